@@ -1,0 +1,1 @@
+//! A streaming JSON scanner and profiler.

@@ -1,0 +1,1 @@
+//! A CKAN portal's catalogue, and polite, guarded downloads.

@@ -1,0 +1,1 @@
+//! JOLT transforms for JSON.

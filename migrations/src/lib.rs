@@ -1,0 +1,1 @@
+//! The SQL schema of jhound's metrics database.

@@ -1,0 +1,1 @@
+//! Lists, downloads, profiles and stores a portal's JSON.

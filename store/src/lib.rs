@@ -1,0 +1,1 @@
+//! Every query on jhound's metrics database.

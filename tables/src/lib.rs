@@ -1,0 +1,1 @@
+//! Schemas from JSON profiles, and lossless loading into tables.
