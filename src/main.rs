@@ -1,1 +1,23 @@
-fn main() {}
+//! The `jhound` command.
+
+#![allow(clippy::print_stdout, clippy::print_stderr, reason = "the binary is the one place that prints")]
+
+mod commands;
+mod exit;
+mod flags;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Crawl CKAN portals, profile every JSON document, and ask SQL questions of the results.
+#[derive(Parser)]
+#[command(version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    exit::finish(Cli::parse().command.run())
+}

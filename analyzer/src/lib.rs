@@ -1,1 +1,15 @@
 //! A streaming JSON scanner and profiler.
+
+#[macro_use]
+mod macros;
+mod error;
+mod options;
+mod path;
+mod profile;
+
+pub use crate::{
+    error::{Cause, Error, Failure, Place},
+    options::{Encoding, Options, ReadOptions, Tuning, UnknownEncoding},
+    path::{BadPath, Path, Step},
+    profile::*,
+};

@@ -1,1 +1,5 @@
 //! What people read: terminal, HTML, Markdown and CSV.
+
+mod text;
+
+pub use text::printable;

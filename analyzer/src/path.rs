@@ -1,0 +1,112 @@
+//! Paths to values, and how they are written.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// One step from a container to a value in it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// A member of an object: `.name` or `["odd.name"]`.
+    Key(Box<str>),
+    /// Every item of an array: `[]`.
+    Item,
+    /// Every entry of a map: `.*`.
+    Entry,
+    /// One column of a positional row: `[3]`.
+    Index(u32),
+}
+
+impl Step {
+    /// Appends this step to a written path.
+    pub fn write_onto(&self, path: &mut String) {
+        let dot = if path.is_empty() { "" } else { "." };
+        match self {
+            Self::Key(key) if needs_brackets(key) => {
+                path.extend(["[", &serde_json::Value::from(&**key).to_string(), "]"])
+            }
+            Self::Key(key) => path.extend([dot, key]),
+            Self::Item => path.push_str("[]"),
+            Self::Entry => path.extend([dot, "*"]),
+            Self::Index(index) => path.extend(["[", &index.to_string(), "]"]),
+        }
+    }
+}
+
+fn needs_brackets(key: &str) -> bool {
+    matches!(key, "" | "*")
+        || key.trim().len() != key.len()
+        || key.contains(|c: char| c.is_control() || matches!(c, '.' | '[' | ']' | '"' | '\\'))
+}
+
+/// The steps from a record to its values. A record that is not an object is at the path `value`.
+///
+/// ```
+/// use jhound_analyzer::{Path, Step};
+///
+/// let path: Path = r#"items[].meta["k8s.io/name"]"#.parse()?;
+/// assert_eq!(path.0[1], Step::Item);
+/// assert_eq!(path.0[3], Step::Key("k8s.io/name".into()));
+/// assert_eq!(path.to_string(), r#"items[].meta["k8s.io/name"]"#);
+/// # Ok::<(), jhound_analyzer::BadPath>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Path(pub Vec<Step>);
+
+/// Text that is not a path.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {expected} at character {column} of the path; paths look like data.stations[] or meta[\"a.b\"].*")]
+pub struct BadPath {
+    expected: &'static str,
+    column: usize,
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut written = String::new();
+        self.0.iter().for_each(|step| step.write_onto(&mut written));
+        f.write_str(&written)
+    }
+}
+
+impl FromStr for Path {
+    type Err = BadPath;
+
+    fn from_str(text: &str) -> Result<Self, BadPath> {
+        let (mut steps, mut rest) = (Vec::new(), text);
+        while !rest.is_empty() {
+            let column = text[..text.len() - rest.len()].chars().count() + 1;
+            let step = match rest.strip_prefix('[') {
+                Some(inside) => bracketed_step(inside).ok_or("[], [N] or [\"key\"]"),
+                None if steps.is_empty() => bare_step(rest).ok_or("a key"),
+                None => rest.strip_prefix('.').and_then(bare_step).ok_or("a dot and a key"),
+            };
+            let (step, after) = step.map_err(|expected| BadPath { expected, column })?;
+            steps.push(step);
+            rest = after;
+        }
+        Ok(Self(steps))
+    }
+}
+
+serde_as_text!(Path);
+
+fn bare_step(text: &str) -> Option<(Step, &str)> {
+    match text.split_at(text.find(['.', '[']).unwrap_or(text.len())) {
+        ("*", rest) => Some((Step::Entry, rest)),
+        (key, rest) => (!needs_brackets(key)).then(|| (Step::Key(key.into()), rest)),
+    }
+}
+
+fn bracketed_step(text: &str) -> Option<(Step, &str)> {
+    if text.starts_with('"') {
+        let mut strings = serde_json::Deserializer::from_str(text).into_iter();
+        let key = strings.next()?.ok()?;
+        return Some((Step::Key(key), text[strings.byte_offset()..].strip_prefix(']')?));
+    }
+    match text.split_once(']')? {
+        ("", rest) => Some((Step::Item, rest)),
+        (index, rest) => Some((Step::Index(index.parse().ok()?), rest)),
+    }
+}

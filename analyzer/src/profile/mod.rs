@@ -1,0 +1,182 @@
+//! The result of profiling one document. The names here are public: the same in JSON, in SQL and in the docs.
+
+mod counts;
+mod field;
+mod finding;
+mod geo;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    counts::{Counts, Type, percent},
+    field::{
+        Bin, Common, DateSpelling, Decimal, Distinct, Field, Lengths, NumberFigures, OddOne, Spread, StringFigures,
+    },
+    finding::{Finding, Rule, Severity},
+    geo::Geo,
+};
+
+/// Everything that jhound knows about one document.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    /// The size of the document, unpacked.
+    pub bytes: u64,
+    /// How the records are laid out.
+    pub layout: Layout,
+    /// The encoding that was read, by its WHATWG name.
+    pub encoding: String,
+    /// What the document is.
+    pub kind: Kind,
+    /// What an `error_body` or a `pending` document says of itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The collection that a person would call the data; none where the records are the rows. A `*` takes any key.
+    pub rows_path: Option<String>,
+    /// How many rows there are.
+    pub row_count: u64,
+    /// How many records there are.
+    pub record_count: u64,
+    /// Lines that were skipped.
+    pub malformed_lines: u64,
+    /// The first ten of them.
+    pub malformed_line_numbers: Vec<u64>,
+    /// What was read although a strict parser would object.
+    pub deviations: Vec<Deviation>,
+    /// The most objects that enclose any one object.
+    pub tree_level: u32,
+    /// The level with most values; on a tie, the deeper.
+    pub bulk_level: u32,
+    /// Values on each level from 0 to `tree_level`.
+    pub values_by_level: Vec<u64>,
+    /// Values by type, over the whole document.
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// Repeats of a key inside one object.
+    pub duplicate_keys: u64,
+    /// An object had over a million keys, so `duplicate_keys` is a lower bound.
+    pub duplicate_keys_is_lower_bound: bool,
+    /// Distinct keys by path that every object at the parent path holds.
+    pub required_fields: u64,
+    /// The other distinct keys by path.
+    pub optional_fields: u64,
+    /// Members whose key is held by every object on their level.
+    pub required_properties: u64,
+    /// The other members, and objects that are array items.
+    pub optional_properties: u64,
+    /// Whether the document is GeoJSON, or holds some.
+    pub geojson: Geojson,
+    /// Figures for that GeoJSON.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub geo: Option<Geo>,
+    /// The objects whose keys are data. `""` is the record itself.
+    pub map_paths: Vec<String>,
+    /// Some paths are not listed because there are too many.
+    pub max_paths_met: bool,
+    /// Some paths are not listed because they are too deep.
+    pub max_depth_met: bool,
+    /// The first hundred of those paths.
+    pub paths_left_out: Vec<String>,
+    /// How many rows each stretch of the missing-value map holds, in order. See [`Field::missing`].
+    pub stretches: Vec<u64>,
+    /// What is wrong, the gravest first.
+    pub findings: Vec<Finding>,
+    /// Every listed path, in tree order.
+    pub fields: Vec<Field>,
+    /// For rows that are arrays read by position, one field for each column: `data[][3]`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<Field>,
+}
+
+impl Profile {
+    /// The field at a path, or else the field of the rows that has this [`name`](Field::name).
+    pub fn field(&self, path: &str) -> Option<&Field> {
+        let at_path = self.fields.iter().chain(&self.columns).find(|field| field.path == path);
+        at_path.or_else(|| self.row_fields().find(|field| field.name.as_deref() == Some(path)))
+    }
+
+    /// The fields inside the rows, each of which has a [`name`](Field::name): the columns of positional rows.
+    pub fn row_fields(&self) -> impl Iterator<Item = &Field> {
+        let fields = if self.columns.is_empty() { &self.fields } else { &self.columns };
+        fields.iter().filter(|field| field.name.is_some())
+    }
+
+    /// Whether any finding follows from this rule.
+    pub fn breaks(&self, rule: Rule) -> bool {
+        self.findings.iter().any(|finding| finding.rule == rule)
+    }
+}
+
+/// Counts by name, in the names' order.
+pub type ByName = BTreeMap<String, u64>;
+
+stable_names! {
+    /// How a text holds its records.
+    pub enum Layout {
+        /// One value. The items of a top-level array are the records.
+        Document,
+        /// One value a line.
+        Lines,
+        /// Whole values back to back, or RFC 7464.
+        Sequence,
+    }
+}
+
+stable_names! {
+    /// What a document is.
+    pub enum Kind {
+        /// A server's error message.
+        ErrorBody,
+        /// A note that an export is not ready.
+        Pending,
+        /// GeoJSON.
+        Geojson,
+        /// TopoJSON.
+        Topojson,
+        /// An ArcGIS feature set.
+        Esri,
+        /// A Socrata export, whose rows are positional.
+        Socrata,
+        /// A dump or a search result of a CKAN or DKAN datastore.
+        CkanDatastore,
+        /// A JSON-stat cube.
+        Jsonstat,
+        /// An SDMX-JSON message.
+        Sdmx,
+        /// A DCAT catalogue.
+        Dcat,
+        /// Other JSON-LD.
+        Jsonld,
+        /// Flat records.
+        Table,
+        /// Anything else.
+        Other,
+    }
+}
+
+stable_names! {
+    /// Something that was read although a strict parser would object.
+    pub enum Deviation {
+        /// A byte-order mark.
+        Bom,
+        /// UTF-16.
+        Utf16,
+        /// `NaN`, `Infinity` or `-Infinity`.
+        NonFinite,
+        /// A `\u` escape for half a character.
+        LoneSurrogate,
+    }
+}
+
+stable_names! {
+    /// Where a document has GeoJSON.
+    pub enum Geojson {
+        /// The document is a GeoJSON object.
+        Root,
+        /// It holds one.
+        Embedded,
+        /// Nowhere.
+        None,
+    }
+}

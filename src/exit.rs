@@ -1,0 +1,51 @@
+//! How a command ends: its exit status, and one line for an error.
+
+use std::{fmt, io, process::ExitCode};
+
+/// How a command that ran to its end went.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Done,
+    /// An input failed, or a `--fail-on` rule was met.
+    Failed,
+}
+
+impl Status {
+    pub fn failed_if(failed: bool) -> Self {
+        if failed { Self::Failed } else { Self::Done }
+    }
+}
+
+/// An error in how the command was called. Any other error means that it could not finish.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+/// An error that ends the command with status 2.
+pub fn usage(message: impl fmt::Display) -> anyhow::Error {
+    Usage(message.to_string()).into()
+}
+
+pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
+    ExitCode::from(match result {
+        Ok(Status::Done) => 0,
+        Ok(Status::Failed) => 1,
+        Err(error) if is_closed_pipe(&error) => 0,
+        Err(error) => {
+            complain(format_args!("{error:#}"));
+            if error.is::<Usage>() { 2 } else { 3 }
+        }
+    })
+}
+
+/// Prints one line on standard error, with nothing in it that a terminal would act on.
+pub fn complain(message: impl fmt::Display) {
+    use io::Write;
+    // With standard error gone there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "jhound: {}", jhound_reports::printable(&message.to_string()));
+}
+
+/// Only a bare I/O error counts: one that a library has wrapped came from a socket, not from our output.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

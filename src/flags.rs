@@ -1,0 +1,95 @@
+//! Flags that several commands share, so that one idea has one name.
+
+use std::num::NonZeroUsize;
+
+use jhound_analyzer::{Encoding, Options, ReadOptions};
+use serde::{Deserialize, Serialize};
+
+/// How inputs are read.
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadFlags {
+    /// The encoding of text that is not UTF-8 and has no byte-order mark, such as windows-1252
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
+    /// Read one value a line, even if the first line is bad
+    #[arg(long)]
+    pub lines: bool,
+    /// The most that a download may hold, or a compressed input unpack to [default: 4GiB]
+    #[arg(long, value_name = "SIZE")]
+    pub max_size: Option<bytesize::ByteSize>,
+    /// Threads to work on [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl ReadFlags {
+    pub fn options(&self) -> ReadOptions {
+        let default = ReadOptions::default();
+        let max_size = self.max_size.map_or(default.max_size, |size| size.as_u64());
+        ReadOptions { encoding: self.encoding, lines: self.lines, max_size, ..default }
+    }
+
+    /// Sizes the process's thread pool. Without `--threads` it starts when it is first needed.
+    pub fn set_threads(&self) -> anyhow::Result<()> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+        }
+        Ok(())
+    }
+}
+
+/// How documents are profiled.
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Profiling")]
+pub struct ProfileFlags {
+    /// Where the rows are, such as data.stations[] [default: found unaided]
+    #[arg(long, value_name = "PATH")]
+    pub rows: Option<jhound_analyzer::Path>,
+    /// List every key, even of objects whose keys are data
+    #[arg(long)]
+    pub no_maps: bool,
+    /// The most paths to list [default: 10000]
+    #[arg(long, value_name = "N")]
+    pub max_paths: Option<usize>,
+    /// The most steps in a listed path [default: 32]
+    #[arg(long, value_name = "N")]
+    pub max_depth: Option<usize>,
+}
+
+impl ProfileFlags {
+    pub fn options(&self, read: &ReadFlags) -> Options {
+        let default = Options::default();
+        Options {
+            read: read.options(),
+            maps: !self.no_maps,
+            max_paths: self.max_paths.unwrap_or(default.max_paths),
+            max_depth: self.max_depth.unwrap_or(default.max_depth),
+            rows: self.rows.clone(),
+            ..default
+        }
+    }
+}
+
+/// How much of the data a profile shows.
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Profiling")]
+pub struct ValueFlags {
+    /// The most values to sample at each path [default: 10000]
+    #[arg(long, value_name = "N")]
+    pub sample: Option<usize>,
+    /// Keep every value of the data out of the output and the database
+    #[arg(long)]
+    pub no_values: bool,
+}
+
+impl ValueFlags {
+    pub fn apply(&self, mut options: Options) -> Options {
+        options.sample = self.sample.unwrap_or(options.sample);
+        options.read.values = !self.no_values;
+        options
+    }
+}
