@@ -1,0 +1,46 @@
+//! A resource as a catalogue lists it.
+
+use serde::{Deserialize, Serialize};
+
+/// One JSON resource of a portal. Every text in it was typed by a publisher.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Resource {
+    /// Unique in its portal's listing, and the same from run to run.
+    pub id: String,
+    /// What the publisher calls it.
+    pub name: Option<String>,
+    /// Its address as listed, which may be no address at all. It holds no password.
+    pub url: String,
+    /// Where the portal serves an upload whose listed address has gone stale.
+    pub fallback_url: Option<String>,
+    /// The publisher's label for its format.
+    pub declared_format: Option<String>,
+    /// The label does not say JSON: the media type or the address suggested it. If not JSON, it is not mislabelled.
+    pub guessed: bool,
+    /// The short name of its dataset, as in the dataset's address.
+    pub dataset: String,
+    /// The title of its dataset.
+    pub dataset_title: Option<String>,
+    /// The dataset's page.
+    pub dataset_url: Option<String>,
+    /// The title of the organization that publishes it.
+    pub publisher: Option<String>,
+    /// Whom to write to: the maintainer's e-mail address, or else the author's.
+    pub contact: Option<String>,
+    /// Its dataset is seen only with a token.
+    pub private: bool,
+}
+
+impl Resource {
+    /// The host of its address, with the port where that is not the scheme's own.
+    pub fn host(&self) -> Option<String> {
+        host_of(&self.url.parse().ok()?)
+    }
+}
+
+/// What requests are paced by, and failing hosts are named by.
+pub(crate) fn host_of(url: &url::Url) -> Option<String> {
+    let host = url.host_str()?;
+    Some(url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
+}

@@ -1,0 +1,49 @@
+//! What asking for an address showed, whatever became of the bytes.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The facts of the last try at an address. All are empty where no request was made.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Transfer {
+    /// The status of the last answer: 304 where the content had not changed.
+    pub status: Option<u16>,
+    /// The redirects that were followed, in order.
+    pub redirects: Vec<Redirect>,
+    /// The `Content-Type` of the last answer.
+    pub content_type: Option<String>,
+    /// What lets the next crawl ask whether the content has changed.
+    pub validators: Validators,
+    /// The size of the body as it was sent, if all of it came.
+    pub bytes: Option<u64>,
+    /// The BLAKE3 hash of that body, in hexadecimal.
+    pub hash: Option<String>,
+    /// The time spent on requests and answers, without waiting for a turn.
+    pub elapsed: Duration,
+}
+
+/// One step from an address to another.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Redirect {
+    /// 301, 302, 303, 307 or 308.
+    pub status: u16,
+    /// Where it led, without password or query: that is where signed links carry their secret.
+    pub to: String,
+}
+
+/// The headers by which a server names a version of a document.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Validators {
+    /// `ETag`.
+    pub etag: Option<String>,
+    /// `Last-Modified`.
+    pub last_modified: Option<String>,
+}
+
+impl Validators {
+    /// Whether there is nothing to make a request conditional on.
+    pub fn is_empty(&self) -> bool {
+        self.etag.is_none() && self.last_modified.is_none()
+    }
+}

@@ -1,0 +1,1 @@
+//! Servers on loopback for jhound's tests and benchmarks.
