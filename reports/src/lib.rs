@@ -1,5 +1,14 @@
 //! What people read: terminal, HTML, Markdown and CSV.
 
+pub mod csv;
+pub mod human;
+pub mod markdown;
+mod table;
+mod terminal;
 mod text;
 
-pub use text::printable;
+pub use crate::{
+    table::{Cell, Column, Table},
+    terminal::{Terminal, Tone},
+    text::printable,
+};
