@@ -1,1 +1,36 @@
-//! Every query on jhound's metrics database.
+//! Every query on jhound's metrics database, which is SQLite or PostgreSQL.
+//!
+//! A run is [begun](Store::begin_run), given its [resources](Store::add_resources), given an [`Outcome`] for each that
+//! is [pending](Store::pending), and [finished](Store::finish_run). Every step may be repeated, so a run that is
+//! killed is resumed by taking the same steps again.
+
+mod db;
+mod documents;
+mod error;
+mod finish;
+mod ids;
+mod listing;
+mod location;
+mod lock;
+mod outcome;
+mod record;
+mod run;
+mod store;
+mod workers;
+mod writer;
+
+pub use jhound_crawler::{Cause, Fault, Resource, Transfer, Verdict};
+
+pub use crate::{
+    db::Value,
+    error::{Error, Problem, Result},
+    ids::{DocumentId, ResourceKey, RunId},
+    listing::{Pending, Previous, Progress},
+    location::{BadLocation, Location},
+    outcome::{Content, ContentKey, Outcome, fault_of},
+    record::StoredPart,
+    run::{NewRun, Run, RunKind, RunStatus},
+    store::Store,
+    workers::Worker,
+    writer::Writer,
+};

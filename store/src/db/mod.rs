@@ -1,0 +1,16 @@
+//! The one place that knows how SQLite and PostgreSQL differ, so that every query is written once.
+//!
+//! Parameters are `$1`, `$2` and so on. A list is one parameter: `WHERE id IN (EACH $1)`.
+//! Rows become any `Deserialize` type: a struct by column names, a tuple by position, anything else from the first column.
+
+mod bulk;
+mod param;
+mod row;
+mod session;
+mod value;
+
+pub use self::value::Value;
+pub(crate) use self::{
+    param::{Param, params},
+    session::{Link, Pool, Session},
+};

@@ -1,0 +1,172 @@
+//! Profiles as rows. Each is stored once, however many resources and runs have its content.
+
+use std::collections::{BTreeMap, HashMap};
+
+use jhound_analyzer::{Counts, Decimal, Field, Options, Path, Profile, Step};
+
+use crate::{
+    ContentKey, DocumentId, Result, Store,
+    db::{Param, Session, params},
+    ids::{fingerprint, to_json},
+    outcome::VERSION,
+};
+
+const DOCUMENTS: (&str, &str, &str) = (
+    "document_rows",
+    "document_id",
+    "fingerprint, hash, analyzer_version, shaping, bytes, layout, encoding, kind, rows_path, row_count, record_count, \
+     malformed_lines, deviations, tree_level, bulk_level, duplicate_keys, required_fields, optional_fields, \
+     required_properties, optional_properties, geojson, field_count, max_paths_met, max_depth_met, \
+     value_count, object_count, array_count, string_count, number_count, boolean_count, null_count, \
+     numeric_strings, boolean_strings, empty_strings",
+);
+
+const FIELDS: &str = "field_rows (document_id, position, positional, path, name, last_key, present, absent, \
+     present_rows, absent_rows, required, mixed, integers, decimals, min, max, distinct_count, \
+     value_count, object_count, array_count, string_count, number_count, boolean_count, null_count, \
+     numeric_strings, boolean_strings, empty_strings)";
+
+/// A profile, made ready for the one writer by one of the many threads that profile.
+#[derive(Debug)]
+pub(crate) struct Prepared {
+    pub fingerprint: String,
+    row: Vec<Param<'static>>,
+    /// Without the `document_id`, which is not known yet.
+    fields: Vec<Vec<Param<'static>>>,
+    levels: Vec<u64>,
+    findings: String,
+    profile: String,
+}
+
+impl Prepared {
+    /// `member` is the document's place in a zip.
+    pub(crate) fn new(content: &ContentKey, member: Option<usize>, options: &Options, profile: &Profile) -> Self {
+        let of_member = |whole: &String| match member {
+            Some(index) => blake3::hash(format!("{whole}/{index}").as_bytes()).to_string(),
+            None => whole.clone(),
+        };
+        let deviations = profile.deviations.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let row = params![
+            of_member(&content.fingerprint),
+            of_member(&content.hash),
+            VERSION,
+            fingerprint(&(options.maps, &options.rows))[..8].to_owned(),
+            profile.bytes,
+            Param::name(profile.layout),
+            profile.encoding.clone(),
+            Param::name(profile.kind),
+            profile.rows_path.clone(),
+            profile.row_count,
+            profile.record_count,
+            profile.malformed_lines,
+            Some(deviations).filter(|list| !list.is_empty()),
+            profile.tree_level,
+            profile.bulk_level,
+            profile.duplicate_keys,
+            profile.required_fields,
+            profile.optional_fields,
+            profile.required_properties,
+            profile.optional_properties,
+            Param::name(profile.geojson),
+            profile.fields.len(),
+            profile.max_paths_met,
+            profile.max_depth_met,
+        ];
+        let fields = profile.fields.iter().chain(&profile.columns).enumerate();
+        Self {
+            fingerprint: of_member(&content.fingerprint),
+            row: row.into_iter().chain(count_cells(&profile.counts)).collect(),
+            fields: fields.map(|(at, field)| field_row(at, at >= profile.fields.len(), field)).collect(),
+            levels: profile.values_by_level.clone(),
+            findings: to_json(&profile.findings),
+            profile: to_json(profile),
+        }
+    }
+
+    /// The rows take about as much again as the JSON, twice over.
+    pub(crate) fn weight(&self) -> usize {
+        self.profile.len() * 3
+    }
+}
+
+fn field_row(position: usize, positional: bool, field: &Field) -> Vec<Param<'static>> {
+    let numbers = field.numbers.as_ref();
+    let finite = |extreme: Option<&Decimal>| extreme.map(Decimal::to_f64).filter(|number| number.is_finite());
+    let row = params![
+        position,
+        positional,
+        field.path.clone(),
+        field.name.clone(),
+        last_key(if positional { field.name.as_ref().unwrap_or(&field.path) } else { &field.path }),
+        field.present,
+        field.absent,
+        field.present_rows,
+        field.absent_rows,
+        field.required,
+        field.mixed,
+        numbers.map_or(0, |numbers| numbers.integers),
+        numbers.map_or(0, |numbers| numbers.decimals),
+        finite(numbers.and_then(|numbers| numbers.min.as_ref())),
+        finite(numbers.and_then(|numbers| numbers.max.as_ref())),
+        field.distinct.map(|distinct| distinct.count),
+    ];
+    row.into_iter().chain(count_cells(&field.counts)).collect()
+}
+
+fn last_key(path: &str) -> Option<String> {
+    match path.parse::<Path>().ok()?.0.pop()? {
+        Step::Key(key) => Some(key.into()),
+        Step::Item | Step::Entry | Step::Index(_) => None,
+    }
+}
+
+fn count_cells(counts: &Counts) -> [Param<'static>; 10] {
+    params![
+        counts.value_count,
+        counts.object_count,
+        counts.array_count,
+        counts.string_count,
+        counts.number_count,
+        counts.boolean_count,
+        counts.null_count,
+        counts.numeric_strings,
+        counts.boolean_strings,
+        counts.empty_strings,
+    ]
+}
+
+/// Stores those documents that are new, and gives the id of each by its fingerprint.
+pub(crate) async fn store(tx: &mut Session, documents: &[&Prepared]) -> Result<HashMap<String, DocumentId>> {
+    let distinct: BTreeMap<_, _> = documents.iter().map(|&document| (&*document.fingerprint, document)).collect();
+    let ids = tx.intern(DOCUMENTS, distinct.iter().map(|(&print, document)| (print, &document.row)).collect()).await?;
+
+    let (mut profiles, mut fields, mut levels) = (Vec::new(), Vec::new(), Vec::new());
+    for (&print, document) in &distinct {
+        let id = ids[print].id;
+        if ids[print].is_new {
+            profiles.push(params![id, &document.findings, &document.profile]);
+            levels.extend(document.levels.iter().enumerate().map(|(level, &count)| params![id, level, count]));
+            for row in &document.fields {
+                fields.push(std::iter::once(id.into()).chain(row.iter().map(Param::borrowed)).collect::<Vec<_>>());
+            }
+        }
+    }
+    tx.insert("profile_rows (document_id, findings, profile)", &profiles, "").await?;
+    tx.insert("level_rows (document_id, level, value_count)", &levels, "").await?;
+    tx.insert(FIELDS, &fields, "").await?;
+    Ok(ids.into_iter().map(|(print, interned)| (print, DocumentId(interned.id))).collect())
+}
+
+/// The whole profiles of some documents.
+pub(crate) async fn profiles(session: &mut Session, ids: &[DocumentId]) -> Result<HashMap<DocumentId, Profile>> {
+    let sql = "SELECT document_id, profile FROM profile_rows WHERE document_id IN (EACH $1)";
+    let rows: Vec<(DocumentId, String)> = session.all(sql, &[Param::ints(ids.iter().copied())]).await?;
+    rows.into_iter().map(|(id, json)| Ok((id, session.parse(&json)?))).collect()
+}
+
+impl Store {
+    /// The whole profiles of some documents. A profile may be megabytes, so ask for a few at a time.
+    pub async fn profiles(&self, ids: &[DocumentId]) -> Result<HashMap<DocumentId, Profile>> {
+        profiles(&mut self.session().await?, ids).await
+    }
+}

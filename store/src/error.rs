@@ -1,0 +1,130 @@
+//! What can go wrong with a database, in words that say what to do next.
+
+use std::io::ErrorKind;
+
+use crate::{Location, RunId};
+
+/// The result of any work on a [`Store`](crate::Store).
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A problem with a database. It never shows a password.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{database}: {problem}")]
+pub struct Error {
+    /// The database, as [`Location`] displays it.
+    pub database: String,
+    /// What is wrong.
+    pub problem: Problem,
+}
+
+impl Error {
+    /// Whether the same work may succeed in a moment.
+    pub fn is_transient(&self) -> bool {
+        matches!(self.problem, Problem::Locked | Problem::Unreachable(_))
+    }
+}
+
+/// What is wrong with a database, or with what was asked of it.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum Problem {
+    #[error("no jhound database is there; make one with `jhound crawl URL`, or name another with --db")]
+    Missing,
+    #[error(
+        "the database cannot be opened; check that its folder exists and may be written, or name another with --db"
+    )]
+    CannotOpen,
+    #[error("the database may not be written ({0}); check its permissions, or name another with --db")]
+    ReadOnly(String),
+    #[error("another program holds the database locked; let it finish or close it, and try again")]
+    Locked,
+    #[error("the database is damaged, or is no database ({0}); restore a copy, or name another with --db")]
+    Damaged(String),
+    #[error("the database has no room to grow ({0}); free some space and try again: what was stored is kept")]
+    Full(String),
+    #[error("the database cannot be reached ({0}); check its address, and that it is running")]
+    Unreachable(String),
+    #[error("the database refused the connection ({0}); check the address given to --db")]
+    Refused(String),
+    #[error("the database was made by a newer jhound (schema {found}, not {known}) and is untouched; upgrade jhound")]
+    TooNew { found: i64, known: i64 },
+    #[error("another jhound is crawling {0} into this database; wait for it, or watch it with `jhound runs`")]
+    AlreadyRunning(String),
+    #[error("there is no run {0}; `jhound runs` lists them")]
+    NoSuchRun(RunId),
+    #[error("run {0} has ended already; `jhound runs` shows how")]
+    RunEnded(RunId),
+    #[error("{0}")]
+    Statement(String),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Location {
+    pub(crate) fn error(&self, problem: impl Into<Problem>) -> Error {
+        Error { database: self.to_string(), problem: problem.into() }
+    }
+}
+
+impl From<sqlx::Error> for Problem {
+    fn from(error: sqlx::Error) -> Self {
+        match error {
+            sqlx::Error::Database(error) => {
+                let (code, message) = (error.code().unwrap_or_default(), error.message().to_owned());
+                match error.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
+                    Some(_) => of_sqlite(code.parse().unwrap_or_default(), message),
+                    None => of_postgres(&code, message),
+                }
+            }
+            // This is how rustls reports a certificate that it refuses.
+            sqlx::Error::Io(error) if error.kind() == ErrorKind::InvalidData => Self::Refused(error.to_string()),
+            sqlx::Error::Io(error) => Self::Unreachable(error.to_string()),
+            sqlx::Error::Tls(error) => Self::Refused(error.to_string()),
+            sqlx::Error::PoolTimedOut => Self::Unreachable("no connection came in time".into()),
+            other => Self::Other(other.to_string()),
+        }
+    }
+}
+
+impl From<sqlx::migrate::MigrateError> for Problem {
+    fn from(error: sqlx::migrate::MigrateError) -> Self {
+        use sqlx::migrate::MigrateError::{Execute, ExecuteMigration};
+        match error {
+            Execute(error) | ExecuteMigration(error, _) => match error.into() {
+                Self::Statement(why) => Self::Other(format!("{why}; give jhound a database of its own with --db")),
+                problem => problem,
+            },
+            other => Self::Other(other.to_string()),
+        }
+    }
+}
+
+/// By the result codes at <https://www.sqlite.org/rescode.html>, whose low byte is the class.
+fn of_sqlite(code: u32, message: String) -> Problem {
+    const FAILED_WRITE: u32 = 778;
+    const FAILED_TO_GROW_INDEX: u32 = 4874;
+    match code & 0xff {
+        1 => Problem::Statement(message),
+        5 | 6 => Problem::Locked,
+        8 => Problem::ReadOnly(message),
+        11 | 26 => Problem::Damaged(message),
+        13 => Problem::Full(message),
+        10 if matches!(code, FAILED_WRITE | FAILED_TO_GROW_INDEX) => Problem::Full(message),
+        14 => Problem::CannotOpen,
+        _ => Problem::Other(message),
+    }
+}
+
+/// By SQLSTATE, whose first two characters are the class.
+fn of_postgres(code: &str, message: String) -> Problem {
+    match (code, code.get(..2).unwrap_or_default()) {
+        ("53100", _) => Problem::Full(message),
+        ("25006" | "42501", _) => Problem::ReadOnly(message),
+        ("55P03", _) | (_, "40") => Problem::Locked,
+        ("XX001" | "XX002", _) => Problem::Damaged(message),
+        ("53300" | "57P01" | "57P02" | "57P03", _) | (_, "08") => Problem::Unreachable(message),
+        (_, "28" | "3D") => Problem::Refused(message),
+        (_, "0A" | "21" | "22" | "42") => Problem::Statement(message),
+        _ => Problem::Other(message),
+    }
+}

@@ -1,0 +1,204 @@
+//! The work of a run: what is listed, and what still has no outcome.
+
+use std::collections::BTreeMap;
+
+use jhound_crawler::{Resource, Transfer, Validators};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ContentKey, ResourceKey, Result, RunId, Store,
+    db::{Param, Session, params},
+    ids::fingerprint,
+    store::patiently,
+};
+
+const ENTRIES: (&str, &str, &str) = (
+    "entry_rows",
+    "entry_key",
+    "fingerprint, portal, resource_id, name, url, fallback_url, host, declared_format, guessed, dataset, \
+     dataset_title, dataset_url, publisher, contact, private",
+);
+
+/// Validators are offered only for the address that gave them, and only while its content is still stored.
+const PENDING: &str = "
+    SELECT l.resource_key, e.resource_id, e.url, e.fallback_url, e.private, e.dataset, e.name,
+        v.etag, v.last_modified, v.content_type, v.download_bytes, v.hash, p.content
+    FROM listed_rows l
+    JOIN entry_rows e ON e.entry_key = l.entry_key
+    LEFT JOIN validator_rows v ON v.resource_key = l.resource_key
+        AND (v.entry_key = l.entry_key OR e.url = (SELECT url FROM entry_rows WHERE entry_key = v.entry_key))
+    LEFT JOIN part_rows p ON p.content = v.content AND p.part = 0
+    WHERE l.run_id = $1 AND NOT l.done";
+
+/// A listed resource that has no outcome yet.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Pending {
+    /// What its outcome is recorded under.
+    pub key: ResourceKey,
+    /// As [`Resource::id`].
+    pub id: String,
+    /// As [`Resource::url`].
+    pub url: String,
+    /// As [`Resource::fallback_url`].
+    pub fallback_url: Option<String>,
+    /// As [`Resource::private`]. No value of its data may be stored.
+    pub private: bool,
+    /// As [`Resource::dataset`].
+    pub dataset: String,
+    /// As [`Resource::name`].
+    pub name: Option<String>,
+    /// Its last download from this address.
+    pub previous: Option<Box<Previous>>,
+}
+
+/// A download whose content is still stored.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Previous {
+    /// What makes the next request conditional.
+    pub validators: Validators,
+    /// Its content. A 304 is of use only if that [is current](ContentKey::is_current).
+    pub content: ContentKey,
+    /// Its `Content-Type`.
+    pub content_type: Option<String>,
+    /// Its size as it was sent.
+    pub bytes: Option<u64>,
+}
+
+impl Previous {
+    /// Gives the transfer of a 304 the facts that such an answer leaves out.
+    pub fn fill(&self, transfer: &mut Transfer) {
+        let (now, then) = (&mut transfer.validators, &self.validators);
+        now.etag = now.etag.take().or_else(|| then.etag.clone());
+        now.last_modified = now.last_modified.take().or_else(|| then.last_modified.clone());
+        transfer.content_type.clone_from(&self.content_type);
+        transfer.bytes = self.bytes;
+        transfer.hash = Some(self.content.hash.clone());
+    }
+}
+
+/// How far a run that has not ended has come, over all its workers.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    /// Resources listed so far.
+    pub listed: u64,
+    /// Those that have an outcome.
+    pub done: u64,
+    /// Those that are of no use, wholly or in part.
+    pub failed: u64,
+    /// The size of all that were downloaded.
+    pub bytes: u64,
+}
+
+#[derive(Deserialize)]
+struct PendingRow {
+    resource_key: ResourceKey,
+    resource_id: String,
+    url: String,
+    fallback_url: Option<String>,
+    private: bool,
+    dataset: String,
+    name: Option<String>,
+    etag: Option<String>,
+    last_modified: Option<String>,
+    content_type: Option<String>,
+    download_bytes: Option<u64>,
+    hash: Option<String>,
+    content: Option<String>,
+}
+
+impl From<PendingRow> for Pending {
+    fn from(row: PendingRow) -> Self {
+        let PendingRow { url, fallback_url, private, dataset, name, etag, last_modified, content_type, .. } = row;
+        let previous = row.hash.zip(row.content).map(|(hash, fingerprint)| {
+            let (validators, content) = (Validators { etag, last_modified }, ContentKey { hash, fingerprint });
+            Box::new(Previous { validators, content, content_type, bytes: row.download_bytes })
+        });
+        Self { key: row.resource_key, id: row.resource_id, url, fallback_url, private, dataset, name, previous }
+    }
+}
+
+impl Store {
+    /// Adds resources to a run, and gives their keys in the same order. Adding one again changes nothing.
+    pub async fn add_resources(&self, run: &crate::Run, resources: &[Resource]) -> Result<Vec<ResourceKey>> {
+        patiently(|| async {
+            let (mut tx, mut keys) = (self.transaction().await?, Vec::with_capacity(resources.len()));
+            for page in resources.chunks(2048) {
+                keys.extend(add(&mut tx, run.id, &run.portal, page).await?);
+            }
+            tx.commit().await.map(|()| keys)
+        })
+        .await
+    }
+
+    /// The next `limit` resources with no outcome, by key. The default key starts at the beginning.
+    pub async fn pending(&self, run: RunId, after: ResourceKey, limit: usize) -> Result<Vec<Pending>> {
+        let sql = format!("{PENDING} AND l.resource_key > $2 ORDER BY l.resource_key LIMIT $3");
+        Ok(self.all::<PendingRow>(&sql, &params![run, after, limit]).await?.into_iter().map(Into::into).collect())
+    }
+
+    /// Those of some resources that have no outcome, by key.
+    pub async fn pending_among(&self, run: RunId, keys: &[ResourceKey]) -> Result<Vec<Pending>> {
+        let sql = format!("{PENDING} AND l.resource_key IN (EACH $2) ORDER BY l.resource_key");
+        let rows: Vec<PendingRow> = self.all(&sql, &params![run, Param::ints(keys.iter().copied())]).await?;
+        Ok(rows.into_iter().map(Into::into).collect())
+    }
+
+    /// Counts one more try at some resources, and gives the most tries that any has had, this one included.
+    pub async fn note_try(&self, run: RunId, keys: &[ResourceKey]) -> Result<u64> {
+        let sql = "UPDATE listed_rows SET tries = tries + 1
+                   WHERE run_id = $1 AND resource_key IN (EACH $2) RETURNING tries";
+        let tries: Vec<u64> = self.all(sql, &params![run, Param::ints(keys.iter().copied())]).await?;
+        Ok(tries.into_iter().max().unwrap_or_default())
+    }
+
+    /// How far a run that has not ended has come.
+    pub async fn progress(&self, run: RunId) -> Result<Progress> {
+        let sql = "SELECT (SELECT count(*) FROM listed_rows WHERE run_id = $1) AS listed,
+                       count(*) FILTER (WHERE part = 0) AS done,
+                       count(DISTINCT resource_key) FILTER (WHERE verdict <> 'ok') AS failed,
+                       coalesce(sum(download_bytes) FILTER (WHERE part = 0), 0) AS bytes
+                   FROM check_rows WHERE run_id = $1";
+        Ok(self.first(sql, &params![run]).await?.unwrap_or_default())
+    }
+}
+
+async fn add(tx: &mut Session, run: RunId, portal: &str, resources: &[Resource]) -> Result<Vec<ResourceKey>> {
+    let prints: Vec<(String, String)> = resources
+        .iter()
+        .map(|resource| (fingerprint(&(portal, &resource.id)), fingerprint(&(portal, resource))))
+        .collect();
+    let (mut identities, mut entries) = (BTreeMap::new(), BTreeMap::new());
+    for (resource, (identity, entry)) in resources.iter().zip(&prints) {
+        identities.insert(identity.as_str(), params![identity]);
+        entries.insert(entry.as_str(), entry_row(entry, portal, resource));
+    }
+    let identities = tx.intern(("resource_rows", "resource_key", "fingerprint"), identities).await?;
+    let entries = tx.intern(ENTRIES, entries).await?;
+
+    let keys: Vec<_> = prints.iter().map(|(identity, _)| ResourceKey(identities[identity].id)).collect();
+    let listed: Vec<_> =
+        keys.iter().zip(&prints).map(|(&key, (_, entry))| params![run, key, entries[entry].id]).collect();
+    tx.insert("listed_rows (run_id, resource_key, entry_key)", &listed, "ON CONFLICT DO NOTHING").await?;
+    Ok(keys)
+}
+
+fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) -> [Param<'a>; 15] {
+    params![
+        fingerprint,
+        portal,
+        &resource.id,
+        &resource.name,
+        // The address is read back to be fetched, and this is how NUL would be sent.
+        resource.url.replace('\0', "%00"),
+        &resource.fallback_url,
+        resource.host(),
+        &resource.declared_format,
+        resource.guessed,
+        &resource.dataset,
+        &resource.dataset_title,
+        &resource.dataset_url,
+        &resource.publisher,
+        &resource.contact,
+        resource.private,
+    ]
+}

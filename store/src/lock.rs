@@ -1,0 +1,124 @@
+//! One live crawl for each portal and database. Both kinds of lock end with the process that holds them.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use sqlx::{Connection, PgConnection, postgres::PgConnectOptions};
+use tokio::task::JoinHandle;
+
+use crate::{
+    Error, Location, Problem, Result, Store,
+    ids::fingerprint,
+    store::{connect_postgres, retry},
+};
+
+/// The server needs a moment to notice that a holder was killed, and a look at a lock holds it for a moment.
+const GRACE: Duration = Duration::from_millis(600);
+const PING_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Debug)]
+pub(crate) enum PortalLock {
+    File { path: PathBuf, _held: File },
+    Advisory(JoinHandle<()>),
+}
+
+impl Drop for PortalLock {
+    fn drop(&mut self) {
+        match self {
+            // A file that stays behind is harmless: the next crawl takes it over.
+            Self::File { path, .. } => drop(fs::remove_file(path)),
+            Self::Advisory(keeper) => keeper.abort(),
+        }
+    }
+}
+
+impl Store {
+    pub(crate) async fn lock(&self, portal: &str) -> Result<PortalLock> {
+        let attempt = || async {
+            let lock = match &*self.location {
+                Location::Sqlite(database) => lock_file(database, portal).map_err(|error| of_lock_file(&error)),
+                Location::Postgres(options) => lock_advisory(options, advisory_key(portal)).await,
+            };
+            let taken = || Problem::AlreadyRunning(portal.into());
+            lock.and_then(|lock| lock.ok_or_else(taken)).map_err(|problem| self.error(problem))
+        };
+        retry(GRACE, |error: &Error| matches!(error.problem, Problem::AlreadyRunning(_)), attempt).await
+    }
+
+    /// Whether a live process is crawling this portal.
+    pub(crate) async fn is_locked(&self, portal: &str) -> Result<bool> {
+        match &*self.location {
+            Location::Sqlite(database) => {
+                let file = lock_path(database, portal).and_then(File::open);
+                Ok(file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock))))
+            }
+            Location::Postgres(_) => {
+                let key = [advisory_key(portal).into()];
+                self.session().await?.one("SELECT NOT pg_try_advisory_xact_lock_shared($1)", &key).await
+            }
+        }
+    }
+}
+
+fn lock_path(database: &Path, portal: &str) -> io::Result<PathBuf> {
+    let mut path = database.canonicalize()?.into_os_string();
+    path.push(format!("-lock-{}", &fingerprint(&portal)[..12]));
+    Ok(path.into())
+}
+
+fn lock_file(database: &Path, portal: &str) -> io::Result<Option<PortalLock>> {
+    let path = lock_path(database, portal)?;
+    let file = File::options().create(true).write(true).truncate(false).open(&path)?;
+    match file.try_lock() {
+        // The last holder may have removed the file between our opening and locking it.
+        Ok(())
+            if same_file::Handle::from_path(&path).ok() != Some(same_file::Handle::from_file(file.try_clone()?)?) =>
+        {
+            Ok(None)
+        }
+        Ok(()) => Ok(Some(PortalLock::File { path, _held: file })),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+fn of_lock_file(error: &io::Error) -> Problem {
+    let why = format!("its lock file: {error}");
+    if error.kind() == io::ErrorKind::StorageFull { Problem::Full(why) } else { Problem::ReadOnly(why) }
+}
+
+fn advisory_key(portal: &str) -> i64 {
+    i64::from_str_radix(&fingerprint(&portal)[..15], 16).unwrap_or_default()
+}
+
+async fn lock_advisory(options: &PgConnectOptions, key: i64) -> Result<Option<PortalLock>, Problem> {
+    let holder = hold(options, key).await?;
+    Ok(holder.map(|holder| PortalLock::Advisory(tokio::spawn(keep(holder, options.clone(), key)))))
+}
+
+/// A connection of its own that holds the lock, unless another does.
+async fn hold(options: &PgConnectOptions, key: i64) -> Result<Option<PgConnection>, Problem> {
+    let mut connection = connect_postgres(options).await?;
+    // A holder whose machine loses power says no goodbye. The server would wait two hours by default.
+    sqlx::raw_sql("SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4")
+        .execute(&mut connection)
+        .await?;
+    let is_ours = sqlx::query_scalar("SELECT pg_try_advisory_lock($1)").bind(key).fetch_one(&mut connection).await?;
+    Ok(bool::then_some(is_ours, connection))
+}
+
+/// Takes the lock again after a restart of the server.
+async fn keep(mut holder: PgConnection, options: PgConnectOptions, key: i64) {
+    loop {
+        tokio::time::sleep(PING_EVERY).await;
+        if holder.ping().await.is_err()
+            && let Ok(Some(again)) = hold(&options, key).await
+        {
+            holder = again;
+        }
+    }
+}

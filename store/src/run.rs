@@ -1,0 +1,157 @@
+//! Beginning, resuming and closing a run.
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Problem, Result, RunId, Store,
+    db::{Param, Session, params},
+    lock::PortalLock,
+};
+
+/// An interrupted run is resumed for this long after its last outcome.
+const RESUME_WITHIN: SignedDuration = SignedDuration::from_hours(24);
+
+/// What a run reads.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum RunKind {
+    /// A portal.
+    #[default]
+    Crawl,
+    /// The user's own files.
+    Profile,
+}
+
+/// How far a run has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum RunStatus {
+    /// Begun, and not yet ended. It may have been interrupted.
+    Running,
+    /// Everything that was asked for was listed and checked.
+    Complete,
+    /// Ended with something left out.
+    Incomplete,
+}
+
+/// What is asked of a run.
+#[derive(Debug, Clone, Default)]
+pub struct NewRun {
+    /// The portal's address, or a name for local files. It must hold no secret.
+    pub portal: String,
+    /// What it reads.
+    pub kind: RunKind,
+    /// The options, for workers. A run is resumed only with equal settings. They must hold no secret.
+    pub settings: String,
+    /// Only a part of the portal is asked for, so what is not seen is not gone.
+    pub narrowed: bool,
+    /// It has a token. Without one, a private dataset that is not seen is not gone.
+    pub sees_private: bool,
+    /// Begin anew even if a run could be resumed.
+    pub restart: bool,
+}
+
+/// A run that this process leads. Nobody else can crawl its portal until it is finished or dropped.
+///
+/// Dropping it leaves the run to be resumed.
+#[derive(Debug)]
+pub struct Run {
+    /// Its number.
+    pub id: RunId,
+    /// Its portal.
+    pub portal: String,
+    /// It was begun earlier, and interrupted.
+    pub resumed: bool,
+    /// Its listing was whole before the interruption, and need not be made again.
+    pub listed: bool,
+    _lock: PortalLock,
+}
+
+#[derive(Deserialize)]
+struct Interrupted {
+    run_id: RunId,
+    settings: String,
+    narrowed: bool,
+    sees_private: bool,
+    listed_whole: Option<bool>,
+    active_at: Timestamp,
+}
+
+impl Interrupted {
+    fn suits(&self, wanted: &NewRun, now: Timestamp) -> bool {
+        !wanted.restart
+            && (&self.settings, self.narrowed, self.sees_private)
+                == (&wanted.settings, wanted.narrowed, wanted.sees_private)
+            && now.duration_since(self.active_at) <= RESUME_WITHIN
+    }
+}
+
+impl Store {
+    /// Resumes the portal's interrupted run, or else closes it as incomplete and begins a new one.
+    pub async fn begin_run(&self, wanted: &NewRun) -> Result<Run> {
+        let lock = self.lock(&wanted.portal).await?;
+        let (mut tx, now) = (self.transaction().await?, Timestamp::now());
+        let interrupted: Option<Interrupted> = tx
+            .first(
+                "SELECT run_id, settings, narrowed, sees_private, listed_whole,
+                     coalesce((SELECT max(checked_at) FROM check_rows c WHERE c.run_id = r.run_id), started_at) AS active_at
+                 FROM run_rows r WHERE portal = $1 AND status = 'running'",
+                &params![&wanted.portal],
+            )
+            .await?;
+        let portal = wanted.portal.clone();
+        if let Some(old) = interrupted {
+            if old.suits(wanted, now) {
+                let listed = old.listed_whole == Some(true);
+                return Ok(Run { id: old.run_id, portal, resumed: true, listed, _lock: lock });
+            }
+            close(&mut tx, old.run_id, RunStatus::Incomplete, old.active_at).await?;
+            let note = "UPDATE run_rows SET note = 'interrupted, and not resumed' WHERE run_id = $1";
+            tx.execute(note, &params![old.run_id]).await?;
+        }
+        let NewRun { kind, settings, narrowed, sees_private, .. } = wanted;
+        let id = tx
+            .one(
+                "INSERT INTO run_rows (portal, kind, status, started_at, settings, narrowed, sees_private)
+                 VALUES ($1, $2, 'running', $3, $4, $5, $6) RETURNING run_id",
+                &params![&portal, Param::name(kind), now, settings, *narrowed, *sees_private],
+            )
+            .await?;
+        tx.commit().await?;
+        Ok(Run { id, portal, resumed: false, listed: false, _lock: lock })
+    }
+
+    /// Notes that the listing has ended. One that is not `whole` makes the run incomplete, and the note says why.
+    pub async fn mark_listed(&self, run: RunId, whole: bool, note: Option<&str>) -> Result<()> {
+        let sql = "UPDATE run_rows SET listed_whole = $2, note = $3 WHERE run_id = $1 AND status = 'running'";
+        self.execute(sql, &params![run, whole, note]).await
+    }
+
+    /// The portal and the settings of a run, for a worker. None once the run has ended.
+    pub async fn running_settings(&self, run: RunId) -> Result<Option<(String, String)>> {
+        self.first("SELECT portal, settings FROM run_rows WHERE run_id = $1 AND status = 'running'", &params![run])
+            .await
+    }
+}
+
+/// Ends a run, keeps its counts and drops its list of work.
+pub(crate) async fn close(tx: &mut Session, run: RunId, status: RunStatus, at: Timestamp) -> Result<()> {
+    // Deleting first waits for any worker that is still storing an outcome, so that the counts include it.
+    let listed: u64 = tx.one("SELECT count(*) FROM listed_rows WHERE run_id = $1", &params![run]).await?;
+    tx.execute("DELETE FROM listed_rows WHERE run_id = $1", &params![run]).await?;
+    let closed: Option<RunId> = tx
+        .first(
+            "UPDATE run_rows SET status = $2, finished_at = $3, listed = $4, (ok, broken, unknown, bytes) = (
+                 SELECT count(*) FILTER (WHERE verdict = 'ok'), count(*) FILTER (WHERE verdict = 'broken'),
+                     count(*) FILTER (WHERE verdict = 'unknown'),
+                     coalesce(sum(download_bytes) FILTER (WHERE part = 0), 0)
+                 FROM check_rows WHERE run_id = $1)
+             WHERE run_id = $1 AND status = 'running' RETURNING run_id",
+            &params![run, Param::name(status), at, listed],
+        )
+        .await?;
+    closed.map(drop).ok_or_else(|| tx.error(Problem::RunEnded(run)))
+}

@@ -1,0 +1,182 @@
+//! Opening a database, and bringing its schema up to date.
+
+use std::{
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use jhound_migrations::{Dialect, LATEST, TABLE, migrator};
+use serde::de::DeserializeOwned;
+use sqlx::{
+    ConnectOptions, Connection, Executor, PgConnection, PgPool,
+    postgres::{PgConnectOptions, PgPoolOptions},
+    sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous},
+};
+
+use crate::{
+    Error, Location, Problem, Result,
+    db::{Link, Param, Pool, Session},
+};
+
+/// How long one try waits for a lock or a connection.
+const WAIT: Duration = Duration::from_secs(10);
+/// How long work in mid-run is tried again, which covers a restart of the database.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// jhound's metrics database. Clones share their connections.
+#[derive(Debug, Clone)]
+pub struct Store {
+    pub(crate) pool: Pool,
+    pub(crate) location: Arc<Location>,
+}
+
+impl Store {
+    /// Opens a database to write to, and makes it if it is not there.
+    pub async fn open(location: &Location) -> Result<Self> {
+        Self::connect(location, true).await
+    }
+
+    /// Opens a database that jhound has made before.
+    pub async fn open_existing(location: &Location) -> Result<Self> {
+        Self::connect(location, false).await
+    }
+
+    /// Ends every connection, which leaves a SQLite database as one file.
+    pub async fn close(&self) {
+        match &self.pool {
+            Pool::Sqlite(pool) => pool.close().await,
+            Pool::Postgres(pool) => pool.close().await,
+        }
+    }
+
+    /// Where the database is.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// The connections to PostgreSQL, for the job queue. None on SQLite.
+    pub fn postgres(&self) -> Option<&PgPool> {
+        match &self.pool {
+            Pool::Sqlite(_) => None,
+            Pool::Postgres(pool) => Some(pool),
+        }
+    }
+
+    async fn connect(location: &Location, create: bool) -> Result<Self> {
+        let pool = match location {
+            Location::Sqlite(path) if !create && !path.exists() => return Err(location.error(Problem::Missing)),
+            Location::Sqlite(path) => {
+                let pool = SqlitePoolOptions::new().max_connections(4).test_before_acquire(false);
+                Pool::Sqlite(pool.connect_lazy_with(sqlite_options(path).create_if_missing(create)))
+            }
+            Location::Postgres(options) => {
+                // A pool would try again in silence, and then report a time-out in place of the cause.
+                let probe = connect_postgres(options).await.map_err(|problem| location.error(problem))?;
+                probe.close().await.map_err(|error| location.error(error))?;
+                Pool::Postgres(postgres_pool().connect_lazy_with((**options).clone()))
+            }
+        };
+        let store = Self { pool, location: Arc::new(location.clone()) };
+        // SQLite does not wait for a lock while another process is changing its journal.
+        let is_locked = |error: &Error| error.problem == Problem::Locked;
+        if let Err(error) = retry(WAIT, is_locked, || store.upgrade(create)).await {
+            store.close().await;
+            return Err(error);
+        }
+        Ok(store)
+    }
+
+    async fn upgrade(&self, create: bool) -> Result<()> {
+        let mut session = self.session().await?;
+        let found = match session.one::<Option<i64>>(&format!("SELECT max(version) FROM {TABLE}"), &[]).await {
+            Err(Error { problem: Problem::Statement(_), .. }) => None,
+            found => found?,
+        };
+        match found {
+            Some(LATEST) => return Ok(()),
+            Some(found) if found > LATEST => return Err(self.error(Problem::TooNew { found, known: LATEST })),
+            None if !create => return Err(self.error(Problem::Missing)),
+            _ => {}
+        }
+        if matches!(self.pool, Pool::Sqlite(_)) {
+            session.execute("PRAGMA journal_mode = WAL", &[]).await?;
+            // The migrator takes no lock on SQLite, so one is taken round it.
+            session = self.transaction().await?;
+        }
+        let migrated = match session.link() {
+            Link::Sqlite(connection) => migrator(Dialect::Sqlite).run_direct(None, connection, false).await,
+            Link::Postgres(connection) => migrator(Dialect::Postgres).run_direct(None, connection, false).await,
+        };
+        migrated.map_err(|error| self.error(error))?;
+        session.commit().await
+    }
+
+    pub(crate) fn error(&self, problem: impl Into<Problem>) -> Error {
+        self.location.error(problem)
+    }
+
+    pub(crate) async fn session(&self) -> Result<Session> {
+        Session::acquire(&self.pool, &self.location).await
+    }
+
+    pub(crate) async fn transaction(&self) -> Result<Session> {
+        Session::begin(&self.pool, &self.location).await
+    }
+
+    /// Every row of a statement that stands alone, and does no harm if it is run twice.
+    pub(crate) async fn all<T: DeserializeOwned + Send>(&self, sql: &str, params: &[Param<'_>]) -> Result<Vec<T>> {
+        patiently(|| async { self.session().await?.all(sql, params).await }).await
+    }
+
+    /// The first of [`all`](Self::all).
+    pub(crate) async fn first<T: DeserializeOwned + Send>(&self, sql: &str, params: &[Param<'_>]) -> Result<Option<T>> {
+        Ok(self.all(sql, params).await?.into_iter().next())
+    }
+
+    /// As [`all`](Self::all), for a statement that gives no rows.
+    pub(crate) async fn execute(&self, sql: &str, params: &[Param<'_>]) -> Result<()> {
+        self.all::<serde::de::IgnoredAny>(sql, params).await.map(drop)
+    }
+}
+
+pub(crate) fn sqlite_options(path: &Path) -> SqliteConnectOptions {
+    // With a write-ahead log, `Normal` may lose the last commits in a power cut, but never part of one.
+    let options = SqliteConnectOptions::new().filename(path).synchronous(SqliteSynchronous::Normal);
+    options.busy_timeout(WAIT).row_buffer_size(1024).pragma("cache_size", "-16000").disable_statement_logging()
+}
+
+fn postgres_pool() -> PgPoolOptions {
+    // Compiling a query costs more than ours take, and a plan kept from a small table is wrong for a large one.
+    const SETTINGS: &str = "SET jit = off; SET plan_cache_mode = force_custom_plan";
+    let pool = PgPoolOptions::new().max_connections(6).acquire_timeout(WAIT);
+    pool.after_connect(|connection, _| Box::pin(async { connection.execute(SETTINGS).await.map(drop) }))
+}
+
+pub(crate) async fn connect_postgres(options: &PgConnectOptions) -> Result<PgConnection, Problem> {
+    match tokio::time::timeout(WAIT, options.connect()).await {
+        Ok(connected) => Ok(connected?),
+        Err(_) => Err(Problem::Unreachable(format!("no answer in {} seconds", WAIT.as_secs()))),
+    }
+}
+
+/// Does work that may be done twice, and does it again while the database is locked or away.
+pub(crate) async fn patiently<T, F: Future<Output = Result<T>>>(work: impl FnMut() -> F) -> Result<T> {
+    retry(PATIENCE, Error::is_transient, work).await
+}
+
+pub(crate) async fn retry<T, F: Future<Output = Result<T>>>(
+    patience: Duration,
+    may_pass: impl Fn(&Error) -> bool,
+    mut work: impl FnMut() -> F,
+) -> Result<T> {
+    let (start, mut pause) = (Instant::now(), Duration::from_millis(10));
+    loop {
+        match work().await {
+            Err(error) if may_pass(&error) && start.elapsed() < patience => {}
+            result => return result,
+        }
+        tokio::time::sleep(pause).await;
+        pause = (pause * 2).min(Duration::from_millis(500));
+    }
+}

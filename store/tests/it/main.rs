@@ -1,0 +1,5 @@
+//! One suite for both databases.
+
+#[macro_use]
+mod support;
+mod runs;
