@@ -1,5 +1,19 @@
 //! Servers on loopback for jhound's tests and benchmarks.
 
+mod dataset;
+mod portal;
 mod postgres;
+mod reply;
+mod server;
+mod tls;
+mod wire;
 
-pub use postgres::Postgres;
+pub use crate::{
+    dataset::Dataset,
+    portal::{Portal, Quirks},
+    postgres::Postgres,
+    reply::Reply,
+    server::Server,
+    tls::{Authority, Identity},
+    wire::Request,
+};
