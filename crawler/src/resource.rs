@@ -35,12 +35,6 @@ pub struct Resource {
 impl Resource {
     /// The host of its address, with the port where that is not the scheme's own.
     pub fn host(&self) -> Option<String> {
-        host_of(&self.url.parse().ok()?)
+        crate::address::host_of(&self.url)
     }
-}
-
-/// What requests are paced by, and failing hosts are named by.
-pub(crate) fn host_of(url: &url::Url) -> Option<String> {
-    let host = url.host_str()?;
-    Some(url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
 }

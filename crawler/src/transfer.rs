@@ -15,9 +15,9 @@ pub struct Transfer {
     pub content_type: Option<String>,
     /// What lets the next crawl ask whether the content has changed.
     pub validators: Validators,
-    /// The size of the body as it was sent, if all of it came.
+    /// The size of the body, if all of it came, with any `Content-Encoding` undone.
     pub bytes: Option<u64>,
-    /// The BLAKE3 hash of that body, in hexadecimal.
+    /// The BLAKE3 hash of those bytes, in hexadecimal.
     pub hash: Option<String>,
     /// The time spent on requests and answers, without waiting for a turn.
     pub elapsed: Duration,

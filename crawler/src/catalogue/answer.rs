@@ -1,0 +1,96 @@
+//! The envelope round every answer of the API, and the three results that a crawl reads.
+
+use struson::reader::JsonReader;
+
+use super::{
+    dataset::Dataset,
+    lenient::{self, Reader, Result},
+};
+
+/// What an action answered.
+pub(super) enum Envelope<T> {
+    Success(T),
+    /// CKAN's own refusal, in its words.
+    Failure(String),
+    /// A web page, or other JSON.
+    Foreign,
+}
+
+/// The result of an action.
+pub(super) trait ActionResult: Sized + Send + 'static {
+    const ACTION: &str;
+
+    /// `None` if the value is not what this action returns.
+    fn read(reader: &mut Reader<'_>) -> Result<Option<Self>>;
+}
+
+impl<T: ActionResult> Envelope<T> {
+    pub(super) fn parse(body: &[u8]) -> Self {
+        lenient::parse(body, Self::read).unwrap_or(Self::Foreign)
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let (mut success, mut result, mut error) = (None, None, [None, None]);
+        lenient::members(reader, |name, reader| {
+            match name {
+                "success" => success = lenient::scalar(reader)?,
+                "result" => result = T::read(reader)?,
+                "error" => error = lenient::texts(reader, ["__type", "message"])?,
+                _ => reader.skip_value()?,
+            }
+            Ok(())
+        })?;
+        Ok(match (success.as_deref(), result) {
+            (Some("false"), _) => Self::Failure(error.into_iter().flatten().collect::<Vec<_>>().join(": ")),
+            (_, Some(result)) => Self::Success(result),
+            (_, None) => Self::Foreign,
+        })
+    }
+}
+
+/// A page of `package_search`.
+pub(super) struct Found {
+    /// How many datasets match, on all pages.
+    pub(super) count: u64,
+    pub(super) datasets: Vec<Dataset>,
+}
+
+impl ActionResult for Found {
+    const ACTION: &str = "package_search";
+
+    fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
+        let (mut count, mut datasets) = (None, Vec::new());
+        lenient::members(reader, |name, reader| {
+            match name {
+                "count" => count = lenient::scalar(reader)?.and_then(|text| text.parse().ok()),
+                "results" => datasets = lenient::items(reader, Dataset::read_any)?,
+                _ => reader.skip_value()?,
+            }
+            Ok(())
+        })?;
+        Ok(count.map(|count| Self { count, datasets }))
+    }
+}
+
+/// The names of all public datasets.
+pub(super) struct Names(pub(super) Vec<String>);
+
+impl ActionResult for Names {
+    const ACTION: &str = "package_list";
+
+    fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
+        if reader.peek()? != struson::reader::ValueType::Array {
+            return reader.skip_value().map(|()| None);
+        }
+        Ok(Some(Self(lenient::items(reader, lenient::scalar)?.into_iter().flatten().collect())))
+    }
+}
+
+impl ActionResult for Dataset {
+    const ACTION: &str = "package_show";
+
+    /// DKAN wraps it in an array.
+    fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
+        Ok(lenient::items(reader, Self::read_any)?.into_iter().find(|dataset| !dataset.id.is_empty()))
+    }
+}

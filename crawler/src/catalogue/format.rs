@@ -1,0 +1,83 @@
+//! Which resources are JSON, going by what the catalogue says.
+
+/// Why a resource is taken for JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Claim {
+    /// Its format says so.
+    Declared,
+    /// Its format says nothing of the content, and its media type or address suggests it.
+    Guessed,
+}
+
+/// Formats that name a wrapping or a way of access.
+const SILENT_FORMATS: [&str; 22] = [
+    "",
+    "api",
+    "rest",
+    "rest api",
+    "web service",
+    "webservice",
+    "service",
+    "url",
+    "link",
+    "http",
+    "https",
+    "data",
+    "file",
+    "download",
+    "other",
+    "unknown",
+    "zip",
+    "gz",
+    "gzip",
+    "zst",
+    "zstd",
+    "octet-stream",
+];
+
+pub(super) fn claim(format: &str, media_type: &str, url: &str) -> Option<Claim> {
+    let format = format.to_lowercase();
+    if format.contains("json") {
+        return Some(Claim::Declared);
+    }
+    // The last part serves for `application/zip`, and for the EU's vocabulary of file types.
+    let name = format.rsplit('/').next().unwrap_or_default().trim().trim_start_matches('.');
+    let silent = SILENT_FORMATS.contains(&name) || format == "n/a";
+    (silent && (media_type.to_lowercase().contains("json") || names_json(url))).then_some(Claim::Guessed)
+}
+
+/// Whether the file's name or a parameter does, as in `a.geojson.gz`, `a_json.zip` and `query?f=pjson`.
+fn names_json(url: &str) -> bool {
+    let url = url.trim().to_lowercase();
+    let url = url.split('#').next().unwrap_or_default();
+    let (path, query) = url.split_once('?').unwrap_or((url, ""));
+    let file = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let file = [".gz", ".zst", ".zip"].iter().fold(file, |file, packed| file.trim_end_matches(packed));
+    let is_json = |word: &str| ["json", "jsonl", "jsonld"].iter().any(|ending| word.ends_with(ending));
+    is_json(file) || query.split('&').any(is_json)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_format_decides_unless_it_is_silent() {
+        for format in [".json", "geo json", "JSON-STAT", "json_ld", "http://example.org/file-type/GEOJSON", "CSV, JSON"]
+        {
+            assert_eq!(claim(format, "", "x.csv"), Some(Claim::Declared), "{format}");
+        }
+        for (format, media_type, url) in [
+            ("", "", "https://a.example/x.GeoJSON?v=2"),
+            ("ZIP", "", "https://a.example/x_json.zip"),
+            ("API", "application/json", "https://a.example/x"),
+            ("application/gzip", "", "https://a.example/x.jsonl.gz"),
+            ("API", "", "https://a.example/query?f=pjson&where=1"),
+        ] {
+            assert_eq!(claim(format, media_type, url), Some(Claim::Guessed), "{url}");
+        }
+        assert_eq!(claim("PDF", "application/json", "https://a.example/x.json"), None);
+        assert_eq!(claim("", "", "https://json.example/json/x.csv"), None);
+        assert_eq!(claim("ZIP", "", "https://a.example/shapes.zip"), None);
+    }
+}

@@ -1,0 +1,50 @@
+//! Which part of a catalogue is wanted.
+
+use serde::{Deserialize, Serialize};
+
+use super::dataset::Dataset;
+
+/// All of a catalogue, unless it is narrowed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    /// Words for the portal's own search.
+    pub query: Option<String>,
+    /// Organizations, each by name or title, in any case.
+    pub publishers: Vec<String>,
+    /// Datasets, each by name, id or the address of its page. They take the place of `query`.
+    pub datasets: Vec<String>,
+    /// The most resources.
+    pub limit: Option<usize>,
+}
+
+impl Selection {
+    /// Whether a resource that is not listed may still be in the catalogue.
+    pub fn is_narrowed(&self) -> bool {
+        *self != Self::default()
+    }
+
+    pub(super) fn takes(&self, dataset: &Dataset) -> bool {
+        let names = || dataset.organization.iter().flatten().map(|name| name.to_lowercase());
+        self.publishers.is_empty()
+            || self.publishers.iter().any(|wanted| names().any(|name| name == wanted.to_lowercase()))
+    }
+
+    pub(super) fn dataset_names(&self) -> Vec<String> {
+        let name = |typed: &String| {
+            let rest = typed.split_once("/dataset/").map_or(typed.as_str(), |(_, rest)| rest);
+            rest.split(['/', '?', '#']).next().unwrap_or_default().to_owned()
+        };
+        self.datasets.iter().map(name).collect()
+    }
+}
+
+/// The search filter for these organizations' names.
+pub(super) fn organization_filter(names: &[String]) -> String {
+    format!("+organization:({})", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(" OR "))
+}
+
+/// A phrase in Solr's query language, which stays text whatever it holds.
+pub(super) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
+}

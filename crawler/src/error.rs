@@ -1,0 +1,90 @@
+//! What stops a crawl. What is wrong with one resource is a [`Fault`], and stops nothing.
+
+use std::io;
+
+use crate::Fault;
+
+/// Why a portal cannot be crawled.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// What the user typed cannot be asked.
+    #[error("{0:?} is not a web address; give one such as https://data.stadt-zuerich.ch")]
+    BadAddress(String),
+    /// The token cannot go in a header.
+    #[error("the token is empty, or holds characters that no API token has")]
+    BadToken,
+    /// The user agent cannot go in a header.
+    #[error("the user agent holds characters that a header cannot")]
+    BadUserAgent,
+    /// A CA file is of no use.
+    #[error("it holds no certificate in PEM format")]
+    NoCertificates,
+    /// The machine's TLS or proxy settings are of no use.
+    #[error("cannot set up HTTPS")]
+    Setup(#[source] reqwest::Error),
+    /// Nothing answered.
+    #[error("cannot reach {address}: {fault}")]
+    Unreachable {
+        /// What the user named.
+        address: String,
+        /// The last failure.
+        fault: Fault,
+    },
+    /// Something answered, but not as CKAN does.
+    #[error("found no CKAN API at {address}; tried {}{hint}", tried.join(", "))]
+    NotCkan {
+        /// What the user named.
+        address: String,
+        /// Each address, with what it answered.
+        tried: Vec<String>,
+        /// What to do next, if the answers suggest anything.
+        hint: &'static str,
+    },
+    /// The API was found, but gave no dataset at all.
+    #[error("cannot list {portal}: {reason}")]
+    Listing {
+        /// The portal's root.
+        portal: String,
+        /// What it answered.
+        reason: String,
+    },
+    /// This machine is at fault: a full disk, or no file handles left.
+    #[error("cannot go on downloading on this machine")]
+    Local(#[from] io::Error),
+}
+
+/// Why one request came to nothing.
+#[derive(Debug)]
+pub(crate) enum Miss {
+    Theirs(Fault),
+    Ours(Error),
+}
+
+impl Miss {
+    /// Our own errors to the outside, where `?` passes them on.
+    pub(crate) fn split<T>(result: Result<T, Self>) -> Result<Result<T, Fault>, Error> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Theirs(fault)) => Ok(Err(fault)),
+            Err(Self::Ours(error)) => Err(error),
+        }
+    }
+}
+
+impl From<Fault> for Miss {
+    fn from(fault: Fault) -> Self {
+        Self::Theirs(fault)
+    }
+}
+
+impl From<Error> for Miss {
+    fn from(error: Error) -> Self {
+        Self::Ours(error)
+    }
+}
+
+impl From<io::Error> for Miss {
+    fn from(error: io::Error) -> Self {
+        Self::Ours(error.into())
+    }
+}

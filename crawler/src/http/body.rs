@@ -1,0 +1,85 @@
+//! Reading a body within limits of size and time.
+
+use std::{io::Write, time::Duration};
+
+use flate2::write::MultiGzDecoder;
+use reqwest::{Response, header::CONTENT_ENCODING};
+use tokio::time::{Instant, timeout_at};
+
+use super::{classify::transport_miss, exchange::text_of};
+use crate::{Cause, Fault, error::Miss};
+
+/// Bytes a second. Without it a server could hold a connection for ever by sending a byte now and then.
+const MINIMUM_RATE: f64 = 256.0;
+
+/// Copies a body into `sink`, undoing gzip. Past `limit` bytes it stops, with the first `limit` in the sink.
+pub(super) async fn read(
+    response: &mut Response,
+    sink: &mut impl Write,
+    limit: u64,
+    timeout: Duration,
+) -> Result<(), Miss> {
+    let mut sink = Limited { sink, limit, written: 0 };
+    let encoding = text_of(response, CONTENT_ENCODING).unwrap_or_default();
+    let mut says_gzip = encoding.to_ascii_lowercase().contains("gzip");
+    let mut decoder = None;
+    let quota = (MINIMUM_RATE * timeout.as_secs_f64()) as usize;
+    let (mut deadline, mut received) = (Instant::now() + timeout, 0);
+
+    loop {
+        let next = timeout_at(deadline, response.chunk()).await;
+        let next = next.map_err(|_| Fault::new(Cause::Timeout, format!("next to nothing came for {timeout:?}")))?;
+        let Some(chunk) = next.map_err(|error| transport_miss(&error, response.url()))? else { break };
+        let Some(&first) = chunk.first() else { continue };
+
+        // Servers label plain bytes as gzip, and no JSON text begins with this byte.
+        if std::mem::take(&mut says_gzip) && first == 0x1f {
+            decoder = Some(MultiGzDecoder::new(Vec::new()));
+        }
+        match &mut decoder {
+            // Deflate grows at most a thousandfold, so small pieces bound what is held.
+            Some(decoder) => chunk.chunks(4 << 10).try_for_each(|piece| {
+                decoder.write_all(piece).map_err(damaged)?;
+                sink.drain(decoder.get_mut())
+            })?,
+            None => sink.put(&chunk)?,
+        }
+        received += chunk.len();
+        if received >= quota {
+            (deadline, received) = (Instant::now() + timeout, 0);
+        }
+    }
+    match decoder {
+        Some(decoder) => sink.put(&decoder.finish().map_err(damaged)?),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn too_large(limit: u64) -> Fault {
+    Fault::new(Cause::TooLarge, format!("larger than {limit} bytes; --max-size raises the limit"))
+}
+
+fn damaged(error: std::io::Error) -> Fault {
+    Fault::new(Cause::Truncated, format!("its gzip encoding is cut short or damaged: {error}"))
+}
+
+struct Limited<'a, W> {
+    sink: &'a mut W,
+    limit: u64,
+    written: u64,
+}
+
+impl<W: Write> Limited<'_, W> {
+    fn put(&mut self, bytes: &[u8]) -> Result<(), Miss> {
+        let room = usize::try_from(self.limit - self.written).unwrap_or(usize::MAX).min(bytes.len());
+        self.sink.write_all(&bytes[..room])?;
+        self.written += room as u64;
+        if room < bytes.len() { Err(too_large(self.limit).into()) } else { Ok(()) }
+    }
+
+    fn drain(&mut self, bytes: &mut Vec<u8>) -> Result<(), Miss> {
+        self.put(bytes)?;
+        bytes.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! From statuses and error types to causes. Message text is never read.
+
+use std::{error::Error as StdError, io, iter, time::Duration};
+
+use reqwest::{Response, StatusCode, header::RETRY_AFTER};
+use url::Url;
+
+use crate::{Cause, Fault, address, error::Miss};
+
+/// What a final status means, if it means that there is no document.
+pub(crate) fn status_fault(status: StatusCode) -> Option<Fault> {
+    let cause = match status.as_u16() {
+        202 => Cause::Pending,
+        200..=299 => return None,
+        401 | 403 => Cause::Forbidden,
+        404 | 410 => Cause::NotFound,
+        // Our own proxy wants a login, or our request was slow: neither is the publisher's doing.
+        407 => Cause::Connect,
+        408 => Cause::Timeout,
+        429 => Cause::RateLimited,
+        500.. => Cause::ServerError,
+        _ => Cause::HttpError,
+    };
+    let reason = status.canonical_reason().unwrap_or_default();
+    Some(Fault::new(cause, format!("HTTP {} {reason}", status.as_u16()).trim_end()))
+}
+
+pub(super) fn transport_miss(error: &reqwest::Error, url: &Url) -> Miss {
+    let chain = || iter::successors(Some(error as &(dyn StdError + 'static)), |&error| beneath(error));
+    if let Some(refusal) = chain().find_map(|error| error.downcast_ref::<Fault>()) {
+        return refusal.clone().into();
+    }
+    if let Some(code) = chain().filter_map(|error| error.downcast_ref::<io::Error>()?.raw_os_error()).find(is_our_limit)
+    {
+        return io::Error::from_raw_os_error(code).into();
+    }
+
+    let host = error.proxy_url().map_or_else(
+        || address::host_key(url).unwrap_or_default(),
+        |proxy| format!("the proxy {}", address::host_key(proxy).unwrap_or_default()),
+    );
+    // The outermost message quotes the address, whose query may be a secret.
+    let reason = chain().skip(1).last().map_or_else(|| "no reason given".into(), ToString::to_string);
+    let (cause, detail) = if error.is_builder() {
+        (Cause::BadUrl, format!("the address cannot be requested: {reason}"))
+    } else if error.is_dns() && error.proxy_url().is_none() && address::has_dotless_name(url) {
+        (Cause::BadUrl, format!("{host} is no host name"))
+    } else if error.is_dns() {
+        (Cause::Dns, format!("cannot resolve {host}: {reason}"))
+    } else if error.is_timeout() {
+        (Cause::Timeout, format!("{host} did not answer in time"))
+    } else if chain().any(<dyn StdError>::is::<rustls::Error>) {
+        (Cause::Tls, format!("no secure connection to {host}: {reason}"))
+    } else if error.is_connect() {
+        (Cause::Connect, format!("cannot connect to {host}: {reason}"))
+    } else {
+        (Cause::ConnectionLost, format!("the answer from {host} broke off: {reason}"))
+    };
+    Fault::new(cause, detail).into()
+}
+
+/// `io::Error::source` skips the error that it wraps, which is the one that we look for.
+fn beneath<'a>(error: &'a (dyn StdError + 'static)) -> Option<&'a (dyn StdError + 'static)> {
+    match error.downcast_ref::<io::Error>() {
+        Some(error) => error.get_ref().map(|inner| inner as _),
+        None => error.source(),
+    }
+}
+
+/// `ENFILE` and `EMFILE`, which have no `ErrorKind`.
+fn is_our_limit(code: &i32) -> bool {
+    cfg!(unix) && matches!(code, 23 | 24)
+}
+
+/// Whether another try may go better.
+pub(super) fn may_pass(cause: Cause) -> bool {
+    use Cause::*;
+    matches!(cause, RateLimited | ServerError | Dns | Connect | Timeout | ConnectionLost)
+}
+
+/// How long a host asks to be left alone. A date is read by the server's own clock where it shows one.
+pub(super) fn retry_after(response: &Response) -> Option<Duration> {
+    let text = |name| Some(response.headers().get(name)?.to_str().ok()?.trim());
+    let date = |name| httpdate::parse_http_date(text(name)?).ok();
+    text(RETRY_AFTER)?.parse().ok().map(Duration::from_secs).or_else(|| {
+        let now = date(reqwest::header::DATE).unwrap_or_else(std::time::SystemTime::now);
+        Some(date(RETRY_AFTER)?.duration_since(now).unwrap_or_default())
+    })
+}

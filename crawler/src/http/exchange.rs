@@ -1,0 +1,182 @@
+//! One try at an address: a request, and one more for each redirect.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use reqwest::{
+    RequestBuilder, Response, StatusCode,
+    header::{self, HeaderName},
+};
+use tokio::{
+    sync::OwnedSemaphorePermit,
+    time::{Instant, timeout},
+};
+use url::Url;
+
+use super::{
+    classify::{retry_after, status_fault, transport_miss},
+    client::{Client, Turn},
+    host::Host,
+};
+use crate::{Cause, Fault, Redirect, Transfer, Validators, address, error::Miss};
+
+const MAX_REDIRECTS: usize = 10;
+
+/// What an address is asked for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Purpose {
+    #[default]
+    Document,
+    Robots,
+    /// The portal's API or home page. Its failures say nothing of the portal's files: search may be all that is down.
+    Catalogue,
+}
+
+/// A request, and what its last try showed.
+#[derive(Default)]
+pub(super) struct Exchange {
+    pub(super) purpose: Purpose,
+    /// Send the token, while the address is the token's own.
+    pub(super) signed: bool,
+    pub(super) known: Validators,
+    /// Dropped when the first request is under way.
+    pub(super) place: Option<OwnedSemaphorePermit>,
+    pub(super) transfer: Transfer,
+}
+
+/// A final answer whose body has yet to be read.
+pub(super) struct Answer {
+    pub(super) response: Response,
+    pub(super) host: Arc<Host>,
+    pub(super) turn: Turn,
+}
+
+/// Cookies by origin and name. Some sites set one and redirect to themselves, which without it looks like a loop.
+type Cookies = BTreeMap<(String, String), String>;
+
+impl Client {
+    /// Follows redirects to an answer of any other status.
+    pub(super) async fn open(&self, mut url: Url, exchange: &mut Exchange) -> Result<Answer, Miss> {
+        let mut cookies = Cookies::new();
+        let mut signed = exchange.signed;
+        exchange.transfer = Transfer::default();
+        loop {
+            let carrier = self.carrier(&url).await?;
+            if exchange.purpose == Purpose::Document && self.obeys_robots_of(&url) {
+                self.check_robots(&url).await?;
+            }
+            // Once a redirect has left the token's origin, another site is choosing the address.
+            signed &= self.signs(url.as_str());
+            let request = self.request(carrier, &url, signed, &exchange.known, &cookies);
+            let answer = self.send(request, &url, exchange).await?;
+
+            let status = answer.response.status().as_u16();
+            let (301..=303 | 307 | 308, Some(location)) = (status, text_of(&answer.response, header::LOCATION)) else {
+                return Ok(answer);
+            };
+            if exchange.transfer.redirects.len() == MAX_REDIRECTS {
+                return Err(Fault::new(Cause::RedirectLoop, format!("more than {MAX_REDIRECTS} redirects")).into());
+            }
+            remember_cookies(&mut cookies, &answer.response);
+            let next = url.join(&location);
+            let next = next.map_err(|error| Fault::new(Cause::BadUrl, format!("redirected to no address: {error}")))?;
+            exchange.transfer.redirects.push(Redirect { status, to: address::without_query(&next) });
+            url = address::checked(next)?;
+        }
+    }
+
+    fn request(
+        &self,
+        carrier: &reqwest::Client,
+        url: &Url,
+        signed: bool,
+        known: &Validators,
+        cookies: &Cookies,
+    ) -> RequestBuilder {
+        let mut request = carrier.get(url.clone()).header(header::ACCEPT_ENCODING, "gzip");
+        let token = self.shared.access.token.as_ref().filter(|_| signed).and_then(|token| token.header_for(url));
+        if let Some(token) = token {
+            request = request.header(header::AUTHORIZATION, token);
+        } else if let Some((user, password)) = self.home().login_for(url) {
+            request = request.basic_auth(user, Some(password));
+        }
+
+        // Apache adds `-gzip` to the tag of what it compresses, and then fails to know that tag.
+        let tags = known.etag.as_ref().map(|tag| match tag.strip_suffix("-gzip\"") {
+            Some(stem) => format!("{tag}, {stem}\""),
+            None => tag.clone(),
+        });
+        let origin = url.origin().ascii_serialization();
+        let own = cookies.iter().filter(|((from, _), _)| *from == origin);
+        let cookies = own.map(|((_, name), value)| format!("{name}={value}")).reduce(|all, one| all + "; " + &one);
+        let optional = [
+            (header::IF_NONE_MATCH, tags),
+            (header::IF_MODIFIED_SINCE, known.last_modified.clone()),
+            (header::COOKIE, cookies),
+        ];
+        for (name, value) in optional {
+            if let Some(value) = value.and_then(|value| header::HeaderValue::try_from(value).ok()) {
+                request = request.header(name, value);
+            }
+        }
+        request
+    }
+
+    /// Sends one request when its turn comes, and tells the host's record how that went.
+    async fn send(&self, request: RequestBuilder, url: &Url, exchange: &mut Exchange) -> Result<Answer, Miss> {
+        let host = self.host(url);
+        let turn = self.turn(&host).await?;
+        exchange.place = None;
+
+        let (started, limit) = (Instant::now(), self.settings().timeout);
+        let sent = match timeout(limit, request.send()).await {
+            Ok(sent) => sent.map_err(|error| transport_miss(&error, url)),
+            Err(_) => Err(Fault::new(Cause::Timeout, format!("{} did not answer in {limit:?}", host.name)).into()),
+        };
+        exchange.transfer.elapsed += started.elapsed();
+        let response = sent.inspect_err(|miss| exchange.blame(&host, miss))?;
+
+        let status = response.status();
+        exchange.transfer.status = Some(status.as_u16());
+        exchange.transfer.content_type = text_of(&response, header::CONTENT_TYPE);
+        let pause = match status {
+            StatusCode::TOO_MANY_REQUESTS => Some(retry_after(&response).unwrap_or(Duration::from_secs(1))),
+            StatusCode::SERVICE_UNAVAILABLE => retry_after(&response),
+            _ => None,
+        };
+        match status_fault(status) {
+            Some(fault) if matches!(fault.cause, Cause::RateLimited | Cause::ServerError) => {
+                if let Some(pause) = pause {
+                    host.asked_for_pause(pause, fault.cause);
+                }
+                exchange.blame(&host, &fault.into());
+            }
+            Some(_) => host.answered(),
+            // A success counts once its body has come.
+            None => {}
+        }
+        Ok(Answer { response, host, turn })
+    }
+}
+
+impl Exchange {
+    pub(super) fn blame(&self, host: &Host, miss: &Miss) {
+        if let Miss::Theirs(fault) = miss
+            && self.purpose != Purpose::Catalogue
+        {
+            host.failed(fault);
+        }
+    }
+}
+
+/// A header as text. Servers put raw UTF-8 in `Location`, and browsers follow it.
+pub(super) fn text_of(response: &Response, name: HeaderName) -> Option<String> {
+    Some(String::from_utf8_lossy(response.headers().get(name)?.as_bytes()).into_owned())
+}
+
+fn remember_cookies(cookies: &mut Cookies, response: &Response) {
+    let origin = response.url().origin().ascii_serialization();
+    let lines = response.headers().get_all(header::SET_COOKIE).into_iter().filter_map(|line| line.to_str().ok());
+    for (name, value) in lines.filter_map(|line| line.split(';').next()?.split_once('=')) {
+        cookies.insert((origin.clone(), name.trim().into()), value.trim().into());
+    }
+}

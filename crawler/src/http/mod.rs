@@ -1,0 +1,19 @@
+//! Requests: guarded, paced, bounded and tried again.
+
+mod body;
+mod classify;
+mod client;
+mod download;
+mod exchange;
+mod guard;
+mod host;
+mod pace;
+mod robots;
+mod spool;
+
+pub(crate) use self::{classify::status_fault, download::Page};
+pub use self::{
+    client::Client,
+    download::{Body, Content, Download, Fetched},
+    spool::Spool,
+};

@@ -1,0 +1,82 @@
+//! robots.txt, as RFC 9309 has it.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+use futures_util::{FutureExt, future::BoxFuture};
+use texting_robots::Robot;
+use tokio::time::Instant;
+use url::{Origin, Url};
+
+use super::{
+    body,
+    classify::status_fault,
+    client::Client,
+    exchange::{Exchange, Purpose},
+};
+use crate::{Cause, Fault, error::Miss};
+
+/// The least that the RFC asks a crawler to read.
+const LIMIT: u64 = 500 << 10;
+
+#[derive(Default)]
+pub(super) struct RobotsCache(Mutex<HashMap<Origin, Arc<tokio::sync::Mutex<Rules>>>>);
+
+#[derive(Default)]
+enum Rules {
+    #[default]
+    NotAsked,
+    /// It stands for the requests that were waiting at that time. A later one asks again.
+    Unreachable(Instant, Fault),
+    None,
+    Some(Robot),
+}
+
+impl Client {
+    /// Fails if the address is forbidden, or if nobody can tell.
+    pub(super) async fn check_robots(&self, url: &Url) -> Result<(), Miss> {
+        let asked = Instant::now();
+        let origins = &self.shared.robots.0;
+        let entry = origins.lock().expect("nothing panics while it is held").entry(url.origin()).or_default().clone();
+        let mut rules = entry.lock().await;
+        if matches!(*rules, Rules::NotAsked) || matches!(*rules, Rules::Unreachable(at, _) if at < asked) {
+            *rules = Miss::split(self.fetch_robots(url).await)?.unwrap_or_else(|fault| match fault.cause {
+                // Its redirects lead nowhere that we go, which the RFC counts as no file.
+                Cause::RedirectLoop | Cause::BadUrl | Cause::UnsupportedScheme | Cause::PrivateAddress => Rules::None,
+                _ => Rules::Unreachable(Instant::now(), fault),
+            });
+        }
+        match &*rules {
+            Rules::Unreachable(_, fault) => Err(fault.clone().into()),
+            Rules::Some(robot) if !robot.allowed(url.as_str()) => {
+                Err(Fault::new(Cause::Robots, "its host's robots.txt forbids it; --ignore-robots fetches it").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Boxed, since it is a request made in the midst of a request.
+    fn fetch_robots<'a>(&'a self, url: &'a Url) -> BoxFuture<'a, Result<Rules, Miss>> {
+        async move {
+            let url = url.join("/robots.txt").expect("a web address takes a path");
+            let mut exchange = Exchange { purpose: Purpose::Robots, ..Exchange::default() };
+            let mut answer = self.open(url, &mut exchange).await?;
+            match status_fault(answer.response.status()) {
+                Some(Fault { cause: cause @ (Cause::ServerError | Cause::RateLimited), detail }) => {
+                    return Err(Fault::new(cause, format!("{detail} for robots.txt")).into());
+                }
+                Some(_) => return Ok(Rules::None),
+                None => {}
+            }
+            let mut text = Vec::new();
+            let read = body::read(&mut answer.response, &mut text, LIMIT, self.settings().timeout).await;
+            if !matches!(&read, Err(Miss::Theirs(fault)) if fault.cause == Cause::TooLarge) {
+                read.inspect_err(|miss| exchange.blame(&answer.host, miss))?;
+            }
+            Ok(Robot::new("jhound", &text).map_or(Rules::None, Rules::Some))
+        }
+        .boxed()
+    }
+}

@@ -1,0 +1,73 @@
+//! Where a body waits to be read.
+
+use std::{
+    fs::File,
+    io::{self, Seek, Write},
+};
+
+/// Most documents are smaller than this, and never touch the disk.
+const IN_MEMORY: usize = 256 << 10;
+
+/// The bytes of a download.
+#[derive(Debug)]
+pub enum Spool {
+    /// A small body.
+    Memory(Vec<u8>),
+    /// A large one, in a temporary file with no name: however the process ends, nothing is left behind.
+    File(File),
+}
+
+impl Spool {
+    /// Writes all of it somewhere else.
+    pub fn copy_to(&mut self, out: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Memory(bytes) => out.write_all(bytes),
+            Self::File(file) => {
+                file.rewind()?;
+                io::copy(file, out)?;
+                file.rewind()
+            }
+        }
+    }
+}
+
+/// Spools and hashes. It writes on the async thread: a write to the page cache is quicker than a hand-over.
+pub(super) struct Spooler {
+    spool: Spool,
+    hasher: blake3::Hasher,
+}
+
+impl Spooler {
+    pub(super) fn new() -> Self {
+        Self { spool: Spool::Memory(Vec::new()), hasher: blake3::Hasher::new() }
+    }
+
+    /// The bytes, their number and their hash.
+    pub(super) fn finish(mut self) -> io::Result<(Spool, u64, String)> {
+        if let Spool::File(file) = &mut self.spool {
+            file.rewind()?;
+        }
+        Ok((self.spool, self.hasher.count(), self.hasher.finalize().to_string()))
+    }
+}
+
+impl Write for Spooler {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.hasher.update(bytes);
+        match &mut self.spool {
+            Spool::Memory(held) if held.len() + bytes.len() <= IN_MEMORY => held.extend_from_slice(bytes),
+            Spool::Memory(held) => {
+                let mut file = tempfile::tempfile()?;
+                file.write_all(held)?;
+                file.write_all(bytes)?;
+                self.spool = Spool::File(file);
+            }
+            Spool::File(file) => file.write_all(bytes)?,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
