@@ -3,6 +3,7 @@
 pub mod csv;
 pub mod human;
 pub mod markdown;
+pub mod profile;
 mod table;
 mod terminal;
 mod text;

@@ -1,0 +1,129 @@
+//! Charts drawn in characters. Each reads without colour.
+
+use std::fmt::Write;
+
+use jhound_analyzer::{Field, Profile, Type};
+
+use super::{
+    text::{Detail, heading, rule},
+    words,
+};
+use crate::{
+    Cell, Column, Table, Terminal, Tone,
+    human::{count, percent, plural},
+};
+
+/// Everything about one field, with a chart of its values.
+pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Terminal) -> String {
+    let mut out = format!("{}\n{}\n", terminal.paint(Tone::Accent, source), terminal.paint(Tone::Strong, &field.path));
+    let mut figures = Table::new([Column::whole(""), Column::prose("")]).indented(2);
+    if !profile.columns.is_empty() && field.name.is_some() {
+        figures.row([Cell::toned(Tone::Faint, "column"), words::label(field).into()]);
+    }
+    for (label, figure) in words::figures(field) {
+        figures.row([Cell::toned(Tone::Faint, label), figure.into()]);
+    }
+    let room = terminal.width.unwrap_or(100);
+    if !field.missing.is_empty() {
+        figures.row([Cell::toned(Tone::Faint, "by row"), strip(profile, field, room.saturating_sub(14))]);
+    }
+    out += &figures.text(terminal);
+
+    let bars = words::bars(field);
+    let label = if words::histogram(field).is_empty() { Column::text("") } else { Column::number("") };
+    let mut chart = Table::new([label, Column::number(""), Column::number(""), Column::whole("")]).indented(2);
+    let longest = bars.iter().map(|bar| bar.1).max().unwrap_or(0);
+    for (label, n) in bars {
+        let drawn = Cell::toned(Tone::Accent, bar(n, longest, (room * 2 / 5).min(50)));
+        let figures = [count(n).into(), Cell::toned(Tone::Faint, percent(n, field.sampled)), drawn];
+        chart.row([label.into()].into_iter().chain(figures.into_iter().filter(|_| longest > 1)));
+    }
+    if !chart.is_empty() {
+        let _ = write!(out, "\n{}\n{}", terminal.paint(Tone::Strong, &words::chart_title(field)), chart.text(terminal));
+    }
+    for finding in profile.findings.iter().filter(|finding| finding.path.as_ref() == Some(&field.path)) {
+        let _ = write!(out, "\n{}", rule(profile, &[finding], Detail::All, terminal));
+    }
+    out
+}
+
+/// The fields that some rows lack, against stretches of rows.
+pub fn missing_map(source: &str, profile: &Profile, terminal: Terminal) -> String {
+    let mut out = heading(source, profile, terminal) + "\n";
+    let (gappy, full): (Vec<_>, Vec<_>) = profile.row_fields().partition(|field| !field.missing.is_empty());
+    if gappy.is_empty() {
+        return out + &terminal.paragraph(0, Tone::Good, "No field is absent or null in any row.");
+    }
+    let room = terminal.width.map_or(64, |width| width / 2 + width / 16);
+    let cells = profile.stretches.len().min(room);
+    let last = format!("row {}", count(profile.row_count));
+    let axis = if cells > last.len() + 6 { format!("row 1{last:>0$}", cells - 5) } else { "rows".into() };
+    let mut table = Table::new([Column::path("field"), Column::number("missing"), Column::whole(axis)]).indented(2);
+    for field in gappy {
+        let share = percent(field.missing.iter().sum(), profile.row_count);
+        table.row([words::label(field).into(), share.into(), strip(profile, field, room)]);
+    }
+    out += &(table.text(terminal) + "\n");
+    out += &terminal.paragraph(2, Tone::Faint, "Rows with a value: █ all  ▓ most  ░ some  · none");
+    if !full.is_empty() {
+        let others = plural(full.len() as u64, "other field");
+        out += &terminal.paragraph(2, Tone::Faint, &format!("Never absent or null: {others}"));
+    }
+    out
+}
+
+/// One field's line of the missing-value map, in at most `room` cells.
+fn strip(profile: &Profile, field: &Field, room: usize) -> Cell {
+    let stretches = profile.stretches.len().min(field.missing.len());
+    let cells = stretches.min(room);
+    let shade = |cell: usize| {
+        let span = cell * stretches / cells..(cell + 1) * stretches / cells;
+        let rows: u64 = profile.stretches[span.clone()].iter().sum();
+        match field.missing[span].iter().sum::<u64>() {
+            0 => '█',
+            missing if missing >= rows => '·',
+            missing if missing * 2 < rows => '▓',
+            _ => '░',
+        }
+    };
+    Cell::toned(Tone::Accent, (0..cells).map(shade).collect::<String>())
+}
+
+/// A field's types, then its absence. Whatever occurs at all gets a cell, as far as there are cells.
+pub(super) fn type_bar(field: &Field, cells: usize) -> Cell {
+    let (present, all) = words::presence(field);
+    let held = present as f64 / all.max(1) as f64 / field.counts.value_count.max(1) as f64;
+    let mut types = field.counts.types();
+    types.sort_by_key(|&(kind, _)| kind == Type::Null);
+    let glyph = |rank, kind| match (rank, kind) {
+        (_, Type::Null) => "░",
+        (0, _) => "■",
+        _ => "□",
+    };
+    let types = types.iter().enumerate().map(|(rank, &(kind, n))| (Tone::Of(kind), glyph(rank, kind), n as f64 * held));
+    let absent = (present < all).then(|| (Tone::Faint, "·", 1.0 - present as f64 / all as f64));
+    let parts: Vec<_> = types.chain(absent).take(cells).collect();
+
+    let mut widths = vec![1; parts.len()];
+    for _ in parts.len()..cells {
+        let owed = |at: &usize| parts[*at].2 * cells as f64 - widths[*at] as f64;
+        if let Some(neediest) = (0..parts.len()).max_by(|a, b| owed(a).total_cmp(&owed(b))) {
+            widths[neediest] += 1;
+        }
+    }
+    parts.iter().zip(widths).fold(Cell::default(), |bar, (&(tone, glyph, _), width)| bar.and(tone, glyph.repeat(width)))
+}
+
+/// A histogram in one line.
+pub(super) fn sparkline(field: &Field) -> String {
+    let bins = words::histogram(field);
+    let tallest = bins.iter().map(|bin| bin.count).max().unwrap_or(0).max(1);
+    let glyphs = ['_', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
+    bins.iter().map(|bin| glyphs[(bin.count * 7).div_ceil(tallest) as usize]).collect()
+}
+
+/// A bar to an eighth of a cell. Only nothing is drawn as nothing.
+fn bar(length: u64, longest: u64, cells: usize) -> String {
+    let eighths = (length * cells as u64 * 8).div_ceil(longest.max(1)) as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}

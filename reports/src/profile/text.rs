@@ -1,0 +1,150 @@
+//! One document in a terminal: the answer, then the findings, then the fields.
+
+use std::fmt::Write;
+
+use jhound_analyzer::{Error, Field, Finding, Profile};
+
+use super::{chart, words};
+use crate::{
+    Cell, Column, Table, Terminal, Tone,
+    human::{count, percent, plural},
+    text::{cut_end, width},
+};
+
+/// How much of a long list to show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Its start, and how many more there are, so that the answer stays in sight.
+    Brief,
+    /// All of it.
+    All,
+}
+
+impl Detail {
+    /// The items to show, and how many are left. A line that says "2 more" saves nothing.
+    fn shown<T>(self, items: &[T], most: usize) -> (&[T], u64) {
+        let shown = if self == Self::All || items.len() <= most + 2 { items.len() } else { most };
+        (&items[..shown], (items.len() - shown) as u64)
+    }
+}
+
+/// A whole profile.
+pub fn text(source: &str, profile: &Profile, detail: Detail, terminal: Terminal) -> String {
+    let mut out = heading(source, profile, terminal);
+    out += &terminal.paragraph(0, Tone::Faint, &words::facts(profile));
+    out.extend(profile.geo.iter().map(|geo| terminal.paragraph(0, Tone::Faint, &words::geography(geo))));
+
+    let findings = words::severities(profile.findings.iter().map(|finding| finding.severity));
+    let _ = match findings.as_str() {
+        "" if words::is_message(profile) => Ok(()),
+        "" => writeln!(out, "\n{}", terminal.paint(Tone::Good, "No findings")),
+        some => writeln!(out, "\n{}  {some}", terminal.paint(Tone::Strong, "Findings")),
+    };
+    out.extend(words::by_rule(profile).iter().map(|findings| rule(profile, findings, detail, terminal)));
+
+    let inside: Vec<_> = profile.row_fields().collect();
+    let outside: Vec<_> = words::wrapper_fields(profile).collect();
+    let titles =
+        if inside.is_empty() || outside.is_empty() { ["Fields"; 2] } else { ["In the rows", "Around the rows"] };
+    for (title, fields, most) in
+        [(titles[0], &inside, 100), (titles[1], &outside, if inside.is_empty() { 100 } else { 12 })]
+    {
+        if !fields.is_empty() {
+            let (shown, more) = detail.shown(fields, most);
+            let _ = write!(out, "\n{}\n{}", terminal.paint(Tone::Strong, title), field_table(shown, terminal));
+            out += &left_out(2, more, terminal);
+        }
+    }
+    out
+}
+
+/// The source and the answer.
+pub(super) fn heading(source: &str, profile: &Profile, terminal: Terminal) -> String {
+    let tone = if words::is_message(profile) { Tone::Bad } else { Tone::Strong };
+    format!("{}\n{}", terminal.paint(Tone::Accent, source), terminal.paragraph(0, tone, &words::answer(profile)))
+}
+
+/// Why a document has no profile, with the place and the text round it.
+pub fn failure(source: &str, error: &Error, terminal: Terminal) -> String {
+    let mut out = format!("{}\n", terminal.paint(Tone::Accent, source));
+    let Error::Document(failure) = error else {
+        return out + &terminal.paragraph(0, Tone::Bad, &format!("{}: {error}", error.code()));
+    };
+    out += &terminal.paragraph(0, Tone::Bad, &format!("{}: {}", failure.cause, failure.detail));
+    if let Some(place) = failure.place {
+        out += &terminal.paragraph(2, Tone::Plain, &format!("at {place} (byte {})", count(place.offset)));
+    }
+    out.extend(failure.excerpt.iter().map(|excerpt| terminal.paragraph(2, Tone::Faint, excerpt)));
+    out
+}
+
+/// One rule: what it means, where it is broken, and the fix.
+pub(super) fn rule(profile: &Profile, findings: &[&Finding], detail: Detail, terminal: Terminal) -> String {
+    const INDENT: usize = 11;
+    let Some(Finding { rule, severity, fix, .. }) = findings.first() else { return String::new() };
+    let severity = terminal.paint((*severity).into(), &format!("{severity:7}")).to_string();
+    let mut out = format!("  {severity}  {}\n", terminal.paint(Tone::Strong, rule.into()));
+
+    let columns = [Column::path("").optional(), Column::prose(""), Column::whole("").optional()];
+    let mut table = Table::new(columns).indented(INDENT);
+    let (shown, more) = detail.shown(findings, 4);
+    for finding in shown {
+        let path = finding.path.as_deref().map(|path| words::short_path(profile, path));
+        let place = finding.first.map(|place| format!("line {}:{}", place.line, place.column));
+        let place = Cell::toned(Tone::Faint, place.unwrap_or_default());
+        table.row([path.unwrap_or_default().into(), Cell::from(&finding.detail), place]);
+    }
+    out += &table.text(terminal);
+    out += &left_out(INDENT, more, terminal);
+    out + &terminal.paragraph(INDENT, Tone::Faint, &format!("Fix: {fix}"))
+}
+
+fn left_out(indent: usize, more: u64, terminal: Terminal) -> String {
+    let note = format!("… and {}; --all lists them", plural(more, "more field"));
+    if more == 0 { String::new() } else { terminal.paragraph(indent, Tone::Faint, &note) }
+}
+
+fn field_table(fields: &[&Field], terminal: Terminal) -> String {
+    let is_wide = terminal.width.is_none_or(|width| width >= 120);
+    let mut table = Table::new([
+        Column::path("field").at_least(22),
+        Column::number("present"),
+        Column::whole(""),
+        Column::prose("types").at_least(18),
+        Column::text("values").at_least(17).optional(),
+        Column::number("distinct").optional(),
+        Column::whole("").optional(),
+    ])
+    .indented(2);
+    let is_crowded = |field: &&Field| terminal.width.is_some_and(|room| width(words::label(field)) > room * 3 / 10);
+    let as_tree = fields.iter().any(is_crowded);
+    for (field, (depth, parent, own)) in fields.iter().zip(nesting(fields)) {
+        let name = match as_tree {
+            true => Cell::from(format!("{:depth$}{}", "", own.trim_start_matches('.'))),
+            false => Cell::toned(Tone::Faint, parent).and(Tone::Plain, own),
+        };
+        let (present, all) = words::presence(field);
+        let share = Cell::toned(if present == all { Tone::Faint } else { Tone::Plain }, percent(present, all));
+        let types = Cell::toned(if field.mixed { Tone::Warn } else { Tone::Plain }, field.counts.mix());
+        let bar = chart::type_bar(field, if is_wide { 10 } else { 5 });
+        let values = Cell::from(cut_end(&words::values(field), 70));
+        let shape = Cell::toned(Tone::Accent, if is_wide { chart::sparkline(field) } else { String::new() });
+        table.row([name, share, bar, types, values, words::distinct(field).into(), shape]);
+    }
+    table.text(terminal)
+}
+
+/// For fields in tree order: how deep each is, its parent's label, and the rest of its own.
+pub(crate) fn nesting<'a>(fields: &[&'a Field]) -> Vec<(usize, &'a str, &'a str)> {
+    let mut above: Vec<&Field> = Vec::new();
+    let place = |&field: &&'a Field| {
+        let holds =
+            |parent: &Field| field.path.strip_prefix(&parent.path).is_some_and(|own| own.starts_with(['.', '[']));
+        while above.pop_if(|parent| !holds(parent)).is_some() {}
+        let label = words::label(field);
+        let own = above.last().and_then(|parent| label.strip_prefix(words::label(parent))).unwrap_or(label);
+        above.push(field);
+        (above.len() - 1, &label[..label.len() - own.len()], own)
+    };
+    fields.iter().map(place).collect()
+}
