@@ -24,6 +24,7 @@ impl Store {
             }
             tx.commit().await
         })
-        .await
+        .await?;
+        patiently(|| self.assign_families()).await
     }
 }

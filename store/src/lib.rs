@@ -7,6 +7,7 @@
 mod db;
 mod documents;
 mod error;
+mod families;
 mod finish;
 mod ids;
 mod listing;
@@ -15,6 +16,8 @@ mod lock;
 mod outcome;
 mod record;
 mod run;
+mod scope;
+mod snapshot;
 mod store;
 mod workers;
 mod writer;
@@ -24,12 +27,15 @@ pub use jhound_crawler::{Cause, Fault, Resource, Transfer, Verdict};
 pub use crate::{
     db::Value,
     error::{Error, Problem, Result},
+    families::{Family, Member},
     ids::{DocumentId, ResourceKey, RunId},
     listing::{Pending, Previous, Progress},
     location::{BadLocation, Location},
     outcome::{Content, ContentKey, Outcome, fault_of},
     record::StoredPart,
     run::{NewRun, Run, RunKind, RunStatus},
+    scope::Scope,
+    snapshot::{Check, PastChange, PastCheck, PastRun, Snapshot, Standing, StoredProfile},
     store::Store,
     workers::Worker,
     writer::Writer,
