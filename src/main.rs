@@ -6,6 +6,7 @@ mod commands;
 mod database;
 mod exit;
 mod flags;
+mod scope;
 
 use std::process::ExitCode;
 

@@ -1,9 +1,12 @@
 //! What people read: terminal, HTML, Markdown and CSV.
 
 pub mod csv;
+pub mod families;
+pub mod html;
 pub mod human;
 pub mod markdown;
 pub mod profile;
+pub mod site;
 mod table;
 mod terminal;
 mod text;

@@ -6,7 +6,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The text with an escape in place of each character that a terminal would act on, line ends among them.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(acts_on_terminal) {
+    // Most text is plain ASCII, which this test takes many bytes at a time.
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte));
+    if is_plain || !text.contains(acts_on_terminal) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());

@@ -17,8 +17,8 @@ use crate::{
 pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Terminal) -> String {
     let mut out = format!("{}\n{}\n", terminal.paint(Tone::Accent, source), terminal.paint(Tone::Strong, &field.path));
     let mut figures = Table::new([Column::whole(""), Column::prose("")]).indented(2);
-    if !profile.columns.is_empty() && field.name.is_some() {
-        figures.row([Cell::toned(Tone::Faint, "column"), words::label(field).into()]);
+    if !field.path.ends_with(words::label(field)) {
+        figures.row([Cell::toned(Tone::Faint, "name"), words::label(field).into()]);
     }
     for (label, figure) in words::figures(field) {
         figures.row([Cell::toned(Tone::Faint, label), figure.into()]);

@@ -60,11 +60,12 @@ pub fn csv_headings() -> String {
 
 /// A line of CSV for each field.
 pub fn csv(source: &str, profile: &Profile) -> String {
-    let line = |field| {
+    let mut lines = crate::csv::Lines::default();
+    for field in profile.fields.iter().chain(&profile.columns) {
         let figures = COLUMNS.iter().map(|(_, figure)| figure(field).unwrap_or_default());
-        crate::csv::line([source.to_owned()].into_iter().chain(figures))
-    };
-    profile.fields.iter().chain(&profile.columns).map(line).collect()
+        lines.push([source.to_owned()].into_iter().chain(figures));
+    }
+    lines.finish()
 }
 
 /// A whole profile in Markdown.
@@ -80,8 +81,8 @@ pub fn markdown(source: &str, profile: &Profile) -> String {
         let (severity, rule) = (finding.severity.into(), finding.rule.into());
         findings.row([severity, rule, path, &count(finding.count), &first, &finding.detail, &finding.fix]);
     }
-    let (inside, outside) = (field_table(profile.row_fields()), field_table(words::wrapper_fields(profile)));
-    for (title, table) in [("Findings", findings), ("In the rows", inside), ("Around the rows", outside)] {
+    let fields = words::field_lists(profile).map(|(title, fields)| (title, field_table(&fields)));
+    for (title, table) in [("Findings", findings)].into_iter().chain(fields) {
         if !table.is_empty() {
             let _ = write!(out, "\n## {title}\n\n{}", table.markdown());
         }
@@ -98,7 +99,7 @@ fn column(heading: &str) -> Column {
     if matches!(heading, "count" | "present" | "distinct") { Column::number(heading) } else { Column::text(heading) }
 }
 
-fn field_table<'a>(fields: impl Iterator<Item = &'a Field>) -> Table {
+fn field_table(fields: &[&Field]) -> Table {
     let mut table = Table::new(["field", "present", "types", "distinct", "values"].map(column));
     for field in fields {
         let (present, all) = words::presence(field);

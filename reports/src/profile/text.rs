@@ -42,18 +42,10 @@ pub fn text(source: &str, profile: &Profile, detail: Detail, terminal: Terminal)
     };
     out.extend(words::by_rule(profile).iter().map(|findings| rule(profile, findings, detail, terminal)));
 
-    let inside: Vec<_> = profile.row_fields().collect();
-    let outside: Vec<_> = words::wrapper_fields(profile).collect();
-    let titles =
-        if inside.is_empty() || outside.is_empty() { ["Fields"; 2] } else { ["In the rows", "Around the rows"] };
-    for (title, fields, most) in
-        [(titles[0], &inside, 100), (titles[1], &outside, if inside.is_empty() { 100 } else { 12 })]
-    {
-        if !fields.is_empty() {
-            let (shown, more) = detail.shown(fields, most);
-            let _ = write!(out, "\n{}\n{}", terminal.paint(Tone::Strong, title), field_table(shown, terminal));
-            out += &left_out(2, more, terminal);
-        }
+    for ((title, fields), most) in words::field_lists(profile).zip([100, 12]) {
+        let (shown, more) = detail.shown(&fields, most);
+        let _ = write!(out, "\n{}\n{}", terminal.paint(Tone::Strong, title), field_table(shown, terminal));
+        out += &left_out(2, more, terminal);
     }
     out
 }
@@ -118,7 +110,7 @@ fn field_table(fields: &[&Field], terminal: Terminal) -> String {
     .indented(2);
     let is_crowded = |field: &&Field| terminal.width.is_some_and(|room| width(words::label(field)) > room * 3 / 10);
     let as_tree = fields.iter().any(is_crowded);
-    for (field, (depth, parent, own)) in fields.iter().zip(nesting(fields)) {
+    for (field, (depth, parent, own)) in fields.iter().zip(words::nesting(fields)) {
         let name = match as_tree {
             true => Cell::from(format!("{:depth$}{}", "", own.trim_start_matches('.'))),
             false => Cell::toned(Tone::Faint, parent).and(Tone::Plain, own),
@@ -132,19 +124,4 @@ fn field_table(fields: &[&Field], terminal: Terminal) -> String {
         table.row([name, share, bar, types, values, words::distinct(field).into(), shape]);
     }
     table.text(terminal)
-}
-
-/// For fields in tree order: how deep each is, its parent's label, and the rest of its own.
-pub(crate) fn nesting<'a>(fields: &[&'a Field]) -> Vec<(usize, &'a str, &'a str)> {
-    let mut above: Vec<&Field> = Vec::new();
-    let place = |&field: &&'a Field| {
-        let holds =
-            |parent: &Field| field.path.strip_prefix(&parent.path).is_some_and(|own| own.starts_with(['.', '[']));
-        while above.pop_if(|parent| !holds(parent)).is_some() {}
-        let label = words::label(field);
-        let own = above.last().and_then(|parent| label.strip_prefix(words::label(parent))).unwrap_or(label);
-        above.push(field);
-        (above.len() - 1, &label[..label.len() - own.len()], own)
-    };
-    fields.iter().map(place).collect()
 }

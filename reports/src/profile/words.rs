@@ -107,9 +107,27 @@ pub fn label(field: &Field) -> &str {
     field.name.as_deref().unwrap_or(&field.path)
 }
 
-/// The fields that are not inside the rows.
-pub fn wrapper_fields(profile: &Profile) -> impl Iterator<Item = &Field> {
-    profile.fields.iter().filter(|field| field.present_rows.is_none() && field.name.is_none())
+/// The fields inside the rows and those round them, each under its title.
+pub fn field_lists(profile: &Profile) -> impl Iterator<Item = (&'static str, Vec<&Field>)> {
+    let inside: Vec<_> = profile.row_fields().collect();
+    let outside: Vec<_> = profile.fields.iter().filter(|it| it.present_rows.is_none() && it.name.is_none()).collect();
+    let title = if inside.is_empty() { "Fields" } else { "Around the rows" };
+    [("Fields", inside), (title, outside)].into_iter().filter(|(_, fields)| !fields.is_empty())
+}
+
+/// For fields in tree order: how deep each is, its parent's label, and the rest of its own.
+pub fn nesting<'a>(fields: &[&'a Field]) -> Vec<(usize, &'a str, &'a str)> {
+    let mut above: Vec<&Field> = Vec::new();
+    let place = |&field: &&'a Field| {
+        let holds =
+            |parent: &Field| field.path.strip_prefix(&parent.path).is_some_and(|own| own.starts_with(['.', '[']));
+        while above.pop_if(|parent| !holds(parent)).is_some() {}
+        let whole = label(field);
+        let own = above.last().and_then(|parent| whole.strip_prefix(label(parent))).unwrap_or(whole);
+        above.push(field);
+        (above.len() - 1, &whole[..whole.len() - own.len()], own)
+    };
+    fields.iter().map(place).collect()
 }
 
 /// How many rows hold the field, and how many there are; records, for a field outside the rows.

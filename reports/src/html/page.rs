@@ -1,0 +1,49 @@
+//! The page of one document.
+
+use std::borrow::Cow;
+
+use askama::Template;
+use jhound_analyzer::Profile;
+
+use super::{Column, Grid, Value, brief, document, document_facts, page};
+use crate::profile::words;
+
+/// The body of the page of a file, or of a portal's resource.
+#[derive(Template, Default)]
+#[template(path = "profile.html")]
+pub(crate) struct ProfilePage<'a> {
+    pub above: Cow<'a, str>,
+    pub title: Cow<'a, str>,
+    pub verdict: &'a str,
+    pub answer: Cow<'a, str>,
+    /// Headings, each with its labelled lines.
+    pub facts: Vec<(&'static str, Vec<(&'static str, Value<'a>)>)>,
+    /// Headings, each with the HTML of its table.
+    pub tables: Vec<(&'static str, String)>,
+    /// The HTML of [`document`].
+    pub document: &'a str,
+}
+
+/// A whole profile as one web page, which needs no other file.
+pub fn profile_page(source: &str, profile: &Profile) -> String {
+    let findings = profile.findings.iter().map(|finding| {
+        let (severity, rule): (&str, &str) = (finding.severity.into(), finding.rule.into());
+        let path = finding.path.as_deref().map(|path| words::short_path(profile, path));
+        let first = finding.first.map(|place| format!("first at {place}")).unwrap_or_default();
+        [severity.into(), rule.into(), path.into(), Value::from(&*finding.detail).noted(first), (&*finding.fix).into()]
+    });
+    let (severity, field) = (Column::state("severity"), Column::code("field"));
+    let columns = [severity, Column::text("rule"), field, Column::prose("evidence"), Column::prose("fix")];
+    let findings = Grid::new(columns, findings);
+    let answer = words::answer(profile);
+    let body = ProfilePage {
+        title: brief(source),
+        verdict: if words::is_message(profile) { "broken" } else { "ok" },
+        answer: brief(&answer),
+        facts: vec![("Document", document_facts(profile))],
+        tables: Vec::from_iter((!findings.rows.is_empty()).then(|| ("Findings", findings.table("", usize::MAX)))),
+        document: &document(profile, usize::MAX),
+        ..ProfilePage::default()
+    };
+    page(source, None, &body)
+}

@@ -1,0 +1,243 @@
+//! A snapshot's rows joined up, and the name of each one's page.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+};
+
+use jhound_store::{
+    Check, DocumentId, Family, PastChange, PastCheck, PastRun, ResourceKey, RunId, RunKind, Scope, Snapshot, Standing,
+    Verdict,
+};
+use jiff::Timestamp;
+
+use crate::{
+    html::Value,
+    human::{count, list, plural},
+};
+
+pub struct Catalogue<'a> {
+    pub snapshot: &'a Snapshot,
+    pub scope: &'a Scope,
+    /// By publisher, then by name.
+    pub resources: Vec<Resource<'a>>,
+    /// Those with most to do come first.
+    pub publishers: Vec<Publisher<'a>>,
+    /// The gravest first, each with its resource unless it is of a host.
+    pub findings: Vec<(&'a Standing, Option<usize>)>,
+    pub by_document: BTreeMap<DocumentId, Vec<usize>>,
+    by_key: HashMap<ResourceKey, Vec<usize>>,
+}
+
+/// A resource, or one file of a zip.
+pub struct Resource<'a> {
+    pub check: &'a Check,
+    pub title: String,
+    pub page: String,
+    /// Its own, and those of its host if it could not be reached.
+    pub findings: Vec<&'a Standing>,
+    pub history: Vec<&'a PastCheck>,
+    pub changes: Vec<&'a PastChange>,
+    pub family: Option<&'a Family>,
+}
+
+pub struct Publisher<'a> {
+    pub name: &'a str,
+    pub portal: &'a str,
+    /// The name of its files, without an extension.
+    pub slug: String,
+    pub resources: Vec<usize>,
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(snapshot: &'a Snapshot, scope: &'a Scope) -> Self {
+        let mut resources: Vec<_> = snapshot.checks.iter().map(Resource::new).collect();
+        resources.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
+        let (mut by_key, mut by_document) = (HashMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for (at, Resource { check, .. }) in resources.iter().enumerate() {
+            by_key.entry(check.resource_key).or_default().push(at);
+            check.document_id.inspect(|&id| by_document.entry(id).or_default().push(at));
+        }
+        let mut site = Self { snapshot, scope, resources, publishers: vec![], findings: vec![], by_document, by_key };
+        site.attach_past();
+        site.attach_findings();
+        site.publishers = site.find_publishers();
+        site
+    }
+
+    /// A resource by its key and its name in a zip.
+    pub fn find(&self, key: ResourceKey, member: &Option<String>) -> Option<usize> {
+        let parts = self.by_key.get(&key)?;
+        let own = parts.iter().find(|&&at| self.resources[at].check.member == *member);
+        own.or(parts.first().filter(|_| member.is_none() || self.resources[parts[0]].check.member.is_none())).copied()
+    }
+
+    pub fn run(&self, id: RunId) -> Option<&'a PastRun> {
+        let runs = &self.snapshot.runs;
+        runs.binary_search_by_key(&id, |run| run.run_id).ok().map(|at| &runs[at])
+    }
+
+    pub fn day_of_run(&self, id: RunId) -> String {
+        self.run(id).map(|run| day(run.started_at)).unwrap_or_default()
+    }
+
+    /// When the latest run began. Ages count to then, so that a report does not depend on when it is written.
+    pub fn now(&self) -> Timestamp {
+        self.snapshot.runs.last().map(|run| run.started_at).unwrap_or_default()
+    }
+
+    /// Whether the report is of the user's own files alone.
+    pub fn is_local(&self) -> bool {
+        self.snapshot.runs.iter().all(|run| run.kind == RunKind::Profile)
+    }
+
+    fn attach_past(&mut self) {
+        for check in &self.snapshot.history {
+            self.find(check.resource_key, &check.member).inspect(|&at| self.resources[at].history.push(check));
+        }
+        for change in &self.snapshot.changes {
+            self.find(change.resource_key, &change.member).inspect(|&at| self.resources[at].changes.push(change));
+        }
+        for family in self.snapshot.families.iter().filter(|family| family.members.len() > 1) {
+            for member in &family.members {
+                self.find(member.resource_key, &member.member).inspect(|&at| self.resources[at].family = Some(family));
+            }
+        }
+    }
+
+    fn attach_findings(&mut self) {
+        let mut unreached: HashMap<_, Vec<_>> = HashMap::new();
+        for (at, &Resource { check, .. }) in self.resources.iter().enumerate() {
+            if check.cause.is_some_and(|cause| cause.is_of_host()) {
+                unreached.entry((&check.portal, &check.host)).or_default().push(at);
+            }
+        }
+        let place = |finding: &'a Standing| match finding.resource_key {
+            Some(key) => Some((finding, Some(self.find(key, &finding.member)?))),
+            None => Some((finding, None)),
+        };
+        let mut findings: Vec<_> = self.snapshot.findings.iter().filter_map(place).collect();
+        findings.sort_by_key(|&(finding, resource)| (!is_to_do(finding), finding.severity, resource, &finding.rule));
+        for (finding, resource) in &findings {
+            let on_host = || unreached.get(&(&finding.portal, &finding.host)).map_or(&[][..], Vec::as_slice);
+            let affected = if resource.is_some() { resource.as_slice() } else { on_host() };
+            affected.iter().for_each(|&at| self.resources[at].findings.push(finding));
+        }
+        self.findings = findings;
+    }
+
+    fn find_publishers(&self) -> Vec<Publisher<'a>> {
+        let mut members: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (at, resource) in self.resources.iter().enumerate() {
+            members.entry((resource.publisher(), resource.check.portal.as_str())).or_default().push(at);
+        }
+        let publisher = |((name, portal), resources)| Publisher { name, portal, slug: slug(name, portal), resources };
+        let mut publishers: Vec<_> = members.into_iter().map(publisher).collect();
+        publishers
+            .sort_by_cached_key(|it| Reverse(Tally::of(it.resources.iter().map(|&at| &self.resources[at])).to_do));
+        publishers
+    }
+}
+
+impl<'a> Resource<'a> {
+    fn new(check: &'a Check) -> Self {
+        let mut title =
+            check.name.as_ref().filter(|name| !name.trim().is_empty()).unwrap_or(&check.resource_id).clone();
+        title.extend(check.member.iter().flat_map(|member| ["/", member]));
+        let member = check.member.as_deref().unwrap_or_default();
+        let page = format!("resources/{}.html", hash(&[&check.portal, &check.resource_id, member], 16));
+        Self { check, title, page, findings: vec![], history: vec![], changes: vec![], family: None }
+    }
+
+    fn order(&self) -> impl Ord {
+        (self.publisher(), self.dataset(), &self.title, &self.page)
+    }
+
+    pub fn publisher(&self) -> &'a str {
+        self.check.publisher.as_deref().unwrap_or("No publisher")
+    }
+
+    pub fn dataset(&self) -> &'a str {
+        self.check.dataset_title.as_deref().unwrap_or(&self.check.dataset)
+    }
+
+    /// Its title over its dataset's, linked to its page.
+    pub fn link(&self) -> Value<'_> {
+        Value { url: &self.check.url, ..Value::from(&*self.title).noted(self.dataset()).opening(&self.page) }
+    }
+
+    pub fn to_do(&self) -> impl Iterator<Item = &'a Standing> {
+        self.findings.iter().copied().filter(|finding| is_to_do(finding))
+    }
+}
+
+/// What some resources add up to.
+#[derive(Default)]
+pub struct Tally {
+    pub all: u64,
+    pub usable: u64,
+    pub broken: u64,
+    pub unknown: u64,
+    /// Errors, warnings and notes.
+    pub to_do: [u64; 3],
+}
+
+impl Tally {
+    pub fn of<'a>(resources: impl IntoIterator<Item = &'a Resource<'a>>) -> Self {
+        let mut tally = Self::default();
+        for resource in resources {
+            tally.add(resource.check.verdict);
+            resource.to_do().for_each(|finding| tally.to_do[finding.severity as usize] += 1);
+        }
+        tally
+    }
+
+    pub fn add(&mut self, verdict: Verdict) {
+        self.all += 1;
+        *match verdict {
+            Verdict::Ok => &mut self.usable,
+            Verdict::Broken => &mut self.broken,
+            Verdict::Unknown => &mut self.unknown,
+        } += 1;
+    }
+
+    /// The state of these resources, in a sentence.
+    pub fn sentence(&self, site: &Catalogue) -> String {
+        let all = plural(self.all, if site.is_local() { "file" } else { "JSON link" });
+        let are = |number| format!("{} {}", count(number), if number == 1 { "is" } else { "are" });
+        let usable = match (self.usable, self.all) {
+            (_, 0) => return "No JSON was found.".into(),
+            (1, 1) => return format!("{all} is usable."),
+            (usable, total) if usable == total => return format!("All {all} are usable."),
+            (usable, _) => format!("Of {all}, {} usable", are(usable)),
+        };
+        let broken = (self.broken > 0).then(|| format!("{} broken", are(self.broken)));
+        let unknown = (self.unknown > 0).then(|| format!("{} could not be checked", count(self.unknown)));
+        list([Some(usable), broken, unknown].into_iter().flatten(), 3) + "."
+    }
+}
+
+pub fn is_to_do(finding: &Standing) -> bool {
+    finding.state != "fixed" && finding.waiver.is_none()
+}
+
+/// The stable name of an enum's variant.
+pub fn name(variant: impl Into<&'static str>) -> &'static str {
+    variant.into()
+}
+
+pub fn day(time: Timestamp) -> String {
+    time.strftime("%F").to_string()
+}
+
+/// A file name that recalls some outside text, is safe on any system, and is unique to the text within its group.
+pub fn slug(text: &str, group: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut start: String = words.flat_map(|word| word.chars().chain(['-'])).take(40).collect();
+    start.make_ascii_lowercase();
+    start + &hash(&[text, group], 10)
+}
+
+fn hash(parts: &[&str], digits: usize) -> String {
+    blake3::hash(parts.join("\0").as_bytes()).to_hex()[..digits].into()
+}

@@ -1,0 +1,129 @@
+//! The folder of a report: written aside, then put in place whole or not at all.
+//!
+//! A manifest lists the files that jhound wrote. No other file is ever replaced or removed.
+
+use std::{
+    collections::BTreeSet,
+    fs::{self, File, TryLockError},
+    io::{self, Read, Seek, Write},
+    path::{Component, Path, PathBuf},
+    sync::Mutex,
+};
+
+use super::Error;
+
+const MANIFEST: &str = ".jhound-report";
+const WORK: &str = ".jhound-work";
+const FOLDERS: [&str; 5] = ["families", "figures", "lists", "publishers", "resources"];
+
+/// A report in the making. If it is dropped, the one before it stays.
+pub struct Folder {
+    out: PathBuf,
+    /// Locked, so that two reports are never written into one folder at once.
+    manifest: File,
+    old: BTreeSet<String>,
+    new: Mutex<BTreeSet<String>>,
+}
+
+fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Write { path: path.into(), cause }
+}
+
+impl Folder {
+    pub fn begin(out: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(out).map_err(at(out))?;
+        let path = out.join(MANIFEST);
+        let opened = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let mut manifest = opened.map_err(at(out))?;
+        manifest.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => Error::Busy(out.into()),
+            TryLockError::Error(cause) => at(&path)(cause),
+        })?;
+        let mut listed = String::new();
+        manifest.read_to_string(&mut listed).map_err(at(&path))?;
+        let is_inside = |name: &&str| Path::new(name).components().all(|step| matches!(step, Component::Normal(_)));
+        let old = listed.lines().filter(is_inside).map(String::from).collect();
+
+        // A report that was killed leaves its work behind.
+        let _ = fs::remove_dir_all(out.join(WORK));
+        let folder = Self { out: out.into(), manifest, old, new: Mutex::default() };
+        for side in ["new", "old"] {
+            let mut folders = FOLDERS.iter().map(|name| folder.aside(side).join(name));
+            folders.try_for_each(fs::create_dir_all).map_err(at(out))?;
+        }
+        Ok(folder)
+    }
+
+    /// Adds a file, which lies at the top or in one of [`FOLDERS`].
+    pub fn write(&self, name: &str, content: &str) -> Result<(), Error> {
+        fs::write(self.aside("new").join(name), content).map_err(at(&self.out.join(name)))?;
+        self.new.lock().expect("no holder panics").insert(name.into());
+        Ok(())
+    }
+
+    /// Puts the new files in place of the old, and says how many there are.
+    pub fn publish(mut self) -> Result<usize, Error> {
+        let new = std::mem::take(self.new.get_mut().expect("no holder panics"));
+        let moves = self.moves(&new)?;
+        // Both reports are listed meanwhile, so that the next one can clear up after a kill.
+        self.list(self.old.union(&new))?;
+        for (done, (from, to)) in moves.iter().enumerate() {
+            if let Err(cause) = fs::rename(from, to) {
+                moves[..done].iter().rev().for_each(|(from, to)| drop(fs::rename(to, from)));
+                self.list(&self.old)?;
+                return Err(Error::Write { path: to.clone(), cause });
+            }
+        }
+        self.list(&new)?;
+        Ok(new.len())
+    }
+
+    /// The renames that replace the old report. Where a folder holds nothing else, it moves as one.
+    fn moves(&self, new: &BTreeSet<String>) -> Result<Vec<(PathBuf, PathBuf)>, Error> {
+        let (whole, shared): (Vec<_>, Vec<_>) = FOLDERS.into_iter().partition(|folder| self.is_all_ours(folder));
+        let is_single = |name: &&String| name.split_once('/').is_none_or(|(folder, _)| shared.contains(&folder));
+        let mut moves = Vec::new();
+        for name in whole.into_iter().chain(self.old.union(new).filter(is_single).map(String::as_str)) {
+            let (path, is_folder) = (self.out.join(name), FOLDERS.contains(&name));
+            let is_wanted = is_folder || new.contains(name);
+            match path.symlink_metadata() {
+                Ok(found) if is_folder || (found.is_file() && self.old.contains(name)) => {
+                    moves.push((path.clone(), self.aside("old").join(name)));
+                }
+                Ok(_) if is_wanted => return Err(Error::InTheWay(path)),
+                _ => {}
+            }
+            moves.extend(is_wanted.then(|| (self.aside("new").join(name), path)));
+        }
+        Ok(moves)
+    }
+
+    fn is_all_ours(&self, folder: &str) -> bool {
+        let is_ours = |entry: fs::DirEntry| {
+            let name = format!("{folder}/{}", entry.file_name().display());
+            self.old.contains(&name) && entry.file_type().is_ok_and(|kind| kind.is_file())
+        };
+        let path = self.out.join(folder);
+        match path.symlink_metadata() {
+            Ok(found) => found.is_dir() && path.read_dir().is_ok_and(|mut all| all.all(|it| it.is_ok_and(is_ours))),
+            Err(_) => true,
+        }
+    }
+
+    fn list<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Result<(), Error> {
+        let (mut file, text) = (&self.manifest, String::from_iter(names.into_iter().flat_map(|name| [name, "\n"])));
+        let written = file.rewind().and_then(|()| file.write_all(text.as_bytes()));
+        written.and_then(|()| file.set_len(text.len() as u64)).map_err(at(&self.out.join(MANIFEST)))
+    }
+
+    fn aside(&self, side: &str) -> PathBuf {
+        self.out.join(WORK).join(side)
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // What cannot be removed now is removed by the next report.
+        let _ = fs::remove_dir_all(self.out.join(WORK));
+    }
+}
