@@ -227,12 +227,12 @@ CREATE TABLE family_member_rows (
 );
 CREATE INDEX family_member_rows_by_family ON family_member_rows (family_id);
 
--- The last good version of each member of a resource. The member is '' where there is no zip.
+-- The last good version of each member of a resource. There may have been none yet.
 CREATE TABLE baseline_rows (
     resource_key BIGINT NOT NULL,
     part BIGINT NOT NULL,
-    member TEXT NOT NULL,
-    document_id BIGINT NOT NULL,
+    member TEXT,
+    document_id BIGINT,
     PRIMARY KEY (resource_key, part)
 ) {clustered};
 

@@ -1,8 +1,8 @@
 //! The flag that names the metrics database, and the way in for commands that only read it.
 
-use jhound_store::{Location, Store};
+use jhound_store::{Location, RunRecord, Store};
 
-use crate::exit;
+use crate::{exit, scope};
 
 const DEFAULT: &str = "jhound.db";
 
@@ -35,4 +35,26 @@ impl DbFlag {
 /// Text that names no database is wrong usage.
 pub fn location(text: &str) -> anyhow::Result<Location> {
     text.parse().map_err(exit::usage)
+}
+
+/// What a command that is shown to the user must end with to find this database: ` --db NAME`, or nothing.
+pub fn flag_for(wanted: &Location) -> String {
+    let (name, unnamed) = (wanted.to_string(), DbFlag { db: std::env::var("JHOUND_DB").ok() }.location());
+    if unnamed.is_ok_and(|unnamed| unnamed.to_string() == name) {
+        String::new()
+    } else if name.chars().all(|c| c.is_alphanumeric() || "/\\._-:@".contains(c)) {
+        format!(" --db {name}")
+    } else {
+        format!(" --db '{}'", name.replace('\'', r"'\''"))
+    }
+}
+
+/// Every run, or those of the portal that `--portal` names.
+pub async fn runs_of(store: &Store, portal: Option<&str>) -> anyhow::Result<Vec<RunRecord>> {
+    let mut runs = store.runs().await?;
+    if let Some(wanted) = portal {
+        let portal = scope::choose(wanted, &store.portals(None).await?)?;
+        runs.retain(|run| run.portal == portal);
+    }
+    Ok(runs)
 }

@@ -7,6 +7,8 @@ mod database;
 mod exit;
 mod flags;
 mod scope;
+mod suggest;
+mod summary;
 
 use std::process::ExitCode;
 

@@ -31,7 +31,7 @@ impl ScopeFlags {
     }
 }
 
-fn choose(wanted: &str, portals: &[String]) -> anyhow::Result<String> {
+pub fn choose(wanted: &str, portals: &[String]) -> anyhow::Result<String> {
     let wanted = wanted.trim_end_matches('/');
     let exact = portals.iter().find(|portal| portal.trim_end_matches('/') == wanted);
     let near: Vec<_> = portals.iter().filter(|portal| portal.contains(wanted)).collect();

@@ -2,12 +2,14 @@
 
 #[macro_use]
 mod macros;
+mod diff;
 mod error;
 mod options;
 mod path;
 mod profile;
 
 pub use crate::{
+    diff::{Change, ChangeKind, diff},
     error::{Cause, Error, Failure, Place},
     options::{Encoding, Options, ReadOptions, Tuning, UnknownEncoding},
     path::{BadPath, Path, Step},

@@ -2,11 +2,15 @@
 
 mod families;
 mod report;
+mod runs;
+mod sql;
 
 use crate::exit::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Sql(sql::Args),
+    Runs(runs::Args),
     Report(report::Args),
     Families(families::Args),
 }
@@ -14,6 +18,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Self::Sql(args) => sql::run(args),
+            Self::Runs(args) => runs::run(args),
             Self::Report(args) => report::run(args),
             Self::Families(args) => families::run(args),
         }

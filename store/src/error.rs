@@ -56,6 +56,8 @@ pub enum Problem {
     RunEnded(RunId),
     #[error("{0}")]
     Statement(String),
+    #[error("only one statement that reads is taken, such as SELECT or WITH; `jhound sql --list` shows what there is")]
+    NotAQuery,
     #[error("{0}")]
     Other(String),
 }

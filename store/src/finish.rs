@@ -3,28 +3,38 @@
 use jiff::Timestamp;
 
 use crate::{
-    Result, Run, RunStatus, Store,
-    db::{Link, params},
+    Result, Run, RunId, RunStatus, Store,
+    db::{Pool, params},
+    judge::judge,
     run,
     store::patiently,
 };
 
 impl Store {
-    /// Ends a run. It is complete if its listing was whole and everything listed has an outcome.
+    /// Ends a run and draws its findings and changes, all or nothing.
+    ///
+    /// The run is complete if its listing was whole and everything listed has an outcome.
     pub async fn finish_run(&self, run: Run) -> Result<()> {
-        patiently(|| async {
-            let mut tx = self.transaction().await?;
-            let sql = "SELECT coalesce(listed_whole, FALSE)
-                           AND NOT EXISTS (SELECT 1 FROM listed_rows WHERE run_id = $1 AND NOT done)
-                       FROM run_rows WHERE run_id = $1";
-            let status = if tx.one(sql, &params![run.id]).await? { RunStatus::Complete } else { RunStatus::Incomplete };
-            run::close(&mut tx, run.id, status, Timestamp::now()).await?;
-            if let Link::Postgres(_) = tx.link() {
-                tx.execute("ANALYZE check_rows", &[]).await?;
-            }
-            tx.commit().await
-        })
-        .await?;
+        if let Pool::Postgres(_) = self.pool {
+            // The planner has not seen this run's rows yet, and would take them to be a handful.
+            self.execute("ANALYZE (SKIP_LOCKED) check_rows (run_id, verdict), state_rows, listed_rows", &[]).await?;
+        }
+        patiently(|| self.close_and_judge(run.id)).await?;
         patiently(|| self.assign_families()).await
+    }
+
+    async fn close_and_judge(&self, run: RunId) -> Result<()> {
+        let mut tx = self.transaction().await?;
+        let sql = "SELECT judged, coalesce(listed_whole, FALSE)
+                       AND NOT EXISTS (SELECT 1 FROM listed_rows WHERE run_id = $1 AND NOT done)
+                   FROM run_rows WHERE run_id = $1";
+        let (is_judged, is_complete): (bool, bool) = tx.one(sql, &params![run]).await?;
+        // A commit may have gone through although its answer was lost.
+        if !is_judged {
+            let status = if is_complete { RunStatus::Complete } else { RunStatus::Incomplete };
+            run::close(&mut tx, run, status, Timestamp::now()).await?;
+            judge(&mut tx, run).await?;
+        }
+        tx.commit().await
     }
 }

@@ -4,31 +4,42 @@
 //! is [pending](Store::pending), and [finished](Store::finish_run). Every step may be repeated, so a run that is
 //! killed is resumed by taking the same steps again.
 
+mod advice;
 mod db;
 mod documents;
 mod error;
 mod families;
 mod finish;
+mod history;
 mod ids;
+mod judge;
 mod listing;
 mod location;
 mod lock;
 mod outcome;
+mod prune;
 mod record;
 mod run;
 mod scope;
 mod snapshot;
+mod sql;
 mod store;
+mod summary;
+mod versions;
+mod waivers;
 mod workers;
 mod writer;
 
 pub use jhound_crawler::{Cause, Fault, Resource, Transfer, Verdict};
 
 pub use crate::{
+    advice::advice,
     db::Value,
     error::{Error, Problem, Result},
     families::{Family, Member},
+    history::{Activity, ResourceChange, RunRecord},
     ids::{DocumentId, ResourceKey, RunId},
+    judge::{Category, State},
     listing::{Pending, Previous, Progress},
     location::{BadLocation, Location},
     outcome::{Content, ContentKey, Outcome, fault_of},
@@ -36,7 +47,10 @@ pub use crate::{
     run::{NewRun, Run, RunKind, RunStatus},
     scope::Scope,
     snapshot::{Check, PastChange, PastCheck, PastRun, Snapshot, Standing, StoredProfile},
+    sql::{Answer, NAMED_QUERIES, NamedQuery, Question, View, views},
     store::Store,
+    summary::{CauseCount, Figures, ListedFinding, Summary, Tally},
+    waivers::{Subject, Waiver},
     workers::Worker,
     writer::Writer,
 };

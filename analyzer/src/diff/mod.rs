@@ -1,0 +1,134 @@
+//! How the shape of a document changed from one version to the next, and whether its readers will break.
+
+mod change;
+mod rows;
+mod shape;
+
+pub use self::change::{Change, ChangeKind};
+use self::{rows::Rows, shape::Shape};
+use crate::{Path, Profile, Step};
+
+/// A key is rare if no more than one in this many objects holds it.
+const RARE: u64 = 10;
+
+/// The changes from one profile to another, the breaking ones first.
+///
+/// Values, key order, indentation and the keys of a map make no change. Nor does anything below a field that itself
+/// came or went, or inside an array that is empty in one version.
+pub fn diff(old: &Profile, new: &Profile) -> Vec<Change> {
+    let (before, after) = (Rows::of(old), Rows::of(new));
+    let mut walk = Walk { old, new, path: Vec::new(), changes: Vec::new() };
+    let moved = before.moved_to(&after);
+    if moved {
+        walk.changes.push(Change::of_rows(ChangeKind::RowsMoved, new, before.place(), after.place()));
+    }
+    let row_count = if moved || old.rows_path == new.rows_path { new.row_count } else { before.count_in(&after) };
+    if rows::collapsed(old.row_count, row_count) {
+        let [then, now] = [old.row_count, row_count].map(|count| count.to_string());
+        walk.changes.push(Change::of_rows(ChangeKind::RowCountCollapsed, old, then, now));
+    }
+    walk.compare_geometries();
+    if !moved {
+        walk.compare_children(before.whole, after.whole, false);
+    } else if let (Some(old_row), Some(new_row)) = (before.row(), after.row()) {
+        // The wrapper is all new. What is worth knowing is whether the rows changed as well.
+        walk.path = after.path.unwrap_or_default();
+        walk.compare_children(old_row, new_row, false);
+    }
+    walk.changes.sort_by_key(|change| !change.breaking);
+    walk.changes
+}
+
+struct Walk<'a> {
+    old: &'a Profile,
+    new: &'a Profile,
+    path: Vec<Step>,
+    changes: Vec<Change>,
+}
+
+impl Walk<'_> {
+    fn note(&mut self, change: ChangeKind, old_value: Option<String>, new_value: Option<String>, breaking: bool) {
+        let path = (!self.path.is_empty()).then(|| Path(self.path.clone()).to_string());
+        self.changes.push(Change { change, path, old_value, new_value, breaking });
+    }
+
+    /// `in_rare` is whether this lies inside a rare field, where so few objects prove no key to be required.
+    fn compare_children(&mut self, mut old: Shape, mut new: Shape, in_rare: bool) {
+        if old.is_map() || new.is_map() {
+            old.fold_keys();
+            new.fold_keys();
+        }
+        let (old_objects, new_objects) = (old.counts.object_count, new.counts.object_count);
+        let has_keys = |step: &Step| matches!(step, Step::Key(_)) && old_objects > 0 && new_objects > 0;
+        let added = new.children.iter().filter(|(step, _)| has_keys(step) && !old.children.contains_key(*step));
+        let added: Vec<_> = added.map(|(step, after)| (step.clone(), after.types())).collect();
+
+        for (step, before) in old.children {
+            let (is_key, was_required) = (has_keys(&step), before.present >= old_objects);
+            let after = new.children.swap_remove(&step);
+            self.path.push(step);
+            match after {
+                Some(after) => {
+                    if is_key && was_required != (after.present >= new_objects) {
+                        let change = if was_required { ChangeKind::BecameOptional } else { ChangeKind::BecameRequired };
+                        let (then, now) = (before.share_of(old_objects), after.share_of(new_objects));
+                        self.note(change, Some(then), Some(now), was_required && !in_rare);
+                    }
+                    let is_rare = is_key && before.present.saturating_mul(RARE) <= old_objects;
+                    self.compare(before, after, in_rare || is_rare);
+                }
+                None if is_key && self.would_be_listed(self.new) => {
+                    self.note(ChangeKind::FieldRemoved, Some(before.types()), None, was_required && !in_rare);
+                }
+                None => {}
+            }
+            self.path.pop();
+        }
+        for (step, types) in added {
+            self.path.push(step);
+            if self.would_be_listed(self.old) {
+                self.note(ChangeKind::FieldAdded, None, Some(types), false);
+            }
+            self.path.pop();
+        }
+    }
+
+    fn compare(&mut self, old: Shape, new: Shape, in_rare: bool) {
+        let (before, after) = (old.type_set(), new.type_set());
+        let change = if before.is_empty() || after.is_empty() {
+            (after.is_empty() && old.counts.null_count == 0).then_some(ChangeKind::BecameNull)
+        } else if after.iter().any(|kind| !before.contains(kind)) {
+            Some(ChangeKind::FieldRetyped)
+        } else {
+            (after.len() < before.len()).then_some(ChangeKind::TypesNarrowed)
+        };
+        if let Some(change) = change {
+            self.note(change, Some(old.types()), Some(new.types()), change == ChangeKind::FieldRetyped);
+        } else if old.counts.number_count > 0 && old.decimals == 0 && new.decimals > 0 {
+            self.note(ChangeKind::IntegersBecameDecimals, Some("integer".into()), Some("decimal".into()), false);
+        }
+        // How deep coordinates nest follows from the geometries' types, which are compared by name.
+        let is_coordinates = matches!(self.path.last(), Some(Step::Key(key)) if &**key == "coordinates");
+        if !(is_coordinates && self.old.geo.is_some() && self.new.geo.is_some()) {
+            self.compare_children(old, new, in_rare);
+        }
+    }
+
+    fn compare_geometries(&mut self) {
+        let (Some(old), Some(new)) = (&self.old.geo, &self.new.geo) else { return };
+        let [before, after] = [old, new].map(|geo| geo.geometry_types.keys().map(String::as_str).collect::<Vec<_>>());
+        if !before.is_empty() && after.iter().any(|kind| !before.contains(kind)) {
+            let replaced = !after.iter().any(|kind| before.contains(kind));
+            self.note(ChangeKind::GeometryChanged, Some(before.join(", ")), Some(after.join(", ")), replaced);
+        }
+    }
+
+    /// A path that is missing from a list that was cut short may be there all the same.
+    fn would_be_listed(&self, profile: &Profile) -> bool {
+        let is_left_out = || {
+            let path = Path(self.path.clone()).to_string();
+            profile.paths_left_out.len() >= 100 || profile.paths_left_out.contains(&path)
+        };
+        !(profile.max_paths_met || (profile.max_depth_met && is_left_out()))
+    }
+}

@@ -1,0 +1,109 @@
+//! A profile's list of paths, as a tree.
+
+use indexmap::IndexMap;
+use strum::VariantArray;
+
+use crate::{Counts, Field, Path, Profile, Step, Type, percent};
+
+/// The values at one path, and all below it.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Shape {
+    pub counts: Counts,
+    /// For a key: the objects that hold it.
+    pub present: u64,
+    pub decimals: u64,
+    pub children: IndexMap<Step, Shape>,
+}
+
+impl Shape {
+    /// The records. Columns of positional rows become keys, since their names say more than their places.
+    pub fn of(profile: &Profile, rows: &[Step]) -> Self {
+        let counts =
+            Counts { value_count: profile.record_count, object_count: profile.record_count, ..Counts::default() };
+        let mut records = Self { counts, ..Self::default() };
+        for field in &profile.fields {
+            records.add(&steps(&field.path), field);
+        }
+        if !profile.columns.is_empty() {
+            let row = records.at(rows);
+            row.children.clear();
+            row.counts =
+                Counts { value_count: profile.row_count, object_count: profile.row_count, ..Counts::default() };
+            for column in &profile.columns {
+                row.add(&steps(column.name.as_ref().unwrap_or(&column.path)), column);
+            }
+        }
+        records
+    }
+
+    fn at(&mut self, steps: &[Step]) -> &mut Self {
+        steps.iter().fold(self, |shape, step| shape.children.entry(step.clone()).or_default())
+    }
+
+    fn add(&mut self, steps: &[Step], field: &Field) {
+        self.at(steps).merge(Self {
+            counts: field.counts,
+            present: field.counts.value_count.saturating_sub(field.duplicate_keys),
+            decimals: field.numbers.as_ref().map_or(0, |numbers| numbers.decimals),
+            children: IndexMap::new(),
+        });
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.counts += other.counts;
+        self.present += other.present;
+        self.decimals += other.decimals;
+        for (step, child) in other.children {
+            self.children.entry(step).or_default().merge(child);
+        }
+        if self.is_map() {
+            self.fold_keys();
+        }
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.children.contains_key(&Step::Entry)
+    }
+
+    /// Makes this a map. A small one is not known as such until its other version is seen.
+    pub fn fold_keys(&mut self) {
+        for (step, child) in std::mem::take(&mut self.children) {
+            let step = if matches!(step, Step::Key(_)) { Step::Entry } else { step };
+            self.children.entry(step).or_default().merge(child);
+        }
+    }
+
+    /// The shape at a path, in which a key finds a map's entries, and `*` finds all keys.
+    pub fn find(&self, steps: &[Step]) -> Option<Self> {
+        let Some((step, rest)) = steps.split_first() else { return Some(self.clone()) };
+        match step {
+            Step::Key(_) if self.is_map() => self.children[&Step::Entry].find(rest),
+            Step::Entry if !self.is_map() => {
+                let mut folded = self.clone();
+                folded.fold_keys();
+                folded.children.get(step)?.find(rest)
+            }
+            _ => self.children.get(step)?.find(rest),
+        }
+    }
+
+    /// The types other than null.
+    pub fn type_set(&self) -> Vec<Type> {
+        Type::VARIANTS.iter().copied().filter(|&kind| kind != Type::Null && self.counts.of(kind) > 0).collect()
+    }
+
+    /// Such as `string`, `string or number`, or `null`.
+    pub fn types(&self) -> String {
+        let names: Vec<&str> = self.type_set().into_iter().map(Into::into).collect();
+        if names.is_empty() { "null".into() } else { names.join(" or ") }
+    }
+
+    pub fn share_of(&self, objects: u64) -> String {
+        percent(self.present.min(objects), objects)
+    }
+}
+
+/// A column's name need not be a path.
+pub(super) fn steps(path: &str) -> Vec<Step> {
+    path.parse().map_or_else(|_| vec![Step::Key(path.into())], |Path(steps)| steps)
+}

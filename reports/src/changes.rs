@@ -1,0 +1,43 @@
+//! Changes between two versions of a document, or two runs of a portal.
+
+use jhound_analyzer::Change;
+use jhound_store::ResourceChange;
+
+use crate::{Cell, Column, Table, Tone, human::plural};
+
+/// How many changes there are, in a sentence.
+pub fn sentence(breaking: u64, harmless: u64) -> String {
+    let [breaking_ones, harmless_ones] = [plural(breaking, "breaking change"), plural(harmless, "harmless change")];
+    match (breaking, harmless) {
+        (0, 0) => "No change.".into(),
+        (_, 0) => format!("{breaking_ones}."),
+        (0, _) => format!("{harmless_ones}."),
+        _ => format!("{breaking_ones} and {harmless_ones}."),
+    }
+}
+
+/// A row for each change, with the name of what changed where there is more than one thing.
+pub fn table<'a>(changes: impl IntoIterator<Item = (String, &'a Change)>) -> Table {
+    let columns = [Column::whole("effect"), Column::path("where").optional(), Column::whole("change")];
+    let mut table = Table::new(columns.into_iter().chain([Column::prose("what happened")])).indented(2);
+    for (place, change) in changes {
+        let effect =
+            if change.breaking { Cell::toned(Tone::Bad, "breaking") } else { Cell::toned(Tone::Faint, "harmless") };
+        table.row([effect, place.into(), change.change.to_string().into(), change.to_string().into()]);
+    }
+    table
+}
+
+/// The [`table`] of some resources' changes.
+pub fn of_resources<'a>(changes: impl IntoIterator<Item = &'a ResourceChange>) -> Table {
+    table(changes.into_iter().map(|of| {
+        (place(&of.dataset, of.name.as_deref().unwrap_or(&of.resource_id), of.member.as_deref()), &of.change)
+    }))
+}
+
+/// A resource as people know it: by its dataset, its name, and the member of a zip.
+pub(crate) fn place(dataset: &str, name: &str, member: Option<&str>) -> String {
+    let mut parts: Vec<_> = [dataset, name].into_iter().chain(member).filter(|part| !part.is_empty()).collect();
+    parts.dedup();
+    parts.join(" / ")
+}

@@ -1,0 +1,224 @@
+//! What a crawl or an audit says when a run has ended.
+
+use jhound_analyzer::Severity;
+use jhound_store::{Category, ListedFinding, RunStatus, Summary, Tally, Verdict, advice};
+
+use crate::{
+    Cell, Column, Table, Terminal, Tone, changes,
+    human::{count, list, percent, plural, size},
+    markdown,
+};
+
+/// A summary's parts, which are the same in a terminal and in Markdown.
+enum Block {
+    Heading(String),
+    Paragraph(Tone, String),
+    Table(Table),
+}
+
+/// The summary for a terminal or a mail, with the commands to type next. `db` is what they need to find the database.
+pub fn text(summary: &Summary, terminal: Terminal, db: &str) -> String {
+    let mut out = terminal.paragraph(0, Tone::Strong, &title(summary));
+    for block in blocks(summary, 10) {
+        out += &match block {
+            Block::Heading(text) => format!("\n{}", terminal.paragraph(0, Tone::Strong, &text)),
+            Block::Paragraph(tone, text) => terminal.paragraph(2, tone, &text),
+            Block::Table(table) => table.text(terminal),
+        };
+    }
+    let mut next = Table::new([Column::whole(""), Column::prose("").optional()]).indented(2);
+    for (command, gives) in next_steps(summary) {
+        next.row([Cell::toned(Tone::Accent, format!("jhound {command}{db}")), gives.into()]);
+    }
+    format!("{out}\n{}{}", terminal.paragraph(0, Tone::Strong, "Next"), next.text(terminal))
+}
+
+/// The summary for an issue tracker or the page of a CI job.
+pub fn markdown(summary: &Summary) -> String {
+    let mut out = format!("## {}\n", markdown::escape(&title(summary)));
+    for block in blocks(summary, 50) {
+        out += &match block {
+            Block::Heading(text) => format!("\n### {}\n", markdown::escape(&text)),
+            Block::Paragraph(_, text) => format!("\n{}\n", markdown::escape(&text)),
+            Block::Table(table) => format!("\n{}", table.markdown()),
+        };
+    }
+    out
+}
+
+fn title(Summary { run, .. }: &Summary) -> String {
+    format!("{}: run {}, {}{}", run.portal, run.run_id, run.status, if run.narrowed { ", of a part only" } else { "" })
+}
+
+fn blocks(summary: &Summary, most: usize) -> Vec<Block> {
+    let is_first = summary.previous_run.is_none();
+    let mut blocks = Vec::new();
+    if !is_first {
+        blocks.extend(tallies(summary));
+    }
+    blocks.push(Block::Paragraph(Tone::Plain, usable(summary)));
+    if is_first {
+        blocks.push(Block::Paragraph(
+            tone(&summary.new),
+            format!("Findings, all new: {}.{}", spelled(&summary.new), waived(summary)),
+        ));
+    }
+    if summary.run.status == RunStatus::Incomplete {
+        let why = summary.run.note.as_deref().unwrap_or("some resources were not checked").trim_end_matches('.');
+        blocks.push(Block::Paragraph(
+            Tone::Warn,
+            format!("Incomplete: {why}. Nothing unseen counts as fixed or removed."),
+        ));
+    }
+    if is_first {
+        // A first run finds hundreds of warnings. They are for the report.
+        let errors: Vec<_> = summary.new_findings.iter().filter(|found| found.severity == Severity::Error).collect();
+        blocks.extend(findings("Errors", &errors, summary.new.errors, most));
+    } else {
+        let [new, fixed] = [&summary.new_findings, &summary.fixed_findings].map(Vec::from_iter);
+        blocks.extend(findings("New", &new, summary.new.total(), most));
+        blocks.extend(findings("Fixed", &fixed, summary.fixed.total(), most));
+        blocks.extend(harmless_changes(summary, most));
+    }
+    blocks.extend(causes(summary));
+    blocks.extend(structure(summary));
+    blocks
+}
+
+fn tallies(summary: &Summary) -> [Block; 3] {
+    let fixed = if summary.fixed.total() > 0 { Tone::Good } else { Tone::Plain };
+    [
+        Block::Paragraph(tone(&summary.now), format!("Now: {}.{}", spelled(&summary.now), waived(summary))),
+        Block::Paragraph(tone(&summary.new), format!("New: {}.", spelled(&summary.new))),
+        Block::Paragraph(fixed, format!("Fixed: {}.", spelled(&summary.fixed))),
+    ]
+}
+
+fn spelled(tally: &Tally) -> String {
+    let kinds = [(tally.errors, "error"), (tally.warnings, "warning"), (tally.notes, "note")];
+    let named = kinds.into_iter().filter(|kind| kind.0 > 0).map(|(number, noun)| plural(number, noun));
+    if tally.total() == 0 { "none".into() } else { list(named, kinds.len()) }
+}
+
+fn tone(tally: &Tally) -> Tone {
+    if tally.errors > 0 { Tone::Bad } else { Tone::Plain }
+}
+
+fn waived(summary: &Summary) -> String {
+    if summary.waived == 0 { String::new() } else { format!(" Waived: {}.", count(summary.waived)) }
+}
+
+fn usable(Summary { run, .. }: &Summary) -> String {
+    let [listed, ok, broken, unknown, bytes] =
+        [run.listed, run.ok, run.broken, run.unknown, run.bytes].map(Option::unwrap_or_default);
+    let checked = ok + broken + unknown;
+    if checked == 0 {
+        return if listed == 0 { "No JSON resource is listed.".into() } else { "No resource was checked.".into() };
+    }
+    let whole = if checked > listed {
+        format!("{} in {}", plural(checked, "document"), plural(listed, "resource"))
+    } else {
+        plural(checked, "resource")
+    };
+    let rest = [(broken, "broken"), (unknown, "unknown")].into_iter().filter(|part| part.0 > 0);
+    let rest: String = rest.map(|(number, verdict)| format!(", {} {verdict}", count(number))).collect();
+    format!("Usable: {} of {whole} ({}){rest}; {} in all.", count(ok), percent(ok, checked), size(bytes))
+}
+
+fn findings(heading: &str, listed: &[&ListedFinding], total: u64, most: usize) -> Vec<Block> {
+    let columns = [Column::whole("severity"), Column::text("publisher").optional(), Column::path("where")];
+    let mut table = Table::new(columns.into_iter().chain([Column::whole("rule"), Column::prose("detail")])).indented(2);
+    for found in listed.iter().take(most) {
+        let name = found.name.as_ref().or(found.resource_id.as_ref()).or(found.host.as_ref());
+        let [dataset, name] = [found.dataset.as_ref(), name].map(|text| text.map_or("", String::as_str));
+        let detail = match &found.path {
+            Some(path) if found.category == Category::Quality => format!("{path}: {}", found.detail),
+            _ => found.detail.clone(),
+        };
+        table.row([
+            Cell::toned(found.severity.into(), found.severity.to_string()),
+            found.publisher.clone().unwrap_or_default().into(),
+            changes::place(dataset, name, found.member.as_deref()).into(),
+            found.rule.clone().into(),
+            detail.into(),
+        ]);
+    }
+    section(heading, table, total, listed.len().min(most))
+}
+
+/// The breaking ones are among the new findings.
+fn harmless_changes(summary: &Summary, most: usize) -> Vec<Block> {
+    let listed: Vec<_> = summary.changes.iter().filter(|of| !of.change.breaking).take(most).collect();
+    section("Harmless changes", changes::of_resources(listed.iter().copied()), summary.harmless_changes, listed.len())
+}
+
+fn section(heading: &str, table: Table, total: u64, shown: usize) -> Vec<Block> {
+    let more = total.saturating_sub(shown as u64);
+    let rest =
+        if shown == 0 { format!("{} in private datasets", count(more)) } else { format!("and {} more", count(more)) };
+    let parts = [
+        (total > 0).then(|| Block::Heading(heading.into())),
+        (shown > 0).then_some(Block::Table(table)),
+        (more > 0).then_some(Block::Paragraph(Tone::Faint, rest)),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+fn causes(summary: &Summary) -> Vec<Block> {
+    let columns =
+        [Column::number("count"), Column::whole("cause"), Column::whole("verdict"), Column::prose("what helps")];
+    let mut table = Table::new(columns).indented(2);
+    for of in &summary.causes {
+        let tone = if of.verdict == Verdict::Broken { Tone::Bad } else { Tone::Warn };
+        let verdict = Cell::toned(tone, of.verdict.to_string());
+        table.row([count(of.count).into(), of.cause.to_string().into(), verdict, advice(of.cause).into()]);
+    }
+    if table.is_empty() {
+        Vec::new()
+    } else {
+        vec![Block::Heading("Why the rest are of no use".into()), Block::Table(table)]
+    }
+}
+
+fn structure(Summary { figures, .. }: &Summary) -> Vec<Block> {
+    if figures.documents == 0 {
+        return Vec::new();
+    }
+    let share = |documents| percent(documents, figures.documents);
+    let properties = figures.required_properties + figures.optional_properties;
+    let mut table = Table::new([Column::whole("measure"), Column::prose("found")]).indented(2);
+    table.row(["values".into(), format!("{}: {}", count(figures.counts.value_count), figures.counts.mix())]);
+    table.row(["required".into(), format!("{} of properties", percent(figures.required_properties, properties))]);
+    let (flat, bulk) = (share(figures.flat_documents), share(figures.documents_with_bulk_deepest));
+    let deepest = figures.deepest_tree_level;
+    table.row([
+        "nesting".into(),
+        format!("{flat} are flat; {bulk} hold most values on their deepest level; tree level {deepest} at most"),
+    ]);
+    table.row(["GeoJSON".into(), format!("{} of documents", share(figures.geojson_documents))]);
+    let [numbers, booleans, empty] = [
+        figures.documents_with_numeric_strings,
+        figures.documents_with_boolean_strings,
+        figures.documents_with_empty_strings,
+    ]
+    .map(share);
+    table.row([
+        "strings".into(),
+        format!("{numbers} hold numbers as text, {booleans} booleans as text, {empty} empty strings"),
+    ]);
+    vec![
+        Block::Heading(format!("Structure of {}", plural(figures.documents, "distinct document"))),
+        Block::Table(table),
+    ]
+}
+
+fn next_steps(summary: &Summary) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let has_changes = summary.breaking_changes + summary.harmless_changes > 0;
+    let steps = [
+        Some(("report --open", "charts, and a to-do list for each publisher")),
+        (!summary.causes.is_empty()).then_some(("sql unusable", "every resource that is of no use, and why")),
+        has_changes.then_some(("diff", "every change since the run before")),
+        Some(("sql --list", "the views, and more ready questions")),
+    ];
+    steps.into_iter().flatten()
+}

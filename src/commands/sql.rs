@@ -1,0 +1,130 @@
+//! `jhound sql`: questions to the metrics database.
+
+use std::io::{self, BufWriter, Write};
+
+use jhound_reports::{
+    Cell, Column, Table, Terminal, Tone,
+    rows::{Rows, Style},
+};
+use jhound_store::{Answer, NAMED_QUERIES, NamedQuery, Problem, Question, Value, View};
+
+use crate::{
+    database::DbFlag,
+    exit::{self, Status},
+};
+
+/// Ask the database a question, in SQL or by name
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  jhound sql --list
+  jhound sql unusable-by-publisher
+  jhound sql has-field latitude --format csv
+  jhound sql 'SELECT kind, count(*) FROM documents GROUP BY kind'")]
+pub struct Args {
+    /// One SELECT, or the name of a ready question
+    #[arg(required_unless_present = "list", allow_hyphen_values = true)]
+    query: Option<String>,
+    /// What a ready question asks about, where it takes something
+    argument: Option<String>,
+    /// Show the views with their columns, and the ready questions
+    #[arg(long, conflicts_with = "query")]
+    list: bool,
+    /// Print a ready question's SQL instead of its answer
+    #[arg(long, conflicts_with = "list")]
+    show: bool,
+    /// The form of the answer; json is one object a line
+    #[arg(long, default_value = "table")]
+    format: Format,
+    #[command(flatten)]
+    db: DbFlag,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[value(alias = "text")]
+    Table,
+    Csv,
+    Json,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let Some(query) = &args.query else { return args.list() };
+    let question = match named(query, args.show)? {
+        Some(named) if args.show => return Ok(writeln!(io::stdout(), "{}", named.sql).map(|()| Status::Done)?),
+        Some(named) => {
+            let wrong = || exit::usage(format_args!("write it as: jhound sql {}", named.usage()));
+            named.question(args.argument.as_deref()).ok_or_else(wrong)?
+        }
+        None if args.argument.is_some() => return Err(exit::usage("put the whole statement in quotes")),
+        None => Question::typed(query),
+    };
+    let mut rows = args.rows();
+    args.db.read(async |store| {
+        store.ask(&question, |answer| anyhow::Ok(rows.take(answer)?)).await.map_err(blame_the_statement)
+    })?;
+    rows.finish()?;
+    Ok(Status::Done)
+}
+
+impl Args {
+    fn rows(&self) -> Rows<impl Write + use<>> {
+        let style = match self.format {
+            Format::Table => Style::Table(Terminal::stdout()),
+            Format::Csv => Style::Csv,
+            Format::Json => Style::Json,
+        };
+        Rows::new(BufWriter::with_capacity(64 << 10, io::stdout()), style)
+    }
+
+    fn list(&self) -> anyhow::Result<Status> {
+        let views = tokio::runtime::Builder::new_current_thread().build()?.block_on(jhound_store::views())?;
+        if self.format == Format::Table {
+            io::stdout().write_all(listing(&views, Terminal::stdout()).as_bytes())?;
+            return Ok(Status::Done);
+        }
+        let views =
+            views.iter().map(|view| ["view", view.name, view.about, &view.columns.join(", ")].map(String::from));
+        let queries = NAMED_QUERIES.iter().map(|query| ["query", query.name, query.about, ""].map(String::from));
+        let mut rows = self.rows();
+        rows.take(Answer::Columns(["kind", "name", "about", "columns"].map(String::from).into()))?;
+        views.chain(queries).try_for_each(|row| rows.take(Answer::Row(row.map(Value::Text).into())))?;
+        rows.finish()?;
+        Ok(Status::Done)
+    }
+}
+
+/// No statement is a single word, so such a query must be a name.
+fn named(query: &str, must_be_name: bool) -> anyhow::Result<Option<&'static NamedQuery>> {
+    let is_word = query.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    if !(is_word || must_be_name) || query.eq_ignore_ascii_case("select") {
+        return Ok(None);
+    }
+    let name = query.to_lowercase().replace('_', "-");
+    NAMED_QUERIES.iter().find(|named| named.name == name).map(Some).ok_or_else(|| {
+        let hint = crate::suggest::did_you_mean(&name, NAMED_QUERIES.iter().map(|named| named.name));
+        exit::usage(format_args!("no ready question is called {query:?};{hint} `jhound sql --list` shows them"))
+    })
+}
+
+fn blame_the_statement(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref().map(|error: &jhound_store::Error| &error.problem) {
+        Some(Problem::Statement(why)) => exit::usage(format_args!("{why}; `jhound sql --list` shows the views")),
+        Some(problem @ Problem::NotAQuery) => exit::usage(problem),
+        _ => error,
+    }
+}
+
+fn listing(views: &[View], terminal: Terminal) -> String {
+    let mut tables = [(); 2].map(|()| Table::new([Column::whole(""), Column::prose("")]).indented(2));
+    for view in views {
+        tables[0].row([Cell::toned(Tone::Accent, view.name), view.about.into()]);
+        tables[0].row(["".into(), Cell::toned(Tone::Faint, view.columns.join(", "))]);
+    }
+    for query in NAMED_QUERIES {
+        tables[1].row([Cell::toned(Tone::Accent, query.usage()), query.about.into()]);
+    }
+    let [views, queries] = tables.map(|table| table.text(terminal));
+    let heading = |text| terminal.paragraph(0, Tone::Strong, text);
+    format!("{}{views}\n{}{queries}", heading("Views"), heading("Ready questions: jhound sql NAME"))
+}

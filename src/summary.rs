@@ -1,0 +1,82 @@
+//! What `crawl` and `audit` print when their runs have ended, and the status that they exit with.
+
+use std::io::{self, Write};
+
+use jhound_reports::{Terminal, summary};
+use jhound_store::{Location, Summary};
+use serde::{Deserialize, Serialize};
+
+use crate::{database, exit::Status};
+
+/// How the summary is given.
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Summary")]
+pub struct SummaryFlags {
+    /// The form of the summary; json is one object for each portal [default: text]
+    #[arg(long)]
+    pub format: Option<Format>,
+    /// Print only if there is a new finding, a mended resource or a new change
+    #[arg(long, short)]
+    pub quiet: bool,
+    /// Exit with status 1 on a new error, on any broken resource, or on a breaking change
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    #[serde(deserialize_with = "one_or_many")]
+    pub fail_on: Vec<FailOn>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailOn {
+    New,
+    Broken,
+    Breaking,
+}
+
+impl FailOn {
+    fn is_met_by(self, summary: &Summary) -> bool {
+        match self {
+            Self::New => summary.new.errors > 0,
+            Self::Broken => summary.broken_now > 0,
+            Self::Breaking => summary.breaking_changes > 0,
+        }
+    }
+}
+
+impl SummaryFlags {
+    /// Prints the summaries, and says whether any of them meets a `--fail-on` rule.
+    pub fn print(&self, summaries: &[Summary], location: &Location) -> anyhow::Result<Status> {
+        let mut pages = Vec::new();
+        for summary in summaries.iter().filter(|summary| !self.quiet || summary.has_news()) {
+            pages.push(match self.format.unwrap_or_default() {
+                Format::Text => summary::text(summary, Terminal::stdout(), &database::flag_for(location)),
+                Format::Json => serde_json::to_string(summary)? + "\n",
+                Format::Markdown => summary::markdown(summary),
+            });
+        }
+        let between = if self.format == Some(Format::Json) { "" } else { "\n" };
+        // A reader that has left must not turn a failed gate into a success.
+        match io::stdout().write_all(pages.join(between).as_bytes()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
+            _ => {}
+        }
+        Ok(Status::failed_if(summaries.iter().any(|summary| self.fail_on.iter().any(|rule| rule.is_met_by(summary)))))
+    }
+}
+
+fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<FailOn>, D::Error> {
+    let rules = match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::Array(rules) => rules,
+        rule => vec![rule],
+    };
+    rules.into_iter().map(|rule| FailOn::deserialize(rule).map_err(serde::de::Error::custom)).collect()
+}

@@ -1,0 +1,88 @@
+//! Drawing findings and changes from a run that has ended.
+
+mod changes;
+mod hosts;
+mod ledger;
+mod resources;
+
+use jhound_crawler::{Cause, Verdict};
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use self::ledger::Ledger;
+pub use self::ledger::{Category, State};
+use crate::{
+    DocumentId, ResourceKey, Result, RunId,
+    db::{Session, params},
+};
+
+/// Runs in a row for which a verdict must be `unknown`, or a host down, before that is an error.
+const RUNS_BEFORE_ERROR: u64 = 3;
+/// Resources whose findings are in memory at once.
+const PAGE: usize = 2000;
+
+/// The run that is being judged.
+#[derive(Debug, Deserialize)]
+struct Judged {
+    run_id: RunId,
+    portal: String,
+    finished_at: Timestamp,
+    /// It saw the whole portal, so what it did not see is gone.
+    is_whole: bool,
+    sees_private: bool,
+}
+
+/// One row of `checks`, with what earlier runs made of its resource.
+#[derive(Debug, Deserialize)]
+struct Check {
+    resource_key: ResourceKey,
+    member: Option<String>,
+    cause: Option<Cause>,
+    detail: Option<String>,
+    document_id: Option<DocumentId>,
+    host: Option<String>,
+    publisher: Option<String>,
+    private: bool,
+    known: bool,
+    unknown_runs: u64,
+}
+
+impl Check {
+    fn verdict(&self) -> Verdict {
+        self.cause.map_or(Verdict::Ok, Cause::verdict)
+    }
+
+    /// Nothing was had of the resource, not even the list of an archive's members.
+    fn is_total_failure(checks: &[Self]) -> bool {
+        matches!(checks, [only] if only.cause.is_some() && only.member.is_none())
+    }
+}
+
+/// Brings the portal's findings up to date with a run that was just closed, and stores the run's changes.
+pub(crate) async fn judge(tx: &mut Session, run: RunId) -> Result<()> {
+    let sql = "UPDATE run_rows SET judged = TRUE WHERE run_id = $1
+               RETURNING run_id, portal, finished_at, status = 'complete' AND NOT narrowed AS is_whole, sees_private";
+    let run: Judged = tx.one(sql, &params![run]).await?;
+    let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, e.host, e.publisher, e.private,
+                   s.known, s.unknown_runs
+               FROM check_rows c
+               JOIN entry_rows e ON e.entry_key = c.entry_key
+               JOIN state_rows s ON s.resource_key = c.resource_key
+               WHERE c.run_id = $1 ORDER BY c.resource_key, c.part";
+    let checks: Vec<Check> = tx.all(sql, &params![run.run_id]).await?;
+    let by_resource: Vec<&[Check]> = checks.chunk_by(|a, b| a.resource_key == b.resource_key).collect();
+
+    let mut ledger = Ledger::open(tx, &run).await?;
+    let down = hosts::judge(tx, &mut ledger, &run, &checks).await?;
+    let earlier = changes::Earlier::of(tx, &run).await?;
+    for page in by_resource.chunks(PAGE) {
+        let changes = changes::draw(tx, &run, earlier, page).await?;
+        resources::judge(tx, &mut ledger, &down, page, &changes).await?;
+        ledger.save(tx).await?;
+    }
+    if run.is_whole {
+        let removed = changes::remove_unseen(tx, &run).await?;
+        ledger.fix_all_of(tx, &removed).await?;
+    }
+    ledger.close(tx).await
+}

@@ -1,0 +1,62 @@
+//! Deleting old runs. Findings and their history stay.
+
+use crate::{
+    DocumentId, Result, RunId, Store,
+    db::{Link, Param, Session, params},
+    store::patiently,
+};
+
+impl Store {
+    /// Deletes all but the latest `keep` runs of a run's portal, and what only they used. Gives how many went.
+    ///
+    /// An older run stays for as long as it holds the latest check of a listed resource.
+    pub async fn prune(&self, run: RunId, keep: usize) -> Result<usize> {
+        let mut is_alone = true;
+        for portal in self.all::<String>("SELECT portal FROM run_rows WHERE status = 'running'", &[]).await? {
+            is_alone &= !self.is_locked(&portal).await?;
+        }
+        patiently(|| async {
+            let mut tx = self.transaction().await?;
+            let sql = "WITH ours AS (SELECT run_id, portal, status FROM run_rows
+                           WHERE portal = (SELECT portal FROM run_rows WHERE run_id = $1))
+                       SELECT run_id FROM ours WHERE status <> 'running' AND run_id < $1
+                       EXCEPT SELECT run_id FROM (SELECT run_id FROM ours ORDER BY run_id DESC LIMIT $2) AS latest
+                       EXCEPT SELECT run_id FROM state_rows WHERE listed";
+            let old: Vec<RunId> = tx.all(sql, &params![run, keep]).await?;
+            for table in ["check_rows", "change_rows", "run_rows"] {
+                let sql = format!("DELETE FROM {table} WHERE run_id IN (EACH $1)");
+                tx.execute(&sql, &[Param::ints(old.iter().copied())]).await?;
+            }
+            // A live crawl may be about to name a document that nothing names now. The next pruning will get it.
+            if is_alone && !old.is_empty() {
+                sweep(&mut tx).await?;
+            }
+            tx.commit().await.map(|()| old.len())
+        })
+        .await
+    }
+}
+
+/// With `EXCEPT`, which both databases do in one pass although the columns have no index.
+async fn sweep(tx: &mut Session) -> Result<()> {
+    if let Link::Postgres(_) = tx.link() {
+        tx.execute("LOCK TABLE document_rows, part_rows, entry_rows", &[]).await?;
+    }
+    let statements = [
+        "DELETE FROM validator_rows WHERE resource_key IN (SELECT resource_key FROM state_rows WHERE NOT listed)",
+        "DELETE FROM part_rows WHERE content IN (SELECT content FROM part_rows EXCEPT SELECT content FROM validator_rows)",
+        "DELETE FROM entry_rows WHERE entry_key IN (SELECT entry_key FROM entry_rows
+             EXCEPT SELECT entry_key FROM check_rows EXCEPT SELECT entry_key FROM state_rows
+             EXCEPT SELECT entry_key FROM validator_rows EXCEPT SELECT entry_key FROM listed_rows)",
+    ];
+    for statement in statements {
+        tx.execute(statement, &[]).await?;
+    }
+    let sql = "SELECT document_id FROM document_rows EXCEPT SELECT document_id FROM check_rows
+               EXCEPT SELECT document_id FROM baseline_rows EXCEPT SELECT document_id FROM part_rows";
+    let unused = [Param::ints(tx.all::<DocumentId>(sql, &[]).await?)];
+    for table in ["field_rows", "level_rows", "profile_rows", "family_member_rows", "document_rows"] {
+        tx.execute(&format!("DELETE FROM {table} WHERE document_id IN (EACH $1)"), &unused).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! The user's own questions, which can only read.
+
+mod named;
+mod paper;
+mod statement;
+mod views;
+
+use futures_util::TryStreamExt;
+use sqlx::{AssertSqlSafe, Column, ConnectOptions, Connection, Executor, SqlSafeStr, SqlStr, Statement as _};
+
+pub use self::{
+    named::{NAMED_QUERIES, NamedQuery},
+    views::{View, views},
+};
+use crate::{
+    Error, Location, Problem, Store, Value,
+    db::{Link, Param},
+    store::{connect_postgres, sqlite_options},
+};
+
+/// A statement to run.
+#[derive(Debug)]
+pub struct Question<'a>(Asked<'a>);
+
+#[derive(Debug)]
+enum Asked<'a> {
+    Typed(&'a str),
+    Named(&'static str, Vec<Param<'a>>),
+}
+
+impl<'a> Question<'a> {
+    /// SQL as a user wrote it.
+    pub fn typed(sql: &'a str) -> Self {
+        Self(Asked::Typed(sql))
+    }
+}
+
+/// A piece of a result.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Answer {
+    /// The names of the columns. They come first, and once.
+    Columns(Vec<String>),
+    /// A row.
+    Row(Vec<Value>),
+}
+
+impl Store {
+    /// Hands each piece of the answer to `take` as it comes, and stops at its first error.
+    ///
+    /// Two things keep this from writing: only one statement is taken, of a kind that reads, and it runs on a
+    /// connection of its own that is read-only and never commits.
+    pub async fn ask<E: From<Error>>(
+        &self,
+        question: &Question<'_>,
+        mut take: impl FnMut(Answer) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let is_sqlite = matches!(*self.location, Location::Sqlite(_));
+        let (sql, params) = match &question.0 {
+            Asked::Typed(text) => (statement::query(text, is_sqlite).map_err(|problem| self.error(problem))?, &[][..]),
+            Asked::Named(sql, params) => (*sql, &params[..]),
+        };
+        let failed = |error: sqlx::Error| match error.into() {
+            Problem::ReadOnly(why) if why.contains("read-only") || why.contains("readonly") => {
+                self.error(Problem::NotAQuery)
+            }
+            problem => self.error(problem),
+        };
+        match &*self.location {
+            Location::Sqlite(path) => {
+                let mut connection = sqlite_options(path).read_only(true).connect().await.map_err(failed)?;
+                take(columns(connection.prepare(owned(sql)).await.map_err(failed)?.columns()))?;
+                let mut rows = Link::sqlite_query(sql, params).map_err(failed)?.fetch(&mut connection);
+                while let Some(row) = rows.try_next().await.map_err(failed)? {
+                    take(Answer::Row(Value::all_of_sqlite(&row).map_err(failed)?))?;
+                }
+                drop(rows);
+                Ok(connection.close().await.map_err(failed)?)
+            }
+            Location::Postgres(options) => {
+                let mut connection = connect_postgres(options).await.map_err(|problem| self.error(problem))?;
+                connection.execute("SET jit = off; BEGIN READ ONLY").await.map_err(failed)?;
+                // The server refuses to prepare more than one statement.
+                take(columns(connection.prepare(owned(sql)).await.map_err(failed)?.columns()))?;
+                // Without parameters the answer can come as text, in which every type of the server's can be shown.
+                let mut rows = match params {
+                    [] => connection.fetch(owned(sql)),
+                    _ => Link::postgres_query(sql, params).map_err(failed)?.fetch(&mut connection),
+                };
+                while let Some(row) = rows.try_next().await.map_err(failed)? {
+                    take(Answer::Row(Value::all_of_postgres(&row).map_err(failed)?))?;
+                }
+                drop(rows);
+                Ok(connection.close().await.map_err(failed)?)
+            }
+        }
+    }
+}
+
+fn owned(sql: &str) -> SqlStr {
+    AssertSqlSafe(sql).into_sql_str()
+}
+
+fn names(columns: &[impl Column]) -> Vec<String> {
+    columns.iter().map(|column| column.name().into()).collect()
+}
+
+fn columns(columns: &[impl Column]) -> Answer {
+    Answer::Columns(names(columns))
+}

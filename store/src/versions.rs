@@ -1,0 +1,76 @@
+//! Comparing two versions of what a resource holds.
+
+use std::collections::HashMap;
+
+use jhound_analyzer::{Change, ChangeKind, diff};
+
+use crate::{
+    DocumentId, ResourceKey, Result,
+    db::{Param, Session},
+    documents,
+};
+
+/// Profiles that are in memory at once. One may be megabytes.
+const PAIRS_AT_ONCE: usize = 32;
+
+/// The members of a resource, each with its document where it is usable. Outside a zip there is one, with no name.
+pub(crate) type Members = Vec<(Option<String>, Option<DocumentId>)>;
+
+/// A change, with the resource and the member that it is of.
+pub(crate) type Located = (ResourceKey, Option<String>, Change);
+
+/// Gathers what there is to compare, and then compares it with few queries.
+#[derive(Default)]
+pub(crate) struct Comparison {
+    pairs: Vec<(ResourceKey, Option<String>, [DocumentId; 2])>,
+    changes: Vec<Located>,
+}
+
+impl Comparison {
+    pub(crate) fn note(&mut self, key: ResourceKey, member: Option<String>, change: Change) {
+        self.changes.push((key, member, change));
+    }
+
+    /// Members are matched by name. An only member is the same one under any name, since names often hold a date.
+    pub(crate) fn add(&mut self, key: ResourceKey, old: &Members, new: &Members) {
+        if old.is_empty() {
+            return;
+        }
+        let mut before: HashMap<_, _> = old.iter().map(|(member, document)| (member, *document)).collect();
+        for (member, document) in new {
+            let name = if old.len() == 1 && new.len() == 1 { &old[0].0 } else { member };
+            match (before.remove(name), *document) {
+                (Some(Some(then)), Some(now)) if then != now => self.pairs.push((key, member.clone(), [then, now])),
+                (None, Some(_)) => self.note(key, member.clone(), Change::bare(ChangeKind::MemberAdded)),
+                _ => {}
+            }
+        }
+        for (member, _) in old.iter().filter(|(member, _)| before.contains_key(member)) {
+            self.note(key, member.clone(), Change::bare(ChangeKind::MemberRemoved));
+        }
+    }
+
+    /// Every change, in the order of the resources.
+    pub(crate) async fn run(mut self, session: &mut Session) -> Result<Vec<Located>> {
+        if !self.pairs.is_empty() {
+            let sql = "SELECT document_id, hash, shaping FROM document_rows WHERE document_id IN (EACH $1)";
+            let ids = Param::ints(self.pairs.iter().flat_map(|pair| pair.2));
+            let rows: Vec<(DocumentId, String, String)> = session.all(sql, &[ids]).await?;
+            let facts: HashMap<_, _> = rows.into_iter().map(|(id, hash, shaping)| (id, (hash, shaping))).collect();
+            // What differs only because jhound or its options did is no change of the publisher's.
+            self.pairs.retain(|(.., [old, new])| {
+                facts.get(old).zip(facts.get(new)).is_some_and(|(old, new)| old.0 != new.0 && old.1 == new.1)
+            });
+        }
+        for pairs in self.pairs.chunks(PAIRS_AT_ONCE) {
+            let ids: Vec<_> = pairs.iter().flat_map(|pair| pair.2).collect();
+            let profiles = documents::profiles(session, &ids).await?;
+            for (key, member, [old, new]) in pairs {
+                let changes = profiles.get(old).zip(profiles.get(new)).map(|(old, new)| diff(old, new));
+                self.changes.extend(changes.into_iter().flatten().map(|change| (*key, member.clone(), change)));
+            }
+        }
+        self.changes.sort_by_key(|change| change.0);
+        Ok(self.changes)
+    }
+}
