@@ -1,8 +1,8 @@
 //! Flags that several commands share, so that one idea has one name.
 
-use std::num::NonZeroUsize;
+use std::{io, num::NonZeroUsize, path::Path};
 
-use jhound_analyzer::{Encoding, Options, ReadOptions};
+use jhound_analyzer::{Encoding, Input, Options, ReadOptions, find_files};
 use serde::{Deserialize, Serialize};
 
 /// How inputs are read.
@@ -91,5 +91,16 @@ impl ValueFlags {
         options.sample = self.sample.unwrap_or(options.sample);
         options.read.values = !self.no_values;
         options
+    }
+}
+
+/// The inputs that one argument names: standard input for `-`, the JSON files under a folder, or else a file.
+pub fn local_inputs(argument: &Path) -> Vec<Input> {
+    if argument == Path::new("-") {
+        vec![Input::reader("-", io::stdin())]
+    } else if argument.is_dir() {
+        find_files(argument).inputs
+    } else {
+        vec![Input::file(argument)]
     }
 }

@@ -4,6 +4,8 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Place;
+
 /// Why reading an input gave no result.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -123,22 +125,5 @@ stable_names! {
         TooLarge,
         /// Nested past [`MAX_NESTING`](crate::scan::MAX_NESTING).
         TooDeep,
-    }
-}
-
-/// A place in a document's text.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
-    /// From 1. LF, CR and CRLF each end a line.
-    pub line: u64,
-    /// From 1, in characters.
-    pub column: u64,
-    /// From 0, in bytes of the unpacked text as UTF-8.
-    pub offset: u64,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}", self.line, self.column)
     }
 }

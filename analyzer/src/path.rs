@@ -18,6 +18,11 @@ pub enum Step {
 }
 
 impl Step {
+    /// Whether this step of a pattern takes another: it is the same, or it is `*` and the other a key.
+    pub fn takes(&self, other: &Self) -> bool {
+        self == other || matches!((self, other), (Self::Entry, Self::Key(_)))
+    }
+
     /// Appends this step to a written path.
     pub fn write_onto(&self, path: &mut String) {
         let dot = if path.is_empty() { "" } else { "." };

@@ -24,6 +24,8 @@ stable_names! {
 }
 
 impl Type {
+    pub(crate) const NOT_NULL: [Self; 5] = [Self::Object, Self::Array, Self::String, Self::Number, Self::Boolean];
+
     /// The name in a type mix.
     pub fn short_name(self) -> &'static str {
         ["obj", "arr", "str", "num", "bool", "null"][self as usize]

@@ -1,0 +1,270 @@
+//! The list of fields.
+
+use rayon::prelude::*;
+
+use super::{
+    outline::{At, Outline},
+    rows::Rows,
+    summary,
+};
+use crate::{
+    Counts, Error, Field, OddOne, Options, Place, Step, Type,
+    tally::{LeftOut, Limit, Node, NodeId, Tally, Tree},
+    values::Spelling,
+};
+
+/// Sampled values above which it pays to wake the other threads.
+const WORTH_SHARING: usize = 30_000;
+
+/// The paths to describe, in tree order, with their names.
+pub(super) struct Listing<'a> {
+    pub(super) outline: &'a Outline<'a>,
+    tally: &'a Tally,
+    options: &'a Options,
+    is_listed: Vec<bool>,
+    entries: Vec<Entry>,
+    rows_are_records: bool,
+    pub(super) row_count: u64,
+    /// Rows in each stretch, the empty stretches too.
+    stretches: Vec<u64>,
+}
+
+struct Entry {
+    id: NodeId,
+    path: String,
+    /// The path from the row, for a row or a node below one.
+    in_row: Option<String>,
+    is_row: bool,
+}
+
+/// Whether each node is within the user's limits, which may be tighter than the tree's.
+pub(super) fn within_limits(tree: &Tree, options: &Options) -> Vec<bool> {
+    let (mut listed, mut room) = (vec![true; tree.nodes.len()], options.max_paths);
+    for id in tree.ids().skip(1) {
+        let place = &tree[id].place;
+        let fits = place.is_listed
+            && listed[place.parent.index()]
+            && usize::from(place.depth) <= options.max_depth
+            && room > 0;
+        room -= usize::from(fits);
+        listed[id.index()] = fits;
+    }
+    listed
+}
+
+impl<'a> Listing<'a> {
+    /// With `columns`, it lists only what is inside positional rows, under those names.
+    pub(super) fn new(
+        outline: &'a Outline<'a>,
+        tally: &'a Tally,
+        rows: &Rows,
+        options: &'a Options,
+        columns: Option<&[String]>,
+    ) -> Self {
+        let (tree, row_nodes) = (outline.tree, rows.nodes(outline));
+        let is_listed = within_limits(tree, options);
+        let rows_are_records = rows.path.is_none();
+        let root =
+            Entry { id: NodeId::ROOT, path: String::new(), in_row: rows_are_records.then(String::new), is_row: false };
+        let (mut entries, mut pending) = (Vec::with_capacity(tree.listed()), vec![root]);
+        while let Some(entry) = pending.pop() {
+            let children = outline.at(entry.id).children().rev().filter(|child| is_listed[child.id.index()]);
+            pending.extend(children.map(|child| {
+                entry.child(child, !rows_are_records && row_nodes.binary_search(&child.id).is_ok(), columns)
+            }));
+            if entry.id != NodeId::ROOT && (columns.is_none() || (entry.in_row.is_some() && !entry.is_row)) {
+                entries.push(entry);
+            }
+        }
+        let row_count = if rows_are_records {
+            tree.record_count()
+        } else {
+            row_nodes.iter().map(|&id| tree[id].value_count()).sum()
+        };
+        let mut stretches = Vec::new();
+        for &id in row_nodes.iter().filter(|&&id| tree[id].place.is_row && row_count > 1) {
+            let own: Vec<u64> = tally.stretches.of(tree, id).collect();
+            stretches.resize(own.len(), 0);
+            stretches.iter_mut().zip(own).for_each(|(all, own)| *all += own);
+        }
+        Self { outline, tally, options, is_listed, entries, rows_are_records, row_count, stretches }
+    }
+
+    pub(super) fn describe(&self) -> Result<Vec<(NodeId, Field)>, Error> {
+        let sampled: usize = self
+            .outline
+            .tree
+            .nodes
+            .iter()
+            .flat_map(|node| &node.values)
+            .map(|values| values.identities.sample.len())
+            .sum();
+        let describe = |scratch: &mut summary::Scratch, entry: &Entry| Ok((entry.id, self.field(entry, scratch)?));
+        if sampled > WORTH_SHARING {
+            self.entries.par_iter().map_init(summary::Scratch::default, describe).collect()
+        } else {
+            let mut scratch = summary::Scratch::default();
+            self.entries.iter().map(|entry| describe(&mut scratch, entry)).collect()
+        }
+    }
+
+    fn field(&self, entry: &Entry, scratch: &mut summary::Scratch) -> Result<Field, Error> {
+        let (tree, node) = (self.outline.tree, &self.outline.tree[entry.id]);
+        let name = match &entry.in_row {
+            Some(_) if entry.is_row => (node.value_count() > node.count(Type::Object)).then(|| "value".to_owned()),
+            name => name.clone(),
+        };
+        let present_rows = name.as_ref().map(|_| match () {
+            () if self.rows_are_records => node.counts.present,
+            () if entry.is_row => node.value_count(),
+            () => node.counts.present_rows,
+        });
+        let first_odd = first_odd(node);
+        let mut field = Field {
+            path: entry.path.clone(),
+            missing: if name.is_some() && !node.place.is_row { self.missing(entry.id) } else { Vec::new() },
+            name,
+            present: node.counts.present,
+            absent: tree.record_count() - node.counts.present,
+            present_rows,
+            absent_rows: present_rows.map(|present| self.row_count.saturating_sub(present)),
+            counts: counts_of(node),
+            required: self.is_required(entry.id),
+            mixed: first_odd.is_some(),
+            first_odd,
+            duplicate_keys: node.counts.repeats.count,
+            true_count: if self.outline.shows_values { node.counts.trues } else { 0 },
+            array_lengths: node.seen(Type::Array).any().then_some(node.counts.array_lengths.0),
+            example_keys: if self.outline.shows_values { node.example_keys.clone() } else { Vec::new() },
+            ..Field::default()
+        };
+        summary::add_figures(&mut field, node, self.outline, scratch)?;
+        Ok(field)
+    }
+
+    fn missing(&self, id: NodeId) -> Vec<u64> {
+        let by_stretch = self.stretches.iter().zip(self.tally.stretches.of(self.outline.tree, id));
+        let missing = by_stretch.filter(|(rows, _)| **rows > 0).map(|(rows, filled)| rows.saturating_sub(filled));
+        let node = &self.outline.tree[id];
+        if node.counts.present_rows == self.row_count && !node.seen(Type::Null).any() {
+            return Vec::new();
+        }
+        Some(missing.collect::<Vec<_>>()).filter(|missing| missing.iter().any(|&rows| rows > 0)).unwrap_or_default()
+    }
+
+    pub(super) fn stretches(&self) -> Vec<u64> {
+        self.stretches.iter().copied().filter(|&rows| rows > 0).collect()
+    }
+
+    fn holders(&self, id: NodeId) -> u64 {
+        let tree = self.outline.tree;
+        tree[id].holders() - if tree.bare_records == Some(id) { tree.bare_record_count } else { 0 }
+    }
+
+    fn is_required(&self, id: NodeId) -> bool {
+        let (tree, holders) = (self.outline.tree, self.holders(id));
+        match tree[id].place.step {
+            Step::Key(_) => holders > 0 && holders == tree[tree[id].place.parent].count(Type::Object),
+            Step::Index(_) => holders == self.row_count,
+            Step::Item | Step::Entry => false,
+        }
+    }
+
+    pub(super) fn required_and_optional(&self) -> (u64, u64) {
+        let is_member = |id: &NodeId| self.outline.tree[*id].place.step != Step::Item && self.holders(*id) > 0;
+        let members = self.entries.iter().map(|entry| entry.id).filter(is_member);
+        let required = members.clone().filter(|&id| self.is_required(id)).count() as u64;
+        (required, members.count() as u64 - required)
+    }
+
+    pub(super) fn map_paths(&self) -> Vec<String> {
+        let entries = self.entries.iter().filter(|entry| self.outline.tree[entry.id].place.step == Step::Entry);
+        entries.map(|entry| entry.path.trim_end_matches('*').trim_end_matches('.').to_owned()).collect()
+    }
+
+    /// The paths that the tree has and the list does not, but for those below another such.
+    fn trimmed(&self) -> impl Iterator<Item = NodeId> {
+        let tree = self.outline.tree;
+        let is_trimmed = |id: &NodeId| {
+            !self.is_listed[id.index()] && tree[*id].place.is_listed && self.is_listed[tree[*id].place.parent.index()]
+        };
+        tree.ids().filter(is_trimmed)
+    }
+
+    pub(super) fn unlisted(&self) -> impl Iterator<Item = &Node> {
+        self.outline.tree.nodes.iter().zip(&self.is_listed).filter(|(_, is_listed)| !**is_listed).map(|(node, _)| node)
+    }
+
+    /// Whether the containers at a path are sure to hold nothing.
+    pub(super) fn is_childless(&self, id: NodeId) -> bool {
+        let (tree, node) = (self.outline.tree, self.outline.at(id));
+        let may_hide_keys =
+            node.seen(Type::Object).any() && (tree.left_out.met(Limit::Paths) || tree.left_out.met(Limit::Depth));
+        node.children().len() == 0 && node.counts.array_lengths.0.total == 0 && !may_hide_keys
+    }
+
+    pub(super) fn met(&self, limit: Limit) -> bool {
+        let tree = self.outline.tree;
+        let is_too_deep = |id: NodeId| usize::from(tree[id].place.depth) > self.options.max_depth;
+        tree.left_out.met(limit) || self.trimmed().any(|id| is_too_deep(id) == (limit == Limit::Depth))
+    }
+
+    pub(super) fn left_out(&self) -> Vec<String> {
+        let unlisted = self.outline.tree.left_out.first.iter().filter(|(_, parent, _)| self.is_listed[parent.index()]);
+        let unlisted = unlisted.map(|(_, parent, step)| {
+            let mut path = self.outline.at(*parent).path().to_string();
+            step.write_onto(&mut path);
+            path
+        });
+        self.trimmed().map(|id| self.outline.at(id).path().to_string()).chain(unlisted).take(LeftOut::NAMED).collect()
+    }
+}
+
+impl Entry {
+    fn child(&self, at: At<'_>, is_row: bool, columns: Option<&[String]>) -> Self {
+        let step = &at.place.step;
+        let extended = |parent: &str| {
+            let mut path = String::with_capacity(parent.len() + at.key().map_or(0, str::len) + 2);
+            path.push_str(parent);
+            step.write_onto(&mut path);
+            path
+        };
+        let in_row = self.in_row.as_deref().map(|parent| match (step, columns) {
+            (&Step::Index(index), Some(names)) => {
+                names.get(index as usize).cloned().unwrap_or_else(|| format!("column {}", index + 1))
+            }
+            (Step::Item, _) if self.is_row => extended("value"),
+            _ => extended(parent),
+        });
+        Self {
+            id: at.id,
+            path: extended(&self.path),
+            in_row: if is_row { Some(String::new()) } else { in_row },
+            is_row,
+        }
+    }
+}
+
+pub(super) fn counts_of(node: &Node) -> Counts {
+    let spelled = |spelling| node.strings().map_or(0, |strings| strings.spelled(spelling).count);
+    Counts {
+        value_count: node.value_count(),
+        object_count: node.count(Type::Object),
+        array_count: node.count(Type::Array),
+        string_count: node.count(Type::String),
+        number_count: node.count(Type::Number),
+        boolean_count: node.count(Type::Boolean),
+        null_count: node.count(Type::Null),
+        numeric_strings: spelled(Spelling::Number) + spelled(Spelling::Code),
+        boolean_strings: spelled(Spelling::Boolean),
+        empty_strings: spelled(Spelling::Empty),
+    }
+}
+
+/// Its line and column are filled in later, with all other places.
+fn first_odd(node: &Node) -> Option<OddOne> {
+    let main = node.main_type()?;
+    let others = Type::NOT_NULL.into_iter().filter(|&kind| kind != main);
+    let (offset, kind) = others.filter_map(|kind| Some((node.seen(kind).first()?, kind))).min()?;
+    Some(OddOne { kind, place: Place { offset, ..Place::default() } })
+}

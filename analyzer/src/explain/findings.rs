@@ -1,0 +1,240 @@
+//! The rules that a document's counts can break.
+
+use std::collections::BTreeMap;
+
+use super::{fields::Listing, summary::placeholders};
+use crate::{
+    Document, Field, Finding, Place, Rule, Step, Type,
+    tally::{Limit, Node, NodeId, Tally},
+    values::{Seen, Spelling, StringTally},
+};
+
+const POSTGRES_COLUMNS: usize = 1600;
+const SQLITE_COLUMNS: usize = 2000;
+const POSTGRES_NAME: usize = 63;
+
+/// Findings whose places are still offsets.
+#[derive(Default)]
+pub(super) struct Drafts(Vec<(Finding, Option<u64>)>);
+
+impl Drafts {
+    pub(super) fn add(&mut self, rule: Rule, path: Option<&str>, seen: Seen, detail: impl FnOnce() -> String) {
+        if seen.any() {
+            self.push(rule, path, seen.count, seen.first(), detail());
+        }
+    }
+
+    pub(super) fn add_unplaced(&mut self, rule: Rule, path: Option<&str>, count: u64, detail: String) {
+        self.push(rule, path, count, None, detail);
+    }
+
+    /// A rule and a path make one finding, however many ways there are to break it.
+    fn push(&mut self, rule: Rule, path: Option<&str>, count: u64, offset: Option<u64>, detail: String) {
+        match self.0.iter_mut().rev().take(8).find(|(known, _)| known.rule == rule && known.path.as_deref() == path) {
+            Some((known, first)) => {
+                known.count += count;
+                known.detail.extend(["; ", &detail]);
+                *first = first.iter().copied().chain(offset).min();
+            }
+            None => {
+                let (severity, path, fix) = (rule.severity(), path.map(str::to_owned), rule.fix().into());
+                self.0.push((Finding { rule, severity, path, count, first: None, detail, fix }, offset));
+            }
+        }
+    }
+
+    pub(super) fn offsets(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().filter_map(|(_, offset)| *offset)
+    }
+
+    /// `places` are those of [`Self::offsets`].
+    pub(super) fn into_findings(self, mut places: impl Iterator<Item = Place>) -> Vec<Finding> {
+        let placed = |(finding, offset): (Finding, Option<u64>)| Finding {
+            first: offset.and_then(|_| places.next()),
+            ..finding
+        };
+        let mut findings: Vec<_> = self.0.into_iter().map(placed).collect();
+        findings.sort_by_key(|finding| finding.rule);
+        findings
+    }
+
+    pub(super) fn check_document(&mut self, document: &Document, tally: &Tally, listing: &Listing<'_>) {
+        if let Some(first) = tally.bad_lines.first.first() {
+            let skipped = Seen::times(tally.bad_lines.count, first.offset);
+            self.add(Rule::MalformedLines, None, skipped, || {
+                format!("{} skipped; in the first, {}", some(skipped.count, "line"), first.mistake)
+            });
+        }
+        self.add(Rule::Utf16, None, Seen::times(document.is_utf16().into(), 0), || {
+            format!("the text is {}", document.encoding())
+        });
+        self.add(Rule::Bom, None, Seen::times(document.has_bom.into(), 0), || {
+            "a byte-order mark comes before the text".into()
+        });
+        let in_keys = |seen: Seen, what: &'static str| move || format!("{what} in {}", some(seen.count, "key"));
+        self.add(Rule::NulCharacters, None, tally.keys_with_nul, in_keys(tally.keys_with_nul, "NUL"));
+        self.add(
+            Rule::LoneSurrogate,
+            None,
+            tally.keys_with_lone_surrogate,
+            in_keys(tally.keys_with_lone_surrogate, "a lone surrogate"),
+        );
+        for node in listing.unlisted() {
+            self.check_hazards(None, node);
+        }
+        for (limit, flag) in [(Limit::Paths, "--max-paths"), (Limit::Depth, "--max-depth")] {
+            if listing.met(limit) {
+                self.add_unplaced(Rule::PathsLeftOut, None, 1, format!("paths past {flag} are counted but not listed"));
+            }
+        }
+    }
+
+    pub(super) fn check_fields(
+        &mut self,
+        listing: &Listing<'_>,
+        fields: &[(NodeId, Field)],
+        is_checked: impl Fn(&Field) -> bool,
+    ) {
+        let tree = listing.outline.tree;
+        let fields = || fields.iter().filter(|(_, field)| is_checked(field));
+        for (id, field) in fields() {
+            let (node, path) = (&tree[*id], Some(field.path.as_str()));
+            // Geometries of several types nest to several depths, and tuples mix types, by design.
+            let is_mixed_by_design = node.place.in_coordinates || listing.outline.at(*id).is_tuple_or_arcs();
+            if let Some(odd) = field.first_odd.filter(|_| !is_mixed_by_design) {
+                let others =
+                    node.value_count() - node.count(Type::Null) - node.main_type().map_or(0, |main| node.count(main));
+                self.add(Rule::MixedTypes, path, Seen::times(others, odd.place.offset), || field.counts.mix());
+            }
+            self.check_hazards(path, node);
+            if let Some(strings) = node.strings() {
+                self.check_strings(field, node, strings);
+            }
+            if let Some(key) = node.key().filter(|key| key.len() > POSTGRES_NAME) {
+                self.add(Rule::LongKeys, path, node.all_values(), || format!("the key has {} bytes", key.len()));
+            }
+            let containers: Seen = [node.seen(Type::Array), node.seen(Type::Object)].into_iter().sum();
+            if containers.count + node.count(Type::Null) == node.value_count() && listing.is_childless(*id) {
+                let what = if node.seen(Type::Array).any() { "array" } else { "object" };
+                self.add(Rule::AlwaysEmpty, path, containers, || {
+                    format!("{}, always empty", some(containers.count, what))
+                });
+            }
+        }
+        self.check_letter_case(listing, fields());
+        let is_column = |(id, field): &&(NodeId, Field)| {
+            field.name.is_some()
+                && !tree[*id].place.repeats_in_row
+                && field.counts.object_count < field.counts.value_count
+        };
+        let limits = match fields().filter(is_column).count() {
+            ..=POSTGRES_COLUMNS => return,
+            columns @ ..=SQLITE_COLUMNS => format!("{columns} fields pass the 1,600 columns of PostgreSQL"),
+            columns => format!("{columns} fields pass the 1,600 columns of PostgreSQL and the 2,000 of SQLite"),
+        };
+        self.add_unplaced(Rule::TooManyColumns, None, 1, limits);
+    }
+
+    /// What makes other parsers refuse a value or change it.
+    fn check_hazards(&mut self, path: Option<&str>, node: &Node) {
+        let repeats = node.counts.repeats;
+        let which = if node.place.step == Step::Entry || path.is_none() { "a key" } else { "the key" };
+        self.add(Rule::DuplicateKeys, path, repeats, || {
+            format!("{which} stands again in its object {}", some(repeats.count, "time"))
+        });
+        if let Some(numbers) = node.numbers() {
+            self.add(Rule::NonFinite, path, numbers.non_finite, || some(numbers.non_finite.count, "non-finite number"));
+            self.add(Rule::UnsafeIntegers, path, numbers.past_53_bits, || {
+                match (some(numbers.past_53_bits.count, "integer"), numbers.past_64_bits) {
+                    (all, 0) => format!("{all} past 2^53"),
+                    (all, wider) => format!("{all} past 2^53, {wider} of them past 64 bits"),
+                }
+            });
+        }
+        if let Some(strings) = node.strings() {
+            let (nul, lone) = (strings.with_nul, strings.with_lone_surrogate);
+            self.add(Rule::NulCharacters, path, nul, || format!("NUL in {}", some(nul.count, "string")));
+            self.add(Rule::LoneSurrogate, path, lone, || format!("a lone surrogate in {}", some(lone.count, "string")));
+        }
+    }
+
+    fn check_strings(&mut self, field: &Field, node: &Node, strings: &StringTally) {
+        let (path, all) = (Some(field.path.as_str()), field.counts.string_count);
+        let (empty, stand_ins) = (strings.spelled(Spelling::Empty), placeholders(node, strings));
+        let of_all =
+            |seen: Seen, what: &'static str| move || format!("{what}: {} of {}", seen.count, some(all, "string"));
+        self.add(Rule::EmptyStrings, path, empty, of_all(empty, "empty"));
+        self.add(Rule::NullPlaceholders, path, stand_ins, of_all(stand_ins, "stand-ins for null"));
+
+        // A few names or addresses that happen to spell a number say nothing of their field.
+        let is_the_rule = |count: u64| count * 10 >= (all - empty.count - stand_ins.count) * 9;
+        let numbers = strings.spelled(Spelling::Number);
+        let formatted: Seen = [Spelling::DecimalComma, Spelling::GroupedDigits, Spelling::AmbiguousComma]
+            .map(|s| strings.spelled(s))
+            .into_iter()
+            .sum();
+        let holds_codes =
+            strings.spelled(Spelling::Code).any() || field.name.as_deref().or(path).is_some_and(names_a_code);
+        if is_the_rule(numbers.count + formatted.count) && !holds_codes {
+            let has_commas = strings.spelled(Spelling::DecimalComma).any();
+            let what =
+                if has_commas { "numbers with a decimal comma" } else { "numbers with grouped digits or a comma" };
+            self.add(Rule::FormattedNumbers, path, formatted, of_all(formatted, what));
+            self.add(Rule::NumbersAsText, path, numbers, of_all(numbers, "numbers"));
+        }
+        for (rule, spelling, what) in [
+            (Rule::BooleansAsText, Spelling::Boolean, "true or false"),
+            (Rule::EmbeddedJson, Spelling::EmbeddedJson, "JSON"),
+        ] {
+            let seen = strings.spelled(spelling);
+            if is_the_rule(seen.count) {
+                self.add(rule, path, seen, of_all(seen, what));
+            }
+        }
+
+        let dates = strings.dates.spellings();
+        if is_the_rule(dates.iter().map(|(_, seen)| seen.count).sum()) {
+            for (date, seen) in dates.iter().filter(|(date, _)| date.ambiguous) {
+                self.add(Rule::AmbiguousDates, path, *seen, || {
+                    format!("{} does not settle the order of day and month", date.spelling)
+                });
+            }
+            // Many writers leave out a fraction of a second that is zero.
+            let differs = |spelling: &str| spelling.replace(".s", "") != dates[0].0.spelling.replace(".s", "");
+            let odd = dates.iter().skip(1).filter(|(date, _)| differs(&date.spelling)).map(|(_, seen)| *seen).sum();
+            let spellings =
+                || dates.iter().take(4).map(|(date, _)| date.spelling.as_str()).collect::<Vec<_>>().join(", ");
+            self.add(Rule::MixedDateSpellings, path, odd, spellings);
+        }
+    }
+
+    fn check_letter_case<'f>(
+        &mut self,
+        listing: &Listing<'_>,
+        fields: impl Iterator<Item = &'f (NodeId, Field)> + Clone,
+    ) {
+        let tree = listing.outline.tree;
+        let keys = fields.filter_map(|(id, field)| Some((&tree[*id], tree[*id].key()?, field)));
+        if !keys.clone().any(|(_, key, _)| key.chars().any(char::is_uppercase)) {
+            return;
+        }
+        let mut first_spellings = BTreeMap::new();
+        for (node, key, field) in keys {
+            let first = *first_spellings.entry((node.place.parent, key.to_lowercase())).or_insert(key);
+            if first != key {
+                self.add(Rule::KeysDifferByCase, Some(&field.path), node.all_values(), || format!("{key} and {first}"));
+            }
+        }
+    }
+}
+
+/// Whether a field's name says that its digits are a label, which no sum is ever taken of.
+fn names_a_code(path: &str) -> bool {
+    const INSIDE: [&str; 10] = ["zip", "postal", "postcode", "phone", "fax", "code", "fips", "isbn", "plz", "geoid"];
+    let name = path.rsplit('.').next().unwrap_or(path).to_ascii_lowercase();
+    INSIDE.iter().any(|word| name.contains(word)) || name == "tel"
+}
+
+pub(super) fn some(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

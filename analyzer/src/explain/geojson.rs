@@ -1,0 +1,205 @@
+//! GeoJSON's figures, and its breaches of RFC 7946's structure.
+
+use strum::VariantArray;
+
+use super::{
+    findings::{Drafts, some},
+    outline::{At, Outline},
+};
+use crate::{
+    Geo, Kind, Rule, Type,
+    tally::{GeoTally, GeoType},
+    values::{Axis, Seen},
+};
+
+/// What may stand at a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slot {
+    /// Anything, so only the objects that are GeoJSON are judged.
+    Free,
+    /// The root of what was plainly meant to be GeoJSON.
+    Root,
+    Feature,
+    Geometry,
+    GeometryOrNull,
+}
+
+pub(super) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut Drafts) -> Option<Geo> {
+    if matches!(kind, Kind::Topojson | Kind::Esri) {
+        return None;
+    }
+    let mut checker = Checker { geo: Geo::default(), drafts, shows_values: outline.shows_values, is_geojson: false };
+    let root = outline.root();
+    let mut pending =
+        vec![(root, if outline.is_one_object && is_meant_as_geojson(root) { Slot::Root } else { Slot::Free })];
+    while let Some((at, slot)) = pending.pop() {
+        if slot != Slot::Free || at.geo.as_ref().is_some_and(|tally| tally.any_whole()) {
+            checker.check(at, slot, &mut pending);
+        } else {
+            pending.extend(at.children().rev().map(|child| (child, Slot::Free)));
+        }
+    }
+    checker.is_geojson.then_some(checker.geo)
+}
+
+fn is_meant_as_geojson(root: At<'_>) -> bool {
+    let has_known_type = root.geo.as_ref().is_some_and(|tally| !tally.untyped.any());
+    let is_misnamed =
+        root.get("type").is_some() && (root.has("coordinates", Type::Array) || root.has("features", Type::Array));
+    let is_only = |keys: &[&str]| root.children().all(|member| member.key().is_some_and(|key| keys.contains(&key)));
+    let is_plain = is_only(&["type", "features", "coordinates", "bbox", "crs", "name"])
+        || root.get("features[].geometry").is_some();
+    has_known_type
+        || (is_misnamed && is_plain)
+        || (root.has("coordinates", Type::Array) && is_only(&["coordinates", "bbox"]))
+}
+
+struct Checker<'a> {
+    geo: Geo,
+    drafts: &'a mut Drafts,
+    shows_values: bool,
+    is_geojson: bool,
+}
+
+impl Checker<'_> {
+    fn check<'o>(&mut self, at: At<'o>, slot: Slot, pending: &mut Vec<(At<'o>, Slot)>) {
+        match slot {
+            Slot::Feature => self.expect(at, &[Type::Object], "a feature"),
+            Slot::Geometry => self.expect(at, &[Type::Object], "a geometry"),
+            Slot::GeometryOrNull => self.expect(at, &[Type::Object, Type::Null], "a geometry or null"),
+            Slot::Free | Slot::Root => {}
+        }
+        if slot == Slot::GeometryOrNull {
+            let nulls = at.seen(Type::Null);
+            self.geo.null_geometries += nulls.count;
+            self.report(Rule::GeojsonNoGeometry, at, nulls, || format!("null in {}", some(nulls.count, "feature")));
+        }
+        let Some(tally) = at.node().geo.as_deref() else { return };
+        self.is_geojson |= tally.any_whole();
+        self.check_objects(at, tally, slot);
+
+        let has = |kind: GeoType| tally.whole[kind as usize].any() || tally.lacking[kind as usize].any();
+        let collections = [
+            (has(GeoType::FeatureCollection) || (slot == Slot::Root && tally.untyped.any()), "features", Slot::Feature),
+            (has(GeoType::GeometryCollection), "geometries", Slot::Geometry),
+        ];
+        for (key, slot) in collections.into_iter().filter_map(|(applies, key, slot)| applies.then_some((key, slot))) {
+            let Some(member) = at.get(key) else { continue };
+            self.expect(member, &[Type::Array], "an array");
+            pending.extend(member.item().map(|item| (item, slot)));
+        }
+        if has(GeoType::Feature) || slot == Slot::Feature {
+            pending.extend(at.get("geometry").map(|geometry| (geometry, Slot::GeometryOrNull)));
+            if let Some(properties) = at.get("properties") {
+                self.expect(properties, &[Type::Object, Type::Null], "an object or null");
+            }
+            if let Some(id) = at.get("id") {
+                self.expect(id, &[Type::String, Type::Number, Type::Null], "a string or a number");
+            }
+        }
+        let has_positions = GeoType::VARIANTS.iter().any(|&kind| kind.needs() == "coordinates" && has(kind));
+        if let Some(coordinates) = at.get("coordinates").filter(|_| has_positions) {
+            self.check_coordinates(coordinates);
+        }
+        if let Some(bbox) = at.get("bbox") {
+            self.check_bbox(bbox);
+        }
+        if let Some(crs) = at.get("crs") {
+            let name = crs.text("properties.name").filter(|_| self.shows_values);
+            let detail = name.as_ref().map_or_else(|| "a crs member".into(), |name| format!("the crs is {name}"));
+            self.report(Rule::GeojsonLegacyCrs, crs, crs.seen(Type::Object), || detail);
+            self.geo.crs = self.geo.crs.take().or(name);
+        }
+    }
+
+    fn check_objects(&mut self, at: At<'_>, tally: &GeoTally, slot: Slot) {
+        if slot != Slot::Free {
+            self.report(Rule::GeojsonType, at, tally.untyped, || {
+                format!("no known type in {}", some(tally.untyped.count, "object"))
+            });
+        }
+        for &kind in GeoType::VARIANTS {
+            let (whole, lacking, name): (_, _, &str) =
+                (tally.whole[kind as usize], tally.lacking[kind as usize], kind.into());
+            let belongs = match slot {
+                Slot::Free | Slot::Root => true,
+                Slot::Feature => kind == GeoType::Feature,
+                Slot::Geometry | Slot::GeometryOrNull => kind.is_geometry(),
+            };
+            if !belongs {
+                self.report(Rule::GeojsonType, at, [whole, lacking].into_iter().sum(), || {
+                    format!("a {name} may not stand here")
+                });
+            }
+            self.report(Rule::GeojsonMember, at, lacking, || format!("a {name} without {}", kind.needs()));
+            if kind == GeoType::Feature {
+                self.geo.features += whole.count;
+            } else if kind.is_geometry() && whole.any() {
+                *self.geo.geometry_types.entry(name.into()).or_default() += whole.count;
+            }
+        }
+        self.geo.empty_geometries += tally.empty.count;
+        let faults = [
+            (Rule::GeojsonMember, tally.without_properties, "a Feature without properties"),
+            (Rule::GeojsonCoordinates, tally.bad_nesting, "coordinates nested too deep or too shallow for the type"),
+            (Rule::GeojsonCoordinates, tally.bad_positions, "a position that is not two or more numbers"),
+            (Rule::GeojsonCoordinates, tally.short_runs, "a line of under two positions, or a ring of under four"),
+            (Rule::GeojsonNoGeometry, tally.empty, "no position in the coordinates"),
+        ];
+        for (rule, seen, detail) in faults {
+            self.report(rule, at, seen, || detail.into());
+        }
+    }
+
+    fn check_coordinates(&mut self, coordinates: At<'_>) {
+        self.expect(coordinates, &[Type::Array], "an array");
+        let mut outside = Seen::default();
+        for numbers in std::iter::successors(coordinates.item(), |at| at.item()).filter_map(|at| at.node().numbers()) {
+            outside += numbers.out_of_range;
+            let range = |axis| {
+                numbers.range(Some(axis)).map(|range| range.map(|spelling| spelling.parse().unwrap_or(f64::NAN)))
+            };
+            if let (Some([west, east]), Some([south, north]), true) =
+                (range(Axis::X), range(Axis::Y), self.shows_values)
+            {
+                let [w, s, e, n] = self.geo.bbox.unwrap_or([west, south, east, north]);
+                let bbox = [w.min(west), s.min(south), e.max(east), n.max(north)];
+                self.geo.bbox = Some(bbox.map(|edge| edge.clamp(f64::MIN, f64::MAX)));
+            }
+        }
+        self.geo.positions_out_of_range += outside.count;
+        self.report(Rule::GeojsonOutOfRange, coordinates, outside, || {
+            format!("{} past ±180 or ±90", some(outside.count, "position"))
+        });
+    }
+
+    fn check_bbox(&mut self, bbox: At<'_>) {
+        let (arrays, lengths) = (bbox.seen(Type::Array), bbox.counts.array_lengths.0);
+        self.report(Rule::GeojsonBbox, bbox, other_than(bbox, &[Type::Array, Type::Null]), || "not an array".into());
+        let strangers = bbox.item().map(|item| other_than(item, &[Type::Number])).unwrap_or_default();
+        self.report(Rule::GeojsonBbox, bbox, strangers, || "an item that is not a number".into());
+        if arrays.any() && (lengths.min < 4 || (lengths.min | lengths.max | lengths.total) % 2 == 1) {
+            // Only the range of the lengths is known, so with several the first at fault cannot be pointed to.
+            let (path, detail) = (bbox.path().to_string(), "not two numbers for each axis");
+            match lengths.min == lengths.max {
+                true => self.drafts.add(Rule::GeojsonBbox, Some(&path), arrays, || detail.into()),
+                false => self.drafts.add_unplaced(Rule::GeojsonBbox, Some(&path), 1, detail.into()),
+            }
+        }
+    }
+
+    fn expect(&mut self, at: At<'_>, allowed: &[Type], wanted: &str) {
+        self.report(Rule::GeojsonMember, at, other_than(at, allowed), || format!("something other than {wanted}"));
+    }
+
+    fn report(&mut self, rule: Rule, at: At<'_>, seen: Seen, detail: impl FnOnce() -> String) {
+        if seen.any() {
+            let path = at.path().to_string();
+            self.drafts.add(rule, Some(path.as_str()).filter(|path| !path.is_empty()), seen, detail);
+        }
+    }
+}
+
+fn other_than(at: At<'_>, allowed: &[Type]) -> Seen {
+    Type::VARIANTS.iter().filter(|kind| !allowed.contains(kind)).map(|&kind| at.seen(kind)).sum()
+}

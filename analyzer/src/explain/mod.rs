@@ -1,0 +1,188 @@
+//! From counts to a [`Profile`]: what the document is, where its rows are, and what is wrong with it.
+
+mod fields;
+mod findings;
+mod geojson;
+mod kind;
+mod levels;
+mod outline;
+mod paging;
+mod rows;
+mod summary;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde::Serialize;
+
+use self::{fields::Listing, findings::Drafts, levels::Levels, outline::Outline, rows::Rows};
+use crate::{
+    Deviation, Document, Error, Field, Input, Kind, Layout, Options, Outcome, Profile,
+    scan::Census,
+    tally::{Limit, Plan, RowPlan, Tally, tally},
+};
+
+impl Input {
+    /// Profiles each document of this input. A large one is shared out over the current rayon pool.
+    pub fn profile(self, options: &Options) -> Vec<Outcome<Profile>> {
+        let name = self.name().to_owned();
+        let each = |Outcome { source, member, result }: Outcome<Document>| {
+            let result = result.and_then(|document| caught(|| document.profile(options))?);
+            Outcome { source, member, result }
+        };
+        caught(|| self.open(&options.read).map(each).collect())
+            .unwrap_or_else(|error| vec![Outcome { source: name, member: None, result: Err(error) }])
+    }
+}
+
+fn caught<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Error::Panic(message.unwrap_or("no message").into())
+    })
+}
+
+impl Serialize for Outcome<Profile> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            source: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            member: Option<&'a str>,
+            #[serde(flatten)]
+            profile: Option<&'a Profile>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            error: Option<&'a Error>,
+        }
+        let (profile, error) = (self.result.as_ref().ok(), self.result.as_ref().err());
+        Line { source: &self.source, member: self.member.as_deref(), profile, error }.serialize(serializer)
+    }
+}
+
+impl Document {
+    /// Profiles the document. It was opened with its own [`ReadOptions`](crate::ReadOptions), and those hold.
+    pub fn profile(&self, options: &Options) -> Result<Profile, Error> {
+        let shows_values = options.read.values && self.options.values;
+        let (layout, first) = self.settle_layout(|layout| {
+            let tally = tally(self, layout, Plan::new(options))?;
+            let census = Census {
+                has_record: tally.tree.record_count() > 0,
+                first_bad_line: tally.bad_lines.first.first().copied(),
+            };
+            Ok(((layout, tally), census))
+        })?;
+        let outline = Outline::new(self, layout, &first.tree, shows_values);
+        let kind = kind::of(&outline);
+        let rows = Rows::find(&outline, kind, options.rows.as_ref())?;
+        let again = |rows: &Rows, by_position| {
+            let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At), by_position);
+            tally(self, layout, plan).map_err(|broken| self.explain(broken))
+        };
+        let by_position = rows::column_names(&outline, kind, &rows)
+            .map(|names| Ok::<_, Error>((again(&rows, true)?, names)))
+            .transpose()?;
+        let counted = if rows.were_foreseen { first } else { again(&rows, false)? };
+        Explainer { document: self, options, layout, kind, shows_values }.explain(counted, &rows, by_position)
+    }
+}
+
+struct Explainer<'a> {
+    document: &'a Document,
+    options: &'a Options,
+    layout: Layout,
+    kind: Kind,
+    shows_values: bool,
+}
+
+impl Explainer<'_> {
+    fn explain(
+        &self,
+        mut tally: Tally,
+        rows: &Rows,
+        by_position: Option<(Tally, Vec<String>)>,
+    ) -> Result<Profile, Error> {
+        let (document, record_count) = (self.document, tally.tree.record_count());
+        let levels = Levels::of(&tally.tree, self.options);
+        tally.finish();
+        let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);
+        let listing = Listing::new(&outline, &tally, rows, self.options, None);
+        let mut drafts = Drafts::default();
+        let mut described = listing.describe()?;
+        let field_count = described.len();
+        match by_position {
+            None => drafts.check_fields(&listing, &described, |_| true),
+            Some((mut tally, names)) => {
+                drafts.check_fields(&listing, &described, |field| field.name.is_none());
+                tally.finish();
+                let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);
+                let listing = Listing::new(&outline, &tally, rows, self.options, Some(&names));
+                let columns = listing.describe()?;
+                drafts.check_fields(&listing, &columns, |_| true);
+                described.extend(columns);
+            }
+        }
+        let geo = geojson::describe(&outline, self.kind, &mut drafts);
+        paging::check(&outline, self.kind, rows, &mut drafts);
+        drafts.check_document(document, &tally, &listing);
+
+        let bad_lines = &tally.bad_lines;
+        let odd_ones = described.iter().filter_map(|(_, field)| Some(field.first_odd?.place.offset));
+        let offsets: Vec<u64> =
+            bad_lines.first.iter().map(|line| line.start).chain(odd_ones).chain(drafts.offsets()).collect();
+        let mut places = document.locate(&offsets)?.into_iter();
+        let malformed_line_numbers = places.by_ref().take(bad_lines.first.len()).map(|place| place.line).collect();
+        let mut fields: Vec<Field> = described.into_iter().map(|(_, field)| field).collect();
+        fields
+            .iter_mut()
+            .flat_map(|field| &mut field.first_odd)
+            .zip(&mut places)
+            .for_each(|(odd, place)| odd.place = place);
+        let findings = drafts.into_findings(places);
+        let (required_fields, optional_fields) = listing.required_and_optional();
+        Ok(Profile {
+            bytes: document.size()?,
+            layout: self.layout,
+            encoding: document.encoding().into(),
+            kind: self.kind,
+            message: kind::message(&outline, self.kind),
+            rows_path: rows.path.as_ref().map(ToString::to_string),
+            row_count: listing.row_count,
+            record_count,
+            malformed_lines: bad_lines.count,
+            malformed_line_numbers,
+            deviations: deviations(document, &tally),
+            tree_level: levels.values.len() as u32 - 1,
+            bulk_level: levels.bulk(),
+            values_by_level: levels.values,
+            counts: levels.counts,
+            duplicate_keys: tally.tree.nodes.iter().map(|node| node.counts.repeats.count).sum(),
+            duplicate_keys_is_lower_bound: tally.forgot_keys(),
+            required_fields,
+            optional_fields,
+            required_properties: levels.required_properties,
+            optional_properties: levels.optional_properties,
+            geojson: outline.geojson(),
+            geo,
+            map_paths: listing.map_paths(),
+            max_paths_met: listing.met(Limit::Paths),
+            max_depth_met: listing.met(Limit::Depth),
+            paths_left_out: listing.left_out(),
+            stretches: listing.stretches(),
+            findings,
+            columns: fields.split_off(field_count),
+            fields,
+        })
+    }
+}
+
+fn deviations(document: &Document, tally: &Tally) -> Vec<Deviation> {
+    let values = || tally.tree.nodes.iter();
+    let non_finite = values().any(|node| node.numbers().is_some_and(|numbers| numbers.non_finite.any()));
+    let lone_surrogate = values().any(|node| node.strings().is_some_and(|strings| strings.with_lone_surrogate.any()));
+    let met = [
+        (Deviation::Bom, document.has_bom),
+        (Deviation::Utf16, document.is_utf16()),
+        (Deviation::NonFinite, non_finite),
+        (Deviation::LoneSurrogate, lone_surrogate || tally.keys_with_lone_surrogate.any()),
+    ];
+    met.into_iter().filter_map(|(deviation, is_met)| is_met.then_some(deviation)).collect()
+}

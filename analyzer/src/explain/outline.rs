@@ -1,0 +1,138 @@
+//! Questions about a counted document, asked by path.
+
+use crate::{
+    Document, Geojson, Layout, Path, Step, Type,
+    tally::{Children, Node, NodeId, Tree},
+};
+
+pub(super) struct Outline<'a> {
+    pub(super) document: &'a Document,
+    pub(super) tree: &'a Tree,
+    children: Children,
+    /// The document is one object.
+    pub(super) is_one_object: bool,
+    pub(super) shows_values: bool,
+}
+
+/// A path that the document has.
+#[derive(Clone, Copy)]
+pub(super) struct At<'a> {
+    outline: &'a Outline<'a>,
+    pub(super) id: NodeId,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn new(document: &'a Document, layout: Layout, tree: &'a Tree, shows_values: bool) -> Self {
+        let is_lone_text = layout == Layout::Sequence && tree.record_count() == 1 && tree.bare_records.is_none();
+        Self {
+            document,
+            tree,
+            children: tree.children(),
+            is_one_object: tree.has_one_record || is_lone_text,
+            shows_values,
+        }
+    }
+
+    pub(super) fn at(&self, id: NodeId) -> At<'_> {
+        At { outline: self, id }
+    }
+
+    pub(super) fn root(&self) -> At<'_> {
+        self.at(NodeId::ROOT)
+    }
+
+    /// Every path that a pattern takes: a `*` in it stands for any key.
+    pub(super) fn matches(&self, steps: &[Step]) -> Vec<At<'_>> {
+        steps.iter().fold(vec![self.root()], |found, wanted| {
+            found.into_iter().flat_map(At::children).filter(|child| wanted.takes(&child.place.step)).collect()
+        })
+    }
+
+    pub(super) fn geojson(&self) -> Geojson {
+        let holds = |node: &Node| node.geo.as_ref().is_some_and(|geo| geo.any_whole());
+        match self.tree.nodes.iter().position(holds) {
+            Some(0) if self.is_one_object => Geojson::Root,
+            Some(_) => Geojson::Embedded,
+            None => Geojson::None,
+        }
+    }
+}
+
+impl<'a> At<'a> {
+    pub(super) fn node(self) -> &'a Node {
+        &self.outline.tree[self.id]
+    }
+
+    pub(super) fn children(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
+        self.outline.children.of(self.id).iter().map(move |&id| Self { id, ..self })
+    }
+
+    /// Follows keys with dots between them, each with `[]` after it for its items: `meta.view.columns[]`.
+    pub(super) fn get(self, path: &str) -> Option<Self> {
+        path.split('.').try_fold(self, |at, step| {
+            let key = step.trim_end_matches("[]");
+            let member = at.children().find(|child| child.key() == Some(key))?;
+            if key.len() < step.len() { member.item() } else { Some(member) }
+        })
+    }
+
+    pub(super) fn item(self) -> Option<Self> {
+        self.children().find(|child| child.place.step == Step::Item)
+    }
+
+    pub(super) fn has(self, path: &str, kind: Type) -> bool {
+        self.get(path).is_some_and(|at| at.seen(kind).any())
+    }
+
+    pub(super) fn is_true(self, path: &str) -> bool {
+        self.get(path).is_some_and(|at| at.counts.trues > 0)
+    }
+
+    /// The first string at a path, cut short if it is long.
+    pub(super) fn text(self, path: &str) -> Option<String> {
+        self.outline.document.scalar_at(self.get(path)?.seen(Type::String).first()?, 200).ok()
+    }
+
+    /// The first number at a path.
+    pub(super) fn number(self, path: &str) -> Option<f64> {
+        self.outline.document.scalar_at(self.get(path)?.seen(Type::Number).first()?, 40).ok()?.parse().ok()
+    }
+
+    /// Whether these are the items of arrays that all have one length, or the arcs of a topology.
+    pub(super) fn is_tuple_or_arcs(self) -> bool {
+        let tree = self.outline.tree;
+        let mut line = std::iter::successors(Some(self.node()), |node| tree.nodes.get(node.place.parent.index()));
+        let parent = line.clone().nth(1).filter(|_| self.place.step == Step::Item);
+        parent.is_some_and(|arrays| {
+            let lengths = arrays.counts.array_lengths.0;
+            (lengths.min == lengths.max && arrays.count(Type::Array) > 1) || line.find_map(Node::key) == Some("arcs")
+        })
+    }
+
+    /// The values here and below.
+    pub(super) fn weight(self) -> u64 {
+        let (mut total, mut pending) = (0, vec![self]);
+        while let Some(at) = pending.pop() {
+            total += at.value_count();
+            pending.extend(at.children());
+        }
+        total
+    }
+
+    pub(super) fn path(self) -> Path {
+        let tree = self.outline.tree;
+        let line = std::iter::successors(Some(self.id), |&id| Some(tree[id].place.parent));
+        let mut steps: Vec<Step> =
+            line.take_while(|&id| id != NodeId::ROOT).map(|id| tree[id].place.step.clone()).collect();
+        steps.reverse();
+        Path(steps)
+    }
+}
+
+impl std::ops::Deref for At<'_> {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        self.node()
+    }
+}

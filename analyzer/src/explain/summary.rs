@@ -1,0 +1,215 @@
+//! The figures of one field's strings and numbers.
+
+use std::cmp::Reverse;
+
+use serde_json::value::RawValue;
+
+use super::outline::Outline;
+use crate::{
+    Bin, Common, Decimal, Error, Field, NumberFigures, Spread, StringFigures, Type,
+    tally::Node,
+    values::{NumberTally, Sampled, Seen, Spelling, StringTally},
+};
+
+const BINS: usize = 10;
+/// Up to this many distinct values are all listed.
+const FEW: usize = 10;
+const COMMONEST: usize = 5;
+const EXAMPLES: usize = 3;
+const LONGEST_SHOWN: usize = 80;
+
+/// Room that one field after another uses.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// Open addressing; one more than an index into `groups`.
+    slots: Vec<u32>,
+    groups: Vec<Group>,
+    numbers: Vec<i64>,
+}
+
+/// The equal values of a sample.
+#[derive(Clone, Copy)]
+struct Group {
+    hash: u64,
+    first: u64,
+    count: u32,
+    is_string: bool,
+}
+
+pub(super) fn add_figures(
+    field: &mut Field,
+    node: &Node,
+    outline: &Outline<'_>,
+    scratch: &mut Scratch,
+) -> Result<(), Error> {
+    let Some(values) = node.values.as_deref().filter(|values| values.strings.is_some() || values.numbers.is_some())
+    else {
+        return Ok(());
+    };
+    let sample = values.identities.sample.values();
+    scratch.group(sample);
+    let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
+    field.distinct = Some(values.identities.distinct(scratch.groups.len() as u64, finite + node.count(Type::String)));
+    field.strings = node.strings().map(|strings| string_figures(node, strings));
+    let has_many = scratch.groups.len() > FEW;
+    field.numbers = node.numbers().map(|numbers| number_figures(numbers, finite, outline.shows_values));
+    if !outline.shows_values {
+        return Ok(());
+    }
+    field.sampled = sample.len() as u64;
+    if let Some(numbers) = &mut field.numbers {
+        numbers.spread = spread(sample, has_many, &mut scratch.numbers);
+    }
+    if !has_many || field.strings.is_some() {
+        let shown = |group: &Group| {
+            let kind = if group.is_string { Type::String } else { Type::Number };
+            Ok(Common {
+                kind,
+                value: outline.document.scalar_at(group.first, LONGEST_SHOWN)?,
+                count: group.count.into(),
+            })
+        };
+        field.commonest = scratch.commonest().iter().map(shown).collect::<Result<_, Error>>()?;
+    }
+    Ok(())
+}
+
+impl Scratch {
+    fn group(&mut self, sample: &[Sampled]) {
+        let mask = (sample.len() * 4).next_power_of_two() - 1;
+        self.groups.clear();
+        self.slots.clear();
+        self.slots.resize(mask + 1, 0);
+        for value in sample {
+            let mut at = value.hash as usize & mask;
+            loop {
+                match self.groups.get_mut((self.slots[at] as usize).wrapping_sub(1)) {
+                    Some(group) if group.hash == value.hash => {
+                        (group.count, group.first) = (group.count + 1, group.first.min(value.offset))
+                    }
+                    Some(_) => {
+                        at = (at + 1) & mask;
+                        continue;
+                    }
+                    None => {
+                        self.groups.push(Group {
+                            hash: value.hash,
+                            first: value.offset,
+                            count: 1,
+                            is_string: value.number.is_nan(),
+                        });
+                        self.slots[at] = self.groups.len() as u32;
+                    }
+                }
+                break;
+            }
+        }
+    }
+
+    fn commonest(&mut self) -> &[Group] {
+        let order = |group: &Group| (Reverse(group.count), group.first);
+        let repeats = self.groups.iter().any(|group| group.count > 1);
+        let wanted = if self.groups.len() <= FEW {
+            self.groups.len()
+        } else if repeats {
+            COMMONEST
+        } else {
+            EXAMPLES
+        };
+        // An insertion into the few best so far, which nearly every group fails at once.
+        self.groups[..wanted].sort_unstable_by_key(order);
+        for index in wanted..self.groups.len() {
+            if order(&self.groups[index]) < order(&self.groups[wanted - 1]) {
+                self.groups.swap(index, wanted - 1);
+                self.groups[..wanted].sort_unstable_by_key(order);
+            }
+        }
+        &self.groups[..wanted]
+    }
+}
+
+fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> NumberFigures {
+    let decimal = |spelling| RawValue::from_string(spelling).ok().map(Decimal);
+    let [min, max] = numbers.range(None).filter(|_| shows_values).map_or([None, None], |range| range.map(decimal));
+    NumberFigures {
+        integers: numbers.integers,
+        decimals: finite - numbers.integers,
+        exponents: numbers.exponents,
+        non_finite: numbers.non_finite.count,
+        past_53_bits: numbers.past_53_bits.count,
+        past_64_bits: numbers.past_64_bits,
+        longest: numbers.longest,
+        min,
+        max,
+        spread: None,
+    }
+}
+
+fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Option<Spread> {
+    // Flipping the lower bits of a negative double orders doubles as integers, which select faster. It undoes itself.
+    let flip = |bits: i64| bits ^ ((bits >> 63).cast_unsigned() >> 1).cast_signed();
+    let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
+    keys.clear();
+    keys.extend(
+        sample.iter().filter(|value| value.number.is_finite()).map(|value| flip(value.number.to_bits().cast_signed())),
+    );
+    let (min, max) = (number(*keys.iter().min()?), number(*keys.iter().max()?));
+    let count = keys.len() as f64;
+    let mean = match keys.iter().map(|&key| number(key)).sum::<f64>() {
+        sum if sum.is_finite() => sum / count,
+        _ => keys.iter().map(|&key| number(key) / count).sum(),
+    };
+    let mut histogram = Vec::new();
+    let width = max / BINS as f64 - min / BINS as f64;
+    if with_histogram && width.is_normal() {
+        let (mut counts, scale) = ([0; BINS], 1.0 / width);
+        keys.iter().for_each(|&key| counts[(((number(key) - min) * scale) as u32 as usize).min(BINS - 1)] += 1);
+        histogram = (0..BINS)
+            .map(|bin| Bin { from: tidy((min + width * bin as f64).min(max), width), count: counts[bin] })
+            .collect();
+    }
+    // The median first, which leaves each other quartile half as much to search.
+    let last = keys.len() - 1;
+    let mut quartile = |quarters: usize, within: std::ops::Range<usize>| {
+        let (index, share) = (last * quarters / 4, (last * quarters % 4) as f64 / 4.0);
+        let below = number(*keys[within.clone()].select_nth_unstable(index - within.start).1);
+        let above = keys[index + 1..(within.end + 1).min(last + 1)].iter().min().filter(|_| share > 0.0);
+        above.map_or(below, |&above| below * (1.0 - share) + number(above) * share).clamp(min, max)
+    };
+    let median = quartile(2, 0..last + 1);
+    let quartiles = [quartile(1, 0..last / 2 + 1), median, quartile(3, last / 2..last + 1)];
+    Some(Spread { mean: mean.clamp(min, max), quartiles, histogram })
+}
+
+/// Drops the digits of a bin's edge that lie far below the bin's width.
+fn tidy(edge: f64, width: f64) -> f64 {
+    let scale = 10f64.powi(3 - width.log10().floor() as i32);
+    Some((edge * scale).round() / scale).filter(|tidied| tidied.is_finite() && scale >= 1.0).unwrap_or(edge)
+}
+
+fn string_figures(node: &Node, strings: &StringTally) -> StringFigures {
+    let spelled = |spelling| strings.spelled(spelling).count;
+    StringFigures {
+        lengths: strings.lengths.0,
+        codes: spelled(Spelling::Code),
+        decimal_commas: spelled(Spelling::DecimalComma),
+        grouped_digits: spelled(Spelling::GroupedDigits),
+        ambiguous_commas: spelled(Spelling::AmbiguousComma),
+        placeholders: placeholders(node, strings).count,
+        embedded_json: spelled(Spelling::EmbeddedJson),
+        with_nul: strings.with_nul.count,
+        with_lone_surrogate: strings.with_lone_surrogate.count,
+        dates: strings.dates.spellings().into_iter().map(|(spelling, _)| spelling).collect(),
+    }
+}
+
+/// Words such as `NA` count only where every other value is a number, a boolean or a date.
+pub(super) fn placeholders(node: &Node, strings: &StringTally) -> Seen {
+    use Spelling::{Placeholder, PossiblePlaceholder};
+    let (mut sure, possible) = (strings.spelled(Placeholder), strings.spelled(PossiblePlaceholder));
+    let blanks = sure.count + possible.count + strings.spelled(Spelling::Empty).count + node.count(Type::Null);
+    if strings.classified() == node.count(Type::String) && node.value_count() > blanks {
+        sure += possible;
+    }
+    sure
+}

@@ -1,0 +1,118 @@
+//! One document's text.
+
+use std::{io::BufReader, ops::Range, sync::Arc};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::{bytes::Bytes, decode::Decoded, sniff};
+use crate::{Cause, Error, Failure, Place, ReadOptions};
+
+/// One document as UTF-8, which can be read any number of times and from several threads.
+pub struct Document {
+    unpacked: Arc<Bytes>,
+    pub(crate) text: Arc<Bytes>,
+    /// Where the text starts: past a UTF-8 byte-order mark, which stays so that offsets are the file's own.
+    pub(crate) start: u64,
+    pub(crate) encoding: &'static Encoding,
+    pub(crate) has_bom: bool,
+    pub(crate) named_as_lines: bool,
+    pub(crate) options: ReadOptions,
+}
+
+impl Document {
+    pub(super) fn new(unpacked: Arc<Bytes>, named_as_lines: bool, options: ReadOptions) -> Result<Self, Error> {
+        let named = options.encoding.map_or(UTF_8, |encoding| encoding.0);
+        let (encoding, bom_len) = Encoding::for_bom(&unpacked.slice(0, 3)?).unwrap_or((named, 0));
+        let (text, start) = if encoding == UTF_8 {
+            (Arc::clone(&unpacked), bom_len as u64)
+        } else {
+            let encoded = BufReader::with_capacity(64 << 10, unpacked.reader(bom_len as u64));
+            (Arc::new(Bytes::from_stream(Box::new(Decoded::new(encoded, encoding)))?), 0)
+        };
+        Ok(Self { unpacked, text, start, encoding, has_bom: bom_len > 0, named_as_lines, options })
+    }
+
+    /// The encoding that is read, by its WHATWG name.
+    pub fn encoding(&self) -> &'static str {
+        self.encoding.name()
+    }
+
+    pub(crate) fn is_utf16(&self) -> bool {
+        [UTF_16LE, UTF_16BE].contains(&self.encoding)
+    }
+
+    /// The size in bytes, unpacked.
+    pub fn size(&self) -> Result<u64, Error> {
+        self.unpacked.len()
+    }
+
+    /// Part of the text, by the offsets that a scan gives.
+    pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Error> {
+        Ok(self.text.slice(range.start, range.end.saturating_sub(range.start) as usize)?.into_owned())
+    }
+
+    /// The line and column of each offset, in one pass up to the last of them.
+    ///
+    /// Scans keep only offsets: most are never shown, and a thread that starts in mid-text cannot know its line.
+    pub fn locate(&self, offsets: &[u64]) -> Result<Vec<Place>, Error> {
+        const STEP: u64 = 128 << 10;
+        let mut order: Vec<usize> = (0..offsets.len()).collect();
+        order.sort_unstable_by_key(|&index| offsets[index]);
+        let mut places = vec![Place::default(); offsets.len()];
+        let (mut here, mut after_cr) = (Place { offset: self.start, ..Place::START }, false);
+        for index in order {
+            while here.offset < offsets[index] {
+                let bytes = self.text.slice(here.offset, (offsets[index] - here.offset).min(STEP) as usize)?;
+                let Some(&last) = bytes.last() else { break };
+                here = here.after(&bytes, after_cr);
+                after_cr = last == b'\r';
+            }
+            places[index] = here;
+        }
+        Ok(places)
+    }
+
+    /// The first byte that is not white space.
+    pub(crate) fn first_byte(&self) -> Result<Option<u8>, Error> {
+        const STEP: usize = 4096;
+        for offset in (self.start..).step_by(STEP) {
+            let bytes = self.text.slice(offset, STEP)?;
+            if let found @ Some(_) = bytes.iter().copied().find(|byte| !b" \t\r\n".contains(byte)) {
+                return Ok(found);
+            } else if bytes.len() < STEP {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The failure to report for a fault at an offset: what the document is instead, or else the fault in its place.
+    pub(crate) fn failure_at(&self, offset: u64, cause: Cause, detail: String) -> Error {
+        let describe = || -> Result<Failure, Error> {
+            let head = self.text.slice(self.start, sniff::HEAD)?;
+            if let Some(failure) = sniff::something_else(&head, self.options.values) {
+                return Ok(failure);
+            }
+            let place = self.locate(&[offset])?.pop();
+            let excerpt = if self.options.values { self.excerpt(offset)? } else { None };
+            Ok(Failure { cause, detail, place, excerpt })
+        };
+        describe().map_or_else(|error| error, Error::from)
+    }
+
+    /// The text round an offset, on one line, with `▶` at the place.
+    fn excerpt(&self, offset: u64) -> Result<Option<String>, Error> {
+        const REACH: u64 = 200;
+        const SHOWN: usize = 32;
+        let squeezed = |range| -> Result<Vec<char>, Error> {
+            let text = String::from_utf8_lossy(&self.read(range)?).into_owned();
+            let mut chars: Vec<char> = text.chars().map(|c| if "\t\r\n".contains(c) { ' ' } else { c }).collect();
+            chars.dedup_by(|a, b| *a == ' ' && *b == ' ');
+            Ok(chars)
+        };
+        let before = squeezed(offset.saturating_sub(REACH).max(self.start)..offset)?;
+        let after = squeezed(offset..offset + REACH)?;
+        let shown = before[before.len().saturating_sub(SHOWN)..].iter().chain(&['▶']).chain(after.iter().take(SHOWN));
+        Ok(Some(shown.collect::<String>().trim().to_owned()).filter(|excerpt| excerpt != "▶"))
+    }
+}

@@ -1,0 +1,66 @@
+//! Which files are JSON, by their names.
+
+use std::{fs::File, io::Read, path::Path};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Input, unpack::is_zip_without_json};
+
+/// What a folder holds.
+pub struct Found {
+    /// The JSON files and archives, in order of name.
+    pub inputs: Vec<Input>,
+    /// How many other files there are.
+    pub skipped: u64,
+}
+
+/// Finds the JSON under a folder: files with `json` in their extension (before `.gz` or `.zst`), zips that hold such
+/// files, and `.txt` or extensionless files that start with a bracket. Hidden files and folders are passed over.
+pub fn find_files(folder: &Path) -> Found {
+    let mut found = Found { inputs: Vec::new(), skipped: 0 };
+    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.file_type().is_file() && holds_json(&entry) => {
+                found.inputs.push(Input::file(entry.into_path()));
+            }
+            // Opening it fails again, and so the fault is reported in its place among the results.
+            Err(error) if error.io_error().is_some() => found.inputs.extend(error.path().map(Input::file)),
+            _ => found.skipped += 1,
+        }
+    }
+    found
+}
+
+fn holds_json(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    match extension(&name).as_str() {
+        "zip" => !is_zip_without_json(entry.path()),
+        "" | "txt" => starts_with_bracket(entry.path()),
+        _ => is_json_name(&name),
+    }
+}
+
+fn starts_with_bracket(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut head));
+    read.is_ok() && encoding_rs::UTF_8.decode(&head).0.trim_start().starts_with(['{', '['])
+}
+
+pub(super) fn is_json_name(name: &str) -> bool {
+    extension(name).contains("json")
+}
+
+/// Whether a file name or URL promises one value a line. It is the one way in which a name can change a profile.
+pub fn named_as_lines(name: &str) -> bool {
+    let without_query = if name.contains("://") { name.split(['?', '#']).next().unwrap_or(name) } else { name };
+    matches!(extension(without_query).as_str(), "jsonl" | "ndjson" | "geojsonl")
+}
+
+/// In lower case, and from under a compression's own.
+fn extension(name: &str) -> String {
+    let extensions = name.split_once('.').map_or("", |(_, extensions)| extensions);
+    let is_compression = |extension: &str| ["gz", "zst"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    extensions.rsplit('.').find(|extension| !is_compression(extension)).unwrap_or_default().to_ascii_lowercase()
+}

@@ -1,0 +1,122 @@
+//! From files and streams to documents: unpacking, decoding, and finding places again.
+
+mod bytes;
+mod decode;
+mod document;
+mod folder;
+mod peek;
+mod sniff;
+mod unpack;
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use self::bytes::Bytes;
+pub(crate) use self::bytes::SMALL_STREAM;
+pub use self::{
+    document::Document,
+    folder::{Found, find_files, named_as_lines},
+};
+use crate::{Error, ReadOptions};
+
+/// Bytes that hold one document, or several in a zip. Nothing is opened until it is used.
+pub struct Input {
+    name: String,
+    origin: Origin,
+}
+
+enum Origin {
+    File(PathBuf),
+    Reader(Box<dyn Read + Send>),
+    Handle(File),
+    Opened(Arc<Bytes>),
+}
+
+impl Origin {
+    fn open(self) -> Result<Arc<Bytes>, Error> {
+        Ok(Arc::new(match self {
+            Self::File(path) => Bytes::from_file(File::open(path)?)?,
+            Self::Handle(file) => Bytes::from_file(file)?,
+            Self::Reader(reader) => Bytes::from_stream(reader)?,
+            Self::Opened(bytes) => return Ok(bytes),
+        }))
+    }
+}
+
+/// What became of one document of an input.
+#[derive(Debug)]
+pub struct Outcome<T> {
+    /// The input's name; for a member of a zip, followed by `/` and the member's.
+    pub source: String,
+    /// The member's name, if the input is a zip.
+    pub member: Option<String>,
+    /// The result.
+    pub result: Result<T, Error>,
+}
+
+impl Input {
+    /// A file, named by its path.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self { name: path.to_string_lossy().into_owned(), origin: Origin::File(path) }
+    }
+
+    /// An open file, read from its start.
+    pub fn handle(name: impl Into<String>, file: File) -> Self {
+        Self { name: name.into(), origin: Origin::Handle(file) }
+    }
+
+    /// A stream. What passes a megabyte is kept in a temporary file as it is read.
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
+        Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
+    }
+
+    /// Bytes in memory.
+    pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), origin: Origin::Opened(Arc::new(Bytes::Memory(bytes.into()))) }
+    }
+
+    /// The same input under another name, such as the URL that it came from.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The name that results carry.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The path, if this is a file.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Writes the bytes as they are stored, still packed. The input can be used afterwards, even if it is a stream.
+    pub fn copy_to(&mut self, out: &mut impl Write) -> io::Result<()> {
+        let bytes = match &self.origin {
+            Origin::File(path) if path.is_file() => return io::copy(&mut File::open(path)?, out).map(drop),
+            _ => std::mem::replace(&mut self.origin, Origin::Reader(Box::new(io::empty()))).open(),
+        };
+        let bytes = bytes.map_err(io::Error::other)?;
+        self.origin = Origin::Opened(Arc::clone(&bytes));
+        io::copy(&mut bytes.reader(0), out).map(drop)
+    }
+
+    /// The documents: one, or one for each JSON member of a zip, unpacked as the iterator reaches it.
+    pub fn open(self, options: &ReadOptions) -> impl Iterator<Item = Outcome<Document>> + Send + use<> {
+        let Self { name, origin } = self;
+        let options = options.clone();
+        unpack::members(origin.open(), options.max_size).map(move |(member, unpacked)| {
+            let source = member.as_ref().map_or_else(|| name.clone(), |member| format!("{name}/{member}"));
+            let result = unpacked.and_then(|bytes| Document::new(bytes, named_as_lines(&source), options.clone()));
+            Outcome { source, member, result }
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! Values read again from their offsets, so that a scan need not copy any.
+
+use std::io::{BufReader, Read};
+
+use serde::de::DeserializeOwned;
+
+use super::Document;
+use crate::{
+    Error,
+    scan::{unescape, whole_escapes},
+};
+
+impl Document {
+    /// The text of the string or number at an offset. Past `most` characters it is cut, and ends in `…`.
+    pub(crate) fn scalar_at(&self, offset: u64, most: usize) -> Result<String, Error> {
+        // Enough for one character more than is wanted, even if each is a pair of escapes.
+        let bytes = self.text.slice(offset, (most + 3) * 12)?;
+        let mut text = String::new();
+        match &*bytes {
+            [b'"', rest @ ..] => {
+                let raw = &rest[..whole_escapes(rest, rest.len() < (most + 2) * 12)];
+                unescape(raw.utf8_chunks().next().map_or("", |chunk| chunk.valid()), &mut text);
+            }
+            number => text.extend(
+                number.iter().map(|&byte| char::from(byte)).take_while(|c| c.is_ascii_digit() || "+-.eE".contains(*c)),
+            ),
+        }
+        if let Some((end, _)) = text.char_indices().nth(most).filter(|_| text.len() > most) {
+            text.replace_range(end.., "…");
+        }
+        Ok(text)
+    }
+
+    /// A header, such as a list of columns. `None` if it is not strict JSON of the wanted shape, or is huge.
+    pub(crate) fn value_at<T: DeserializeOwned>(&self, offset: u64) -> Option<T> {
+        let reader = BufReader::new(self.text.reader(offset).take(32 << 20));
+        serde_json::Deserializer::from_reader(reader).into_iter().next()?.ok()
+    }
+}

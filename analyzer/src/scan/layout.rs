@@ -1,0 +1,159 @@
+//! How a text holds its records, and scans of whole texts.
+
+use super::{
+    BadLine, Broken, Mistake, Number, Pause, Position, Scanner, Stop, Text, Visitor,
+    grammar::{Grammar, Halt, Window},
+    visitor::Ignore,
+};
+use crate::{Cause, Document, Error, Failure, Layout, Place, lanes::Padded};
+
+impl Document {
+    /// Validates the text and names its layout, for a caller that needs no profile.
+    pub fn layout(&self) -> Result<Layout, Error> {
+        let validate = |layout| {
+            let mut census = Census::default();
+            self.scan_whole(layout, &mut census)?;
+            Ok((layout, census))
+        };
+        self.settle_layout(validate)
+    }
+
+    /// Feeds every token to a visitor.
+    pub fn scan<V: Visitor>(&self, layout: Layout, visitor: &mut V) -> Result<(), V::Error> {
+        self.scan_whole(layout, visitor).map_err(|broken| self.explain(broken))
+    }
+
+    fn scan_whole<V: Visitor>(&self, layout: Layout, visitor: &mut V) -> Result<(), Broken<V::Error>> {
+        let mut scanner = Scanner::new(self, layout, Position::start(self.start));
+        if layout != Layout::Lines {
+            return scanner.run(Stop::NEVER, visitor).map(drop);
+        }
+        // A stretch at a time, so that the second reading of it finds it in the cache and output starts at once.
+        while scanner.run_past_bad_lines(scanner.position().offset + self.options.tuning.piece, visitor)? != Pause::End
+        {
+        }
+        Ok(())
+    }
+
+    /// Tries `read` on each layout that the text may have, the likeliest first, so that most texts are read once.
+    pub(crate) fn settle_layout<T>(
+        &self,
+        mut read: impl FnMut(Layout) -> Result<(T, Census), Broken<Error>>,
+    ) -> Result<T, Error> {
+        let mut settle = || {
+            if self.options.lines {
+                let (result, census) = read(Layout::Lines)?;
+                return match census.first_bad_line {
+                    Some(line) if !census.has_record => Err(Broken::Mistake(line.mistake, line.offset)),
+                    _ => Ok(result),
+                };
+            }
+            match read(Layout::Document) {
+                Err(Broken::Mistake(Mistake::TrailingText | Mistake::RecordSeparator, _)) => {}
+                Err(Broken::Mistake(..)) if self.named_as_lines && self.starts_as_lines() => {}
+                whole => return Ok(whole?.0),
+            }
+            if self.starts_as_lines() {
+                let (result, census) = read(Layout::Lines)?;
+                if census.first_bad_line.is_none() || self.scan_whole(Layout::Sequence, &mut Ignore).is_err() {
+                    return Ok(result);
+                }
+            }
+            Ok(read(Layout::Sequence)?.0)
+        };
+        settle().map_err(|broken| self.explain(broken))
+    }
+
+    /// Whether the first two lines are whole values, or the first is and the name promises lines.
+    fn starts_as_lines(&self) -> bool {
+        let mut scanner = Scanner::new(self, Layout::Lines, Position::start(self.start));
+        let mut whole_line = || scanner.run(Stop::between_values(scanner.position().offset + 1), &mut Ignore).is_ok();
+        whole_line() && (self.named_as_lines || whole_line())
+    }
+
+    pub(crate) fn explain<E: From<Error>>(&self, broken: Broken<E>) -> E {
+        let (mistake, offset) = match broken {
+            Broken::Mistake(mistake, offset) => (mistake, offset),
+            Broken::Other(error) => return error,
+        };
+        let detail = match mistake {
+            Mistake::Empty => return Error::from(Failure::new(Cause::Empty, mistake.to_string())).into(),
+            Mistake::BadEncoding => {
+                format!("a byte that is not {}; name the encoding, as in --encoding windows-1252", self.encoding())
+            }
+            _ if self.named_as_lines && !self.options.lines => format!("{mistake} (--lines skips bad lines)"),
+            _ => mistake.to_string(),
+        };
+        self.failure_at(offset, mistake.cause(), detail).into()
+    }
+}
+
+/// What a reading tells of whether its layout was the right one.
+#[derive(Default)]
+pub(crate) struct Census {
+    pub(crate) has_record: bool,
+    pub(crate) first_bad_line: Option<BadLine>,
+}
+
+impl Census {
+    fn saw_value(&mut self) -> Result<(), Error> {
+        self.has_record = true;
+        Ok(())
+    }
+}
+
+impl Visitor for Census {
+    type Error = Error;
+    const TAKES_PARTS: bool = true;
+
+    fn begin_object(&mut self, _: u64) -> Result<(), Error> {
+        self.saw_value()
+    }
+
+    fn begin_array(&mut self, _: u64) -> Result<(), Error> {
+        self.saw_value()
+    }
+
+    fn string(&mut self, _: Text<'_>) -> Result<(), Error> {
+        self.saw_value()
+    }
+
+    fn string_part(&mut self, _: u64, _: Text<'_>, _: bool) -> Result<(), Error> {
+        self.saw_value()
+    }
+
+    fn number(&mut self, _: Number<'_>) -> Result<(), Error> {
+        self.saw_value()
+    }
+
+    fn boolean(&mut self, _: bool, _: u64) -> Result<(), Error> {
+        self.saw_value()
+    }
+
+    fn null(&mut self, _: u64) -> Result<(), Error> {
+        self.saw_value()
+    }
+
+    fn malformed_line(&mut self, line: BadLine) -> Result<(), Error> {
+        self.first_bad_line.get_or_insert(line);
+        Ok(())
+    }
+}
+
+/// Scans whole values that stand back to back in memory. Offsets are into `text`.
+pub fn scan_str<V: Visitor>(text: &str, visitor: &mut V) -> Result<(), V::Error> {
+    let mut padded = String::with_capacity(text.len() + crate::lanes::PADDING);
+    padded.push_str(text);
+    Padded::in_place(&mut padded);
+    let mut grammar = Grammar::new(Layout::Sequence, Position::start(0));
+    let halt = grammar.scan(Window { text: &padded, base: 0, is_last: true }, Stop::NEVER, visitor);
+    visitor.window_ends(&padded, 0);
+    let (mistake, at) = match halt {
+        Halt::Visitor(error) => return Err(error),
+        Halt::Mistake(mistake, at) => (mistake, at),
+        _ if grammar.position.depth() == 0 && grammar.position.offset == text.len() as u64 => return Ok(()),
+        _ => (Mistake::Truncated, text.len()),
+    };
+    let place = Some(Place::START.after(&text.as_bytes()[..at], false));
+    Err(Error::from(Failure { place, ..Failure::new(mistake.cause(), mistake.to_string()) }).into())
+}

@@ -1,0 +1,46 @@
+//! The one scanner: it validates JSON as it streams past, and hands each token to a [`Visitor`].
+//!
+//! ```
+//! use jhound_analyzer::{Error, scan::{Number, Visitor, scan_str}};
+//!
+//! struct Sum(f64);
+//!
+//! impl Visitor for Sum {
+//!     type Error = Error;
+//!
+//!     fn number(&mut self, number: Number<'_>) -> Result<(), Error> {
+//!         self.0 += number.to_f64();
+//!         Ok(())
+//!     }
+//! }
+//!
+//! let mut sum = Sum(0.0);
+//! scan_str(r#"{"a": [1, 2.5], "b": "4"}"#, &mut sum)?;
+//! assert_eq!(sum.0, 3.5);
+//! # Ok::<(), Error>(())
+//! ```
+
+mod grammar;
+mod layout;
+mod lexer;
+mod lines;
+mod mistake;
+mod scanner;
+mod token;
+mod visitor;
+
+pub use self::{
+    grammar::MAX_NESTING,
+    layout::scan_str,
+    mistake::Mistake,
+    token::{Form, Number, Part, Text},
+    visitor::{BadLine, Visitor},
+};
+pub(crate) use self::{
+    grammar::{Position, Stop},
+    layout::Census,
+    lines::BadLines,
+    scanner::{Broken, LONG_STRING, Pause, Scanner},
+    token::{Hazards, unescape, whole_escapes},
+    visitor::Ignore,
+};

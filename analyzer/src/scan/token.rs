@@ -1,0 +1,218 @@
+//! Strings and numbers, as they lie in the scanner's window.
+
+use memchr::memchr;
+
+use crate::lanes::Padded;
+
+/// A key or a string value.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub(super) window: &'a str,
+    pub(super) base: u64,
+    pub(crate) start: usize,
+    pub(crate) len: usize,
+    pub(super) escaped: bool,
+}
+
+/// A run of a string.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part<'a> {
+    /// Text as it is written.
+    Plain(&'a str),
+    /// The character that an escape, or a pair of them, stands for.
+    Escaped(char),
+    /// An escape for half a character.
+    LoneSurrogate(u16),
+}
+
+impl<'a> Text<'a> {
+    /// What stands between the quotes, with its escapes as written.
+    #[inline(always)]
+    pub fn raw(self) -> &'a str {
+        &self.window[self.start..self.start + self.len]
+    }
+
+    /// Whether there is any escape.
+    #[inline(always)]
+    pub fn is_escaped(self) -> bool {
+        self.escaped
+    }
+
+    /// The offset of the opening quote.
+    #[inline(always)]
+    pub fn offset(self) -> u64 {
+        self.base + self.start as u64 - 1
+    }
+
+    /// The offset just past the closing quote.
+    #[inline(always)]
+    pub fn end(self) -> u64 {
+        self.offset() + self.len as u64 + 2
+    }
+
+    /// The text, unescaped into `scratch` if need be. A lone surrogate becomes U+FFFD.
+    #[inline]
+    pub fn decode<'s>(self, scratch: &'s mut String) -> &'s str
+    where
+        'a: 's,
+    {
+        if !self.escaped {
+            return self.raw();
+        }
+        unescape(self.raw(), scratch);
+        scratch
+    }
+
+    /// The text with nothing lost.
+    pub fn parts(self) -> impl Iterator<Item = Part<'a>> {
+        parts(self.raw())
+    }
+
+    #[inline(always)]
+    pub(crate) fn padded(self) -> Padded<'a> {
+        Padded { bytes: &self.window.as_bytes()[self.start..], len: self.len }
+    }
+}
+
+fn parts(mut raw: &str) -> impl Iterator<Item = Part<'_>> {
+    std::iter::from_fn(move || {
+        let (part, len) = match raw.as_bytes() {
+            [] => return None,
+            escape @ [b'\\', ..] => read_escape(escape),
+            plain => {
+                let len = memchr(b'\\', plain).unwrap_or(plain.len());
+                (Part::Plain(&raw[..len]), len)
+            }
+        };
+        raw = &raw[len..];
+        Some(part)
+    })
+}
+
+/// What the escapes of a string stood for that other tools trip over.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hazards {
+    pub(crate) nul: bool,
+    pub(crate) lone_surrogate: bool,
+}
+
+/// Replaces `text` with a string's raw text, unescaped.
+pub(crate) fn unescape(raw: &str, text: &mut String) -> Hazards {
+    let mut hazards = Hazards::default();
+    text.clear();
+    for part in parts(raw) {
+        match part {
+            Part::Plain(plain) => text.push_str(plain),
+            Part::Escaped(c) => {
+                hazards.nul |= c == '\0';
+                text.push(c);
+            }
+            Part::LoneSurrogate(_) => {
+                hazards.lone_surrogate = true;
+                text.push(char::REPLACEMENT_CHARACTER);
+            }
+        }
+    }
+    hazards
+}
+
+/// Reads an escape that the scanner has validated, and returns its length too.
+#[inline]
+fn read_escape(bytes: &[u8]) -> (Part<'static>, usize) {
+    let unit = |at: usize| match bytes.get(at..at + 6) {
+        // The low four bits of a digit are its value; those of a letter, which has bit 6 set, are nine short.
+        Some([b'\\', b'u', hex @ ..]) => {
+            Some(hex.iter().fold(0, |unit, &h| unit << 4 | u32::from((h & 15) + 9 * (h >> 6))))
+        }
+        _ => None,
+    };
+    let Some(first) = unit(0) else {
+        let escaped = match bytes[1] {
+            b'n' => b'\n',
+            b'r' => b'\r',
+            b't' => b'\t',
+            b'b' => 8,
+            b'f' => 12,
+            itself => itself,
+        };
+        return (Part::Escaped(escaped.into()), 2);
+    };
+    if let Some(c) = char::from_u32(first) {
+        return (Part::Escaped(c), 6);
+    }
+    match char::decode_utf16([first as u16, unit(6).unwrap_or(0) as u16]).next() {
+        Some(Ok(c)) => (Part::Escaped(c), 12),
+        _ => (Part::LoneSurrogate(first as u16), 6),
+    }
+}
+
+/// How much of a string's text can be read alone: up to its closing quote, or to an escape that may be cut short.
+pub(crate) fn whole_escapes(raw: &[u8], is_whole: bool) -> usize {
+    const PAIR: usize = 12;
+    let mut at = 0;
+    while let Some(found) = memchr::memchr2(b'\\', b'"', &raw[at..]) {
+        at += found;
+        if raw[at] == b'"' || (at + PAIR > raw.len() && !is_whole) {
+            return at;
+        }
+        at += read_escape(&raw[at..]).1;
+    }
+    raw.len()
+}
+
+/// A number.
+#[derive(Clone, Copy)]
+pub struct Number<'a> {
+    pub(super) window: &'a str,
+    pub(super) base: u64,
+    pub(crate) start: usize,
+    pub(crate) len: usize,
+    /// Digits before the point, up to 255.
+    pub(crate) whole_digits: u8,
+    pub(super) form: Form,
+}
+
+/// How a number is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// With no point and no exponent.
+    Integer,
+    /// With a point and no exponent.
+    Fraction,
+    /// With an exponent.
+    Exponent,
+    /// `NaN`, `Infinity` or `-Infinity`.
+    NonFinite,
+}
+
+impl<'a> Number<'a> {
+    /// The spelling.
+    #[inline(always)]
+    pub fn raw(self) -> &'a str {
+        &self.window[self.start..self.start + self.len]
+    }
+
+    /// How it is written.
+    #[inline(always)]
+    pub fn form(self) -> Form {
+        self.form
+    }
+
+    /// The offset of its first byte.
+    #[inline(always)]
+    pub fn offset(self) -> u64 {
+        self.base + self.start as u64
+    }
+
+    /// The offset just past its last byte.
+    #[inline(always)]
+    pub fn end(self) -> u64 {
+        self.offset() + self.len as u64
+    }
+
+    /// The nearest double.
+    #[inline]
+    pub fn to_f64(self) -> f64 {
+        fast_float2::parse(self.raw()).unwrap_or(f64::NAN)
+    }
+}

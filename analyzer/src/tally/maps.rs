@@ -1,0 +1,218 @@
+//! Which objects are maps: their keys are data, not the names of fields.
+
+use std::collections::BTreeSet;
+
+use super::{
+    Children, Node, NodeId, Plan, Tree,
+    tree::{BARE_RECORD_HASH, ROOT_HASH, Way},
+};
+use crate::{Step, Type};
+
+/// How much of the text has been seen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sight {
+    Part,
+    Whole,
+}
+
+/// Adds the outermost maps that the tree shows to the plan, and says whether there were any.
+pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
+    let children = tree.children();
+    let is_full = tree.listed() >= plan.max_paths;
+    let (mut found, mut is_inside) = (Vec::new(), vec![false; tree.nodes.len()]);
+    for id in tree.ids() {
+        let place = &tree[id].place;
+        let is_on_the_way_to_rows =
+            place.leads_to_rows && matches!(plan.rows.step(place.depth.into()), Some(Step::Key(_)));
+        if is_inside.get(place.parent.index()) == Some(&true) {
+            is_inside[id.index()] = true;
+        } else if children.of(id).len() >= FEWEST_KEYS && !place.is_map && !is_on_the_way_to_rows {
+            let keys =
+                children.of(id).iter().filter(|&&key| tree[key].key().is_some() && tree.bare_records != Some(key));
+            let object =
+                Candidate { tree, children: &children, id, keys: keys.map(|&key| (key, &tree[key])).collect() };
+            // One object with many keys may be the first of many with the same: wait and see, while there is room.
+            let is_too_early = sight == Sight::Part && !is_full && place.repeats && tree[id].count(Type::Object) < 3;
+            if !is_too_early && object.is_map(sight) {
+                is_inside[id.index()] = true;
+                found.push(id);
+            }
+        }
+    }
+    let known = plan.maps.len();
+    if !found.is_empty() {
+        found.extend(tree.ids().filter(|&id| tree[id].place.is_map));
+        add_to_plan(tree, &found.into_iter().collect(), &mut plan.maps);
+    }
+    plan.maps.len() > known
+}
+
+/// A map inside a new map stays one under its new path, which can in turn bring more paths together.
+fn add_to_plan(tree: &Tree, maps: &BTreeSet<NodeId>, planned: &mut BTreeSet<u64>) {
+    let mut scratch = String::new();
+    loop {
+        let (known, mut hashes) = (planned.len(), Vec::with_capacity(tree.nodes.len()));
+        for id in tree.ids() {
+            let place = &tree[id].place;
+            let hash = match (hashes.get(place.parent.index()), &place.step) {
+                (None, _) => ROOT_HASH,
+                _ if tree.bare_records == Some(id) => BARE_RECORD_HASH,
+                (Some(parent), Step::Key(_)) if planned.contains(parent) => Way::Entry.path_hash(*parent),
+                (Some(parent), step) => Way::of(step, &mut scratch).path_hash(*parent),
+            };
+            hashes.push(hash);
+            planned.extend(maps.contains(&id).then_some(hash));
+        }
+        if planned.len() == known {
+            return;
+        }
+    }
+}
+
+const FEWEST_KEYS: usize = 3;
+
+struct Candidate<'a> {
+    tree: &'a Tree,
+    children: &'a Children,
+    id: NodeId,
+    keys: Vec<(NodeId, &'a Node)>,
+}
+
+impl Candidate<'_> {
+    fn is_map(&self, sight: Sight) -> bool {
+        let (node, count) = (&self.tree[self.id], self.keys.len());
+        let objects = node.count(Type::Object);
+        let held: u64 = self.keys.iter().map(|(_, key)| key.holders()).sum();
+        let fill = held as f64 / (objects * count as u64) as f64;
+        // These name the columns of a format's rows, whatever they look like.
+        let names_columns = matches!(node.key(), Some("properties" | "attributes" | "fieldAliases" | "@context"));
+        if objects > 1 && (names_columns || matches!(node.place.step, Step::Item)) {
+            return fill < 0.2
+                && count >= 50
+                && (self.share(KeyShape::is_data) >= 0.8 || (count >= 1000 && self.keys_are_rare()));
+        }
+        if names_columns || count < FEWEST_KEYS {
+            return false;
+        }
+        let holds_containers = matches!(self.main_type(), Some(Type::Object | Type::Array));
+        let ids = self.share(|shape| shape == KeyShape::Id);
+        let are_data = match count {
+            ..5 => ids == 1.0 && holds_containers,
+            5..10 => ids == 1.0 || (holds_containers && self.share(KeyShape::is_data) == 1.0),
+            _ => self.share(KeyShape::is_data) >= 0.8 && (holds_containers || !self.are_numbered_columns()),
+        };
+        if objects > 1 {
+            let enough = if sight == Sight::Whole { 50 } else { 500 };
+            return if fill < 0.5 {
+                are_data || (count >= enough && fill < 0.2 && self.keys_are_rare())
+            } else {
+                ids == 1.0 && count >= 10
+            };
+        }
+        are_data || self.are_named_things()
+    }
+
+    /// Keys that are words: only their number and the likeness of their values can tell.
+    fn are_named_things(&self) -> bool {
+        let are_names = self.share(|shape| shape != KeyShape::Identifier) >= 0.5;
+        match (self.main_type(), self.keys.len()) {
+            (Some(Type::Object | Type::Array), count)
+                if count >= if are_names { 12 } else { 40 } && self.values_are_alike() =>
+            {
+                true
+            }
+            (Some(_), 100..) => !self.are_numbered_columns() && !self.are_column_arrays(),
+            _ => false,
+        }
+    }
+
+    fn share(&self, fits: impl Fn(KeyShape) -> bool) -> f64 {
+        // A thousand keys tell as much as a million.
+        let keys = self.keys.iter().step_by(self.keys.len() / 1000 + 1);
+        let fitting = keys.clone().filter(|(_, node)| fits(KeyShape::of(node.key().unwrap_or_default()))).count();
+        fitting as f64 / keys.count() as f64
+    }
+
+    /// The type of nine in ten of the keys that are not always null.
+    fn main_type(&self) -> Option<Type> {
+        let types = || self.keys.iter().filter_map(|(_, key)| key.main_type());
+        let typed = types().count();
+        types().take(20).find(|&kind| types().filter(|&other| other == kind).count() * 10 >= typed * 9)
+    }
+
+    /// Fields come again however sparse they are, while a map keeps meeting keys that it will hardly see again.
+    fn keys_are_rare(&self) -> bool {
+        self.main_type().is_some()
+            && self.keys.iter().filter(|(_, key)| key.holders() <= 2).count() * 3 >= self.keys.len()
+    }
+
+    /// `q1`, `q2`, `q3`: one stem, counted from the start with hardly a gap and no padding.
+    fn are_numbered_columns(&self) -> bool {
+        let split = |(_, node): &(NodeId, &'_ Node)| {
+            let key = node.key()?;
+            let stem = key.trim_end_matches(|c: char| c.is_ascii_digit());
+            Some((stem.to_owned(), key[stem.len()..].parse::<usize>().ok()?)).filter(|_| !stem.is_empty())
+        };
+        let numbered: Vec<_> = self.keys.iter().filter_map(split).collect();
+        let fits = |(stem, number): &&(String, usize)| *stem == numbered[0].0 && *number <= self.keys.len() * 6 / 5;
+        self.keys.len() <= 5000 && numbered.iter().filter(fits).count() * 10 >= self.keys.len() * 9
+    }
+
+    /// A table by columns: arrays that are all of one length, longer than a tuple.
+    fn are_column_arrays(&self) -> bool {
+        let len = |node: &Node| node.counts.array_lengths.0.max;
+        self.keys.iter().all(|(_, key)| len(key) > 4 && len(key) == len(self.keys[0].1))
+    }
+
+    /// Whether most values are objects, or arrays of them, that have a field in common.
+    fn values_are_alike(&self) -> bool {
+        let fields = |&(id, _): &(NodeId, &Node)| {
+            let item = self.children.of(id).iter().find(|&&child| self.tree[child].place.step == Step::Item);
+            let keys = self.children.of(item.copied().unwrap_or(id)).iter().filter_map(|&child| self.tree[child].key());
+            keys.filter(|key| !KeyShape::of(key).is_data())
+        };
+        let is_common = |field| {
+            self.keys.iter().filter(|key| fields(key).any(|other| other == field)).count() * 5 >= self.keys.len() * 4
+        };
+        self.keys.iter().take(3).flat_map(|key| fields(key).take(8)).any(is_common)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum KeyShape {
+    /// A number, a date, a UUID, a hash, a URL or an address.
+    Id,
+    /// `E14000530`, `2020Q1`, `NZ`.
+    Code,
+    /// `total_cases`, `startDate`.
+    Identifier,
+    /// `New Zealand`, `left-pad`.
+    Name,
+}
+
+impl KeyShape {
+    fn of(key: &str) -> Self {
+        let count = |fits: fn(&u8) -> bool| key.bytes().filter(fits).count();
+        let (digits, upper, lower) =
+            (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase));
+        let is_timestamp = digits >= 10 && upper <= 2 && lower == 0 && key.starts_with(|c: char| c.is_ascii_digit());
+        let is_hex = key.len() >= 16 && digits > 0 && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || key.contains("://") {
+            Self::Id
+        } else if (digits > 0 && digits >= upper + lower && key.is_ascii())
+            || (matches!(key.len(), 2 | 3) && upper + digits == key.len())
+        {
+            Self::Code
+        } else if key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$@".contains(&byte))
+            && !key.starts_with(char::is_uppercase)
+        {
+            Self::Identifier
+        } else {
+            Self::Name
+        }
+    }
+
+    fn is_data(self) -> bool {
+        matches!(self, Self::Id | Self::Code)
+    }
+}

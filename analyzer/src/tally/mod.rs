@@ -1,0 +1,21 @@
+//! Counting: a tree with a node for each path, and the passes over a document that fill it.
+
+mod anchor;
+mod geo;
+mod keys;
+mod maps;
+mod node;
+mod pass;
+mod plan;
+mod stretches;
+mod sweep;
+mod tree;
+mod walker;
+
+pub(crate) use self::{
+    geo::{GeoTally, GeoType, Member},
+    node::{Node, NodeId},
+    pass::{Tally, tally},
+    plan::{Plan, RowPlan},
+    tree::{Children, LeftOut, Limit, Tree},
+};

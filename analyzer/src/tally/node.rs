@@ -1,0 +1,228 @@
+//! What is counted at one path.
+
+use super::geo::{GeoTally, Member};
+use crate::{
+    Step, Type,
+    lanes::Padded,
+    values::{LengthRange, NumberSpan, NumberTally, Seen, Source, StringSpan, StringTally, Values, merge_boxed},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct NodeId(pub(super) u32);
+
+impl NodeId {
+    /// The records that are objects.
+    pub(crate) const ROOT: Self = Self(0);
+    /// Past the end of every tree, so that the bounds check which the hot loop needs anyway also finds it.
+    pub(super) const NONE: Self = Self(u32::MAX);
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub(crate) struct Node {
+    pub(crate) place: Placement,
+    pub(super) guide: Guide,
+    pub(crate) counts: NodeCounts,
+    /// The offset of the latest sighting. Against the start of the open record, row or object, it tells whether the
+    /// path has been seen there already, and so nothing needs clearing between them.
+    pub(super) last: u64,
+    /// Values in the current window that are yet to be judged.
+    pub(super) strings: Vec<StringSpan>,
+    pub(super) numbers: Vec<NumberSpan>,
+    pub(crate) values: Option<Box<Values>>,
+    pub(crate) geo: Option<Box<GeoTally>>,
+    /// The first keys that led here, if this is a map's entry.
+    pub(crate) example_keys: Vec<String>,
+}
+
+/// Where a node stands in the tree. It never changes.
+#[derive(Clone)]
+pub(crate) struct Placement {
+    pub(crate) parent: NodeId,
+    pub(crate) step: Step,
+    pub(super) path_hash: u64,
+    /// Steps from the record.
+    pub(crate) depth: u16,
+    /// Objects round each value.
+    pub(crate) enclosing: u16,
+    /// False for a node that gathers all the values on one level whose paths are past a limit.
+    pub(crate) is_listed: bool,
+    pub(crate) is_map: bool,
+    pub(crate) is_row: bool,
+    /// A row, or below one.
+    pub(crate) in_row: bool,
+    /// Its path is how the planned path of the rows starts.
+    pub(super) leads_to_rows: bool,
+    /// There can be several for each record.
+    pub(super) repeats: bool,
+    /// There can be several for each row.
+    pub(crate) repeats_in_row: bool,
+    pub(crate) member: Member,
+    pub(crate) in_coordinates: bool,
+    /// GeoJSON would need a feature or a geometry here.
+    pub(super) may_be_geojson: bool,
+}
+
+/// What lets the walk go from node to node without a look-up.
+#[derive(Clone, Copy)]
+pub(super) struct Guide {
+    /// The first sixteen bytes of the key, and its length; for other steps, a length that no key has.
+    pub(super) head: [u64; 2],
+    pub(super) key_len: usize,
+    /// The key that followed this one last time.
+    pub(super) next_key: NodeId,
+    /// The key that came first in the last object here.
+    pub(super) first_key: NodeId,
+    pub(super) item: NodeId,
+    pub(super) entry: NodeId,
+}
+
+impl Guide {
+    pub(super) fn new(key: Option<Padded<'_>>) -> Self {
+        let (head, key_len) = key.map_or(([0; 2], usize::MAX), |key| (key.words(0), key.len));
+        Self { head, key_len, next_key: NodeId::NONE, first_key: NodeId::NONE, item: NodeId::NONE, entry: NodeId::NONE }
+    }
+}
+
+#[derive(Default, Clone)]
+pub(crate) struct NodeCounts {
+    pub(crate) types: [Seen; 6],
+    pub(crate) trues: u64,
+    pub(crate) array_lengths: LengthRange,
+    pub(crate) present: u64,
+    pub(crate) present_rows: u64,
+    /// The key stood again in one object.
+    pub(crate) repeats: Seen,
+}
+
+impl Node {
+    pub(super) fn new(place: Placement, guide: Guide) -> Self {
+        let (strings, numbers, example_keys) = Default::default();
+        Self {
+            place,
+            guide,
+            counts: NodeCounts::default(),
+            last: 0,
+            strings,
+            numbers,
+            values: None,
+            geo: None,
+            example_keys,
+        }
+    }
+
+    /// The same path with nothing counted.
+    pub(super) fn successor(&self) -> Self {
+        Self {
+            values: self.values.as_ref().and_then(|values| values.successor()),
+            ..Self::new(self.place.clone(), self.guide)
+        }
+    }
+
+    pub(crate) fn key(&self) -> Option<&str> {
+        if let Step::Key(key) = &self.place.step { Some(key) } else { None }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_key(&self, key: Padded<'_>) -> bool {
+        let [low, high] = key.words(0);
+        let differs = (low ^ self.guide.head[0]) | (high ^ self.guide.head[1]) | (key.len ^ self.guide.key_len) as u64;
+        differs == 0 && (key.len <= 16 || self.key().is_some_and(|own| own.as_bytes() == key.text()))
+    }
+
+    #[inline(always)]
+    pub(super) fn sight(&mut self, offset: u64, record_start: u64, row_start: u64) {
+        self.counts.present += u64::from(self.last <= record_start);
+        self.counts.present_rows += u64::from(self.last <= row_start);
+        self.last = offset;
+    }
+
+    pub(crate) fn seen(&self, kind: Type) -> Seen {
+        self.counts.types[kind as usize]
+    }
+
+    pub(crate) fn count(&self, kind: Type) -> u64 {
+        self.seen(kind).count
+    }
+
+    pub(crate) fn all_values(&self) -> Seen {
+        self.counts.types.into_iter().sum()
+    }
+
+    pub(crate) fn strings(&self) -> Option<&StringTally> {
+        self.values.as_ref()?.strings.as_deref()
+    }
+
+    pub(crate) fn numbers(&self) -> Option<&NumberTally> {
+        self.values.as_ref()?.numbers.as_deref()
+    }
+
+    pub(crate) fn value_count(&self) -> u64 {
+        self.counts.types.iter().map(|seen| seen.count).sum::<u64>() + (self.strings.len() + self.numbers.len()) as u64
+    }
+
+    /// Objects that hold this key.
+    pub(crate) fn holders(&self) -> u64 {
+        self.value_count().saturating_sub(self.counts.repeats.count)
+    }
+
+    /// The commonest type other than null; on a tie, the first seen.
+    pub(crate) fn main_type(&self) -> Option<Type> {
+        let types = Type::NOT_NULL.into_iter();
+        types
+            .filter(|&kind| self.seen(kind).any())
+            .min_by_key(|&kind| (std::cmp::Reverse(self.count(kind)), self.seen(kind).first()))
+    }
+
+    /// Counts the values that wait in this window, and unless there is no `sample_size`, gathers their figures.
+    pub(super) fn judge(&mut self, source: Source<'_>, sample_size: Option<usize>, scratch: &mut String) {
+        let (strings, numbers) = (&self.strings[..], &self.numbers[..]);
+        if let Some(first) = strings.first() {
+            self.counts.types[Type::String as usize] += Seen::times(strings.len() as u64, first.offset(source));
+        }
+        if let Some(first) = numbers.first() {
+            self.counts.types[Type::Number as usize] += Seen::times(numbers.len() as u64, first.offset(source));
+        }
+        if let Some(sample_size) = sample_size {
+            let values = self.values.get_or_insert_default();
+            values.add_strings(strings, source, scratch);
+            values.add_numbers(numbers, source, self.place.in_coordinates);
+            values.identities.trim(if self.place.is_listed { sample_size } else { 0 }, 2);
+        }
+        empty(&mut self.strings);
+        empty(&mut self.numbers);
+    }
+
+    pub(super) fn merge(&mut self, later: Self) {
+        let (ours, theirs) = (&mut self.counts, later.counts);
+        ours.types.iter_mut().zip(theirs.types).for_each(|(ours, theirs)| *ours += theirs);
+        ours.trues += theirs.trues;
+        ours.array_lengths.merge(theirs.array_lengths);
+        ours.present += theirs.present;
+        ours.present_rows += theirs.present_rows;
+        ours.repeats += theirs.repeats;
+        self.last = self.last.max(later.last);
+        merge_boxed(&mut self.values, later.values, Values::merge);
+        merge_boxed(&mut self.geo, later.geo, GeoTally::merge);
+        later.example_keys.iter().for_each(|key| self.add_example_key(key.as_bytes()));
+    }
+
+    #[inline]
+    pub(super) fn add_example_key(&mut self, key: &[u8]) {
+        if self.example_keys.len() < 3 {
+            self.example_keys.push(String::from_utf8_lossy(key).chars().take(80).collect());
+        }
+    }
+}
+
+/// Keeps only modest room, or a path that was busy for one window would hold its memory to the end.
+fn empty<T>(batch: &mut Vec<T>) {
+    let used = batch.len();
+    batch.clear();
+    if batch.capacity() > 8 * used + 1024 {
+        batch.shrink_to(2 * used);
+    }
+}

@@ -1,0 +1,67 @@
+//! What a pass is told before it starts, because counts cannot be regrouped afterwards.
+
+use std::collections::BTreeSet;
+
+use crate::{Options, Path, Step};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Plan {
+    /// The paths that are maps, by their hashes.
+    pub(super) maps: BTreeSet<u64>,
+    pub(super) allows_maps: bool,
+    /// Whether the pass looks for more of them.
+    pub(super) finds_maps: bool,
+    pub(super) rows: RowPlan,
+    /// Whether each place in a row that is an array is a path of its own.
+    pub(super) by_position: bool,
+    /// The tree's limits. They are never below the defaults, so that a short list does not change what is found.
+    pub(super) max_paths: usize,
+    pub(super) max_depth: usize,
+    sample: usize,
+}
+
+/// What presence is counted against, besides records.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum RowPlan {
+    /// The records where there are many; else the items of each outermost array or map, which is nearly always right.
+    Likely,
+    Records,
+    /// What this path matches. A `*` in it takes any key.
+    At(Path),
+}
+
+/// Sampled values in the whole tree, of 24 bytes each.
+const SAMPLE_BUDGET: usize = 400_000;
+
+impl Plan {
+    pub(crate) fn new(options: &Options) -> Self {
+        let default = Options::default();
+        Self {
+            maps: BTreeSet::new(),
+            allows_maps: options.maps,
+            finds_maps: options.maps,
+            rows: options.rows.clone().map_or(RowPlan::Likely, RowPlan::At),
+            by_position: false,
+            max_paths: options.max_paths.clamp(default.max_paths, 1 << 30),
+            max_depth: options.max_depth.max(default.max_depth),
+            sample: if options.read.values { options.sample } else { 0 },
+        }
+    }
+
+    /// For another pass with the same maps.
+    pub(crate) fn again(&self, rows: RowPlan, by_position: bool) -> Self {
+        Self { rows, by_position, finds_maps: false, ..self.clone() }
+    }
+
+    /// It only falls as paths are found, so that no value is dropped that a later size would have kept.
+    pub(super) fn sample_size(&self, paths: usize) -> usize {
+        self.sample.min(SAMPLE_BUDGET / paths.max(1))
+    }
+}
+
+impl RowPlan {
+    /// The step that leads on to the rows from a path of this length that is on the way to them.
+    pub(super) fn step(&self, depth: usize) -> Option<&Step> {
+        if let Self::At(path) = self { path.0.get(depth) } else { None }
+    }
+}

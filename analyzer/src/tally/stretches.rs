@@ -1,0 +1,82 @@
+//! The missing-value map: how many rows hold each path, noted as the rows pass even steps of the text.
+//!
+//! Steps of bytes and not of rows, because a thread that starts in mid-text does not know the number of its first row.
+
+use super::{Node, NodeId, Tree};
+use crate::Type;
+
+/// There are half as many to this many stretches.
+const MOST: u64 = 32;
+
+pub(crate) struct Stretches {
+    /// A size that the text is known to reach, however it is stored.
+    least_size: u64,
+    /// The offset of the first row of each stretch, and [`filled`] for each node before it.
+    marks: Vec<(u64, Vec<u64>)>,
+    /// A row that starts here or later starts a stretch.
+    pub(super) next: u64,
+}
+
+/// For a row's own node, the rows. For a node below it, the rows where it is present and not null.
+fn filled(node: &Node) -> u64 {
+    match &node.place {
+        place if place.is_row => node.value_count(),
+        place if place.repeats_in_row => node.counts.present_rows,
+        // Wrapping, since a key that stands twice can be null twice; only differences are ever read.
+        _ => node.counts.present_rows.wrapping_sub(node.count(Type::Null)),
+    }
+}
+
+impl Stretches {
+    pub(super) fn new(least_size: u64) -> Self {
+        Self { least_size, marks: Vec::new(), next: 0 }
+    }
+
+    pub(super) fn successor(&self) -> Self {
+        Self::new(self.least_size)
+    }
+
+    /// A power of two, so that each coarser grid is part of the finer ones.
+    fn width(&self, offset: u64) -> u64 {
+        (offset.max(self.least_size) / MOST + 1).next_power_of_two()
+    }
+
+    #[cold]
+    pub(super) fn mark(&mut self, offset: u64, tree: &Tree) {
+        self.add(offset, tree.nodes.iter().map(filled).collect());
+    }
+
+    fn add(&mut self, offset: u64, counts: Vec<u64>) {
+        let width = self.width(offset);
+        self.marks.push((offset, counts));
+        self.marks.dedup_by_key(|mark| mark.0 / width);
+        self.next = (offset / width + 1) * width;
+    }
+
+    /// Takes in the marks of a later piece, before its counts are added to the tree.
+    pub(super) fn append(&mut self, later: Self, tree: &Tree, ids: &[NodeId]) {
+        for (offset, added) in later.marks {
+            if offset >= self.next {
+                self.add(offset, moved(&added, ids, tree.nodes.iter().map(filled).collect()));
+            }
+        }
+    }
+
+    pub(super) fn follow(&mut self, tree: &Tree, ids: &[NodeId]) {
+        self.marks.iter_mut().for_each(|(_, counts)| *counts = moved(counts, ids, vec![0; tree.nodes.len()]));
+    }
+
+    /// What each stretch adds to a node's [`filled`]. The first is whatever came before the first mark.
+    pub(crate) fn of(&self, tree: &Tree, id: NodeId) -> impl Iterator<Item = u64> {
+        let marked = self.marks.iter().map(move |(_, counts)| counts.get(id.index()).copied().unwrap_or(0));
+        let steps = marked.chain([filled(&tree[id])]);
+        steps.scan(0, |before: &mut u64, now| {
+            Some(now.wrapping_sub(std::mem::replace(before, now)).cast_signed().max(0) as u64)
+        })
+    }
+}
+
+fn moved(counts: &[u64], ids: &[NodeId], mut onto: Vec<u64>) -> Vec<u64> {
+    counts.iter().zip(ids).for_each(|(&count, id)| onto[id.index()] = onto[id.index()].wrapping_add(count));
+    onto
+}

@@ -1,0 +1,169 @@
+//! One container's items on all cores, with the result of one.
+//!
+//! The text is cut at even offsets. One thread at a time has the pass and takes the pieces in order: it absorbs a piece
+//! that another has scanned from a guessed start, if the guess was right, and otherwise scans the piece itself. So the
+//! pass goes through the same states whatever the number of threads, and the first error is the first in the text.
+
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use super::{
+    anchor::{Anchor, Guess},
+    pass::{Flow, Pass, Result},
+    walker::Walker,
+};
+use crate::{
+    Document, Layout,
+    scan::{Pause, Position, Scanner, Stop},
+};
+
+/// What a thread made of a piece on its own.
+pub(super) struct Piece {
+    pub(super) start: u64,
+    pub(super) end: Position,
+    pub(super) pause: Pause,
+    pub(super) walker: Walker,
+    /// The nodes that its tree started with.
+    pub(super) shared: usize,
+}
+
+/// Scans the items of the innermost open container, until it closes or the pass must change course.
+pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
+    let (document, paths, threads) = (pass.document, pass.walker.tree.nodes.len() as u64, rayon::current_num_threads());
+    let unit = document.options.tuning.piece;
+    let sweep = Sweep {
+        document,
+        layout: pass.layout,
+        anchor,
+        origin: pass.scanner.position().clone(),
+        // A piece pays once for each path, and is of no use if it is smaller than an item.
+        piece_size: (unit * (paths / 1000)).max(anchor.mean_item * 8).clamp(unit, unit * 4),
+        most_ahead: threads as u64 * (10_000 / paths).clamp(1, 8),
+        is_over: AtomicBool::new(false),
+        changed: Condvar::new(),
+        state: Mutex::new(State {
+            template: Arc::new(pass.walker.successor()),
+            pass: Some(pass),
+            next: 0,
+            claimed: 0,
+            is_exhausted: false,
+            scanned: BTreeMap::new(),
+            result: None,
+        }),
+    };
+    rayon::in_place_scope(|scope| {
+        (1..threads).for_each(|_| scope.spawn(|_| sweep.work()));
+        sweep.work();
+    });
+    sweep.lock().result.take().expect("a sweep ends with a result or a panic")
+}
+
+struct Sweep<'p, 'd> {
+    document: &'d Document,
+    layout: Layout,
+    anchor: Anchor,
+    origin: Position,
+    piece_size: u64,
+    /// Bounds the memory of scanned pieces that wait for their turn.
+    most_ahead: u64,
+    is_over: AtomicBool,
+    changed: Condvar,
+    state: Mutex<State<'p, 'd>>,
+}
+
+struct State<'p, 'd> {
+    /// `None` while a thread has it.
+    pass: Option<&'p mut Pass<'d>>,
+    /// What pieces start from: the paths and sample cutoffs so far.
+    template: Arc<Walker>,
+    /// The piece that the pass needs next.
+    next: u64,
+    claimed: u64,
+    /// A piece has been found to lie past the end of the text.
+    is_exhausted: bool,
+    scanned: BTreeMap<u64, Option<Box<Piece>>>,
+    result: Option<Result<Flow>>,
+}
+
+impl<'p, 'd> Sweep<'p, 'd> {
+    fn lock(&self) -> MutexGuard<'_, State<'p, 'd>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self) {
+        let _release_the_others = EndOnDrop(self);
+        let mut state = self.lock();
+        while !self.is_over.load(Ordering::Relaxed) {
+            let next = state.next;
+            let is_due = next == state.claimed || state.scanned.contains_key(&next);
+            if let Some(pass) = state.pass.take_if(|_| is_due) {
+                state.claimed = state.claimed.max(next + 1);
+                let piece = state.scanned.remove(&next).flatten();
+                // The last piece of a run of absorbed ones is the one worth starting from.
+                let wants_template = !state.scanned.contains_key(&(next + 1)) && rayon::current_num_threads() > 1;
+                drop(state);
+                let flow = pass.take_piece(piece, self.stop(next));
+                let template =
+                    (wants_template && matches!(flow, Ok(Flow::Onward))).then(|| Arc::new(pass.walker.successor()));
+                state = self.lock();
+                if !matches!(flow, Ok(Flow::Onward)) {
+                    state.result = Some(flow);
+                    break;
+                }
+                state.template = template.unwrap_or_else(|| Arc::clone(&state.template));
+                (state.pass, state.next) = (Some(pass), next + 1);
+                self.changed.notify_all();
+            } else if !state.is_exhausted && state.scanned.values().flatten().count() < self.most_ahead as usize {
+                let (index, template) = (state.claimed, Arc::clone(&state.template));
+                state.claimed += 1;
+                drop(state);
+                let guess = self.anchor.guess(self.document, self.cut(index), self.cut(index + 1));
+                let piece = if let Guess::At(start) = guess { self.scan_ahead(start, index, &template) } else { None };
+                state = self.lock();
+                state.is_exhausted |= matches!(guess, Guess::PastTheEnd);
+                state.scanned.insert(index, piece);
+            } else {
+                state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+            }
+        }
+    }
+
+    fn cut(&self, index: u64) -> u64 {
+        self.origin.offset + index * self.piece_size
+    }
+
+    fn stop(&self, index: u64) -> Stop {
+        Stop { offset: self.cut(index + 1), depth: self.anchor.depth, floor: self.anchor.depth }
+    }
+
+    /// `None` after any fault: if it is real, the pass will meet it too.
+    fn scan_ahead(&self, start: u64, index: u64, template: &Walker) -> Option<Box<Piece>> {
+        let mut walker = template.successor();
+        let mut scanner =
+            Scanner::new(self.document, self.layout, self.origin.sibling(start)).cancelled_by(&self.is_over);
+        let pause = scanner.run(self.stop(index), &mut walker).ok()?;
+        Some(Box::new(Piece {
+            start,
+            end: scanner.position().clone(),
+            pause,
+            walker,
+            shared: template.tree.nodes.len(),
+        }))
+    }
+}
+
+/// However a thread leaves, by a panic too, the others must not wait for it.
+struct EndOnDrop<'s, 'p, 'd>(&'s Sweep<'p, 'd>);
+
+impl Drop for EndOnDrop<'_, '_, '_> {
+    fn drop(&mut self) {
+        let _no_waiter_misses_it = self.0.lock();
+        self.0.is_over.store(true, Ordering::Relaxed);
+        self.0.changed.notify_all();
+    }
+}

@@ -1,0 +1,200 @@
+//! How a date or a time is spelled.
+
+use super::spelling::WordFilter;
+use crate::lanes::{Padded, block};
+
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+/// Passes text that may start with the name of a month or a day.
+pub(super) static NAMES: WordFilter = WordFilter::new(&[&MONTHS, &WEEKDAYS], 3);
+
+/// Stands in a spelling for a day or a month, until the values show which.
+pub(super) const UNKNOWN: &str = "??";
+const LONGEST: usize = 48;
+
+/// Where the digits of one number of a date stand: its last two at most.
+#[derive(Clone, Copy, Default)]
+struct Digits {
+    last: u8,
+    /// What the digit before the last is worth: ten, or nothing where there is none.
+    tens: u8,
+    is_there: bool,
+}
+
+impl Digits {
+    #[inline(always)]
+    fn read(self, text: &[u8; 64], otherwise: u8) -> u8 {
+        let digit = |at: u8| text[usize::from(at % 64)] & 15;
+        if self.is_there { digit(self.last.wrapping_sub(1)) * self.tens + digit(self.last) } else { otherwise }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fields {
+    day: Digits,
+    month: Digits,
+    hour: Digits,
+    minute: Digits,
+    /// `day` is only the first of two numbers, and `month` the second.
+    either_order: bool,
+}
+
+impl Fields {
+    /// Whether the numbers make a date as they stand, and whether they do with day and month exchanged.
+    #[inline(always)]
+    pub(super) fn check(self, text: Padded<'_>) -> (bool, bool) {
+        const DAYS: [u8; 16] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0, 0, 0];
+        let text = block(text.bytes, 0);
+        let (day, month) = (self.day.read(text, 1), self.month.read(text, 1));
+        let is_date = |day: u8, month: u8| day.wrapping_sub(1) < DAYS[usize::from(month.min(15))];
+        let is_time = (self.hour.read(text, 0) <= 24) & (self.minute.read(text, 0) < 60);
+        (is_time & is_date(day, month), is_time & self.either_order & is_date(month, day))
+    }
+}
+
+/// Looks only at where the digits are, never at which they are, so that the result holds for every text of the same pattern.
+pub(super) fn parse(text: &[u8]) -> Option<(String, Fields)> {
+    if !(4..=LONGEST).contains(&text.len()) {
+        return None;
+    }
+    let mut parser = Parser { text, at: 0, spelling: [""; 32], parts: 0, fields: Fields::default() };
+    let has_date = parser.attempt(Parser::date);
+    let has_time = parser.attempt(|parser| {
+        if has_date {
+            parser.one_of(&["T", ", ", " "])?;
+        }
+        parser.time()
+    });
+    ((has_date || has_time) && parser.at == text.len()).then(|| (parser.spelling.concat(), parser.fields))
+}
+
+struct Parser<'a> {
+    text: &'a [u8],
+    at: usize,
+    spelling: [&'static str; 32],
+    parts: usize,
+    fields: Fields,
+}
+
+impl Parser<'_> {
+    fn date(&mut self) -> Option<()> {
+        self.attempt(|parser| parser.name(&WEEKDAYS, "Day").and_then(|()| parser.one_of(&[", ", " "])));
+        match (self.digits_ahead(), self.text.get(self.at + self.digits_ahead() + 1)?) {
+            (4, _) => {
+                self.number(4..=4, "YYYY")?;
+                let separator = self.one_of(&["-", "/", "."])?;
+                self.fields.month = self.number(1..=2, "MM")?;
+                self.one_of(&[separator])?;
+                self.fields.day = self.number(1..=2, "DD")?;
+            }
+            (0, _) => {
+                self.name(&MONTHS, "Mon")?;
+                self.one_of(&[" "])?;
+                self.fields.day = self.number(1..=2, "DD")?;
+                self.one_of(&[", ", " "])?;
+                self.number(4..=4, "YYYY")?;
+            }
+            (_, next) if next.is_ascii_alphabetic() => {
+                self.fields.day = self.number(1..=2, "DD")?;
+                let separator = self.one_of(&[" ", "-", "/"])?;
+                self.name(&MONTHS, "Mon")?;
+                self.one_of(&[separator])?;
+                self.year(separator == "-")?;
+            }
+            _ => {
+                self.fields.day = self.number(1..=2, UNKNOWN)?;
+                let separator = self.one_of(&["/", ".", "-"])?;
+                self.fields.month = self.number(1..=2, UNKNOWN)?;
+                self.one_of(&[separator])?;
+                self.fields.either_order = true;
+                // With dots or dashes, three short numbers are as likely a version or a code.
+                self.year(separator == "/")?;
+            }
+        }
+        Some(())
+    }
+
+    fn year(&mut self, may_be_short: bool) -> Option<Digits> {
+        self.number(4..=4, "YYYY").or_else(|| self.number(2..=2, "YY").filter(|_| may_be_short))
+    }
+
+    fn time(&mut self) -> Option<()> {
+        self.fields.hour = self.number(1..=2, "hh")?;
+        self.one_of(&[":"])?;
+        self.fields.minute = self.number(2..=2, "mm")?;
+        if self.attempt(|parser| parser.one_of(&[":"]).and_then(|_| parser.number(2..=2, "ss"))) {
+            self.attempt(|parser| parser.one_of(&["."]).and_then(|_| parser.number(1..=9, "s")));
+        }
+        self.attempt(|parser| parser.one_of(&[" "]).or(Some("")).and_then(|_| parser.name(&["AM", "PM"], "AM")));
+        self.attempt(Self::zone);
+        Some(())
+    }
+
+    fn zone(&mut self) -> Option<()> {
+        self.one_of(&[" "]);
+        if self.one_of(&["Z", "UTC", "GMT"]).is_none() {
+            self.text.get(self.at).filter(|sign| matches!(sign, b'+' | b'-'))?;
+            self.take(1, "±");
+            if self.number(4..=4, "hhmm").is_none() {
+                self.number(2..=2, "hh")?;
+                self.attempt(|parser| parser.one_of(&[":"]).and_then(|_| parser.number(2..=2, "mm")));
+            }
+        }
+        Some(())
+    }
+
+    /// Takes all of an optional part or none of it.
+    fn attempt<T>(&mut self, part: impl FnOnce(&mut Self) -> Option<T>) -> bool {
+        let (at, parts, fields) = (self.at, self.parts, self.fields);
+        let taken = part(self).is_some();
+        if !taken {
+            self.spelling[parts..self.parts].fill("");
+            (self.at, self.parts, self.fields) = (at, parts, fields);
+        }
+        taken
+    }
+
+    fn digits_ahead(&self) -> usize {
+        self.text[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count()
+    }
+
+    fn number(&mut self, widths: std::ops::RangeInclusive<usize>, spelled: &'static str) -> Option<Digits> {
+        let width = Some(self.digits_ahead()).filter(|width| widths.contains(width))?;
+        self.take(width, spelled);
+        Some(Digits { last: self.at as u8 - 1, tens: if width > 1 { 10 } else { 0 }, is_there: true })
+    }
+
+    fn one_of(&mut self, marks: &[&'static str]) -> Option<&'static str> {
+        let mark = *marks.iter().find(|mark| self.text[self.at..].starts_with(mark.as_bytes()))?;
+        self.take(mark.len(), mark);
+        Some(mark)
+    }
+
+    /// A name in full or by its first three letters, in any case.
+    fn name(&mut self, names: &[&str], spelled: &'static str) -> Option<()> {
+        let rest = &self.text[self.at..];
+        let word = &rest[..rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()];
+        let is =
+            |name: &&str| [name, name.get(..3).unwrap_or(name)].iter().any(|n| word.eq_ignore_ascii_case(n.as_bytes()));
+        (!word.is_empty() && names.iter().any(is)).then(|| self.take(word.len(), spelled))
+    }
+
+    fn take(&mut self, len: usize, spelled: &'static str) {
+        self.at += len;
+        self.spelling[self.parts] = spelled;
+        self.parts += 1;
+    }
+}

@@ -1,0 +1,101 @@
+//! Distinct values: a set of hashes while they are few, then HyperLogLog.
+
+use crate::Distinct;
+
+const EXACT_UP_TO: usize = 256;
+const INDEX_BITS: u32 = 11;
+/// 2 KB a path, for a standard error of 1.04 / √2048, or 2.3%.
+const REGISTERS: usize = 1 << INDEX_BITS;
+
+pub(super) enum DistinctSketch {
+    /// Open addressing, with zero for a free slot.
+    Few {
+        slots: Vec<u32>,
+        len: usize,
+    },
+    Many(Box<[u8; REGISTERS]>),
+}
+
+impl Default for DistinctSketch {
+    fn default() -> Self {
+        Self::Few { slots: Vec::new(), len: 0 }
+    }
+}
+
+impl DistinctSketch {
+    fn many() -> Self {
+        Self::Many(Box::new([0; REGISTERS]))
+    }
+
+    pub(super) fn successor(&self) -> Self {
+        if matches!(self, Self::Many(_)) { Self::many() } else { Self::default() }
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, hash: u64) {
+        // The top bit is spent on telling a hash from a free slot.
+        let hash = hash as u32 | 1 << 31;
+        match self {
+            Self::Many(registers) => {
+                let register = &mut registers[hash as usize % REGISTERS];
+                *register = (*register).max((hash >> INDEX_BITS).trailing_zeros() as u8 + 1);
+            }
+            Self::Few { slots, .. } if slots.get(hash as usize & slots.len().wrapping_sub(1)) == Some(&hash) => {}
+            Self::Few { .. } => self.add_to_few(hash),
+        }
+    }
+
+    fn add_to_few(&mut self, hash: u32) {
+        let Self::Few { slots, len } = self else { return };
+        // Kept sparse, since a value outside its first slot costs a mispredicted branch each time that it comes.
+        let room = (*len * 16).clamp(64, EXACT_UP_TO * 4).next_power_of_two();
+        if *len > EXACT_UP_TO || slots.len() < room {
+            let roomier = if *len > EXACT_UP_TO { Self::many() } else { Self::Few { slots: vec![0; room], len: 0 } };
+            let crowded = std::mem::replace(self, roomier);
+            self.merge(crowded);
+            return self.add(hash.into());
+        }
+        let mut at = hash as usize & (slots.len() - 1);
+        while slots[at] != 0 && slots[at] != hash {
+            at = (at + 1) & (slots.len() - 1);
+        }
+        *len += usize::from(slots[at] == 0);
+        slots[at] = hash;
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        match (&mut *self, other) {
+            (_, Self::Few { slots, .. }) => {
+                slots.iter().filter(|&&hash| hash != 0).for_each(|&hash| self.add(hash.into()))
+            }
+            (Self::Many(ours), Self::Many(theirs)) => ours.iter_mut().zip(*theirs).for_each(|(a, b)| *a = b.max(*a)),
+            (Self::Few { .. }, many) => {
+                let few = std::mem::replace(self, many);
+                self.merge(few);
+            }
+        }
+    }
+
+    pub(super) fn count(&self) -> Distinct {
+        match self {
+            Self::Few { len, .. } if *len <= EXACT_UP_TO => Distinct { count: *len as u64, exact: true },
+            Self::Few { slots, len } => {
+                let mut many = Self::many();
+                many.merge(Self::Few { slots: slots.clone(), len: *len });
+                many.count()
+            }
+            Self::Many(registers) => Distinct { count: estimate(registers).round() as u64, exact: false },
+        }
+    }
+}
+
+/// Flajolet's estimate, with linear counting where many registers are still empty.
+fn estimate(registers: &[u8; REGISTERS]) -> f64 {
+    let m = REGISTERS as f64;
+    let harmonic: f64 = registers.iter().map(|&rank| 1.0 / f64::from(1u32 << rank)).sum();
+    let raw = 0.7213 / (1.0 + 1.079 / m) * m * m / harmonic;
+    match bytecount::count(registers, 0) {
+        empty if empty > 0 && raw <= 2.5 * m => m * (m / empty as f64).ln(),
+        _ => raw,
+    }
+}

@@ -1,0 +1,135 @@
+//! The least and the greatest number, exactly, without converting any.
+
+use std::cmp::Ordering;
+
+use crate::lanes::Padded;
+
+/// A word that orders numbers as far as their sign, their count of whole digits and their first seven bytes can.
+/// Its lowest bit tells a longer spelling from a shorter.
+#[derive(Clone, Copy)]
+pub(super) struct Rank {
+    value: i64,
+    /// One where the spelling goes on, so that an equal rank decides nothing.
+    doubt: i64,
+}
+
+impl Rank {
+    pub(super) const MOST_WHOLE_DIGITS: u8 = 31;
+
+    /// For a number with no exponent. `digits` leaves out the sign.
+    #[inline(always)]
+    pub(super) fn of(digits: Padded<'_>, whole_digits: u8, is_negative: bool) -> Self {
+        let doubt = i64::from(digits.len > 7);
+        let size = i64::from(whole_digits) << 57 | (digits.words(0)[0].swap_bytes() >> 8 << 1) as i64 | doubt;
+        Self { value: size ^ -i64::from(is_negative), doubt }
+    }
+
+    /// A rank for any spelling, erring towards `side` so that it hides no number that passes this one.
+    fn erring(spelling: &[u8], side: f64) -> i64 {
+        let number: f64 = fast_float2::parse(spelling).unwrap_or(0.0);
+        let nudged = number + side * (number.abs() * 1e-9 + 1e-12);
+        let mut digits = format!("{:.12}", nudged.abs().min(1e30));
+        let whole_digits = digits.find('.').unwrap_or(0) as u8;
+        match Self::of(Padded::in_place(&mut digits), whole_digits, nudged < 0.0).value {
+            _ if nudged.is_nan() || nudged.abs() >= 1e30 => (side * f64::MAX) as i64,
+            // Far enough to pass the shorter spellings of the same value too.
+            rank => rank + (side as i64) * (1 << 49),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Extremes {
+    pub(crate) min: Vec<u8>,
+    pub(crate) max: Vec<u8>,
+    min_rank: i64,
+    max_rank: i64,
+}
+
+impl Default for Extremes {
+    fn default() -> Self {
+        Self { min: Vec::new(), max: Vec::new(), min_rank: i64::MAX, max_rank: i64::MIN }
+    }
+}
+
+impl Extremes {
+    #[inline(always)]
+    pub(super) fn add_ranked(&mut self, spelling: Padded<'_>, rank: Rank) {
+        if (rank.value - rank.doubt < self.min_rank) | (rank.value + rank.doubt > self.max_rank) {
+            self.challenge(spelling.text(), rank);
+        }
+    }
+
+    #[inline(never)]
+    fn challenge(&mut self, spelling: &[u8], rank: Rank) {
+        if rank.value - rank.doubt < self.min_rank && replace_if(&mut self.min, spelling, Ordering::Less) {
+            self.min_rank = rank.value;
+        }
+        if rank.value + rank.doubt > self.max_rank && replace_if(&mut self.max, spelling, Ordering::Greater) {
+            self.max_rank = rank.value;
+        }
+    }
+
+    /// For a number with an exponent, or too many digits for a rank.
+    pub(super) fn add_unranked(&mut self, spelling: &[u8]) {
+        if replace_if(&mut self.min, spelling, Ordering::Less) {
+            self.min_rank = Rank::erring(spelling, 1.0);
+        }
+        if replace_if(&mut self.max, spelling, Ordering::Greater) {
+            self.max_rank = Rank::erring(spelling, -1.0);
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        if !other.min.is_empty() && replace_if(&mut self.min, &other.min, Ordering::Less) {
+            self.min_rank = other.min_rank;
+        }
+        if !other.max.is_empty() && replace_if(&mut self.max, &other.max, Ordering::Greater) {
+            self.max_rank = other.max_rank;
+        }
+    }
+}
+
+fn replace_if(extreme: &mut Vec<u8>, spelling: &[u8], wanted: Ordering) -> bool {
+    let wins = extreme.is_empty() || compare(spelling, extreme) == wanted;
+    if wins {
+        spelling.clone_into(extreme);
+    }
+    wins
+}
+
+/// Orders JSON numbers by value, and equal ones by spelling, so that the same one wins in any order.
+fn compare(a: &[u8], b: &[u8]) -> Ordering {
+    match (a, b) {
+        ([b'-', a @ ..], [b'-', b @ ..]) => compare(b, a),
+        ([b'-', ..], _) => Ordering::Less,
+        (_, [b'-', ..]) => Ordering::Greater,
+        _ => match (plain_whole_digits(a), plain_whole_digits(b)) {
+            (Some(a_whole), Some(b_whole)) => (a_whole, a).cmp(&(b_whole, b)),
+            _ => {
+                let ((a_power, a_digits), (b_power, b_digits)) = (scientific(a), scientific(b));
+                a_power.cmp(&b_power).then_with(|| a_digits.cmp(b_digits)).then_with(|| a.cmp(b))
+            }
+        },
+    }
+}
+
+fn plain_whole_digits(number: &[u8]) -> Option<usize> {
+    let has_exponent = number.iter().any(|&byte| byte > b'9');
+    (!has_exponent).then(|| number.iter().position(|&byte| byte == b'.').unwrap_or(number.len()))
+}
+
+/// The power of ten of the first significant digit, and the significant digits.
+fn scientific(number: &[u8]) -> (i64, impl Iterator<Item = &u8>) {
+    let (mantissa, exponent) = number.split_at(number.iter().position(|&byte| byte > b'9').unwrap_or(number.len()));
+    let exponent = exponent.get(1..).and_then(|text| fast_float2::parse(text).ok()).unwrap_or(0.0_f64) as i64;
+    let point = mantissa.iter().position(|&byte| byte == b'.').unwrap_or(mantissa.len());
+    let is_significant = |byte: &u8| *byte > b'0';
+    let (power, digits) = match (mantissa.iter().position(is_significant), mantissa.iter().rposition(is_significant)) {
+        (Some(first), Some(last)) => {
+            (exponent.saturating_add(point as i64 - first as i64 + i64::from(first > point)), &mantissa[first..=last])
+        }
+        _ => (i64::MIN, &[][..]),
+    };
+    (power, digits.iter().filter(|&&byte| byte != b'.'))
+}

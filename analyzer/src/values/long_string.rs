@@ -1,0 +1,50 @@
+//! A string of over a megabyte, judged part by part with the same result wherever it is cut.
+
+use std::hash::{DefaultHasher, Hasher};
+
+use crate::scan::{Hazards, unescape};
+
+pub(crate) struct LongString {
+    pub(super) offset: u64,
+    pub(super) chars: u64,
+    pub(super) hazards: Hazards,
+    hasher: DefaultHasher,
+    /// The text with long runs of digits or spaces cut short, for as long as that could be a number or a boolean.
+    outline: Vec<u8>,
+}
+
+const LONGEST_RUN: usize = 16;
+const LONGEST_OUTLINE: usize = 6 * LONGEST_RUN;
+
+impl LongString {
+    pub(crate) fn new(offset: u64) -> Self {
+        Self { offset, chars: 0, hazards: Hazards::default(), hasher: DefaultHasher::new(), outline: Vec::new() }
+    }
+
+    pub(crate) fn push(&mut self, raw: &str, scratch: &mut String) {
+        let hazards = unescape(raw, scratch);
+        self.hazards.nul |= hazards.nul;
+        self.hazards.lone_surrogate |= hazards.lone_surrogate;
+        self.chars += bytecount::num_chars(scratch.as_bytes()) as u64;
+        self.hasher.write(scratch.as_bytes());
+        for byte in scratch.bytes() {
+            if self.outline.len() > LONGEST_OUTLINE {
+                break;
+            }
+            let is_alike = |&other: &u8| {
+                if byte == b' ' { other == b' ' } else { byte.is_ascii_digit() && other.is_ascii_digit() }
+            };
+            if !self.outline.last_chunk::<LONGEST_RUN>().is_some_and(|run| run.iter().all(is_alike)) {
+                self.outline.push(byte);
+            }
+        }
+    }
+
+    pub(super) fn hash(&self) -> u64 {
+        self.hasher.finish()
+    }
+
+    pub(super) fn outline(&self) -> Option<&[u8]> {
+        (self.outline.len() <= LONGEST_OUTLINE).then_some(&self.outline)
+    }
+}

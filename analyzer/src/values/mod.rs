@@ -1,0 +1,131 @@
+//! Figures for the strings and numbers at one path.
+//!
+//! The walk only notes where each value lies. At the end of a window each path's values are judged in one tight loop,
+//! where the branches see one column and so predict well, whatever order the keys came in.
+//!
+//! Every figure merges exactly, so none depends on where windows or threads cut the text.
+
+mod date_spelling;
+mod dates;
+mod distinct;
+mod extremes;
+mod long_string;
+mod numbers;
+mod sample;
+mod seen;
+mod spelling;
+mod strings;
+
+use self::distinct::DistinctSketch;
+pub(crate) use self::{
+    long_string::LongString,
+    numbers::{Axis, NumberSpan, NumberTally},
+    sample::{Sample, Sampled},
+    seen::{LengthRange, Seen},
+    spelling::Spelling,
+    strings::{StringSpan, StringTally},
+};
+use crate::Distinct;
+
+/// The window that a batch of spans points into.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) base: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Values {
+    pub(crate) strings: Option<Box<StringTally>>,
+    pub(crate) numbers: Option<Box<NumberTally>>,
+    pub(crate) identities: Identities,
+}
+
+/// Which values were seen. The sketch is left unfed for as long as the sample holds every value.
+#[derive(Default)]
+pub(crate) struct Identities {
+    pub(crate) sample: Sample,
+    sketch: DistinctSketch,
+}
+
+impl Identities {
+    #[inline(always)]
+    fn add(&mut self, offset: u64, hash: u64, number: impl FnOnce() -> f64) {
+        if !self.sample.is_complete() {
+            self.sketch.add(hash);
+        }
+        self.sample.offer(offset, hash, number);
+    }
+
+    /// Cuts the sample to `size`, once it has passed `slack` times that.
+    pub(crate) fn trim(&mut self, size: usize, slack: usize) {
+        if self.sample.len() > size.saturating_mul(slack) {
+            self.start_sketch();
+            self.sample.trim(size);
+        }
+    }
+
+    fn start_sketch(&mut self) {
+        if self.sample.is_complete() {
+            self.sample.hashes().for_each(|hash| self.sketch.add(hash));
+        }
+    }
+
+    fn merge(&mut self, mut later: Self) {
+        if !(self.sample.is_complete() && later.sample.is_complete()) {
+            self.start_sketch();
+            later.start_sketch();
+            self.sketch.merge(later.sketch);
+        }
+        self.sample.merge(later.sample);
+    }
+
+    /// `in_sample` is how many distinct values the sample has, and `count` how many values there are in all.
+    pub(crate) fn distinct(&self, in_sample: u64, count: u64) -> Distinct {
+        if self.sample.is_complete() {
+            return Distinct { count: in_sample, exact: true };
+        }
+        let distinct = self.sketch.count();
+        Distinct { count: distinct.count.max(in_sample).min(count), ..distinct }
+    }
+}
+
+impl Values {
+    /// No values, but what has been learnt about which later ones can matter.
+    pub(crate) fn successor(&self) -> Option<Box<Self>> {
+        let Identities { sample, sketch } = &self.identities;
+        let identities = || Identities { sample: sample.successor(), sketch: sketch.successor() };
+        (!sample.is_complete()).then(|| Box::new(Self { identities: identities(), ..Self::default() }))
+    }
+
+    pub(crate) fn add_strings(&mut self, spans: &[StringSpan], source: Source<'_>, scratch: &mut String) {
+        if !spans.is_empty() {
+            self.strings.get_or_insert_default().add_batch(spans, source, &mut self.identities, scratch);
+        }
+    }
+
+    pub(crate) fn add_long_string(&mut self, string: LongString) {
+        self.strings.get_or_insert_default().add_long(string, &mut self.identities);
+    }
+
+    pub(crate) fn add_numbers(&mut self, spans: &[NumberSpan], source: Source<'_>, are_coordinates: bool) {
+        if !spans.is_empty() {
+            self.numbers.get_or_insert_default().add_batch(spans, source, &mut self.identities, are_coordinates);
+        }
+    }
+
+    pub(crate) fn merge(&mut self, later: Self) {
+        merge_boxed(&mut self.strings, later.strings, StringTally::merge);
+        merge_boxed(&mut self.numbers, later.numbers, NumberTally::merge);
+        self.identities.merge(later.identities);
+    }
+}
+
+/// Merges figures that are only allocated once there is something to count.
+pub(crate) fn merge_boxed<T>(earlier: &mut Option<Box<T>>, later: Option<Box<T>>, merge: impl FnOnce(&mut T, T)) {
+    match (earlier.as_mut(), later) {
+        (Some(earlier), Some(later)) => merge(earlier, *later),
+        (None, later) => *earlier = later,
+        (Some(_), None) => {}
+    }
+}

@@ -1,0 +1,94 @@
+//! A repeatable sample: the values whose offsets have the smallest hashes.
+
+/// No text is copied. The few values that get shown are read again from their offsets.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampled {
+    pub(crate) offset: u64,
+    pub(crate) hash: u64,
+    /// NaN for a string.
+    pub(crate) number: f64,
+}
+
+pub(crate) struct Sample {
+    /// In the order of the text.
+    values: Vec<Sampled>,
+    /// A value whose ticket is not below this is out.
+    cutoff: u64,
+}
+
+impl Default for Sample {
+    fn default() -> Self {
+        Self { values: Vec::new(), cutoff: u64::MAX }
+    }
+}
+
+/// Each step can be undone, so no two offsets tie. One multiplication alone would beat with records of even size.
+#[inline(always)]
+fn ticket(offset: u64) -> u64 {
+    let spread = offset.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+impl Sample {
+    pub(super) fn successor(&self) -> Self {
+        Self { values: Vec::new(), cutoff: self.cutoff }
+    }
+
+    /// Whether it holds every value that it was offered.
+    #[inline(always)]
+    pub(super) fn is_complete(&self) -> bool {
+        self.cutoff == u64::MAX
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub(crate) fn values(&self) -> &[Sampled] {
+        &self.values
+    }
+
+    pub(super) fn hashes(&self) -> impl Iterator<Item = u64> {
+        self.values.iter().map(|value| value.hash)
+    }
+
+    pub(super) fn expect(&mut self, offers: usize) {
+        if self.is_complete() {
+            self.values.reserve(offers);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn offer(&mut self, offset: u64, hash: u64, number: impl FnOnce() -> f64) {
+        if ticket(offset) < self.cutoff {
+            self.values.push(Sampled { offset, hash, number: number() });
+        }
+    }
+
+    /// Keeps `size` values, of more than that.
+    pub(super) fn trim(&mut self, size: usize) {
+        let mut tickets: Vec<u64> = self.values.iter().map(|value| ticket(value.offset)).collect();
+        self.lower_cutoff(*tickets.select_nth_unstable(size).1);
+        self.values.shrink_to(size * 5 / 2);
+    }
+
+    fn lower_cutoff(&mut self, cutoff: u64) {
+        if cutoff < self.cutoff {
+            self.cutoff = cutoff;
+            // Not `retain`, whose branch on each value would be a coin toss.
+            let mut kept = 0;
+            for index in 0..self.values.len() {
+                let value = self.values[index];
+                self.values[kept] = value;
+                kept += usize::from(ticket(value.offset) < cutoff);
+            }
+            self.values.truncate(kept);
+        }
+    }
+
+    pub(super) fn merge(&mut self, mut later: Self) {
+        self.lower_cutoff(later.cutoff);
+        later.lower_cutoff(self.cutoff);
+        self.values.append(&mut later.values);
+    }
+}
