@@ -88,7 +88,7 @@ pub(crate) fn load_command(family: &Family) -> (&'static str, String) {
         true => "To load the members as one table",
         false => "To load the members as one table, crawl with --keep DIR and then run",
     };
-    (lead, format!("jhound load --family {} --to data.db", family.id))
+    (lead, format!("jhound load --family {} --into data.db", family.id))
 }
 
 fn next_step(family: &Family, terminal: Terminal) -> String {

@@ -1,6 +1,7 @@
 //! A file for each command.
 
 mod families;
+mod profile;
 mod report;
 mod runs;
 mod sql;
@@ -11,6 +12,7 @@ use crate::exit::Status;
 pub enum Command {
     Sql(sql::Args),
     Runs(runs::Args),
+    Profile(profile::Args),
     Report(report::Args),
     Families(families::Args),
 }
@@ -20,6 +22,7 @@ impl Command {
         match self {
             Self::Sql(args) => sql::run(args),
             Self::Runs(args) => runs::run(args),
+            Self::Profile(args) => profile::run(args),
             Self::Report(args) => report::run(args),
             Self::Families(args) => families::run(args),
         }
