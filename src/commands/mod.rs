@@ -5,6 +5,7 @@ mod profile;
 mod report;
 mod runs;
 mod sql;
+mod transform;
 
 use crate::exit::Status;
 
@@ -15,6 +16,7 @@ pub enum Command {
     Profile(profile::Args),
     Report(report::Args),
     Families(families::Args),
+    Transform(transform::Args),
 }
 
 impl Command {
@@ -25,6 +27,7 @@ impl Command {
             Self::Profile(args) => profile::run(args),
             Self::Report(args) => report::run(args),
             Self::Families(args) => families::run(args),
+            Self::Transform(args) => transform::run(args),
         }
     }
 }

@@ -1,0 +1,59 @@
+//! A compiled spec.
+
+use std::io::Write;
+
+use jhound_analyzer::{Document, Input};
+
+use crate::{
+    error::{Error, Remark, SpecError},
+    ops::{Chain, Operation},
+    spec::{Compiler, Source, intern},
+    stream::{self, Options, Program, Summary},
+    value::Slot,
+};
+
+/// A spec that has been checked, and can be applied to any number of documents, from any number of threads.
+pub struct Jolt {
+    program: Program,
+    warnings: Vec<Remark>,
+    reads_context: bool,
+}
+
+impl Jolt {
+    /// Reads a spec, which may hold `//` and `/* */` comments.
+    pub fn compile(operation: Operation, spec: Input) -> Result<Self, SpecError> {
+        let (mut source, mut compiler) = (Source::read(spec)?, Compiler::new());
+        source.repeats.drain(..).for_each(|note| compiler.warn(note));
+        let chain = Chain::compile(operation, &source.root, &mut compiler).map_err(|note| source.refuse(note))?;
+        let Compiler { mut constants, warnings, reads_context, .. } = compiler;
+        let program = Program { root: constants.key("root"), chain, constants };
+        Ok(Self { program, warnings: source.locate(warnings)?, reads_context })
+    }
+
+    /// Sets the value that `^` reads. Returns a remark on the first key that is repeated in it, if any is.
+    pub fn set_context(&mut self, context: Input) -> Result<Option<Remark>, SpecError> {
+        let (mut source, constants) = (Source::read(context)?, &mut self.program.constants);
+        let value = intern(&source.root, constants);
+        constants.tree.set(Slot::ROOT, value);
+        let first_repeat = source.repeats.drain(..).take(1).collect();
+        Ok(source.locate(first_repeat)?.pop())
+    }
+
+    /// Whether the spec has a `^`.
+    pub fn reads_context(&self) -> bool {
+        self.reads_context
+    }
+
+    /// What is allowed in the spec, but is unlikely to do what was meant.
+    pub fn warnings(&self) -> &[Remark] {
+        &self.warnings
+    }
+
+    /// Writes each result, followed by a newline, in the document's order. Uses the current rayon pool.
+    ///
+    /// Nothing is written for a document that is not valid JSON. After an [`Error::Apply`], the results of the
+    /// values before that one have been written.
+    pub fn transform(&self, document: &Document, options: &Options, out: &mut dyn Write) -> Result<Summary, Error> {
+        stream::transform(&self.program, document, options, out)
+    }
+}

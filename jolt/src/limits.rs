@@ -1,0 +1,66 @@
+//! Bounds on what one value may cost, so that no spec and no data can take all the time or memory.
+
+use jhound_analyzer::scan::MAX_NESTING;
+
+use crate::error::Fault;
+
+/// What transforming one value may take. Each allowance grows with the size of that value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    /// Bytes of working memory, and of output, besides 64 for each byte of input.
+    pub memory: usize,
+    /// Rules tried and values handled, besides 100 for each byte of input.
+    pub steps: usize,
+    /// Nulls written to fill gaps in lists, besides 4 for each byte of input.
+    pub padding: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { memory: 256 << 20, steps: 100_000_000, padding: 2_000_000 }
+    }
+}
+
+/// What is left of the [`Limits`] for the value in hand.
+#[derive(Default)]
+pub struct Budget {
+    pub memory: usize,
+    steps: usize,
+    padding: usize,
+}
+
+impl Budget {
+    pub fn new(limits: Limits, input_bytes: usize) -> Self {
+        let grown = |base: usize, per_byte: usize| base.saturating_add(input_bytes.saturating_mul(per_byte));
+        Self { memory: grown(limits.memory, 64), steps: grown(limits.steps, 100), padding: grown(limits.padding, 4) }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
+        self.steps = self.steps.checked_sub(steps).ok_or(Fault::TooManySteps)?;
+        Ok(())
+    }
+
+    /// Pays for a pass over some text.
+    #[inline]
+    pub fn read(&mut self, bytes: usize) -> Result<(), Fault> {
+        self.spend(1 + bytes / 16)
+    }
+
+    /// Pays for the nulls between the end of a list and `index`.
+    pub fn pad(&mut self, length: usize, index: usize) -> Result<(), Fault> {
+        self.padding = self.padding.checked_sub(index - length).ok_or(Fault::IndexTooLarge(index))?;
+        Ok(())
+    }
+}
+
+/// How many containers enclose a value. Every recursion over values carries one, which bounds the stack.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Depth(pub usize);
+
+impl Depth {
+    #[inline]
+    pub fn inside(self) -> Result<Self, Fault> {
+        if self.0 < MAX_NESTING { Ok(Self(self.0 + 1)) } else { Err(Fault::TooDeep) }
+    }
+}

@@ -1,0 +1,133 @@
+//! `default`: fills in what is missing or null.
+
+use crate::{
+    error::Fault,
+    spec::{Compiler, Json, Kind, Literal, Member, Note, intern},
+    value::{Slot, Value, Workspace},
+};
+
+/// One object of the spec.
+pub struct Level {
+    /// Whether its key ends in `[]`.
+    for_list: bool,
+    /// In the order in which they are applied; the first to fill a place wins.
+    rules: Vec<(Keys, Fill)>,
+}
+
+enum Keys {
+    /// Made if it is missing.
+    One(Literal),
+    /// `a|b`: those of them that are there.
+    Some(Vec<Literal>),
+    All,
+}
+
+enum Fill {
+    Value(Value),
+    Level(Level),
+}
+
+impl Level {
+    pub fn compile(compiler: &mut Compiler, json: &Json, for_list: bool) -> Result<Self, Note> {
+        let mut rules = Vec::new();
+        for member in json.members(r#"an object of defaults, such as {"active": true}"#)? {
+            let (name, holds_list) = member.key.strip_suffix("[]").map_or((&*member.key, false), |name| (name, true));
+            let keys = Keys::parse(compiler, name, member)?;
+            if for_list && !keys.are_indexes() {
+                let problem = "expected an index, 0|1 or *, since the key above ends in []";
+                return Err(Note::about(&member.key, member.offset)(problem.into()));
+            }
+            let fill = compiler.under(0, &member.value, |compiler, json| match json.kind {
+                Kind::Object(_) => Self::compile(compiler, json, holds_list).map(Fill::Level),
+                _ => Ok(Fill::Value(intern(json, &mut compiler.constants))),
+            })?;
+            let precedence = match &keys {
+                Keys::One(_) => (0, ""),
+                Keys::Some(literals) => (literals.len(), name),
+                Keys::All => (usize::MAX, ""),
+            };
+            rules.push((precedence, (keys, fill)));
+        }
+        rules.sort_by_key(|&(precedence, _)| precedence);
+        Ok(Self { for_list, rules: rules.into_iter().map(|(_, rule)| rule).collect() })
+    }
+
+    /// The root has no key to end in `[]`, so there the input decides.
+    pub fn apply_to_root(&self, work: &mut Workspace) -> Result<(), Fault> {
+        let is_list = matches!(work.tree.get(Slot::ROOT), Value::Array(_));
+        if is_list && !self.rules.iter().all(|(keys, _)| keys.are_indexes()) {
+            return Err(Fault::DefaultOnList);
+        }
+        self.apply(Slot::ROOT, is_list, work)
+    }
+
+    fn apply(&self, slot: Slot, for_list: bool, work: &mut Workspace) -> Result<(), Fault> {
+        let node = match (work.tree.get(slot), for_list) {
+            (Value::Null, _) => work.tree.open(),
+            (Value::Array(node), true) | (Value::Object(node), false) => node,
+            _ => return Ok(()),
+        };
+        work.tree.set(slot, if for_list { Value::Array(node) } else { Value::Object(node) });
+        let index = |literal: &Literal| literal.index.filter(|_| for_list);
+        for (keys, fill) in &self.rules {
+            match keys {
+                Keys::One(literal) => {
+                    let child = match index(literal) {
+                        Some(index) => work.item(node, index)?,
+                        None => work.member(node, literal.key),
+                    };
+                    fill.apply(child, work)?;
+                }
+                Keys::Some(literals) => {
+                    work.spend(literals.len())?;
+                    for literal in literals {
+                        let child = match index(literal) {
+                            Some(index) => work.tree.item(node, index),
+                            None => work.tree.find(node, literal.key, &work.texts),
+                        };
+                        child.map_or(Ok(()), |child| fill.apply(child, work))?;
+                    }
+                }
+                Keys::All => work.tree.slots(node).try_for_each(|child| fill.apply(child, work))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Keys {
+    fn parse(compiler: &mut Compiler, name: &str, member: &Member) -> Result<Self, Note> {
+        let mut literal = |text| Literal::new(text, &mut compiler.constants);
+        match name {
+            "*" => Ok(Self::All),
+            _ if name.contains('*') => {
+                Err(Note::about(&member.key, member.offset)("expected * alone, since default has no patterns".into()))
+            }
+            _ if name.contains('|') => Ok(Self::Some(name.split_terminator('|').map(literal).collect())),
+            _ => Ok(Self::One(literal(name))),
+        }
+    }
+
+    fn are_indexes(&self) -> bool {
+        match self {
+            Self::One(literal) => literal.index.is_some(),
+            Self::Some(literals) => literals.iter().all(|literal| literal.index.is_some()),
+            Self::All => true,
+        }
+    }
+}
+
+impl Fill {
+    fn apply(&self, slot: Slot, work: &mut Workspace) -> Result<(), Fault> {
+        work.spend(1)?;
+        match self {
+            Self::Level(level) => level.apply(slot, level.for_list, work)?,
+            Self::Value(value) if work.tree.get(slot).is_null() => {
+                let value = work.copy(Some(work.constants), *value)?;
+                work.tree.set(slot, value);
+            }
+            Self::Value(_) => {}
+        }
+        Ok(())
+    }
+}

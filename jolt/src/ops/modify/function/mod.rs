@@ -1,0 +1,152 @@
+//! The functions of `modify`, and how their arguments reach them.
+
+mod list;
+mod math;
+mod split;
+mod text;
+
+use std::cmp::Ordering;
+
+pub use self::split::Separator;
+use crate::{
+    error::Fault,
+    value::{Slots, Value, Workspace},
+};
+
+/// `None` when a function has nothing to say of its arguments, and nothing is written.
+type Outcome = Result<Option<Value>, Fault>;
+
+pub enum Function {
+    /// Takes one value. Given a list or several, it gives a list, in which those that it fails on stay as they are.
+    Each(fn(Value, &mut Workspace) -> Outcome),
+    /// Takes the items of a list, or several arguments.
+    List(fn(Slots, &mut Workspace) -> Outcome),
+    /// Takes those, or else one value.
+    ListOrOne(fn(Slots, &mut Workspace) -> Outcome, fn(Value, &mut Workspace) -> Outcome),
+    /// Takes one value, and after it a list or several more.
+    Led(fn(Value, Slots, &mut Workspace) -> Outcome),
+    /// Takes one value as a whole. Several arguments are a list.
+    Whole(fn(Value, &mut Workspace) -> Outcome),
+    /// Gives its first argument, if that passes.
+    Test(fn(Value) -> bool),
+    /// With its separator, if the spec spells that out.
+    Split(Option<Separator>),
+    Size,
+}
+
+type Make = fn() -> Function;
+
+const FUNCTIONS: [(&str, Make); 39] = {
+    use Function::*;
+    [
+        ("toLower", || Each(|value, work| text::change_case(value, str::to_lowercase, work))),
+        ("toUpper", || Each(|value, work| text::change_case(value, str::to_uppercase, work))),
+        ("concat", || List(text::concat)),
+        ("join", || Led(text::join)),
+        ("split", || Split(None)),
+        ("substring", || List(text::substring)),
+        ("trim", || Each(text::trim)),
+        ("leftPad", || Led(|value, rest, work| text::pad(value, rest, text::Side::Left, work))),
+        ("rightPad", || Led(|value, rest, work| text::pad(value, rest, text::Side::Right, work))),
+        ("min", || ListOrOne(|items, work| math::extreme(items, Ordering::Less, work), math::if_number)),
+        ("max", || ListOrOne(|items, work| math::extreme(items, Ordering::Greater, work), math::if_number)),
+        ("abs", || Each(math::abs)),
+        ("avg", || List(math::average)),
+        ("intSum", || List(math::integer_sum)),
+        ("longSum", || List(math::integer_sum)),
+        ("doubleSum", || List(math::double_sum)),
+        ("intSubtract", || List(math::integer_difference)),
+        ("longSubtract", || List(math::integer_difference)),
+        ("doubleSubtract", || List(math::double_difference)),
+        ("divide", || List(math::divide)),
+        ("divideAndRound", || Led(math::divide_and_round)),
+        ("toInteger", || Each(math::to_integer)),
+        ("toLong", || Each(math::to_integer)),
+        ("toDouble", || Each(math::to_double)),
+        ("toBoolean", || Each(text::to_boolean)),
+        ("toString", || Each(text::to_string)),
+        ("size", || Size),
+        ("squashNulls", || Whole(list::squash_nulls)),
+        ("recursivelySquashNulls", || Whole(list::squash_nulls_throughout)),
+        ("squashDuplicates", || Whole(list::squash_duplicates)),
+        ("noop", || Test(|_| false)),
+        ("isPresent", || Test(|_| true)),
+        ("notNull", || Test(|value| !value.is_null())),
+        ("isNull", || Test(Value::is_null)),
+        ("firstElement", || List(|items, work| Ok(list::element(items, 0, work)))),
+        ("lastElement", || List(|items, work| Ok(list::element(items.clone(), items.len() - 1, work)))),
+        ("elementAt", || Led(list::element_at)),
+        ("toList", || ListOrOne(|items, work| list::collect(items, work).map(Some), list::wrap)),
+        ("sort", || ListOrOne(list::sort, |value, _| Ok(Some(value)))),
+    ]
+};
+
+impl Function {
+    pub fn named(name: &str) -> Result<Self, String> {
+        FUNCTIONS.iter().find(|(known, _)| *known == name).map(|(_, make)| make()).ok_or_else(|| {
+            let known = FUNCTIONS.map(|(known, _)| known).join(", ");
+            format!("no function is called {name:?}; expected one of {known}")
+        })
+    }
+
+    pub fn call(&self, arguments: Slots, work: &mut Workspace) -> Outcome {
+        let Some(first) = list::element(arguments.clone(), 0, work) else { return Ok(None) };
+        match (self, Given::of(arguments, work)) {
+            (Self::Test(passes), _) => Ok(passes(first).then_some(first)),
+            (Self::Size, Given::Many(items)) => math::count(items.len(), work),
+            (Self::Size, Given::One(value)) => list::size(value, work),
+            (_, Given::One(Value::Null)) => Ok(None),
+            (_, Given::Many(items)) if items.len() == 0 => Ok(None),
+            (Self::Each(one) | Self::ListOrOne(_, one) | Self::Whole(one), Given::One(value)) => one(value, work),
+            (Self::List(_) | Self::Led(_) | Self::Split(_), Given::One(_)) => Ok(None),
+            (Self::Each(one), Given::Many(items)) => each(items, one, work),
+            (Self::List(many) | Self::ListOrOne(many, _), Given::Many(items)) => many(items, work),
+            (Self::Whole(one), Given::Many(items)) => one(list::collect(items, work)?, work),
+            (Self::Led(led), Given::Many(items)) => match Given::after_leader(items, work) {
+                Some((leader, Given::Many(rest))) => led(leader, rest, work),
+                _ => Ok(None),
+            },
+            (Self::Split(compiled), Given::Many(items)) => match Given::after_leader(items, work) {
+                Some((Value::String(pattern), rest)) => split::call(compiled.as_ref(), pattern, rest, work),
+                _ => Ok(None),
+            },
+        }
+    }
+}
+
+/// Arguments as functions see them: one list is the same as its items written out.
+enum Given {
+    One(Value),
+    Many(Slots),
+}
+
+impl Given {
+    fn of(arguments: Slots, work: &Workspace) -> Self {
+        match exactly(arguments.clone(), work) {
+            Some([Value::Array(list)]) => Self::Many(work.tree.slots(list)),
+            Some([value]) => Self::One(value),
+            None => Self::Many(arguments),
+        }
+    }
+
+    fn after_leader(mut arguments: Slots, work: &Workspace) -> Option<(Value, Self)> {
+        let leader = work.tree.get(arguments.next()?);
+        (arguments.len() > 0).then(|| (leader, Self::of(arguments, work)))
+    }
+}
+
+/// The values, if there are just so many.
+fn exactly<const N: usize>(mut slots: Slots, work: &Workspace) -> Option<[Value; N]> {
+    (slots.len() == N).then(|| [(); N].map(|()| slots.next().map_or(Value::Null, |slot| work.tree.get(slot))))
+}
+
+fn each(items: Slots, function: impl Fn(Value, &mut Workspace) -> Outcome, work: &mut Workspace) -> Outcome {
+    let results = work.tree.open();
+    for slot in items {
+        work.spend(1)?;
+        let item = work.tree.get(slot);
+        let result = function(item, work)?.unwrap_or(item);
+        work.tree.push(results, result);
+    }
+    Ok(Some(Value::Array(results)))
+}

@@ -1,0 +1,110 @@
+//! The three `modify` operations: compute values, and write them in place.
+
+mod expression;
+mod function;
+mod run;
+
+use std::sync::Arc;
+
+use self::expression::Expression;
+use crate::spec::{Compiler, Json, Kind, Literal, Matcher, Member, Note, Rules, Selector, alternatives};
+
+/// When a value is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Overwrite,
+    Default,
+    Define,
+}
+
+/// One object of the spec.
+pub struct Level {
+    shape: Shape,
+    rules: Rules<Rule>,
+    /// Whether an item takes one rule only. Otherwise the wildcards run after the literals, over all keys.
+    exclusive: bool,
+}
+
+/// What a level's keys say that the value must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Object,
+    /// One that is lengthened to have this index.
+    List(Option<usize>),
+    /// It has only `*`, so it makes nothing where there is nothing.
+    Either,
+}
+
+struct Rule {
+    mode: Mode,
+    /// The key ends in `?`.
+    if_present: bool,
+    action: Arc<Action>,
+}
+
+enum Action {
+    /// The first that gives a value wins.
+    Write(Vec<Expression>),
+    Descend(Level),
+}
+
+impl Level {
+    pub fn compile(compiler: &mut Compiler, json: &Json, mode: Mode) -> Result<Self, Note> {
+        let (mut shape, mut rules) = (Shape::Either, Vec::new());
+        for member in json.members(r#"an object of values to write, such as {"name": "=trim"}"#)? {
+            let keys = keys(compiler, member, mode, &mut shape)?;
+            let stars = keys.iter().map(|(matcher, ..)| matcher.stars()).max().unwrap_or(0);
+            let action = Arc::new(compiler.under(stars, &member.value, |compiler, json| match &json.kind {
+                Kind::Object(members) if !members.is_empty() => {
+                    Self::compile(compiler, json, mode).map(Action::Descend)
+                }
+                _ => Expression::compile_all(compiler, json).map(Action::Write),
+            })?);
+            for (matcher, mode, if_present) in keys {
+                rules.push((matcher, Rule { mode, if_present, action: Arc::clone(&action) }));
+            }
+        }
+        let rules = Rules::new(rules, &compiler.constants);
+        let exclusive = mode == Mode::Define && matches!(shape, Shape::List(_)) && !rules.computed.is_empty();
+        Ok(Self { shape, rules, exclusive })
+    }
+}
+
+/// The alternatives of a key, each with its mode and whether it ends in `?`. Narrows the shape to fit them.
+fn keys(
+    compiler: &mut Compiler,
+    member: &Member,
+    mode: Mode,
+    shape: &mut Shape,
+) -> Result<Vec<(Matcher, Mode, bool)>, Note> {
+    let mut keys = Vec::new();
+    for written in alternatives(&member.key) {
+        let refuse = Note::about(written, member.offset);
+        let (mode, key) = match written.split_at_checked(1) {
+            Some(("+", key)) => (Mode::Overwrite, key),
+            Some(("~", key)) => (Mode::Default, key),
+            Some(("_", key)) => (Mode::Define, key),
+            _ => (mode, written),
+        };
+        let required = key.strip_suffix('?').filter(|key| !key.is_empty() && !key.ends_with('\\'));
+        let (matcher, wanted) = match Selector::parse(required.unwrap_or(key), compiler).map_err(&refuse)? {
+            Selector::Keys(Matcher::Any) => (Matcher::Any, Shape::Either),
+            Selector::Keys(matcher @ (Matcher::Literal(_) | Matcher::Pattern(_))) => (matcher, Shape::Object),
+            Selector::Item(index) => {
+                let literal = Literal::new(&index.to_string(), &mut compiler.constants);
+                (Matcher::Literal(literal), Shape::List(required.is_none().then_some(index)))
+            }
+            _ => {
+                return Err(refuse("expected a key, a pattern or [3]; in modify, put \\\\ before @, $, # and &".into()));
+            }
+        };
+        *shape = match (*shape, wanted) {
+            (Shape::Either, shape) | (shape, Shape::Either) => shape,
+            (Shape::Object, Shape::Object) => Shape::Object,
+            (Shape::List(a), Shape::List(b)) => Shape::List(a.max(b)),
+            _ => return Err(refuse("expected either indexes such as [1] or keys in one object, not both".into())),
+        };
+        keys.push((matcher, mode, required.is_some()));
+    }
+    Ok(keys)
+}

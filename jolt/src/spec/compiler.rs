@@ -1,0 +1,97 @@
+//! What is known while a spec is compiled: its constants, its warnings, and the keys that enclose the one in hand.
+
+use super::json::{Json, Kind};
+use crate::value::{Constants, Value};
+
+/// Rules are compiled and run by recursion, on top of which comes a recursion over the data.
+const MAX_LEVELS: usize = 100;
+/// Each is given a place and a path, which takes a pass over the spec.
+const MAX_WARNINGS: usize = 100;
+
+/// An error or a warning, before its offset is turned into a place.
+pub struct Note {
+    pub offset: u64,
+    pub message: String,
+}
+
+impl Note {
+    pub fn new(offset: u64, message: impl Into<String>) -> Self {
+        Self { offset, message: message.into() }
+    }
+
+    /// Adds the place, and the key or path at fault, to what a parser of keys or paths says.
+    pub fn about(text: &str, offset: u64) -> impl Fn(String) -> Self {
+        move |problem| Self::new(offset, format!("in {text:?}: {problem}"))
+    }
+}
+
+pub struct Compiler {
+    pub constants: Constants,
+    pub warnings: Vec<Note>,
+    /// Whether any rule has a `^`.
+    pub reads_context: bool,
+    /// How many stars the key of each enclosing level has, outermost first.
+    stars: Vec<usize>,
+}
+
+impl Compiler {
+    pub fn new() -> Self {
+        // JOLT puts the root on its path twice, and specs count on that.
+        Self { constants: Constants::default(), warnings: Vec::new(), reads_context: false, stars: vec![0, 0] }
+    }
+
+    pub fn warn(&mut self, note: Note) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(note);
+        }
+    }
+
+    /// Compiles what stands under a key that has this many stars.
+    pub fn under<T>(
+        &mut self,
+        stars: usize,
+        json: &Json,
+        compile: impl FnOnce(&mut Self, &Json) -> Result<T, Note>,
+    ) -> Result<T, Note> {
+        if self.stars.len() >= MAX_LEVELS + 2 {
+            return Err(Note::new(json.offset, format!("expected rules nested at most {MAX_LEVELS} deep")));
+        }
+        self.stars.push(stars);
+        let compiled = compile(self, json);
+        self.stars.pop();
+        compiled
+    }
+
+    /// How many stars the key has that is `up` levels above, if there is such a level.
+    pub fn stars_at(&self, up: usize) -> Result<usize, String> {
+        let root = self.stars.len() - 2;
+        let stars = self.stars.iter().rev().nth(up).copied();
+        stars.ok_or_else(|| format!("there is nothing {up} levels up; expected a level from 0 to {root}, the root"))
+    }
+}
+
+/// Stores a value of the spec or the context among the constants.
+pub fn intern(json: &Json, constants: &mut Constants) -> Value {
+    match &json.kind {
+        Kind::Null => Value::Null,
+        Kind::Bool(value) => Value::Bool(*value),
+        Kind::Number(spelling) => Value::Number(constants.span(spelling)),
+        Kind::String(text) => Value::String(constants.span(text)),
+        Kind::Array(items) => {
+            let array = constants.tree.open();
+            for item in items {
+                let item = intern(item, constants);
+                constants.tree.push(array, item);
+            }
+            Value::Array(array)
+        }
+        Kind::Object(members) => {
+            let object = constants.tree.open();
+            for member in members {
+                let (key, value) = (constants.key(&member.key), intern(&member.value, constants));
+                constants.tree.insert(object, key, value);
+            }
+            Value::Object(object)
+        }
+    }
+}

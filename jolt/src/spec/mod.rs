@@ -1,0 +1,18 @@
+//! The parts of a spec that several operations share, and how they are read.
+
+mod compiler;
+mod escape;
+mod json;
+mod path;
+mod pattern;
+mod rules;
+mod selector;
+
+pub use self::{
+    compiler::{Compiler, Note, intern},
+    escape::alternatives,
+    json::{Json, Kind, Member, Source},
+    path::{Capture, Index, Lookup, Part, Path, Piece, Template},
+    rules::{Literal, Matcher, Rules},
+    selector::Selector,
+};

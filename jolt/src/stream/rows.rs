@@ -1,0 +1,217 @@
+//! Finds where the rows lie, and groups them in batches.
+
+use std::{mem, ops::Range};
+
+use jhound_analyzer::{
+    Layout, Path, Step,
+    scan::{BadLine, Number, Text, Visitor},
+};
+
+use super::batch::Batch;
+use crate::error::Error;
+
+/// Small enough to stay in a core's cache with its output, and large enough that handing it over costs nothing.
+const BATCH_BYTES: u64 = 128 << 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Object,
+    Array,
+    Scalar,
+}
+
+/// A container on the way to the rows.
+enum Open {
+    /// The top-level array.
+    Records,
+    /// Its children must fit the step at this position of the path.
+    Array {
+        step: usize,
+        items: u32,
+    },
+    Object {
+        step: usize,
+        key_fits: bool,
+    },
+}
+
+pub struct RowFinder<F> {
+    path: Vec<Step>,
+    items_are_records: bool,
+    open: Vec<Open>,
+    /// How deep the scan is inside a row, or inside a value that leads to none.
+    inside: usize,
+    row_start: Option<u64>,
+    /// The key of the next row, if rows are the entries of a map.
+    row_key: Option<String>,
+    batch: Batch,
+    send: F,
+    bad_lines: u64,
+    first_bad_line: Option<BadLine>,
+}
+
+impl<F: FnMut(Batch) -> Result<(), Error>> RowFinder<F> {
+    /// With no path, each top-level value is a row.
+    pub fn new(layout: Layout, path: Option<Path>, send: F) -> Self {
+        Self {
+            items_are_records: layout == Layout::Document && path.is_some(),
+            path: path.unwrap_or_default().0,
+            open: Vec::new(),
+            inside: 0,
+            row_start: None,
+            row_key: None,
+            batch: Batch::default(),
+            send,
+            bad_lines: 0,
+            first_bad_line: None,
+        }
+    }
+
+    /// The rows that were not sent yet, the number of bad lines, and the first of those.
+    pub fn finish(self) -> (Batch, u64, Option<BadLine>) {
+        (self.batch, self.bad_lines, self.first_bad_line)
+    }
+
+    /// How many steps of the path lead to the value that starts now, if it is on the path.
+    fn steps_taken(&mut self, shape: Shape) -> Option<usize> {
+        match self.open.last_mut() {
+            None | Some(Open::Records) => match self.path.first() {
+                Some(first) if shape != Shape::Object => {
+                    matches!(first, Step::Key(key) if &**key == "value").then_some(1)
+                }
+                _ => Some(0),
+            },
+            Some(Open::Object { step, key_fits }) => key_fits.then_some(*step + 1),
+            Some(Open::Array { step, items }) => {
+                let position = mem::replace(items, items.saturating_add(1));
+                (self.path[*step] == Step::Item || self.path[*step] == Step::Index(position)).then_some(*step + 1)
+            }
+        }
+    }
+
+    #[inline]
+    fn begin(&mut self, shape: Shape, offset: u64) -> Result<(), Error> {
+        if self.inside > 0 {
+            self.inside += 1;
+        } else {
+            self.begin_outside(shape, offset);
+        }
+        Ok(())
+    }
+
+    fn begin_outside(&mut self, shape: Shape, offset: u64) {
+        if self.items_are_records && self.open.is_empty() && shape == Shape::Array {
+            return self.open.push(Open::Records);
+        }
+        match self.steps_taken(shape) {
+            Some(step) if step == self.path.len() => (self.row_start, self.inside) = (Some(offset), 1),
+            Some(step) if shape == Shape::Array => self.open.push(Open::Array { step, items: 0 }),
+            Some(step) => self.open.push(Open::Object { step, key_fits: false }),
+            None => self.inside = 1,
+        }
+    }
+
+    #[inline]
+    fn end(&mut self, end: u64) -> Result<(), Error> {
+        if self.inside == 0 {
+            self.open.pop();
+            return Ok(());
+        }
+        self.inside -= 1;
+        if self.inside == 0
+            && let Some(start) = self.row_start.take()
+        {
+            return self.add_row(start..end);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn scalar(&mut self, range: Range<u64>) -> Result<(), Error> {
+        if self.inside == 0 { self.scalar_outside(range) } else { Ok(()) }
+    }
+
+    fn scalar_outside(&mut self, range: Range<u64>) -> Result<(), Error> {
+        if self.steps_taken(Shape::Scalar) == Some(self.path.len()) { self.add_row(range) } else { Ok(()) }
+    }
+
+    fn key_outside(&mut self, key: Text<'_>) {
+        let Some(Open::Object { step, key_fits }) = self.open.last_mut() else { return };
+        let mut scratch = String::new();
+        *key_fits = match &self.path[*step] {
+            Step::Key(wanted) => key.decode(&mut scratch) == &**wanted,
+            Step::Entry if *step + 1 == self.path.len() => {
+                self.row_key = Some(key.decode(&mut scratch).into());
+                true
+            }
+            other => *other == Step::Entry,
+        };
+    }
+
+    fn add_row(&mut self, row: Range<u64>) -> Result<(), Error> {
+        if self.batch.rows.first().is_some_and(|first| row.end - first.start > BATCH_BYTES) {
+            (self.send)(mem::take(&mut self.batch))?;
+        }
+        self.batch.rows.push(row);
+        self.batch.keys.extend(self.row_key.take());
+        Ok(())
+    }
+}
+
+impl<F: FnMut(Batch) -> Result<(), Error>> Visitor for RowFinder<F> {
+    type Error = Error;
+
+    #[inline]
+    fn begin_object(&mut self, offset: u64) -> Result<(), Error> {
+        self.begin(Shape::Object, offset)
+    }
+
+    #[inline]
+    fn begin_array(&mut self, offset: u64) -> Result<(), Error> {
+        self.begin(Shape::Array, offset)
+    }
+
+    #[inline]
+    fn end_object(&mut self, end: u64) -> Result<(), Error> {
+        self.end(end)
+    }
+
+    #[inline]
+    fn end_array(&mut self, end: u64) -> Result<(), Error> {
+        self.end(end)
+    }
+
+    #[inline]
+    fn key(&mut self, key: Text<'_>) -> Result<(), Error> {
+        if self.inside == 0 {
+            self.key_outside(key);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn string(&mut self, text: Text<'_>) -> Result<(), Error> {
+        self.scalar(text.offset()..text.end())
+    }
+
+    #[inline]
+    fn number(&mut self, number: Number<'_>) -> Result<(), Error> {
+        self.scalar(number.offset()..number.end())
+    }
+
+    #[inline]
+    fn boolean(&mut self, value: bool, offset: u64) -> Result<(), Error> {
+        self.scalar(offset..offset + if value { 4 } else { 5 })
+    }
+
+    #[inline]
+    fn null(&mut self, offset: u64) -> Result<(), Error> {
+        self.scalar(offset..offset + 4)
+    }
+
+    fn malformed_line(&mut self, line: BadLine) -> Result<(), Error> {
+        self.bad_lines += 1;
+        self.first_bad_line.get_or_insert(line);
+        Ok(())
+    }
+}

@@ -1,0 +1,326 @@
+//! Objects and arrays, all in one vector.
+//!
+//! A container is a run of that vector. One that outgrows its run moves to the end, and the old run is left
+//! behind until the whole tree is cleared. No container has two parents, so changing one changes one place.
+
+use std::ops::Range;
+
+use hashbrown::HashTable;
+
+use super::text::{Key, Span, Texts};
+
+/// Objects with more members than this get a hash table. Below it, comparing hashes one by one is faster.
+const SCAN_LIMIT: usize = 32;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    /// As it was spelt.
+    Number(Span),
+    String(Span),
+    Array(Node),
+    Object(Node),
+}
+
+impl Value {
+    #[inline]
+    pub fn is_null(self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    #[inline]
+    pub fn node(self) -> Option<Node> {
+        match self {
+            Self::Array(node) | Self::Object(node) => Some(node),
+            _ => None,
+        }
+    }
+
+    /// A container of the same type as this one.
+    pub fn with_node(self, node: Node) -> Self {
+        if matches!(self, Self::Array(_)) { Self::Array(node) } else { Self::Object(node) }
+    }
+}
+
+/// A member of an object, or an item of an array, whose key means nothing.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Entry {
+    pub key: Key,
+    pub value: Value,
+}
+
+/// A container.
+#[derive(Debug, Clone, Copy)]
+pub struct Node(u32);
+
+/// Where a value stands. It holds until the container round it grows or is rearranged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Slot(u32);
+
+impl Slot {
+    pub const ROOT: Self = Self(0);
+    /// Always null: what is read where there is no value.
+    pub const NOWHERE: Self = Self(1);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The slots of a container, in order.
+#[derive(Debug, Clone, Default)]
+pub struct Slots(Range<u32>);
+
+impl Iterator for Slots {
+    type Item = Slot;
+
+    #[inline]
+    fn next(&mut self) -> Option<Slot> {
+        self.0.next().map(Slot)
+    }
+
+    #[inline]
+    fn nth(&mut self, n: usize) -> Option<Slot> {
+        self.0.nth(n).map(Slot)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Slots {}
+
+#[derive(Clone, Copy)]
+struct Run {
+    start: u32,
+    len: u32,
+    capacity: u32,
+    /// Which of the tree's tables finds its keys, once it is past [`SCAN_LIMIT`].
+    table: u32,
+    /// A bit for each key's hash. Most searches are for a key that is new, and end here.
+    seen: u64,
+}
+
+impl Run {
+    #[inline]
+    fn range(self) -> Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+}
+
+pub struct Tree {
+    entries: Vec<Entry>,
+    runs: Vec<Run>,
+    /// Positions within a run, by key.
+    tables: Vec<HashTable<u32>>,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self { entries: vec![Entry::default(); 2], runs: Vec::new(), tables: Vec::new() }
+    }
+}
+
+impl Tree {
+    /// Leaves a null root, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.entries.truncate(2);
+        self.runs.clear();
+        self.tables.clear();
+        self.set(Slot::ROOT, Value::Null);
+    }
+
+    /// One more than the highest [`Slot::index`].
+    #[inline]
+    pub fn slot_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.entries.as_slice()) + size_of_val(self.runs.as_slice())
+    }
+
+    #[inline]
+    pub fn entry(&self, slot: Slot) -> Entry {
+        self.entries[slot.index()]
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Value {
+        self.entries[slot.index()].value
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: Slot, value: Value) {
+        self.entries[slot.index()].value = value;
+    }
+
+    #[inline]
+    fn run(&self, node: Node) -> Run {
+        self.runs[node.0 as usize]
+    }
+
+    #[inline]
+    pub fn entries(&self, node: Node) -> &[Entry] {
+        &self.entries[self.run(node).range()]
+    }
+
+    #[inline]
+    pub fn slots(&self, node: Node) -> Slots {
+        let run = self.run(node);
+        Slots(run.start..run.start + run.len)
+    }
+
+    #[inline]
+    pub fn len(&self, node: Node) -> usize {
+        self.run(node).len as usize
+    }
+
+    #[inline]
+    pub fn item(&self, array: Node, index: usize) -> Option<Slot> {
+        self.slots(array).nth(index)
+    }
+
+    #[inline]
+    pub fn find(&self, object: Node, key: Key, texts: &Texts) -> Option<Slot> {
+        let run = self.run(object);
+        if run.seen & seen_bit(key) == 0 {
+            return None;
+        }
+        let members = &self.entries[run.range()];
+        let position = if members.len() <= SCAN_LIMIT {
+            members.iter().position(|member| texts.same(member.key, key))? as u32
+        } else {
+            *self.tables[run.table as usize].find(key.wide_hash(), |&at| texts.same(members[at as usize].key, key))?
+        };
+        Some(Slot(run.start + position))
+    }
+
+    /// A new, empty container.
+    #[inline]
+    pub fn open(&mut self) -> Node {
+        self.runs.push(Run { start: self.entries.len() as u32, len: 0, capacity: 0, table: 0, seen: 0 });
+        Node(self.runs.len() as u32 - 1)
+    }
+
+    pub fn array_of(&mut self, items: &[Entry]) -> Node {
+        let (node, len) = (self.open(), items.len() as u32);
+        self.entries.extend_from_slice(items);
+        let run = &mut self.runs[node.0 as usize];
+        (run.len, run.capacity) = (len, len);
+        node
+    }
+
+    #[inline]
+    pub fn push(&mut self, array: Node, value: Value) -> Slot {
+        self.append(array, Entry { key: Key::default(), value })
+    }
+
+    /// Adds a key that the object does not have.
+    #[inline]
+    pub fn insert(&mut self, object: Node, key: Key, value: Value) -> Slot {
+        let slot = self.append(object, Entry { key, value });
+        let run = &mut self.runs[object.0 as usize];
+        run.seen |= seen_bit(key);
+        if run.len as usize > SCAN_LIMIT {
+            self.index_last(object);
+        }
+        slot
+    }
+
+    #[inline]
+    fn append(&mut self, node: Node, entry: Entry) -> Slot {
+        let run = &mut self.runs[node.0 as usize];
+        if run.len == 0 && run.capacity == 0 {
+            run.start = self.entries.len() as u32;
+        }
+        if run.len < run.capacity {
+            self.entries[(run.start + run.len) as usize] = entry;
+        } else if (run.start + run.len) as usize == self.entries.len() {
+            self.entries.push(entry);
+            run.capacity += 1;
+        } else {
+            let start = self.entries.len();
+            self.entries.extend_from_within(run.range());
+            (run.start, run.capacity) = (start as u32, run.len * 2 + 2);
+            self.entries.resize(start + run.capacity as usize, entry);
+        }
+        run.len += 1;
+        Slot(run.start + run.len - 1)
+    }
+
+    fn index_last(&mut self, object: Node) {
+        let run = self.run(object);
+        let members = &self.entries[run.range()];
+        if members.len() == SCAN_LIMIT + 1 {
+            return self.reindex(object);
+        }
+        let hash = |&at: &u32| members[at as usize].key.wide_hash();
+        self.tables[run.table as usize].insert_unique(hash(&(run.len - 1)), run.len - 1, hash);
+    }
+
+    fn reindex(&mut self, object: Node) {
+        let run = &mut self.runs[object.0 as usize];
+        let members = &self.entries[run.range()];
+        if members.len() > SCAN_LIMIT {
+            let hash = |&at: &u32| members[at as usize].key.wide_hash();
+            let mut table = HashTable::with_capacity(members.len());
+            for at in 0..run.len {
+                table.insert_unique(hash(&at), at, hash);
+            }
+            run.table = self.tables.len() as u32;
+            self.tables.push(table);
+        }
+    }
+
+    /// A new container with the entries of one in another tree, or with `None` in this one. Containers among
+    /// those entries are still the originals, and the caller must replace them.
+    pub fn duplicate(&mut self, from: Option<&Tree>, container: Value, node: Node) -> Node {
+        let (run, start) = (from.unwrap_or(self).run(node), self.entries.len() as u32);
+        match from {
+            Some(other) => self.entries.extend_from_slice(&other.entries[run.range()]),
+            None => self.entries.extend_from_within(run.range()),
+        }
+        self.runs.push(Run { start, capacity: run.len, ..run });
+        let copy = Node(self.runs.len() as u32 - 1);
+        if let Value::Object(_) = container {
+            self.reindex(copy);
+        }
+        copy
+    }
+
+    /// Reorders a container's entries, and keeps as many from the front as `rearrange` returns.
+    pub fn rearrange(&mut self, container: Value, rearrange: impl FnOnce(&mut [Entry]) -> usize) {
+        let Some(node) = container.node() else { return };
+        let run = &mut self.runs[node.0 as usize];
+        let indexed = matches!(container, Value::Object(_)) && run.len as usize > SCAN_LIMIT;
+        run.len = rearrange(&mut self.entries[run.range()]) as u32;
+        if indexed {
+            self.tables[run.table as usize] = HashTable::new();
+            self.reindex(node);
+        }
+    }
+
+    /// Keeps the entries for which `keep`, given each with its position, holds.
+    pub fn retain(&mut self, container: Value, mut keep: impl FnMut(usize, Entry) -> bool) {
+        self.rearrange(container, |entries| {
+            let mut kept = 0;
+            for at in 0..entries.len() {
+                if keep(at, entries[at]) {
+                    entries[kept] = entries[at];
+                    kept += 1;
+                }
+            }
+            kept
+        });
+    }
+}
+
+#[inline]
+fn seen_bit(key: Key) -> u64 {
+    1 << (key.hash % 64)
+}

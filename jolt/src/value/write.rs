@@ -1,0 +1,102 @@
+//! Writes a value as JSON.
+
+use super::{
+    text::{Span, Texts},
+    tree::{Node, Tree, Value},
+};
+use crate::{error::Fault, limits::Depth};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Compact,
+    Indented,
+}
+
+pub struct Writer<'a> {
+    pub tree: &'a Tree,
+    pub texts: &'a Texts<'a>,
+    pub style: Style,
+    pub out: &'a mut Vec<u8>,
+    /// The length that `out` may reach. Many values can share one long string, so a small tree may write a lot.
+    pub max_len: usize,
+}
+
+impl Writer<'_> {
+    pub fn write(&mut self, value: Value) -> Result<(), Fault> {
+        self.value(value, Depth::default())
+    }
+
+    #[inline(always)]
+    fn value(&mut self, value: Value, depth: Depth) -> Result<(), Fault> {
+        match value {
+            Value::Null => self.out.extend_from_slice(b"null"),
+            Value::Bool(true) => self.out.extend_from_slice(b"true"),
+            Value::Bool(false) => self.out.extend_from_slice(b"false"),
+            Value::Number(span) => self.out.extend_from_slice(self.texts.bytes(span)),
+            Value::String(span) => self.string(span),
+            Value::Array(node) => self.container::<false>(node, depth)?,
+            Value::Object(node) => self.container::<true>(node, depth)?,
+        }
+        Ok(())
+    }
+
+    fn container<const KEYED: bool>(&mut self, node: Node, outside: Depth) -> Result<(), Fault> {
+        let (entries, inside) = (self.tree.entries(node), outside.inside()?);
+        self.out.push(if KEYED { b'{' } else { b'[' });
+        for (at, entry) in entries.iter().enumerate() {
+            if at > 0 {
+                self.out.push(b',');
+            }
+            self.new_line(inside);
+            if KEYED {
+                self.string(entry.key.span);
+                self.out.push(b':');
+                if self.style == Style::Indented {
+                    self.out.push(b' ');
+                }
+            }
+            self.value(entry.value, inside)?;
+            if self.out.len() > self.max_len {
+                return Err(Fault::ResultTooLarge);
+            }
+        }
+        if !entries.is_empty() {
+            self.new_line(outside);
+        }
+        self.out.push(if KEYED { b'}' } else { b']' });
+        Ok(())
+    }
+
+    #[inline]
+    fn new_line(&mut self, depth: Depth) {
+        if self.style == Style::Indented {
+            self.out.push(b'\n');
+            self.out.resize(self.out.len() + 2 * depth.0, b' ');
+        }
+    }
+
+    #[inline]
+    fn string(&mut self, span: Span) {
+        self.out.push(b'"');
+        match if span.is_of_input() { Some(span) } else { self.texts.spelling(span) } {
+            Some(as_read) => self.out.extend_from_slice(self.texts.bytes(as_read)),
+            None => escape(self.texts.bytes(span), self.out),
+        }
+        self.out.push(b'"');
+    }
+}
+
+fn escape(mut text: &[u8], out: &mut Vec<u8>) {
+    while let Some(at) = text.iter().position(|&byte| matches!(byte, ..0x20 | b'"' | b'\\')) {
+        out.extend_from_slice(&text[..at]);
+        match text[at] {
+            byte @ (b'"' | b'\\') => out.extend([b'\\', byte]),
+            b'\n' => out.extend(b"\\n"),
+            b'\r' => out.extend(b"\\r"),
+            b'\t' => out.extend(b"\\t"),
+            control => out.extend(format!("\\u{control:04x}").bytes()),
+        }
+        text = &text[at + 1..];
+    }
+    out.extend_from_slice(text);
+}

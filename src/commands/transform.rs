@@ -1,0 +1,170 @@
+//! `jhound transform`: reshape JSON with a JOLT spec.
+
+use std::{
+    io::{self, BufWriter, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use jhound_analyzer::Input;
+use jhound_jolt::{Dropped, Error, Jolt, Operation, Options, Scope, Summary};
+use jhound_reports::{human, printable};
+
+use crate::{
+    exit::{self, Status},
+    flags::{self, ReadFlags},
+    replace::Replacement,
+};
+
+/// Reshape and clean JSON with a JOLT spec
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  jhound transform spec.json people.json --pretty
+  jhound transform spec.json people.json --explain
+  jhound transform shift.json stations.json.gz --operation shift --each --out stations.jsonl
+  cat people.jsonl | jhound transform spec.json | jhound profile -")]
+pub struct Args {
+    /// A file with a list of {"operation": …, "spec": …}; it may hold comments
+    spec: PathBuf,
+    /// Files, folders, or - for standard input [default: -]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Take SPEC as the bare spec of one operation, such as shift or modify-overwrite
+    #[arg(long, value_name = "NAME")]
+    operation: Option<Operation>,
+    /// A JSON file for ^ to read
+    #[arg(long, value_name = "FILE")]
+    context: Option<PathBuf>,
+    /// Apply the spec to each row instead of the whole document, and write JSON Lines
+    #[arg(long)]
+    each: bool,
+    /// Where the rows are, such as data.stations[]; implies --each [default: found unaided]
+    #[arg(long, value_name = "PATH")]
+    rows: Option<jhound_analyzer::Path>,
+    /// Write to this file, which is replaced only on success [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Indent the output
+    #[arg(long)]
+    pretty: bool,
+    /// List the values that a shift left behind, on standard error
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let jolt = args.compile()?;
+    if args.inputs.is_empty() && io::stdin().is_terminal() {
+        return Err(exit::usage("name a file to transform after the spec, or pipe one in"));
+    }
+    args.read.set_threads()?;
+    let Some(path) = &args.out else { return Ok(args.transform_all(&jolt, io::stdout().lock())?) };
+    let cannot_write = || format!("cannot write {}", path.display());
+    let mut file = Replacement::begin(path).with_context(cannot_write)?;
+    let status = args.transform_all(&jolt, &mut file).with_context(cannot_write)?;
+    match status {
+        Status::Done => file.commit().with_context(cannot_write)?,
+        Status::Failed => {
+            exit::complain(format_args!("{} was not written; use > to keep a partial result", path.display()))
+        }
+    }
+    Ok(status)
+}
+
+impl Args {
+    fn compile(&self) -> anyhow::Result<Jolt> {
+        let refuse = |path: &Path, error| exit::usage(format_args!("{}: {error}", path.display()));
+        let warn = |path: &Path, warning: &dyn std::fmt::Display| {
+            exit::complain(format_args!("warning: {}: {warning}", path.display()))
+        };
+        let compiled = Jolt::compile(self.operation.unwrap_or_default(), Input::file(&self.spec));
+        let mut jolt = compiled.map_err(|error| refuse(&self.spec, error))?;
+        jolt.warnings().iter().for_each(|warning| warn(&self.spec, warning));
+        match &self.context {
+            Some(path) => {
+                let repeat = jolt.set_context(Input::file(path)).map_err(|error| refuse(path, error))?;
+                repeat.inspect(|repeat| warn(path, repeat));
+            }
+            None if jolt.reads_context() => warn(&self.spec, &"^ finds nothing without --context FILE"),
+            None => {}
+        }
+        Ok(jolt)
+    }
+
+    fn options(&self) -> Options {
+        let scope = match &self.rows {
+            Some(path) => Scope::RowsAt(path.clone()),
+            None if self.each => Scope::Rows,
+            None => Scope::Whole,
+        };
+        Options { scope, pretty: self.pretty, explain: self.explain, ..Options::default() }
+    }
+
+    /// Goes on after an input that fails. The error is one of writing.
+    fn transform_all(&self, jolt: &Jolt, out: impl Write) -> io::Result<Status> {
+        let (options, read, mut out) = (self.options(), self.read.options(), BufWriter::new(out));
+        let (standard_input, mut failed) = ([PathBuf::from("-")], false);
+        for path in if self.inputs.is_empty() { &standard_input[..] } else { &self.inputs } {
+            let inputs = flags::local_inputs(path);
+            if inputs.is_empty() {
+                exit::complain(format_args!(
+                    "{} holds no file named like JSON; name the files to read",
+                    path.display()
+                ));
+                failed = true;
+            }
+            for document in inputs.into_iter().flat_map(|input| input.open(&read)) {
+                let result =
+                    document.result.map_err(Error::Read).and_then(|it| jolt.transform(&it, &options, &mut out));
+                out.flush()?;
+                failed |= match result {
+                    Ok(summary) => self.report(&document.source, &summary)?,
+                    Err(Error::Write(error)) => return Err(error),
+                    Err(error) => {
+                        exit::complain(format_args!("{}: {error}", document.source));
+                        true
+                    }
+                };
+            }
+        }
+        Ok(Status::failed_if(failed))
+    }
+
+    /// Says what did not reach the output, and returns whether the input counts as failed.
+    fn report(&self, source: &str, summary: &Summary) -> io::Result<bool> {
+        if let Some((key, place)) = &summary.first_repeated_key {
+            exit::complain(format_args!(
+                "warning: {source}: {}, of which the last value is used; the first is {key:?} in the object at {place}",
+                human::plural(summary.repeated_keys, "repeated key")
+            ));
+        }
+        if let Some((mistake, place)) = &summary.first_malformed_line {
+            let lines = human::plural(summary.malformed_lines, "bad line");
+            exit::complain(format_args!("{source}: skipped {lines}, the first at {place}: {mistake}"));
+        }
+        if self.explain {
+            explain(source, &summary.dropped)?;
+        }
+        Ok(summary.malformed_lines > 0)
+    }
+}
+
+fn explain(source: &str, dropped: &Dropped) -> io::Result<()> {
+    let total = dropped.paths().map(|path| path.count).sum::<u64>() + dropped.unlisted();
+    let mut lines = vec![match total {
+        0 => format!("{source}: no shift left any value behind"),
+        _ => format!("{source}: {} went nowhere", human::plural(total, "value")),
+    }];
+    for at in dropped.paths() {
+        let others = at.count - at.values.iter().map(|(_, count)| count).sum::<u64>();
+        let values = at.values.iter().map(|(value, count)| format!("{value} ×{count}"));
+        let values: Vec<_> = values.chain((others > 0).then(|| format!("and {others} more"))).collect();
+        let path = if at.path.is_empty() { "the input itself" } else { at.path };
+        lines.push(format!("  step {}, {path} ({}): {}", at.step, at.count, values.join(", ")));
+    }
+    lines.extend((dropped.unlisted() > 0).then(|| format!("  and {} at other paths", dropped.unlisted())));
+    lines.iter().try_for_each(|line| writeln!(io::stderr(), "{}", printable(line)))
+}

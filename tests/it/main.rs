@@ -1,0 +1,3 @@
+//! Tests that run the `jhound` binary.
+
+mod transform;
