@@ -63,13 +63,17 @@ impl SummaryFlags {
                 Format::Markdown => summary::markdown(summary),
             });
         }
-        let between = if self.format == Some(Format::Json) { "" } else { "\n" };
-        // A reader that has left must not turn a failed gate into a success.
-        match io::stdout().write_all(pages.join(between).as_bytes()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
-            _ => {}
-        }
+        print_pages(&pages, self.format.unwrap_or_default())?;
         Ok(Status::failed_if(summaries.iter().any(|summary| self.fail_on.iter().any(|rule| rule.is_met_by(summary)))))
+    }
+}
+
+/// A closed pipe is no error here, since a reader that has left must not turn a failed gate into a success.
+pub fn print_pages(pages: &[String], format: Format) -> io::Result<()> {
+    let text = pages.join(if format == Format::Json { "" } else { "\n" });
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
     }
 }
 

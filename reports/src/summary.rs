@@ -206,10 +206,7 @@ fn structure(Summary { figures, .. }: &Summary) -> Vec<Block> {
         "strings".into(),
         format!("{numbers} hold numbers as text, {booleans} booleans as text, {empty} empty strings"),
     ]);
-    vec![
-        Block::Heading(format!("Structure of {}", plural(figures.documents, "distinct document"))),
-        Block::Table(table),
-    ]
+    vec![Block::Heading(format!("Structure of {}", plural(figures.documents, "document"))), Block::Table(table)]
 }
 
 fn next_steps(summary: &Summary) -> impl Iterator<Item = (&'static str, &'static str)> {

@@ -1,5 +1,6 @@
 //! A file for each command.
 
+mod diff;
 mod families;
 mod profile;
 mod report;
@@ -14,6 +15,7 @@ pub enum Command {
     Sql(sql::Args),
     Runs(runs::Args),
     Profile(profile::Args),
+    Diff(diff::Args),
     Report(report::Args),
     Families(families::Args),
     Transform(transform::Args),
@@ -25,6 +27,7 @@ impl Command {
             Self::Sql(args) => sql::run(args),
             Self::Runs(args) => runs::run(args),
             Self::Profile(args) => profile::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Report(args) => report::run(args),
             Self::Families(args) => families::run(args),
             Self::Transform(args) => transform::run(args),

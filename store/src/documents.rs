@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use jhound_analyzer::{Counts, Decimal, Field, Options, Path, Profile, Step};
+use jhound_analyzer::{Counts, Decimal, Field, Options, Path, Profile, Step, VERSION};
 
 use crate::{
     ContentKey, DocumentId, Result, Store,
     db::{Param, Session, params},
     ids::{fingerprint, to_json},
-    outcome::VERSION,
 };
 
 const DOCUMENTS: (&str, &str, &str) = (

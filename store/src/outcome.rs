@@ -1,15 +1,9 @@
 //! What a check of a resource found, as it is handed to the store.
 
-use jhound_analyzer::{Options, Profile};
+use jhound_analyzer::{Options, Profile, VERSION, named_as_lines};
 use jhound_crawler::{Cause, Fault, Transfer};
 
 use crate::{ResourceKey, documents::Prepared, ids::fingerprint};
-
-pub(crate) const VERSION: u32 = 1;
-
-fn named_as_lines(name: &str) -> bool {
-    [".jsonl", ".ndjson", ".geojsonl"].iter().any(|end| name.to_lowercase().ends_with(end))
-}
 
 /// What became of one address.
 #[derive(Debug)]

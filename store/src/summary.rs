@@ -77,11 +77,11 @@ impl Tally {
     }
 }
 
-/// The structure of a run's documents. Equal content counts once.
+/// The structure of a run's documents. Each counts as often as it is listed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Figures {
-    /// Distinct documents.
+    /// How many there are.
     pub documents: u64,
     /// Their values by type.
     #[serde(flatten)]
@@ -213,6 +213,6 @@ fn figures_query() -> String {
              count(*) FILTER (WHERE tree_level = 0) AS flat_documents,
              count(*) FILTER (WHERE bulk_level = tree_level) AS documents_with_bulk_deepest,
              coalesce(max(tree_level), 0) AS deepest_tree_level
-         FROM document_rows WHERE document_id IN (SELECT document_id FROM check_rows WHERE run_id = $1)"
+         FROM check_rows c JOIN document_rows d ON d.document_id = c.document_id WHERE c.run_id = $1"
     )
 }

@@ -50,9 +50,9 @@ stable_names! {
         ResourceAdded,
         /// It no longer lists one.
         ResourceRemoved,
-        /// A zip has a new member.
+        /// A zip or a folder has a new member.
         MemberAdded,
-        /// A zip has lost a member.
+        /// It has lost one.
         MemberRemoved,
         /// A resource that was usable is broken.
         ResourceBroke,
@@ -98,8 +98,8 @@ impl fmt::Display for Change {
             GeometryChanged => write!(f, "the geometries were {old}, and are now {new}"),
             ResourceAdded => f.write_str("it is newly listed"),
             ResourceRemoved => f.write_str("it is no longer listed"),
-            MemberAdded => f.write_str("it is new in the archive"),
-            MemberRemoved => f.write_str("it is no longer in the archive"),
+            MemberAdded => f.write_str("the file is new"),
+            MemberRemoved => f.write_str("the file is gone"),
             ResourceBroke => write!(f, "it was usable, and is now {new}"),
             ResourceMended => write!(f, "it was {old}, and is now usable"),
         }

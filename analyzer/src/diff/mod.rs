@@ -3,6 +3,8 @@
 mod change;
 mod rows;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 pub use self::change::{Change, ChangeKind};
 use self::{rows::Rows, shape::Shape};

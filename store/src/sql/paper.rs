@@ -1,15 +1,13 @@
-//! The tables of the jHound paper, over the resources that are listed now. Equal content counts once for a portal.
+//! The tables of the jHound paper, over the resources that are listed now. A document counts each time it is listed.
 
 use super::NamedQuery;
 
-/// A query that starts with the table `listed`: each portal's distinct documents.
+/// A query that starts with the table `listed`: the document of each usable resource.
 macro_rules! over_listed {
     ($sql:literal) => {
         concat!(
             "WITH listed AS (
-    SELECT r.portal, d.*
-    FROM (SELECT DISTINCT portal, document_id FROM resources) AS r
-    JOIN documents d ON d.document_id = r.document_id
+    SELECT r.portal, d.* FROM resources r JOIN documents d ON d.document_id = r.document_id
 )",
             $sql
         )
@@ -19,12 +17,11 @@ macro_rules! over_listed {
 pub(super) const REPOSITORIES: NamedQuery = NamedQuery::new(
     "repositories",
     "each portal's links, and how many were downloaded and usable",
-    "SELECT portal, count(DISTINCT resource_key) AS links,
-    count(DISTINCT resource_key) FILTER (WHERE download_bytes IS NOT NULL) AS downloaded,
-    count(DISTINCT resource_key) FILTER (WHERE verdict = 'ok') AS usable,
-    round(100.0 * count(DISTINCT resource_key) FILTER (WHERE verdict = 'ok') / count(DISTINCT resource_key), 1)
-        AS usable_percent,
-    count(DISTINCT document_id) AS documents
+    "SELECT portal, count(*) AS links,
+    count(*) FILTER (WHERE actual_format IS NOT NULL OR cause = 'empty') AS downloaded,
+    count(*) FILTER (WHERE verdict = 'ok') AS usable,
+    round(100.0 * count(*) FILTER (WHERE verdict = 'ok') / count(*), 1) AS usable_percent,
+    count(DISTINCT document_id) AS distinct_documents
 FROM resources
 GROUP BY portal
 ORDER BY portal",

@@ -2,4 +2,11 @@
 
 #[macro_use]
 mod support;
+
+mod changes;
+mod findings;
+mod named;
+mod opening;
+mod reading;
 mod runs;
+mod storing;

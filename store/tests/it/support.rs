@@ -1,5 +1,11 @@
-use jhound_store::{Location, Store};
+//! Databases, and runs whose outcomes a test dictates.
+
+use jhound_analyzer::{Input, Options};
+use jhound_store::*;
 use jhound_testkit::Postgres;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, sqlite::SqliteConnectOptions};
+
+pub const PORTAL: &str = "https://data.example.org";
 
 /// Makes two tests of each `async fn(Database)`: one on SQLite and one on PostgreSQL.
 macro_rules! on_both_databases {
@@ -40,4 +46,121 @@ impl Database {
     pub async fn open(&self) -> Store {
         Store::open(&self.location).await.unwrap()
     }
+
+    /// Writes behind the store's back.
+    pub async fn execute(&self, sql: &str) {
+        match &self.location {
+            Location::Sqlite(path) => {
+                let options = SqliteConnectOptions::new().filename(path).create_if_missing(true);
+                let mut connection = options.connect().await.unwrap();
+                connection.execute(AssertSqlSafe(sql)).await.unwrap();
+                connection.close().await.unwrap();
+            }
+            Location::Postgres(options) => {
+                options.connect().await.unwrap().execute(AssertSqlSafe(sql)).await.unwrap();
+            }
+        }
+    }
 }
+
+/// What a resource turns out to be.
+#[derive(Debug, Clone, Copy)]
+pub enum Is<'a> {
+    Json(&'a str),
+    Zip(&'a [(&'a str, &'a str)]),
+    Failing(Cause),
+}
+
+impl Is<'_> {
+    pub fn outcome(self, key: ResourceKey, options: &Options) -> Outcome {
+        let members = match self {
+            Self::Json(text) => vec![(None, text)],
+            Self::Zip(members) => members.iter().map(|&(name, text)| (Some(name.to_owned()), text)).collect(),
+            Self::Failing(cause) => {
+                let content = Err(Fault::new(cause, format!("it is {cause}")));
+                return Outcome { resources: vec![key], transfer: Transfer::default(), content, file: None };
+            }
+        };
+        let read = |text: &str| Input::bytes("download", text).profile(options).remove(0).result;
+        let results: Vec<_> = members.iter().map(|(_, text)| read(text)).collect();
+        let parts = members
+            .iter()
+            .zip(&results)
+            .map(|((member, _), result)| (member.clone(), result.as_ref().map_err(|error| fault_of(error).unwrap())));
+        let content = Ok(Content::read(self.key(options), options, parts));
+        let bytes = Some(members.iter().map(|(_, text)| text.len() as u64).sum());
+        let mut transfer = Transfer { status: Some(200), bytes, ..Transfer::default() };
+        transfer.validators.etag = Some("\"v1\"".into());
+        Outcome { resources: vec![key], transfer, content, file: None }
+    }
+
+    pub fn key(self, options: &Options) -> ContentKey {
+        ContentKey::new(&blake3::hash(format!("{self:?}").as_bytes()).to_hex(), "download", options)
+    }
+}
+
+/// `name` is on a host of its own, and `name@host` on a shared one. A name that starts with `secret` is private.
+pub fn resource(name: &str) -> Resource {
+    let (id, host) = name.split_once('@').unwrap_or((name, name));
+    Resource {
+        id: id.into(),
+        url: format!("https://{host}.example/{id}.json"),
+        declared_format: Some("JSON".into()),
+        dataset: format!("about-{id}"),
+        publisher: Some(if id < "m" { "Parks" } else { "Roads" }.into()),
+        private: id.starts_with("secret"),
+        ..Resource::default()
+    }
+}
+
+pub fn whole() -> NewRun {
+    NewRun { portal: PORTAL.into(), ..NewRun::default() }
+}
+
+/// Lists and checks these resources, and leaves the run unfinished.
+pub async fn check(store: &Store, wanted: &NewRun, options: &Options, found: &[(&str, Is<'_>)]) -> Run {
+    let run = store.begin_run(wanted).await.unwrap();
+    let resources: Vec<_> = found.iter().map(|(name, _)| resource(name)).collect();
+    let keys = store.add_resources(&run, &resources).await.unwrap();
+    store.mark_listed(run.id, true, None).await.unwrap();
+    let outcomes: Vec<_> = keys.into_iter().zip(found).map(|(key, (_, is))| is.outcome(key, options)).collect();
+    store.record(run.id, &outcomes).await.unwrap();
+    run
+}
+
+pub async fn finish(store: &Store, run: Run) -> Summary {
+    let id = run.id;
+    store.finish_run(run).await.unwrap();
+    store.summary(id).await.unwrap()
+}
+
+pub async fn crawl_as(store: &Store, wanted: &NewRun, found: &[(&str, Is<'_>)]) -> Summary {
+    finish(store, check(store, wanted, &Options::default(), found).await).await
+}
+
+pub async fn crawl(store: &Store, found: &[(&str, Is<'_>)]) -> Summary {
+    crawl_as(store, &whole(), found).await
+}
+
+/// A line for each row, with `|` between its cells.
+pub async fn answer(store: &Store, question: &Question<'_>) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    let take = |answer| {
+        if let Answer::Row(row) = answer {
+            lines.push(row.iter().map(Value::to_string).collect::<Vec<_>>().join("|"));
+        }
+        Ok(())
+    };
+    store.ask(question, take).await.map(|()| lines)
+}
+
+pub async fn rows(store: &Store, sql: &str) -> Vec<String> {
+    answer(store, &Question::typed(sql)).await.unwrap()
+}
+
+/// Every finding, in order.
+pub async fn findings(store: &Store) -> Vec<String> {
+    rows(store, "SELECT coalesce(resource_id, host), rule, severity, state FROM findings ORDER BY 1, 2, 4").await
+}
+
+pub const NOTHING: [&str; 0] = [];

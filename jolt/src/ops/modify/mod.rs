@@ -95,7 +95,9 @@ fn keys(
                 (Matcher::Literal(literal), Shape::List(required.is_none().then_some(index)))
             }
             _ => {
-                return Err(refuse("expected a key, a pattern or [3]; in modify, put \\\\ before @, $, # and &".into()));
+                return Err(refuse(
+                    "expected a key, a pattern or [3]; in modify, put \\\\ before @, $, # and &".into(),
+                ));
             }
         };
         *shape = match (*shape, wanted) {

@@ -1,0 +1,200 @@
+//! `jhound diff`: how the shape of JSON changed, between two files or two runs.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use jhound_analyzer::{Change, ChangeKind, Options, Outcome, Profile};
+use jhound_reports::{Table, Terminal, Tone, changes, human::plural, markdown};
+use jhound_store::{RunId, RunRecord, Store};
+use serde::Serialize;
+
+use crate::{
+    database::{self, DbFlag},
+    exit::{self, Status},
+    flags::{self, ProfileFlags, ReadFlags},
+    summary::{self, Format},
+};
+
+/// Show how the shape of JSON changed, between two files or two runs
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  jhound diff old.json new.json --fail-on breaking
+  jhound diff                       each portal's last two runs
+  jhound diff --from 3 --to 12")]
+pub struct Args {
+    /// The old version: a file, a folder, a URL, or - for standard input
+    #[arg(requires = "new")]
+    old: Option<PathBuf>,
+    /// The new version
+    new: Option<PathBuf>,
+    /// The old run [default: the one before the new run]
+    #[arg(long, value_name = "RUN", conflicts_with = "old")]
+    from: Option<RunId>,
+    /// The new run [default: the latest]
+    #[arg(long, value_name = "RUN", conflicts_with = "old")]
+    to: Option<RunId>,
+    /// Only this portal: its address, or any part of it that no other has
+    #[arg(long, value_name = "URL", conflicts_with = "old")]
+    portal: Option<String>,
+    /// Exit with status 1 on a breaking change, or on any change
+    #[arg(long, value_name = "RULE")]
+    fail_on: Option<FailOn>,
+    /// The form of the changes; json is one object a line
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    db: DbFlag,
+    #[command(flatten)]
+    read: ReadFlags,
+    #[command(flatten)]
+    profile: ProfileFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FailOn {
+    Breaking,
+    Any,
+}
+
+/// One comparison, in each form that it may be shown in.
+struct Compared {
+    title: Option<String>,
+    breaking: u64,
+    harmless: u64,
+    table: Table,
+    json: String,
+}
+
+impl Compared {
+    fn new<T: Serialize>(
+        title: Option<String>,
+        all: &[T],
+        table: Table,
+        is_breaking: fn(&T) -> bool,
+    ) -> anyhow::Result<Self> {
+        let breaking = all.iter().filter(|change| is_breaking(change)).count() as u64;
+        let json = all.iter().map(|change| Ok(serde_json::to_string(change)? + "\n")).collect::<anyhow::Result<_>>()?;
+        Ok(Self { title, breaking, harmless: all.len() as u64 - breaking, table, json })
+    }
+
+    fn shown(&self, format: Format, terminal: Terminal) -> String {
+        let sentence = changes::sentence(self.breaking, self.harmless);
+        let line = self
+            .title
+            .as_ref()
+            .map_or_else(|| sentence.clone(), |title| format!("{title}: {}", sentence.to_lowercase()));
+        match (format, self.table.is_empty()) {
+            (Format::Json, _) => self.json.clone(),
+            (Format::Text, true) => terminal.paragraph(0, Tone::Strong, &line),
+            (Format::Text, false) => terminal.paragraph(0, Tone::Strong, &line) + &self.table.text(terminal),
+            (Format::Markdown, true) => format!("{}\n", markdown::escape(&line)),
+            (Format::Markdown, false) => format!("{}\n\n{}", markdown::escape(&line), self.table.markdown()),
+        }
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let (compared, all_read) = match args.old.as_deref().zip(args.new.as_deref()) {
+        Some((old, new)) => compare_files(&args, old, new)?,
+        None => (args.db.read(async |store| compare_runs(&args, store).await)?, true),
+    };
+    let pages: Vec<_> = compared.iter().map(|one| one.shown(args.format, Terminal::stdout())).collect();
+    summary::print_pages(&pages, args.format)?;
+    let is_met = |one: &Compared| match args.fail_on {
+        Some(FailOn::Breaking) => one.breaking > 0,
+        Some(FailOn::Any) => one.breaking + one.harmless > 0,
+        None => false,
+    };
+    Ok(Status::failed_if(!all_read || compared.iter().any(is_met)))
+}
+
+#[derive(Serialize)]
+struct FileChange {
+    member: Option<String>,
+    #[serde(flatten)]
+    change: Change,
+}
+
+/// The documents of a file, a zip or a folder, by their names in it. None for one that could not be read.
+type Documents = BTreeMap<String, Option<Profile>>;
+
+fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Compared>, bool)> {
+    if [old, new] == [Path::new("-"); 2] {
+        return Err(exit::usage("standard input can be only one of the two versions"));
+    }
+    args.read.set_threads()?;
+    // Shapes are compared, and sampled values would only cost time.
+    let options = Options { sample: 0, ..args.profile.options(&args.read) };
+    let (mut old, new) = (documents(old, &options)?, documents(new, &options)?);
+    let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(|of| of.malformed_lines == 0));
+    let is_only = old.len() == 1 && new.len() == 1;
+
+    let mut all = Vec::new();
+    for (name, now) in new {
+        let changes = match (if is_only { old.pop_first().map(|only| only.1) } else { old.remove(&name) }, now) {
+            (Some(Some(then)), Some(now)) => jhound_analyzer::diff(&then, &now),
+            (None, _) => vec![Change::bare(ChangeKind::MemberAdded)],
+            _ if is_only => return Ok((Vec::new(), false)),
+            _ => Vec::new(),
+        };
+        all.extend(changes.into_iter().map(|change| FileChange { member: (!is_only).then(|| name.clone()), change }));
+    }
+    all.extend(
+        old.into_keys().map(|name| FileChange { member: Some(name), change: Change::bare(ChangeKind::MemberRemoved) }),
+    );
+    all.sort_by_key(|of| !of.change.breaking);
+    let table = changes::table(all.iter().map(|of| (of.member.clone().unwrap_or_default(), &of.change)));
+    Ok((vec![Compared::new(None, &all, table, |of| of.change.breaking)?], all_read))
+}
+
+fn documents(path: &Path, options: &Options) -> anyhow::Result<Documents> {
+    let mut all = Documents::new();
+    for Outcome { source, member, result } in
+        flags::local_inputs(path).into_iter().flat_map(|input| input.profile(options))
+    {
+        let inside = Path::new(&source).strip_prefix(path).map_or(String::new(), |rest| rest.display().to_string());
+        let place = changes::place("", &source, member.as_deref());
+        match &result {
+            Err(error) => exit::complain(format_args!("{place}: {error}")),
+            Ok(profile) if profile.malformed_lines > 0 => {
+                exit::complain(format_args!("{place}: skipped {}", plural(profile.malformed_lines, "malformed line")));
+            }
+            Ok(_) => {}
+        }
+        all.insert(changes::place("", &inside, member.as_deref()), result.ok());
+    }
+    if all.is_empty() { Err(exit::usage(format_args!("{} holds no JSON file", path.display()))) } else { Ok(all) }
+}
+
+async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared>> {
+    let runs = database::runs_of(store, args.portal.as_deref()).await?;
+    let mut compared = Vec::new();
+    for (old, new) in pairs(&runs, args.from, args.to)? {
+        let all = store.compare_runs(old, new).await?;
+        let title = format!("{}, from run {} to run {}", new.portal, old.run_id, new.run_id);
+        compared.push(Compared::new(Some(title), &all, changes::of_resources(&all), |of| of.change.breaking)?);
+    }
+    Ok(compared)
+}
+
+/// The runs that were named; for the rest, the latest of each portal and the one before it.
+fn pairs(runs: &[RunRecord], from: Option<RunId>, to: Option<RunId>) -> anyhow::Result<Vec<(&RunRecord, &RunRecord)>> {
+    let named = |id: RunId| {
+        let found = runs.iter().find(|run| run.run_id == id);
+        found.ok_or_else(|| exit::usage(format_args!("there is no run {id}; `jhound runs` lists them")))
+    };
+    let (from, to) = (from.map(named).transpose()?, to.map(named).transpose()?);
+    let latest: BTreeMap<_, _> = runs.iter().filter(|run| run.judged).map(|run| (&run.portal, run)).collect();
+    let news: Vec<_> = to.map_or_else(|| latest.into_values().collect(), |to| vec![to]);
+    let before =
+        |new: &RunRecord| runs.iter().rfind(|run| run.judged && run.portal == new.portal && run.run_id < new.run_id);
+    let pairs = news.into_iter().filter_map(|new| Some((from.or_else(|| before(new))?, new)));
+    let pairs: Vec<_> = pairs.filter(|(old, new)| old.portal == new.portal).collect();
+    if pairs.is_empty() {
+        return Err(exit::usage("there are no two runs of one portal to compare; crawl it again, or name two files"));
+    }
+    Ok(pairs)
+}
