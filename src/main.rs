@@ -6,6 +6,7 @@ mod commands;
 mod database;
 mod exit;
 mod flags;
+mod plan;
 mod replace;
 mod scope;
 mod suggest;

@@ -2,9 +2,11 @@
 
 mod diff;
 mod families;
+mod load;
 mod profile;
 mod report;
 mod runs;
+mod schema;
 mod sql;
 mod transform;
 
@@ -18,7 +20,9 @@ pub enum Command {
     Diff(diff::Args),
     Report(report::Args),
     Families(families::Args),
+    Schema(schema::Args),
     Transform(transform::Args),
+    Load(load::Args),
 }
 
 impl Command {
@@ -30,7 +34,9 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Report(args) => report::run(args),
             Self::Families(args) => families::run(args),
+            Self::Schema(args) => schema::run(args),
             Self::Transform(args) => transform::run(args),
+            Self::Load(args) => load::run(args),
         }
     }
 }

@@ -1,0 +1,100 @@
+//! `jhound schema`: a schema that all the inputs satisfy.
+
+use std::io::{self, Write};
+
+use jhound_reports::human;
+use jhound_tables::{Dialect, Trino};
+
+use crate::{
+    exit::{self, Status},
+    plan::{self, InputFlags, PlanFlags},
+};
+
+/// Print a JSON Schema, a CREATE TABLE or a mapping that fits all the inputs
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  jhound schema stops.json > stops.schema.json
+  jhound schema events/ --as trino --table events --location s3://lake/events
+  jhound schema people.json --as mapping > people.toml")]
+pub struct Args {
+    #[command(flatten)]
+    inputs: InputFlags,
+    /// What to print
+    #[arg(long = "as", value_name = "FORMAT", value_enum, default_value_t)]
+    format: Format,
+    /// With --as trino: the folder that holds the files, such as s3://lake/events
+    #[arg(long, value_name = "URI")]
+    location: Option<String>,
+    #[command(flatten)]
+    plan: PlanFlags,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// JSON Schema, draft 2020-12
+    #[default]
+    JsonSchema,
+    /// A table for Trino's Hive JSON reader, or the lines that it would fail on or misread
+    Trino,
+    /// The tables that `jhound load` would make in SQLite
+    Sqlite,
+    /// The same for PostgreSQL
+    Postgres,
+    /// The plan of `jhound load`, to edit and give to --mapping
+    Mapping,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    args.check()?;
+    plan::conclude(args.print())
+}
+
+impl Args {
+    /// Refuses a flag that the format would ignore.
+    fn check(&self) -> anyhow::Result<()> {
+        let is_ddl = matches!(self.format, Format::Sqlite | Format::Postgres);
+        let misfits = [
+            (self.location.is_some() && self.format != Format::Trino, "--location goes with --as trino"),
+            (self.plan.cast && !is_ddl, "--cast goes with --as sqlite or postgres"),
+            (self.plan.mapping.is_some() && !is_ddl, "--mapping goes with --as sqlite or postgres"),
+            (self.inputs.skip_bad && self.format == Format::Trino, "Trino skips no lines, so leave out --skip-bad"),
+        ];
+        misfits.into_iter().find(|(misfit, _)| *misfit).map_or(Ok(()), |(_, message)| Err(exit::usage(message)))
+    }
+
+    fn print(&self) -> anyhow::Result<Status> {
+        let plan = |dialect| {
+            let plan = self.plan.plan(&self.inputs, dialect, true)?;
+            plan.notes().iter().for_each(exit::complain);
+            anyhow::Ok(plan)
+        };
+        let text = match self.format {
+            Format::JsonSchema => {
+                let options = self.plan.profile_options()?;
+                format!("{:#}\n", jhound_tables::json_schema(self.inputs.open()?, &options, self.inputs.skip_bad)?)
+            }
+            Format::Trino => match self.trino()? {
+                Trino::Reads(ddl) => ddl,
+                Trino::Refused { faults, more } => {
+                    faults.iter().for_each(exit::complain);
+                    if more > 0 {
+                        exit::complain(format_args!("and {}", human::plural(more, "more fault")));
+                    }
+                    return Ok(Status::Failed);
+                }
+            },
+            Format::Sqlite => plan(Dialect::Sqlite)?.ddl(),
+            Format::Postgres => plan(Dialect::Postgres)?.ddl(),
+            Format::Mapping => self.plan.plan(&self.inputs, Dialect::Sqlite, true)?.mapping()?,
+        };
+        io::stdout().write_all(text.as_bytes())?;
+        Ok(Status::Done)
+    }
+
+    fn trino(&self) -> anyhow::Result<Trino> {
+        let options = self.plan.profile_options()?;
+        let table = self.plan.table.clone().unwrap_or_else(|| self.inputs.table_name().to_string().to_lowercase());
+        Ok(jhound_tables::trino(self.inputs.open()?, &options, &table, self.location.as_deref())?)
+    }
+}

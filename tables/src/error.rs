@@ -1,0 +1,129 @@
+//! Why a schema or a load gave no result.
+
+use std::{io, path::PathBuf};
+
+/// Why a schema or a load gave no result. The target of a load is then as it was.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// One input is at fault.
+    #[error("{name}: {error}")]
+    Input {
+        /// The input.
+        name: String,
+        /// What is wrong with it.
+        error: Box<Error>,
+    },
+    /// A document could not be read.
+    #[error(transparent)]
+    Read(#[from] jhound_analyzer::Error),
+    /// Some lines are not JSON.
+    #[error("line {first} is not JSON (malformed lines: {count}); mend the file, or leave them out with --skip-bad")]
+    MalformedLines {
+        /// How many.
+        count: u64,
+        /// The first of them.
+        first: u64,
+    },
+    /// A document is JSON, but not the data that was asked for.
+    #[error("this is {0}; --force loads it all the same")]
+    NotTheData(String),
+    /// The second pass did not find what the first did.
+    #[error("it changed while it was being read; run this again once it is complete")]
+    Changed,
+    /// There is nothing to read.
+    #[error("no JSON documents among the inputs")]
+    NoInputs,
+    /// A name that the user chose cannot be used.
+    #[error("{name:?} cannot be a name: {reason}")]
+    Name {
+        /// The name.
+        name: String,
+        /// The rule that it breaks.
+        reason: &'static str,
+    },
+    /// A mapping is wrong, or none can be written.
+    #[error("{0}")]
+    Mapping(String),
+    /// A table is in the way.
+    #[error(
+        "the table {0} is there already and holds other data than these inputs; \
+         choose --mode replace, append or upsert, or another --table"
+    )]
+    Exists(String),
+    /// New values cannot go into a column that is there.
+    #[error(
+        "{table}.{column} holds {stored} values, but the new ones are {new}; \
+         load all the inputs together with --mode replace, or choose another --table"
+    )]
+    TypeConflict {
+        /// The table.
+        table: String,
+        /// The column.
+        column: String,
+        /// Its type.
+        stored: String,
+        /// The type of the new values.
+        new: String,
+    },
+    /// The key of an upsert does not tell the rows apart.
+    #[error("{key} cannot be the key of {table}: {reason}")]
+    Key {
+        /// The table.
+        table: String,
+        /// The key.
+        key: String,
+        /// Why not.
+        reason: String,
+    },
+    /// A file in a target folder is not as jhound left it.
+    #[error("cannot add to {0}, which is not as jhound wrote it; choose --mode replace, or another --table")]
+    ForeignFile(PathBuf),
+    /// Another load is writing to the folder.
+    #[error("another load is writing to {0}; run this again when it has finished")]
+    Busy(PathBuf),
+    /// A file could not be written.
+    #[error("{path}: {error}")]
+    File {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        error: io::Error,
+    },
+    /// SQLite refused.
+    #[error("SQLite: {0}")]
+    Sqlite(Box<rusqlite::Error>),
+    /// PostgreSQL refused, or could not be reached.
+    #[error("PostgreSQL: {0}")]
+    Postgres(Box<sqlx::Error>),
+    /// The writer of the rows has stopped, and has its own error to report.
+    #[error("the load was stopped")]
+    Stopped,
+}
+
+impl Error {
+    /// Names the input that an error is about.
+    pub(crate) fn within(self, name: &str) -> Self {
+        match self {
+            Self::Read(_) | Self::MalformedLines { .. } | Self::NotTheData(_) | Self::Changed => {
+                Self::Input { name: name.into(), error: Box::new(self) }
+            }
+            other => other,
+        }
+    }
+
+    pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |error| Self::File { path: path.into(), error }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sqlite(Box::new(error))
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Postgres(Box::new(error))
+    }
+}

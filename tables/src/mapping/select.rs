@@ -1,0 +1,279 @@
+//! Follows every path of a mapping at once through a stream of tokens.
+
+use std::collections::HashMap;
+
+use jhound_analyzer::{
+    Document, Step,
+    scan::{Text, Visitor, scan_str},
+};
+
+use super::{
+    Mapping,
+    file::Fill,
+    filter::{self, Position},
+    project::Projection,
+    query::{Query, Rest},
+};
+use crate::{
+    Error, Result,
+    plan::corpus::Surveyed,
+    values::{Scalar, text, visit_scalars},
+};
+
+/// The starts of all the paths, as one tree for the record and one for the row of each table.
+pub struct Paths<'m> {
+    /// First the root of each table's tree, then that of the record's.
+    forks: Vec<Fork<'m>>,
+    record: usize,
+}
+
+#[derive(Default)]
+struct Fork<'m> {
+    keys: HashMap<&'m str, usize, foldhash::fast::RandomState>,
+    indexes: HashMap<u64, usize, foldhash::fast::RandomState>,
+    any: Option<usize>,
+    /// The paths whose starts end here.
+    ends: Vec<(Use, Option<&'m Rest>)>,
+}
+
+/// What a selected value is for.
+#[derive(Clone, Copy)]
+enum Use {
+    Row { table: usize },
+    Slot { table: usize, slot: usize },
+}
+
+impl<'m> Paths<'m> {
+    pub fn of(mapping: &'m Mapping) -> Self {
+        let record = mapping.tables.len();
+        let mut paths = Self { forks: (0..=record).map(|_| Fork::default()).collect(), record };
+        for (index, table) in mapping.tables.iter().enumerate() {
+            let parent = table.parent.unwrap_or(record);
+            paths.add(parent, &table.rows, Use::Row { table: index });
+            for (position, slot) in table.slots.iter().enumerate() {
+                let usage = Use::Slot { table: index, slot: position };
+                match &slot.fill {
+                    Fill::Own(_) => {}
+                    Fill::Row => paths.forks[index].ends.push((usage, None)),
+                    Fill::Column(query) => paths.add(index, query, usage),
+                    Fill::Member(query) => paths.add(parent, query, usage),
+                }
+            }
+        }
+        paths
+    }
+
+    fn add(&mut self, root: usize, query: &'m Query, usage: Use) {
+        let end = query.start.iter().fold(root, |fork, step| {
+            let (new, fork) = (self.forks.len(), &mut self.forks[fork]);
+            let next = *match step {
+                Step::Key(key) => fork.keys.entry(key).or_insert(new),
+                Step::Index(index) => fork.indexes.entry((*index).into()).or_insert(new),
+                Step::Entry | Step::Item => fork.any.get_or_insert(new),
+            };
+            self.forks.extend((next == new).then(Fork::default));
+            next
+        });
+        self.forks[end].ends.push((usage, query.rest.as_ref()));
+    }
+
+    /// Gives everything that the paths select in a document to the projection.
+    pub fn select(&self, document: &Document, surveyed: &Surveyed, projection: &mut Projection<'_>) -> Result<()> {
+        let mut selector = Selector::new(self, self.record, Origin::Document(document), projection);
+        selector.before_records = surveyed.listed;
+        document.scan(surveyed.layout, &mut selector)
+    }
+}
+
+/// The text that is being scanned.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Document(&'a Document),
+    /// One row that a filter selected.
+    Row(&'a str),
+}
+
+struct Selector<'a, 'm, 'p> {
+    paths: &'a Paths<'m>,
+    root: usize,
+    origin: Origin<'a>,
+    projection: &'a mut Projection<'p>,
+    before_records: bool,
+    records: u64,
+    /// The forks that each open value has reached, the innermost value's last.
+    reached: Vec<usize>,
+    open: Vec<Open>,
+    /// The depth inside a container in which no path goes on.
+    ignoring: usize,
+    key: Key,
+    json: String,
+}
+
+/// A value that has begun.
+struct Open {
+    /// Where its forks start in `reached`.
+    forks: usize,
+    offset: u64,
+    is_object: bool,
+    children: u64,
+    position: Position,
+}
+
+#[derive(Default)]
+struct Key {
+    /// None for a key with half a character, which no path can spell.
+    name: Option<String>,
+    raw: String,
+}
+
+impl<'a, 'm, 'p> Selector<'a, 'm, 'p> {
+    fn new(paths: &'a Paths<'m>, root: usize, origin: Origin<'a>, projection: &'a mut Projection<'p>) -> Self {
+        let (reached, open, key, json) = Default::default();
+        Self {
+            paths,
+            root,
+            origin,
+            projection,
+            before_records: false,
+            records: 0,
+            reached,
+            open,
+            ignoring: 0,
+            key,
+            json,
+        }
+    }
+
+    /// Moves along every path, and says whether any goes on here.
+    fn begin(&mut self, offset: u64, is_object: bool) -> bool {
+        let (forks, first) = (&self.paths.forks, self.reached.len());
+        let (count, in_object) = match self.open.last_mut() {
+            Some(parent) => {
+                for from in parent.forks..first {
+                    let fork = &forks[self.reached[from]];
+                    let by_key = || fork.keys.get(self.key.name.as_deref()?);
+                    let named = if parent.is_object { by_key() } else { fork.indexes.get(&parent.children) };
+                    self.reached.extend(named.into_iter().chain(&fork.any));
+                }
+                (&mut parent.children, parent.is_object)
+            }
+            None => {
+                self.reached.push(self.root);
+                (&mut self.records, false)
+            }
+        };
+        let mut position = Position { index: *count, key: None };
+        *count += 1;
+        // A row that begins here brings in its own paths, which may end here too.
+        let mut next = first;
+        while let Some(&fork) = self.reached.get(next) {
+            for &(usage, rest) in &forks[fork].ends {
+                if in_object && position.key.is_none() && matches!(usage, Use::Row { .. }) {
+                    position.key = Some(format!("\"{}\"", self.key.raw));
+                }
+                if let (Use::Row { table }, None) = (usage, rest) {
+                    self.projection.begin_row(table, &position);
+                    self.reached.push(table);
+                }
+            }
+            next += 1;
+        }
+        let goes_on = self.reached.len() > first;
+        self.open.extend(goes_on.then_some(Open { forks: first, offset, is_object, children: 0, position }));
+        goes_on
+    }
+
+    /// Ends the innermost value: a container at `end`, or else the scalar in `self.json`.
+    fn end(&mut self, mut end: Option<u64>) -> Result<()> {
+        let Some(value) = self.open.pop() else { return Ok(()) };
+        // Backwards, so that a row has all its values before it ends.
+        for fork in self.reached.drain(value.forks..).rev() {
+            for &(usage, rest) in &self.paths.forks[fork].ends {
+                if let (Use::Row { table }, None) = (usage, rest) {
+                    self.projection.end_row(table)?;
+                    continue;
+                }
+                if let Some(end) = end.take() {
+                    self.json = self.origin.read(value.offset, end)?;
+                }
+                let Some(rest) = rest else {
+                    if let Use::Slot { table, slot } = usage {
+                        self.projection.fill(table, slot, &self.json);
+                    }
+                    continue;
+                };
+                for (json, position) in filter::select(rest, &self.json)? {
+                    match usage {
+                        Use::Slot { table, slot } => self.projection.fill(table, slot, json),
+                        Use::Row { table } => {
+                            self.projection.begin_row(table, position.as_ref().unwrap_or(&value.position));
+                            scan_str(json, &mut Selector::new(self.paths, table, Origin::Row(json), self.projection))?;
+                            self.projection.end_row(table)?;
+                        }
+                    }
+                }
+            }
+        }
+        if self.open.is_empty() && self.root == self.paths.record { self.projection.end_parent(None) } else { Ok(()) }
+    }
+
+    fn begin_container(&mut self, offset: u64, is_object: bool) -> Result<()> {
+        if self.ignoring > 0 || !self.begin(offset, is_object) {
+            self.ignoring += 1;
+        }
+        Ok(())
+    }
+
+    fn scalar(&mut self, value: Scalar<'_>) -> Result<()> {
+        if self.ignoring > 0 || !self.begin(0, false) {
+            return Ok(());
+        }
+        self.json.clear();
+        value.write_json(&mut self.json);
+        self.end(None)
+    }
+}
+
+impl Origin<'_> {
+    fn read(self, start: u64, end: u64) -> Result<String> {
+        match self {
+            Self::Document(document) => String::from_utf8(document.read(start..end)?).map_err(|_| Error::Changed),
+            Self::Row(text) => Ok(text[start as usize..end as usize].into()),
+        }
+    }
+}
+
+impl Visitor for Selector<'_, '_, '_> {
+    type Error = Error;
+
+    fn begin_object(&mut self, offset: u64) -> Result<()> {
+        self.begin_container(offset, true)
+    }
+
+    fn begin_array(&mut self, offset: u64) -> Result<()> {
+        if std::mem::take(&mut self.before_records) { Ok(()) } else { self.begin_container(offset, false) }
+    }
+
+    fn end_object(&mut self, end: u64) -> Result<()> {
+        if self.ignoring == 0 {
+            return self.end(Some(end));
+        }
+        self.ignoring -= 1;
+        Ok(())
+    }
+
+    fn end_array(&mut self, end: u64) -> Result<()> {
+        self.end_object(end)
+    }
+
+    fn key(&mut self, key: Text<'_>) -> Result<()> {
+        if self.ignoring == 0 {
+            key.decode(&mut self.json).clone_into(self.key.name.get_or_insert_default());
+            self.key.name.take_if(|_| text::has_lone_surrogate(key));
+            key.raw().clone_into(&mut self.key.raw);
+        }
+        Ok(())
+    }
+
+    visit_scalars!();
+}

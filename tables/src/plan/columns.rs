@@ -1,0 +1,185 @@
+//! Gives each field its type, its name and its place, within the target's limits.
+
+use super::{
+    Note,
+    tree::{Draft, Field, Place, Tree},
+    trial::Verdict,
+};
+use crate::{
+    Error, Result,
+    names::{self, Names, Wish},
+    shape,
+    table::{Column, Dialect, Role, Table, Type},
+    values::{cast::Cast, number::Precision},
+};
+
+/// A PostgreSQL row must fit a page: 8,160 bytes, less its header, its null bitmap and jhound's own columns.
+const POSTGRES_ROW_BYTES: u64 = 7_750;
+/// The most that one value keeps in the row when PostgreSQL moves what it can out of it, with padding.
+const POSTGRES_VALUE_BYTES: u64 = 28;
+
+/// The tables of a tree. Each field learns its place.
+pub fn settle(
+    tree: &mut Tree,
+    verdicts: &[Verdict],
+    dialect: Dialect,
+    non_finite: bool,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<Table>> {
+    let mut fields: Vec<Vec<_>> = tree.tables.iter().map(|_| Vec::new()).collect();
+    for (field, verdict) in tree.fields.iter_mut().zip(verdicts).filter(|(field, _)| field.place != Place::Dropped) {
+        field.cast = verdict.cast();
+        fields[field.table].push((field, verdict));
+    }
+    let names = table_names(&tree.tables);
+    let tables = tree.tables.iter().zip(&names).zip(fields).map(|((draft, name), mut fields)| {
+        let mut table = Table {
+            name: name.clone(),
+            load: names[draft.load].clone(),
+            parent: draft.parent.map(|parent| names[parent].clone()),
+            path: draft.mapped.clone().unwrap_or_else(|| shape::path(&draft.steps)),
+            mapped: draft.mapped.is_some(),
+            columns: draft.own.iter().copied().map(Column::own).collect(),
+        };
+        let left_over = place(&mut table, &mut fields, dialect);
+        if draft.extra || left_over > 0 {
+            let kind = if non_finite { Type::LooseJson } else { Type::Json };
+            table.columns.push(Column { kind, ..Column::own(Role::Extra) });
+        }
+        name_columns(&mut table, &fields)?;
+        notes.extend(fields.iter().flat_map(|(field, verdict)| remarks(&table, field, verdict, dialect)));
+        notes.extend((left_over > 0).then(|| Note::TooManyColumns { table: name.clone(), left_over }));
+        Ok(table)
+    });
+    tables.collect()
+}
+
+fn table_names(drafts: &[Draft]) -> Vec<String> {
+    let mut names = Names::default();
+    drafts.iter().filter(|draft| draft.named).for_each(|draft| _ = names.take(&draft.name));
+    let wishes: Vec<_> = drafts.iter().filter(|draft| !draft.named).map(|draft| wish(drafts, draft)).collect();
+    let mut granted = names.grant(&wishes).into_iter();
+    drafts.iter().flat_map(|draft| if draft.named { Some(draft.name.clone()) } else { granted.next() }).collect()
+}
+
+fn wish(drafts: &[Draft], draft: &Draft) -> Wish {
+    // The path stops at the main table, so that a name does not depend on what wraps the rows.
+    let line = std::iter::successors(Some(draft), |draft| draft.parent.map(|parent| &drafts[parent]));
+    let paths: Vec<_> = line.take_while(|draft| !draft.named).map(|draft| shape::path(&draft.steps)).collect();
+    Wish { name: draft.name.clone(), path: paths.join("<") }
+}
+
+/// Adds a column for each field while there is room, and counts the others.
+fn place(table: &mut Table, fields: &mut [(&mut Field, &Verdict)], dialect: Dialect) -> usize {
+    let (mut bytes, mut left_over) = (0, 0);
+    for (field, verdict) in fields {
+        let kind = type_of(field, verdict, dialect);
+        let has_digits = kind == Type::Real && verdict.precision > Precision::Double;
+        let grown = postgres_bytes(bytes, kind, field);
+        // One column is kept free for `_extra`.
+        let room = table.columns.len() + 1 + usize::from(has_digits) < dialect.max_columns();
+        if !room || (dialect == Dialect::Postgres && grown > POSTGRES_ROW_BYTES) {
+            left_over += 1;
+            continue;
+        }
+        bytes = grown;
+        let (column, role) = (table.columns.len(), field.role);
+        let path = field.mapped.as_ref().map_or_else(|| shape::path(&field.steps), |mapped| mapped.path.clone());
+        table.columns.push(Column { name: String::new(), kind, role, path: path.clone() });
+        table.columns.extend(has_digits.then(|| Column {
+            name: String::new(),
+            kind: Type::Text,
+            role: Role::Digits,
+            path,
+        }));
+        field.place = Place::Column { column, digits: has_digits.then_some(column + 1) };
+    }
+    left_over
+}
+
+fn type_of(field: &Field, verdict: &Verdict, dialect: Dialect) -> Type {
+    let scalars = field.scalars;
+    let json = if field.non_finite { Type::LooseJson } else { Type::Json };
+    match field.cast {
+        Some(Cast::Boolean) => return Type::Boolean,
+        Some(Cast::YearFirst | Cast::DayFirst | Cast::MonthFirst) => return Type::Date,
+        Some(Cast::Timestamp) => return Type::Timestamp,
+        Some(Cast::UtcTimestamp) => return Type::UtcTimestamp,
+        Some(Cast::Number) => {}
+        // As text, 1 and "1" would be one value.
+        None if field.nested || scalars.types() > 1 => return json,
+        None if scalars.strings => return Type::Text,
+        None if scalars.booleans => return Type::Boolean,
+        None if !scalars.numbers() && field.role == Role::Value => return Type::Null,
+        None if !scalars.numbers() => return Column::own(field.role).kind,
+        None => {}
+    }
+    let whole = !(scalars.decimals || scalars.non_finite || verdict.has_fraction);
+    match verdict.precision {
+        Precision::Text => Type::LooseJson,
+        _ if whole && !scalars.past_53_bits => Type::Integer,
+        _ if whole && !scalars.past_64_bits => Type::BigInteger,
+        _ if scalars.past_53_bits => Type::Decimal,
+        Precision::Double => Type::Real,
+        // As text these would sort and compare wrongly, and they are doubles: only their spelling needs a column.
+        Precision::PaddedDouble if !dialect.has_decimals() => Type::Real,
+        Precision::PaddedDouble | Precision::Decimal => Type::Decimal,
+    }
+}
+
+/// The most bytes in a PostgreSQL row, once a column is added to `so_far`.
+fn postgres_bytes(so_far: u64, kind: Type, field: &Field) -> u64 {
+    match kind {
+        Type::Null => so_far,
+        Type::Boolean => so_far + 1,
+        // A character takes four bytes, or seven where it is spelled out.
+        Type::Text => so_far + POSTGRES_VALUE_BYTES.min(1 + 7 * field.scalars.longest_string),
+        Type::Decimal | Type::Json | Type::LooseJson => so_far + POSTGRES_VALUE_BYTES,
+        _ => so_far.next_multiple_of(8) + 8,
+    }
+}
+
+fn name_columns(table: &mut Table, fields: &[(&mut Field, &Verdict)]) -> Result<()> {
+    let (mut wishes, mut wishers) = (Vec::new(), Vec::new());
+    for (field, _) in fields {
+        let Place::Column { column, digits } = field.place else { continue };
+        let path = &table.columns[column].path;
+        let name = field.mapped.as_ref().map_or_else(|| column_word(field), |mapped| mapped.name.clone());
+        if let Some(digits) = digits {
+            wishes.push(Wish::column(format!("{name}__digits"), format!("{path}[digits]")));
+            wishers.push(digits);
+        }
+        if field.mapped.is_some() {
+            table.columns[column].name = name;
+        } else {
+            wishes.push(Wish::column(name, path.clone()));
+            wishers.push(column);
+        }
+    }
+    let mut names = Names::default();
+    if let Some(twice) = table.columns.iter().find(|column| !column.name.is_empty() && !names.take(&column.name)) {
+        return Err(Error::Mapping(format!("table {} has two columns named {}; rename one", table.name, twice.name)));
+    }
+    for (column, name) in wishers.into_iter().zip(names.grant(&wishes)) {
+        table.columns[column].name = name;
+    }
+    Ok(())
+}
+
+/// The name that a field would like.
+pub fn column_word(field: &Field) -> String {
+    if field.steps.is_empty() { "value".into() } else { names::flatten(&field.steps) }
+}
+
+fn remarks(table: &Table, field: &Field, verdict: &Verdict, dialect: Dialect) -> Vec<Note> {
+    let Place::Column { column, digits } = field.place else { return Vec::new() };
+    let name = |column: usize| format!("{}.{}", table.name, table.columns[column].name);
+    let (kind, nulled) = (table.columns[column].kind, verdict.empty_strings);
+    let remarks = [
+        field.cast.map(|cast| Note::Cast { column: name(column), to: cast.description(), nulled }),
+        verdict.is_ambiguous_date().then(|| Note::AmbiguousDates { column: name(column) }),
+        digits.map(|digits| Note::Digits { column: name(column), digits: table.columns[digits].name.clone() }),
+        (kind == Type::Decimal && !dialect.has_decimals()).then(|| Note::NumbersAsText { column: name(column) }),
+    ];
+    remarks.into_iter().flatten().collect()
+}

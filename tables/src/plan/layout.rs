@@ -1,0 +1,220 @@
+//! Decides what is flattened, what becomes a child table, and what stays JSON.
+
+use jhound_analyzer::Step;
+
+use super::{
+    corpus::Corpus,
+    tree::{Draft, Field, Node, Object, Place, Rows, Tree},
+};
+use crate::{names, shape::Shape, table::Role};
+
+/// Past this many tables, arrays and maps stay JSON. Each table of a folder holds a file open.
+const MAX_TABLES: usize = 200;
+/// The members that make an object with a `type` a geometry, in GeoJSON and TopoJSON.
+const GEOMETRY_MEMBERS: [&str; 3] = ["coordinates", "geometries", "arcs"];
+const ESRI_MEMBERS: [&str; 4] = ["x", "points", "paths", "rings"];
+
+/// Where records enter the tree.
+#[derive(Debug, Clone, Copy)]
+pub struct Entrances {
+    /// Records that are rows.
+    pub rows: Rows,
+    /// Records that hold rows.
+    pub outside: Option<Rows>,
+}
+
+pub struct Layout<'a> {
+    tree: &'a mut Tree,
+    /// Whether arrays and maps may become tables.
+    children: bool,
+    /// The inputs have `NaN` or an infinity somewhere.
+    non_finite: bool,
+    rows: Option<Rows>,
+}
+
+/// Where a shape stands.
+#[derive(Clone)]
+struct Spot<'a> {
+    table: Option<usize>,
+    steps: Vec<Step>,
+    /// What is left of each path to the rows that passes here.
+    ways: Vec<&'a [Step]>,
+}
+
+impl Spot<'_> {
+    fn row_of(table: usize) -> Self {
+        Self { table: Some(table), steps: Vec::new(), ways: Vec::new() }
+    }
+
+    fn down(&self, step: Step) -> Self {
+        let takes = |way: &Step| *way == step || step.takes(way);
+        let ways = self.ways.iter().filter_map(|way| way.split_first().filter(|(first, _)| takes(first)));
+        let ways = ways.map(|(_, rest)| rest).collect();
+        Self { table: self.table, steps: self.steps.iter().cloned().chain([step]).collect(), ways }
+    }
+}
+
+/// Lays out a corpus, with its rows as table 0.
+pub fn unaided(corpus: &Corpus, name: &str) -> (Tree, Entrances) {
+    let mut tree = Tree::default();
+    let mut own = vec![Role::Id, Role::Source];
+    own.extend(corpus.rows_paths.iter().any(|path| path.contains(&Step::Entry)).then_some(Role::Key));
+    let steps = corpus.rows_paths.first().cloned().unwrap_or_default();
+    tree.tables.push(Draft { name: name.into(), named: true, steps, own: own.clone(), ..Draft::default() });
+
+    let mut layout = Layout { tree: &mut tree, children: true, non_finite: corpus.non_finite, rows: None };
+    let rows = Rows { table: Some(0), node: layout.node(&corpus.rows, Spot::row_of(0)) };
+    layout.rows = Some(rows);
+    let outside = corpus.outside.as_ref().map(|outside| {
+        // With one record to a file, and the rows in one collection, `_source` says all that `_parent_id` would.
+        let one_record = corpus.documents.iter().all(|document| !document.wraps_rows || document.records <= 1);
+        let one_collection = corpus.rows_paths.iter().all(|path| collections(path) == 1);
+        let linked = !(one_record && one_collection);
+        let table = (linked || !only_leads_to_rows(outside, &corpus.rows_paths)).then(|| {
+            let (name, own) = (format!("{name}__document"), vec![Role::Id, Role::Source]);
+            layout.add_table(Draft { name, own, ..Draft::default() })
+        });
+        if linked {
+            layout.tree.tables[0].own.splice(2..2, [Role::ParentId, Role::Index]);
+        }
+        let ways = corpus.rows_paths.iter().map(Vec::as_slice).collect();
+        Rows { table, node: layout.node(outside, Spot { table, steps: Vec::new(), ways }) }
+    });
+    (tree, Entrances { rows, outside })
+}
+
+fn collections(path: &[Step]) -> usize {
+    path.iter().filter(|step| !matches!(step, Step::Key(_))).count()
+}
+
+fn only_leads_to_rows(outside: &Shape, paths: &[Vec<Step>]) -> bool {
+    let ends = |shape: &Shape| shape.children().next().is_none();
+    fn count(shape: &Shape, test: &impl Fn(&Shape) -> bool) -> usize {
+        usize::from(test(shape)) + shape.children().map(|child| count(child, test)).sum::<usize>()
+    }
+    let holds_more = |shape: &Shape| shape.open || shape.unknown || shape.conflicts() || shape.scalars.types() > 0;
+    count(outside, &ends) == paths.len() && !outside.any(holds_more)
+}
+
+impl<'t> Layout<'t> {
+    /// The layout of a mapped table, in which arrays and maps stay JSON.
+    pub fn flat(tree: &'t mut Tree, non_finite: bool) -> Self {
+        Self { tree, children: false, non_finite, rows: None }
+    }
+
+    /// The node of a whole row, flattened.
+    pub fn row(&mut self, table: usize, shape: &Shape) -> usize {
+        self.node(shape, Spot::row_of(table))
+    }
+
+    /// The node of one value, in one cell.
+    pub fn cell(&mut self, table: usize, shape: &Shape, name: &str) -> usize {
+        self.whole(shape, &Spot::row_of(table).down(Step::Key(name.into())))
+    }
+
+    fn add_table(&mut self, draft: Draft) -> usize {
+        self.tree.tables.push(draft);
+        self.tree.tables.len() - 1
+    }
+
+    fn add_node(&mut self, node: Node) -> usize {
+        self.tree.nodes.push(node);
+        self.tree.nodes.len() - 1
+    }
+
+    fn want_extra(&mut self, spot: &Spot, wanted: bool) {
+        if let Some(table) = spot.table {
+            self.tree.tables[table].extra |= wanted;
+        }
+    }
+
+    fn node(&mut self, shape: &Shape, spot: Spot) -> usize {
+        // A row, or the way to the rows, is taken apart whatever else stands at its path.
+        let must_open = spot.steps.is_empty() || !spot.ways.is_empty();
+        let is_empty = shape.children().next().is_none();
+        if !must_open && (is_empty || shape.unknown || shape.conflicts() || is_geometry(shape, &spot)) {
+            return self.whole(shape, &spot);
+        }
+        let object = match &shape.entries {
+            Some(entries) => self.rows(entries, &spot, Step::Entry).map(Object::Map),
+            None if shape.objects > 0 => Some(self.members(shape, &spot)),
+            None => None,
+        };
+        let array = shape.items.as_ref().and_then(|items| self.rows(items, &spot, Step::Item));
+        let nested = shape.unknown || (shape.objects > 0 && object.is_none()) || (shape.arrays > 0 && array.is_none());
+        let only_null = shape.nulls > 0 && shape.objects + shape.arrays == 0 && spot.ways.is_empty();
+        let field =
+            if nested || only_null || shape.scalars.types() > 0 { self.field(shape, &spot, nested) } else { None };
+        self.want_extra(&spot, shape.repeats && !spot.steps.is_empty());
+        self.want_extra(&spot, shape.unknown && (object.is_some() || array.is_some()));
+        self.add_node(Node { path: crate::shape::path(&spot.steps), field, object, array })
+    }
+
+    fn whole(&mut self, shape: &Shape, spot: &Spot) -> usize {
+        self.want_extra(spot, shape.repeats);
+        let field = self.field(shape, spot, shape.unknown || shape.objects + shape.arrays > 0);
+        self.add_node(Node { path: crate::shape::path(&spot.steps), field, ..Node::default() })
+    }
+
+    fn field(&mut self, shape: &Shape, spot: &Spot, nested: bool) -> Option<usize> {
+        self.tree.fields.push(Field {
+            table: spot.table?,
+            steps: spot.steps.clone(),
+            role: Role::Value,
+            scalars: shape.scalars,
+            nested,
+            non_finite: self.non_finite
+                && shape.any(|s| s.scalars.non_finite || s.unknown || (s.open && s.objects > 0)),
+            mapped: None,
+            cast: None,
+            place: Place::Extra,
+        });
+        Some(self.tree.fields.len() - 1)
+    }
+
+    fn members(&mut self, shape: &Shape, spot: &Spot) -> Object {
+        self.want_extra(spot, shape.open);
+        let typed = shape.keys.contains_key("type");
+        let members = shape.keys.iter().map(|(key, member)| {
+            let spot = spot.down(Step::Key(key.as_str().into()));
+            let spatial = typed && spot.ways.is_empty() && matches!(key.as_str(), "coordinates" | "arcs" | "bbox");
+            (key.clone(), if spatial { self.whole(member, &spot) } else { self.node(member, spot) })
+        });
+        Object::Members(members.collect())
+    }
+
+    /// The table for the items or entries at a spot, unless they are to stay JSON.
+    fn rows(&mut self, shape: &Shape, container: &Spot, step: Step) -> Option<Rows> {
+        let spot = container.down(step.clone());
+        if spot.ways.iter().any(|way| way.is_empty()) {
+            let main = &mut self.tree.tables[0];
+            if main.parent.is_none() && main.own.contains(&Role::ParentId) {
+                (main.parent, main.steps) = (spot.table, spot.steps);
+            }
+            return self.rows;
+        }
+        let parent = spot.table?;
+        let is_item = self.tree.tables[parent].steps.last().is_none_or(|step| *step == Step::Item);
+        let array_of_arrays = step == Step::Item && (shape.arrays > 0 || (container.steps.is_empty() && is_item));
+        let room = self.children && self.tree.tables.len() < MAX_TABLES;
+        if spot.ways.is_empty() && (array_of_arrays || shape.unknown || !room) {
+            return None;
+        }
+        let word = match names::flatten(&spot.steps) {
+            word if !word.is_empty() => word,
+            _ if step == Step::Item => "items".into(),
+            _ => "entries".into(),
+        };
+        let mut own = vec![Role::Id, Role::Source, Role::ParentId, Role::Index];
+        own.extend((step == Step::Entry).then_some(Role::Key));
+        let name = format!("{}__{word}", self.tree.tables[parent].name);
+        let table = self.add_table(Draft { name, parent: Some(parent), steps: spot.steps, own, ..Draft::default() });
+        Some(Rows { table: Some(table), node: self.node(shape, Spot { ways: spot.ways, ..Spot::row_of(table) }) })
+    }
+}
+
+fn is_geometry(shape: &Shape, spot: &Spot) -> bool {
+    let has = |key: &&str| shape.keys.contains_key(*key);
+    let named_so = matches!(spot.steps.last(), Some(Step::Key(key)) if &**key == "geometry");
+    (has(&"type") && GEOMETRY_MEMBERS.iter().any(has)) || (named_so && ESRI_MEMBERS.iter().any(has))
+}

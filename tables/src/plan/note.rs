@@ -1,0 +1,25 @@
+//! What a user should hear about a plan.
+
+/// Something that a plan does, and that its tables do not show by themselves. A column is named as `table.column`.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
+pub enum Note {
+    #[error("{input}: skipped malformed lines: {count}, the first at line {first}")]
+    SkippedLines { input: String, count: u64, first: u64 },
+    #[error("{input}: paths past --max-paths or --max-depth are kept as JSON")]
+    PastLimits { input: String },
+    #[error("{table}: fields past the limit on columns are in _extra: {left_over}")]
+    TooManyColumns { table: String, left_over: usize },
+    #[error("{column}: strings cast to {to}{}", nulled_text(*.nulled))]
+    Cast { column: String, to: &'static str, nulled: u64 },
+    #[error("{column}: not cast, as its dates read both day first and month first")]
+    AmbiguousDates { column: String },
+    #[error("{column}: doubles, some written with spare digits; {digits} keeps those as written")]
+    Digits { column: String, digits: String },
+    #[error("{column}: numbers kept as text, since no integer or double holds every digit")]
+    NumbersAsText { column: String },
+}
+
+fn nulled_text(nulled: u64) -> String {
+    if nulled == 0 { String::new() } else { format!("; empty strings made null: {nulled}") }
+}

@@ -1,0 +1,103 @@
+//! The map that the second pass follows: for each path, which table or field its values go to.
+
+use indexmap::IndexMap;
+use jhound_analyzer::Step;
+
+use crate::{shape::Scalars, table::Role, values::cast::Cast};
+
+/// The tables and fields that a shape turned into, before names and types are settled.
+#[derive(Default)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    pub fields: Vec<Field>,
+    pub tables: Vec<Draft>,
+}
+
+/// One path inside the rows of a table.
+#[derive(Default)]
+pub struct Node {
+    /// From the row.
+    pub path: String,
+    /// Takes whatever `object` and `array` do not.
+    pub field: Option<usize>,
+    pub object: Option<Object>,
+    pub array: Option<Rows>,
+}
+
+pub enum Object {
+    /// It is flattened.
+    Members(Members),
+    /// Each entry is a row.
+    Map(Rows),
+}
+
+/// The node of each key.
+pub type Members = IndexMap<String, usize, foldhash::fast::RandomState>;
+
+/// Values that each become a row.
+#[derive(Debug, Clone, Copy)]
+pub struct Rows {
+    /// None for records that hold nothing but the way to the rows.
+    pub table: Option<usize>,
+    pub node: usize,
+}
+
+/// A path whose values are kept whole, each in one cell.
+pub struct Field {
+    pub table: usize,
+    /// From the row.
+    pub steps: Vec<Step>,
+    pub role: Role,
+    pub scalars: Scalars,
+    /// It has objects or arrays, or may have.
+    pub nested: bool,
+    /// `NaN` or an infinity may stand in it, however deep.
+    pub non_finite: bool,
+    /// What a mapping says of it.
+    pub mapped: Option<Mapped>,
+    pub cast: Option<Cast>,
+    pub place: Place,
+}
+
+/// The name and path that a mapping gives to a field.
+pub struct Mapped {
+    pub name: String,
+    pub path: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Column {
+        column: usize,
+        digits: Option<usize>,
+    },
+    /// It has no column, so it goes to `_extra`.
+    Extra,
+    /// A mapping leaves it out.
+    Dropped,
+}
+
+impl Place {
+    pub fn is_column(self) -> bool {
+        matches!(self, Self::Column { .. })
+    }
+}
+
+/// A table to be.
+#[derive(Default)]
+pub struct Draft {
+    /// The name that it would like, or must have if `named`.
+    pub name: String,
+    pub named: bool,
+    /// The main table of its load.
+    pub load: usize,
+    pub parent: Option<usize>,
+    /// From a row of the parent, or else from a record.
+    pub steps: Vec<Step>,
+    /// The JSONPath of a mapped table, in place of `steps`.
+    pub mapped: Option<String>,
+    /// The columns that the second pass fills unasked.
+    pub own: Vec<Role>,
+    /// Some values may find no cell.
+    pub extra: bool,
+}

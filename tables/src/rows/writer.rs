@@ -1,0 +1,269 @@
+//! Turns routed values into cells, and full batches over to the target.
+
+use std::{collections::HashMap, fmt::Write, sync::mpsc::SyncSender};
+
+use jhound_analyzer::scan::Text;
+
+use super::{Batch, Cell, Sink};
+use crate::{
+    Error, Plan, Result,
+    plan::tree::Place,
+    table::{Role, Type},
+    values::{
+        Scalar,
+        cast::{self, Cast},
+        number::{self, Precision},
+        text,
+    },
+};
+
+/// The most that the batches of all tables gather together.
+const ALL_BATCHES_BYTES: usize = 16 << 20;
+
+/// What the second pass wrote.
+#[derive(Debug, Default)]
+pub struct Tally {
+    /// For each table.
+    pub rows: Vec<u64>,
+    pub values: u64,
+}
+
+pub struct Writer {
+    fields: Vec<FieldWriter>,
+    tables: Vec<TableWriter>,
+    /// The tables whose rows have begun, the innermost last. A table is never inside itself.
+    open: Vec<usize>,
+    source: String,
+    written: u64,
+    /// Values that are not data, or that a mapping drops.
+    passed: u64,
+    batch_bytes: usize,
+    sender: SyncSender<Batch>,
+    scratch: String,
+}
+
+#[derive(Clone, Copy)]
+struct FieldWriter {
+    table: usize,
+    place: Place,
+    kind: Type,
+    cast: Option<Cast>,
+    is_data: bool,
+    /// What to add to an integer: a mapping numbers its rows from 1, whatever the table holds already.
+    offset: i64,
+}
+
+struct TableWriter {
+    batch: Batch,
+    /// The columns that are filled unasked. They come first.
+    own: Vec<Role>,
+    /// Where the current row starts in the batch.
+    row: usize,
+    first_id: i64,
+    id: i64,
+    /// The name of the source, once it is in this batch.
+    source: Option<Cell>,
+    /// The key of the current row, or of the nearest map entry round it.
+    key: Option<String>,
+    extra_column: Option<usize>,
+    /// The members of the current row's `_extra`, and how often each path has stood in the row.
+    extra: String,
+    extra_paths: HashMap<String, u64>,
+}
+
+impl Writer {
+    pub fn new(plan: &Plan, last_ids: &[i64], sender: SyncSender<Batch>) -> Self {
+        let fields = plan.tree.fields.iter().map(|field| FieldWriter {
+            table: field.table,
+            place: field.place,
+            kind: match field.place {
+                Place::Column { column, .. } => plan.tables[field.table].columns[column].kind,
+                Place::Extra | Place::Dropped => Type::Json,
+            },
+            cast: field.cast,
+            is_data: field.role == Role::Value && field.place != Place::Dropped,
+            offset: match field.role {
+                Role::Id => last_ids[field.table],
+                Role::ParentId => plan.tree.tables[field.table].parent.map_or(0, |parent| last_ids[parent]),
+                _ => 0,
+            },
+        });
+        let tables = plan.tables.iter().enumerate().map(|(index, table)| TableWriter {
+            batch: Batch::new(index, table.columns.len()),
+            own: plan.tree.tables[index].own.clone(),
+            row: 0,
+            first_id: last_ids[index],
+            id: last_ids[index],
+            source: None,
+            key: table.position(Role::Key).map(|_| String::new()),
+            extra_column: table.position(Role::Extra),
+            extra: String::new(),
+            extra_paths: HashMap::new(),
+        });
+        Self {
+            fields: fields.collect(),
+            tables: tables.collect(),
+            open: Vec::new(),
+            source: String::new(),
+            written: 0,
+            passed: 0,
+            batch_bytes: Batch::BYTES.min(ALL_BATCHES_BYTES / plan.tables.len()),
+            sender,
+            scratch: String::new(),
+        }
+    }
+
+    /// Gives [`Self::values_seen`] so far.
+    pub fn begin_source(&mut self, name: &str) -> u64 {
+        self.source = text::spelled(name);
+        self.tables.iter_mut().for_each(|table| table.source = None);
+        self.values_seen()
+    }
+
+    pub fn values_seen(&self) -> u64 {
+        self.written + self.passed
+    }
+
+    pub fn finish(self) -> Result<Tally> {
+        let rows = self.tables.iter().map(|table| table.id.abs_diff(table.first_id)).collect();
+        for table in self.tables.into_iter().filter(|table| !table.batch.cells.is_empty()) {
+            self.sender.send(table.batch).map_err(|_| Error::Stopped)?;
+        }
+        Ok(Tally { rows, values: self.written })
+    }
+
+    /// Fills the cell of a field with what `make` gives, if it is still free.
+    #[inline]
+    fn fill(
+        &mut self,
+        field: FieldWriter,
+        values: u64,
+        make: impl FnOnce(&mut TableWriter, &mut String) -> Option<Cell>,
+    ) -> bool {
+        match field.place {
+            Place::Extra => return false,
+            Place::Dropped => {}
+            Place::Column { column, .. } => {
+                let table = &mut self.tables[field.table];
+                let at = table.row + column;
+                let is_free = matches!(table.batch.cells[at], Cell::Null);
+                let Some(cell) = is_free.then(|| make(table, &mut self.scratch)).flatten() else { return false };
+                table.batch.cells[at] = cell;
+            }
+        }
+        *if field.is_data { &mut self.written } else { &mut self.passed } += values;
+        true
+    }
+}
+
+impl TableWriter {
+    #[inline]
+    fn cell(&mut self, field: FieldWriter, value: Scalar<'_>, scratch: &mut String) -> Option<Cell> {
+        match (field.kind, value) {
+            (Type::Text, Scalar::String(string)) => Some(self.batch.write(|out| text::write(string, out))),
+            (Type::Boolean, Scalar::Boolean(value)) => Some(Cell::Boolean(value)),
+            (Type::Json | Type::LooseJson, _) => Some(self.batch.write(|out| value.write_json(out))),
+            (_, Scalar::Number(number)) => self.number(field, number.raw()),
+            (_, Scalar::String(string)) => match (field.cast?, string.decode(scratch)) {
+                (_, "") => Some(Cell::Null),
+                (Cast::Number, number) => self.number(field, number),
+                (Cast::Boolean, boolean) => cast::boolean(boolean).map(Cell::Boolean),
+                (cast, date) => {
+                    let mut converted = false;
+                    Some(self.batch.write(|out| converted = cast.write_iso(date, out))).filter(|_| converted)
+                }
+            },
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn number(&mut self, field: FieldWriter, number: &str) -> Option<Cell> {
+        if let Place::Column { digits: Some(digits), .. } = field.place
+            && number::precision(number) > Precision::Double
+        {
+            self.batch.cells[self.row + digits] = self.batch.write(|out| out.push_str(number));
+        }
+        match field.kind {
+            Type::Integer | Type::BigInteger => {
+                number.parse::<i64>().ok()?.checked_add(field.offset).map(Cell::Integer)
+            }
+            Type::Real | Type::Decimal => self.batch.parse(field.kind, number),
+            _ => None,
+        }
+    }
+}
+
+impl Sink for Writer {
+    const TAKES_JSON: bool = true;
+
+    #[inline]
+    fn begin_row(&mut self, index: usize, position: u64, key: Option<Text<'_>>) {
+        if let Some(mut own) = self.tables[index].key.take() {
+            own.clear();
+            match key {
+                Some(key) => text::write(key, &mut own),
+                None => own.extend(self.open.iter().rev().find_map(|&outer| self.tables[outer].key.as_deref())),
+            }
+            self.tables[index].key = Some(own);
+        }
+        let parent = self.open.last().map(|&parent| &self.tables[parent]);
+        let parent_id = parent.map_or(Cell::Null, |parent| Cell::Integer(parent.id));
+        self.open.push(index);
+        let table = &mut self.tables[index];
+        table.id += 1;
+        table.row = table.batch.cells.len();
+        for role in &table.own {
+            let cell = match role {
+                Role::Id => Cell::Integer(table.id),
+                Role::ParentId => parent_id,
+                Role::Index => Cell::Integer(position as i64),
+                Role::Source => {
+                    *table.source.get_or_insert_with(|| table.batch.write(|out| out.push_str(&self.source)))
+                }
+                _ => table.batch.write(|out| out.extend(table.key.as_deref())),
+            };
+            table.batch.cells.push(cell);
+        }
+        table.batch.cells.resize(table.row + table.batch.width, Cell::Null);
+    }
+
+    #[inline]
+    fn scalar(&mut self, field: usize, value: Scalar<'_>) -> bool {
+        let field = self.fields[field];
+        matches!(value, Scalar::Null) || self.fill(field, 1, |table, scratch| table.cell(field, value, scratch))
+    }
+
+    fn json(&mut self, field: usize, json: &str, values: u64) -> bool {
+        let field = self.fields[field];
+        let is_json = matches!(field.kind, Type::Json | Type::LooseJson);
+        self.fill(field, values, |table, _| is_json.then(|| table.batch.write(|out| out.push_str(json))))
+    }
+
+    fn extra(&mut self, path: &str, has_column: bool, json: &str, values: u64) -> Result<()> {
+        let table = self.open.last().map(|&table| &mut self.tables[table]);
+        let table = table.filter(|table| table.extra_column.is_some()).ok_or(Error::Changed)?;
+        let times = table.extra_paths.entry(path.into()).or_insert(has_column.into());
+        *times += 1;
+        let label = if *times == 1 { path.into() } else { format!("{path}[#{times}]") };
+        let comma = if table.extra.is_empty() { "" } else { "," };
+        let _ = write!(table.extra, "{comma}{}:{json}", serde_json::Value::String(label));
+        self.written += values;
+        Ok(())
+    }
+
+    #[inline]
+    fn end_row(&mut self) -> Result<()> {
+        let Some(table) = self.open.pop().map(|table| &mut self.tables[table]) else { return Ok(()) };
+        if let Some(column) = table.extra_column.filter(|_| !table.extra.is_empty()) {
+            table.batch.cells[table.row + column] = table.batch.write(|out| out.extend(["{", &table.extra, "}"]));
+            table.extra.clear();
+            table.extra_paths.clear();
+        }
+        if table.batch.bytes() >= self.batch_bytes {
+            table.source = None;
+            self.sender.send(table.batch.take()).map_err(|_| Error::Stopped)?;
+        }
+        Ok(())
+    }
+}

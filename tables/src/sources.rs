@@ -1,0 +1,149 @@
+//! The documents of a job, read more than once.
+
+use std::{fs, path::PathBuf};
+
+use jhound_analyzer::{Document, Input, Outcome, ReadOptions};
+use rayon::prelude::*;
+
+use crate::{Error, Result};
+
+/// Up to this many inputs stay open between passes. More would use up the file handles, so they are opened again.
+const KEPT_OPEN: usize = 16;
+/// Inputs examined side by side, which bounds the results that wait to be merged.
+const AT_ONCE: usize = 128;
+
+/// What to read, in order.
+#[derive(Default)]
+pub struct Inputs(Vec<(Input, Members)>);
+
+/// Which members of a zip to read; all, if none are named.
+type Members = Vec<String>;
+
+impl Inputs {
+    /// Adds an input. Of a zip, only the `members` are read, if any are named.
+    pub fn push(&mut self, input: Input, members: Vec<String>) {
+        self.0.push((input, members));
+    }
+}
+
+impl From<Vec<Input>> for Inputs {
+    fn from(inputs: Vec<Input>) -> Self {
+        Self(inputs.into_iter().map(|input| (input, Members::new())).collect())
+    }
+}
+
+/// Which document this is.
+#[derive(Debug, Clone)]
+pub struct Source {
+    /// As the user would say it.
+    pub name: String,
+    /// The same from any working directory. A pipe has none: it may carry anything next time.
+    pub identity: Option<String>,
+    /// The file that it came from.
+    pub path: Option<PathBuf>,
+}
+
+/// Documents in the order of their inputs.
+pub struct Sources {
+    inputs: Vec<Opened>,
+    options: ReadOptions,
+}
+
+struct Opened {
+    sources: Vec<Source>,
+    documents: Documents,
+}
+
+enum Documents {
+    Kept(Vec<Document>),
+    Closed(PathBuf, Members),
+}
+
+impl Sources {
+    /// Opens the inputs and runs `examine` on each document in parallel. `collect` gets the results in order.
+    pub fn open<T: Send>(
+        Inputs(inputs): Inputs,
+        options: &ReadOptions,
+        examine: impl Fn(&Document) -> Result<T> + Sync,
+        mut collect: impl FnMut(&Source, T) -> Result<()>,
+    ) -> Result<Self> {
+        let few = inputs.len() <= KEPT_OPEN;
+        let (mut inputs, mut all) = (inputs.into_iter(), Vec::new());
+        while inputs.len() > 0 {
+            let some: Vec<_> = inputs.by_ref().take(AT_ONCE).collect();
+            let results: Vec<_> = some.into_par_iter().map(|input| open(input, options, few, &examine)).collect();
+            for result in results {
+                let (opened, found) = result?;
+                for (source, found) in opened.sources.iter().zip(found) {
+                    collect(source, found).map_err(|error| error.within(&source.name))?;
+                }
+                all.push(opened);
+            }
+        }
+        let sources = Self { inputs: all, options: options.clone() };
+        if sources.iter().next().is_none() { Err(Error::NoInputs) } else { Ok(sources) }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.inputs.iter().flat_map(|input| &input.sources)
+    }
+
+    /// Reads every document again, each with its position in [`Self::iter`].
+    pub fn each(&self, mut read: impl FnMut(usize, &Source, &Document) -> Result<()>) -> Result<()> {
+        let mut position = 0;
+        let mut read = |source: &Source, document: Result<&Document>| {
+            position += 1;
+            document.and_then(|document| read(position - 1, source, document)).map_err(|e| e.within(&source.name))
+        };
+        for Opened { sources, documents } in &self.inputs {
+            match documents {
+                Documents::Kept(documents) => sources.iter().zip(documents).try_for_each(|(s, d)| read(s, Ok(d)))?,
+                Documents::Closed(path, members) => {
+                    let mut again = documents_of(Input::file(path), members, &self.options);
+                    for source in sources {
+                        match again.next().map(|outcome| outcome.result) {
+                            Some(Ok(document)) => read(source, Ok(&document))?,
+                            Some(Err(error)) => read(source, Err(error.into()))?,
+                            None => read(source, Err(Error::Changed))?,
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn documents_of(input: Input, members: &Members, options: &ReadOptions) -> impl Iterator<Item = Outcome<Document>> {
+    let is_wanted = |member: &String| members.is_empty() || members.contains(member);
+    input.open(options).filter(move |outcome| outcome.member.as_ref().is_none_or(is_wanted))
+}
+
+fn open<T>(
+    (input, members): (Input, Members),
+    options: &ReadOptions,
+    few: bool,
+    examine: impl Fn(&Document) -> Result<T>,
+) -> Result<(Opened, Vec<T>)> {
+    let file = input.path().filter(|path| path.is_file()).map(PathBuf::from);
+    // A download lies in a new spool file each time, and is known by its address.
+    let identity = match input.name() {
+        address if address.contains("://") => Some(address.to_owned()),
+        _ => file.as_ref().and_then(|file| Some(fs::canonicalize(file).ok()?.to_string_lossy().into_owned())),
+    };
+    let (mut sources, mut kept, mut found) = (Vec::new(), Vec::new(), Vec::new());
+    for outcome in documents_of(input, &members, options) {
+        let name = outcome.source;
+        let with_member =
+            |file: &String| outcome.member.as_ref().map_or(file.clone(), |member| format!("{file}/{member}"));
+        let document = outcome.result.map_err(|error| Error::from(error).within(&name))?;
+        found.push(examine(&document).map_err(|error| error.within(&name))?);
+        if file.is_none() || (few && outcome.member.is_none()) {
+            kept.push(document);
+        }
+        sources.push(Source { name, identity: identity.as_ref().map(with_member), path: file.clone() });
+    }
+    let documents =
+        file.filter(|_| kept.is_empty()).map_or(Documents::Kept(kept), |file| Documents::Closed(file, members));
+    Ok((Opened { sources, documents }, found))
+}

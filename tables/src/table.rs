@@ -1,0 +1,163 @@
+//! Tables, columns and their types, both as planned and as stored.
+
+use serde::{Deserialize, Serialize};
+
+/// The kind of target that tables are laid out for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// A SQLite file.
+    Sqlite,
+    /// A PostgreSQL database.
+    Postgres,
+    /// A folder of CSV files.
+    Csv,
+    /// A folder of Parquet files.
+    Parquet,
+}
+
+impl Dialect {
+    /// Folders keep to SQLite's limit, since adding to one passes through SQLite.
+    pub(crate) fn max_columns(self) -> usize {
+        if self == Self::Postgres { 1600 } else { 2000 }
+    }
+
+    /// Whether a number of any length is still a number there.
+    pub(crate) fn has_decimals(self) -> bool {
+        matches!(self, Self::Postgres | Self::Csv)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Table {
+    pub name: String,
+    /// The name of the main table. The tables of one load are replaced together.
+    pub load: String,
+    /// The table that `_parent_id` points into.
+    pub parent: Option<String>,
+    /// From a row of the parent, or else from a record, to a row of this table.
+    pub path: String,
+    /// A mapping made it, so its paths are JSONPaths and its columns are known by name.
+    pub mapped: bool,
+    pub columns: Vec<Column>,
+}
+
+impl Table {
+    pub fn position(&self, role: Role) -> Option<usize> {
+        self.columns.iter().position(|column| column.role == role)
+    }
+
+    pub fn column(&self, role: Role) -> Option<&Column> {
+        self.position(role).map(|position| &self.columns[position])
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: Type,
+    pub role: Role,
+    /// From the row to the value. Empty for the row itself, and for jhound's own columns.
+    pub path: String,
+}
+
+impl Column {
+    pub fn foreign(name: String, kind: Type) -> Self {
+        Self { name, kind, role: Role::Foreign, path: String::new() }
+    }
+
+    pub fn own(role: Role) -> Self {
+        let kind = match role {
+            Role::Id | Role::ParentId | Role::Index => Type::Integer,
+            Role::Extra => Type::Json,
+            _ => Type::Text,
+        };
+        Self { name: role.own_name(), kind, role, path: String::new() }
+    }
+}
+
+/// What a column is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Id,
+    Source,
+    ParentId,
+    Index,
+    Key,
+    /// A JSON object of the values that have no cell of their own.
+    Extra,
+    Value,
+    /// The spelling of a number whose double would be written with other digits.
+    Digits,
+    /// A column that someone else made.
+    Foreign,
+}
+
+impl Role {
+    pub const OWN: [Self; 6] = [Self::Id, Self::Source, Self::ParentId, Self::Index, Self::Key, Self::Extra];
+
+    pub fn own_name(self) -> String {
+        format!("_{self}")
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Type {
+    /// Nothing but null so far.
+    Null,
+    Boolean,
+    /// Within 2^53, so that a double would hold it too.
+    Integer,
+    /// Within 64 bits.
+    BigInteger,
+    Real,
+    /// Numbers that neither an integer nor a double holds.
+    Decimal,
+    Text,
+    Json,
+    /// JSON but for `NaN`, the infinities or an exponent that PostgreSQL refuses.
+    LooseJson,
+    Date,
+    Timestamp,
+    UtcTimestamp,
+    /// The type of someone else's column, where it might change a value.
+    Other,
+}
+
+impl Type {
+    pub fn sql(self, dialect: Dialect) -> &'static str {
+        // SQLite reads a type named JSON, DECIMAL or DATE as a wish to turn text into numbers.
+        let (sqlite, postgres) = match self {
+            Self::Boolean => ("BOOLEAN", "boolean"),
+            Self::Integer | Self::BigInteger => ("INTEGER", "bigint"),
+            Self::Real => ("REAL", "double precision"),
+            Self::Decimal => ("TEXT", "numeric"),
+            // jsonb would drop repeated keys, and refuse NUL.
+            Self::Json => ("TEXT", "json"),
+            Self::Date => ("TEXT", "date"),
+            Self::Timestamp => ("TEXT", "timestamp without time zone"),
+            Self::UtcTimestamp => ("TEXT", "timestamp with time zone"),
+            Self::Null | Self::Text | Self::LooseJson | Self::Other => ("TEXT", "text"),
+        };
+        if dialect == Dialect::Postgres { postgres } else { sqlite }
+    }
+
+    /// The type that holds the values of a column of this type, as they are, and `new` ones too.
+    pub fn widened_for(self, new: Self) -> Option<Self> {
+        use Type::{BigInteger, Decimal, Integer, Json, LooseJson, Null, Real};
+        Some(match (self, new) {
+            (stored, new) if stored == new => stored,
+            (only, Null) | (Null, only) => only,
+            (Integer, BigInteger) | (BigInteger, Integer) => BigInteger,
+            (Integer, Real) | (Real, Integer) => Real,
+            (Integer | BigInteger | Real | Decimal, Integer | BigInteger | Real | Decimal) => Decimal,
+            (Json, LooseJson) | (LooseJson, _) => LooseJson,
+            (Json, _) => Json,
+            _ => return None,
+        })
+    }
+}

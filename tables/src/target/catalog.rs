@@ -1,0 +1,149 @@
+//! What jhound keeps beside the tables: the path of each column, and the inputs of each load.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::sql::{self, Database};
+use crate::{
+    Result,
+    rows::{Batch, Cell},
+    table::{Column, Role, Table, Type},
+};
+
+const TABLES: (&str, &str) = ("_jhound_tables", "table_name, load_name, parent_table, path, made_by");
+const COLUMNS: (&str, &str) = ("_jhound_columns", "table_name, column_name, role, type, path_in_row, path");
+const SOURCES: (&str, &str) = ("_jhound_sources", "load_name, source");
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Catalog {
+    /// Every table of the target. Those that jhound never wrote to have no `load`, and are not saved.
+    pub tables: Vec<Table>,
+    /// For each load that holds nothing but what some inputs held, those inputs.
+    pub sources: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Catalog {
+    /// The catalog of a database, set right wherever its tables have been changed since.
+    pub fn read(database: &mut impl Database) -> Result<Self> {
+        let mut actual = IndexMap::<String, Vec<Column>>::new();
+        for (table, column, kind) in database.columns()? {
+            actual.entry(table).or_default().push(Column::foreign(column, kind));
+        }
+        let mut select = |(table, columns): (&str, &str)| match actual.shift_remove(table) {
+            Some(_) => database.query(&format!("SELECT {columns} FROM {}", database.qualified(table))),
+            None => Ok(Vec::new()),
+        };
+        let (tables, columns, sources) = (select(TABLES)?, select(COLUMNS)?, select(SOURCES)?);
+
+        let mut catalog = Self::default();
+        for [load, source] in arrays(sources) {
+            catalog.sources.entry(load).or_default().insert(source);
+        }
+        let mut recorded = BTreeMap::new();
+        for [name, load, parent, path, made_by] in arrays(tables) {
+            let (parent, mapped) = (Some(parent).filter(|parent| !parent.is_empty()), made_by == "mapping");
+            recorded.insert(name.clone(), Table { name, load, parent, path, mapped, columns: Vec::new() });
+        }
+        for [table, name, role, kind, path, _] in arrays(columns) {
+            if let (Some(table), Ok(role), Ok(kind)) = (recorded.get_mut(&table), role.parse(), kind.parse()) {
+                table.columns.push(Column { name, kind, role, path });
+            }
+        }
+        for (name, columns) in actual {
+            let table = recorded.remove(&name).unwrap_or_else(|| Table { name, ..Table::default() });
+            catalog.add_as_found(table, columns);
+        }
+        Ok(catalog)
+    }
+
+    fn add_as_found(&mut self, mut table: Table, actual: Vec<Column>) {
+        let mut recorded: BTreeMap<_, _> =
+            table.columns.drain(..).map(|column| (column.name.clone(), column)).collect();
+        table.columns = actual.into_iter().map(|column| recorded.remove(&column.name).unwrap_or(column)).collect();
+        if !recorded.is_empty() || table.column(Role::Foreign).is_some() {
+            self.sources.remove(&table.load);
+        }
+        if table.columns.iter().all(|column| column.role == Role::Foreign) {
+            table.load.clear();
+        }
+        self.tables.push(table);
+    }
+
+    pub fn ours(&self) -> impl Iterator<Item = &Table> {
+        self.tables.iter().filter(|table| !table.load.is_empty())
+    }
+
+    pub fn table(&self, name: &str) -> Option<&Table> {
+        self.tables.iter().find(|table| table.name == name)
+    }
+
+    pub fn write(&self, database: &mut impl Database) -> Result<()> {
+        let tables = self.ours().map(|table| {
+            let made_by = if table.mapped { "mapping" } else { "profile" };
+            let parent = table.parent.clone();
+            [Some(table.name.clone()), Some(table.load.clone()), parent, Some(table.path.clone()), Some(made_by.into())]
+        });
+        let columns = self.ours().flat_map(|table| {
+            let row = self.path_from_record(table);
+            table.columns.iter().map(move |column| {
+                let has_path = matches!(column.role, Role::Value | Role::Digits);
+                let Column { name, role, kind, path } = column;
+                let [in_row, from_record] =
+                    [path.clone(), join(&row, path, table.mapped)].map(|p| has_path.then_some(p));
+                [
+                    Some(table.name.clone()),
+                    Some(name.clone()),
+                    Some(role.to_string()),
+                    Some(kind.to_string()),
+                    in_row,
+                    from_record,
+                ]
+            })
+        });
+        let sources = self
+            .sources
+            .iter()
+            .flat_map(|(load, sources)| sources.iter().map(move |source| [Some(load.clone()), Some(source.clone())]));
+        refill(database, TABLES, tables)?;
+        refill(database, COLUMNS, columns)?;
+        refill(database, SOURCES, sources)
+    }
+
+    fn path_from_record(&self, table: &Table) -> String {
+        let line = std::iter::successors(Some(table), |table| self.table(table.parent.as_ref()?));
+        let line: Vec<_> = line.take(self.tables.len()).collect();
+        line.iter().rev().fold(String::new(), |path, table| join(&path, &table.path, table.mapped))
+    }
+}
+
+fn join(outer: &str, inner: &str, mapped: bool) -> String {
+    match inner.strip_prefix('$') {
+        Some(segments) if mapped && !outer.is_empty() => format!("{outer}{segments}"),
+        _ if outer.is_empty() || inner.is_empty() || inner.starts_with('[') => format!("{outer}{inner}"),
+        _ => format!("{outer}.{inner}"),
+    }
+}
+
+fn arrays<const N: usize>(rows: Vec<Vec<String>>) -> impl Iterator<Item = [String; N]> {
+    rows.into_iter().flat_map(<[String; N]>::try_from)
+}
+
+fn refill<D: Database, const N: usize>(
+    database: &mut D,
+    (name, columns): (&str, &str),
+    rows: impl Iterator<Item = [Option<String>; N]>,
+) -> Result<()> {
+    let columns: Vec<_> = columns.split(", ").map(|name| Column::foreign(name.into(), Type::Text)).collect();
+    let qualified = database.qualified(name);
+    database
+        .execute(&format!("CREATE TABLE IF NOT EXISTS {qualified} ({})", sql::definitions(&columns, D::DIALECT)))?;
+    database.execute(&format!("DELETE FROM {qualified}"))?;
+    let mut batch = Batch::new(0, N);
+    for text in rows.flatten() {
+        let cell = text.map_or(Cell::Null, |text| batch.write(|out| out.push_str(&text)));
+        batch.cells.push(cell);
+    }
+    database.insert(name, &columns, &batch)
+}

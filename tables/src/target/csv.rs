@@ -1,0 +1,130 @@
+//! CSV, for files and for PostgreSQL's `COPY`.
+//!
+//! Text is always quoted and null never is, which tells an empty string from null. The `csv` crate can neither write
+//! nor read that difference.
+
+use std::{
+    fmt::{self, Write},
+    io::{self, BufRead},
+};
+
+use crate::{
+    rows::{Batch, Cell},
+    table::{Column, Table},
+};
+
+/// Stands before text that a spreadsheet would run, and before text that starts with it already.
+const GUARD: char = '\'';
+
+/// Who will read the text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Database,
+    /// Anyone, perhaps with a spreadsheet.
+    Person,
+}
+
+/// Displays a double in the fewest digits that are exact, with the infinities as a document spells them.
+pub struct Real(pub f64);
+
+impl fmt::Display for Real {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            f64::INFINITY => f.write_str("Infinity"),
+            f64::NEG_INFINITY => f.write_str("-Infinity"),
+            finite => write!(f, "{finite:?}"),
+        }
+    }
+}
+
+pub fn header(columns: &[Column]) -> String {
+    let mut batch = Batch::new(0, columns.len());
+    batch.cells = columns.iter().map(|column| batch.write(|out| out.push_str(&column.name))).collect();
+    lines(&batch, Reader::Person)
+}
+
+pub fn lines(batch: &Batch, reader: Reader) -> String {
+    let mut out = String::with_capacity(batch.bytes());
+    for row in batch.rows() {
+        for &cell in row {
+            match cell {
+                Cell::Null => {}
+                Cell::Boolean(value) => out.push_str(if value { "true" } else { "false" }),
+                Cell::Integer(value) => _ = write!(out, "{value}"),
+                Cell::Real(f64::NEG_INFINITY) => write_text("-Infinity", reader, &mut out),
+                Cell::Real(value) => _ = write!(out, "{}", Real(value)),
+                Cell::Text { start, end } => write_text(&batch.text[start..end], reader, &mut out),
+            }
+            out.push(',');
+        }
+        out.pop();
+        out.push('\n');
+    }
+    out
+}
+
+fn write_text(text: &str, reader: Reader, out: &mut String) {
+    out.push('"');
+    if reader == Reader::Person && needs_guard(text) {
+        out.push(GUARD);
+    }
+    let mut from = 0;
+    for quote in memchr::memchr_iter(b'"', text.as_bytes()) {
+        // Each piece starts with the quote that ended the one before, which doubles it.
+        out.push_str(&text[from..=quote]);
+        from = quote;
+    }
+    out.push_str(&text[from..]);
+    out.push('"');
+}
+
+fn needs_guard(text: &str) -> bool {
+    let is_negative_number = || {
+        let digits = text.strip_prefix('-').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        digits.is_some_and(|digits| digits.parse::<f64>().is_ok())
+    };
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    text.starts_with([GUARD, '\t', '\r', '\n']) || (is_formula && !is_negative_number())
+}
+
+/// Reads back a file that was written here, and gives its rows to `take`.
+pub fn read(mut file: impl BufRead, table: &Table, mut take: impl FnMut(&Batch) -> io::Result<()>) -> io::Result<()> {
+    let (mut batch, mut line) = (Batch::new(0, table.columns.len()), String::new());
+    read_record(&mut file, &mut line)?;
+    while read_record(&mut file, &mut line)? {
+        let (mut quoted, before) = (false, batch.cells.len());
+        let fields = line.strip_suffix('\n').unwrap_or(&line).split(|c| {
+            quoted ^= c == '"';
+            c == ',' && !quoted
+        });
+        for (field, column) in fields.zip(&table.columns) {
+            let cell = match field.strip_prefix('"').and_then(|field| field.strip_suffix('"')) {
+                Some(text) => batch.parse(column.kind, &text.strip_prefix(GUARD).unwrap_or(text).replace("\"\"", "\"")),
+                None if field.is_empty() => Some(Cell::Null),
+                None => batch.parse(column.kind, field),
+            };
+            batch.cells.extend(cell);
+        }
+        if batch.cells.len() - before != batch.width {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "a row does not fit the columns"));
+        }
+        if batch.bytes() >= Batch::BYTES {
+            take(&batch.take())?;
+        }
+    }
+    take(&batch)
+}
+
+/// Reads up to a line end outside quotes, and says whether there was anything.
+fn read_record(file: &mut impl BufRead, record: &mut String) -> io::Result<bool> {
+    record.clear();
+    let mut quotes = 0;
+    loop {
+        let start = record.len();
+        let read = file.read_line(record)?;
+        quotes += record[start..].matches('"').count();
+        if read == 0 || quotes % 2 == 0 {
+            return Ok(!record.is_empty());
+        }
+    }
+}

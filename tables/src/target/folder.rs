@@ -1,0 +1,181 @@
+//! A folder of CSV or Parquet files as a target.
+
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::{self, BufReader, Write},
+    path::Path,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    FileFormat, Mode, Receipt,
+    catalog::Catalog,
+    csv, parquet,
+    reconcile::{Changes, reconcile},
+    sql::{self, Database},
+    sqlite::Sqlite,
+    staging::Staging,
+};
+use crate::{
+    Dialect, Error, Plan, Result,
+    rows::{self, Batch},
+    table::Table,
+};
+
+/// The most rows, in bytes, that wait for a row group in all the Parquet files together.
+const WAITING_BYTES: usize = 48 << 20;
+
+/// The catalog of a folder.
+#[derive(Default, Serialize, Deserialize)]
+struct Manifest {
+    #[serde(flatten)]
+    catalog: Catalog,
+    /// The size of each table's file, which shows whether it has been edited or replaced since.
+    bytes: BTreeMap<String, u64>,
+}
+
+struct Folder<'a> {
+    path: &'a Path,
+    format: FileFormat,
+    staging: Staging,
+}
+
+pub fn load(path: &Path, format: FileFormat, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
+    let folder = Folder { path, format, staging: Staging::begin(path)? };
+    let before = folder.catalog().map_err(Error::file(path.join(folder.manifest_name())))?;
+    let mut catalog = before.clone();
+    let changes = reconcile(plan, &mut catalog, mode)?;
+    let receipt = if matches!(mode, Mode::Upsert(_)) || changes.extensions.iter().any(Option::is_some) {
+        folder.merge(plan, &before, &changes, &catalog, mode)?
+    } else {
+        let mut files = Files::create(&folder, &plan.tables)?;
+        let tally = rows::pump(plan, &vec![0; plan.tables.len()], |batch| files.write(batch))?;
+        files.finish()?;
+        plan.receipt(tally, 0)
+    };
+    folder.write_manifest(&catalog).map_err(Error::file(path))?;
+    let gone = changes.dropped.iter().filter(|name| catalog.table(name).is_none());
+    let obsolete: Vec<_> = gone.map(|name| folder.file_name(name)).collect();
+    folder.staging.commit(&obsolete)?;
+    Ok(receipt)
+}
+
+impl Folder<'_> {
+    fn file_name(&self, table: &str) -> String {
+        format!("{table}.{}", self.format)
+    }
+
+    fn manifest_name(&self) -> String {
+        format!("_jhound_{}.json", self.format)
+    }
+
+    fn catalog(&self) -> io::Result<Catalog> {
+        let Manifest { catalog: recorded, bytes } = match fs::read(self.path.join(self.manifest_name())) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Manifest::default(),
+            read => serde_json::from_slice(&read?)?,
+        };
+        let mut catalog = Catalog { tables: Vec::new(), sources: recorded.sources.clone() };
+        for file in fs::read_dir(self.path)? {
+            let (file, extension) = (file?, self.file_name(""));
+            let Some(name) = file.file_name().to_string_lossy().strip_suffix(&extension).map(String::from) else {
+                continue;
+            };
+            let size = file.metadata()?.len();
+            let ours = recorded.table(&name).filter(|_| bytes.get(&name) == Some(&size));
+            catalog.tables.push(ours.cloned().unwrap_or_else(|| Table { name, ..Table::default() }));
+        }
+        catalog.tables.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(catalog)
+    }
+
+    fn write_manifest(&self, catalog: &Catalog) -> io::Result<()> {
+        let size = |table: &Table| {
+            let name = self.file_name(&table.name);
+            let file = fs::metadata(self.staging.file(&name)).or_else(|_| fs::metadata(self.path.join(&name)))?;
+            Ok((table.name.clone(), file.len()))
+        };
+        let manifest = Manifest {
+            catalog: Catalog { tables: catalog.ours().cloned().collect(), sources: catalog.sources.clone() },
+            bytes: catalog.ours().map(size).collect::<io::Result<_>>()?,
+        };
+        let mut file = File::create(self.staging.file(&self.manifest_name()))?;
+        file.write_all(&serde_json::to_vec_pretty(&manifest)?)?;
+        file.sync_all()
+    }
+
+    /// Adds to files by way of a SQLite database, which gives them just the behaviour that a database has.
+    fn merge(&self, plan: &Plan, before: &Catalog, changes: &Changes, after: &Catalog, mode: &Mode) -> Result<Receipt> {
+        let touched = |table: &&Table| plan.tables.iter().any(|new| new.load == table.load || new.name == table.name);
+        let mut database = Sqlite::begin(&self.staging.scratch("merge.db"))?;
+        for table in before.tables.iter().filter(touched) {
+            let path = self.path.join(self.file_name(&table.name));
+            if table.load.is_empty() {
+                return Err(Error::ForeignFile(path));
+            }
+            database.execute(&sql::create(table, &sql::quote(&table.name), Dialect::Sqlite))?;
+            let insert = |batch: &Batch| database.insert(&table.name, &table.columns, batch).map_err(io::Error::other);
+            let read = File::open(&path).and_then(|file| match self.format {
+                FileFormat::Csv => csv::read(BufReader::new(file), table, insert),
+                FileFormat::Parquet => parquet::read(file, table, insert),
+            });
+            read.map_err(Error::file(path))?;
+        }
+        let receipt = sql::apply(&mut database, plan, changes, after, mode)?;
+        let tables: Vec<_> = after.tables.iter().filter(touched).cloned().collect();
+        let mut files = Files::create(self, &tables)?;
+        for (index, table) in tables.iter().enumerate() {
+            database.read(table, index, |batch| files.write(batch))?;
+        }
+        files.finish().map(|()| receipt)
+    }
+}
+
+/// The new file of each table.
+struct Files<'a> {
+    folder: &'a Path,
+    csv: Vec<File>,
+    parquet: Vec<parquet::Writer>,
+}
+
+impl<'a> Files<'a> {
+    fn create(folder: &Folder<'a>, tables: &[Table]) -> Result<Self> {
+        let mut files = Self { folder: folder.path, csv: Vec::new(), parquet: Vec::new() };
+        let created = tables.iter().try_for_each(|table| {
+            let mut file = File::create_new(folder.staging.file(&folder.file_name(&table.name)))?;
+            match folder.format {
+                FileFormat::Csv => {
+                    file.write_all(csv::header(&table.columns).as_bytes())?;
+                    files.csv.push(file);
+                }
+                FileFormat::Parquet => files.parquet.push(parquet::Writer::new(file, &table.columns)?),
+            }
+            Ok(())
+        });
+        created.map(|()| files).map_err(Error::file(folder.path))
+    }
+
+    fn write(&mut self, batch: Batch) -> Result<()> {
+        let written = match self.csv.get_mut(batch.table) {
+            Some(file) => file.write_all(csv::lines(&batch, csv::Reader::Person).as_bytes()),
+            None => self.write_parquet(batch),
+        };
+        written.map_err(Error::file(self.folder))
+    }
+
+    fn write_parquet(&mut self, batch: Batch) -> io::Result<()> {
+        self.parquet[batch.table].push(batch);
+        if self.parquet.iter().map(parquet::Writer::waiting_bytes).sum::<usize>() > WAITING_BYTES
+            && let Some(fullest) = self.parquet.iter_mut().max_by_key(|file| file.waiting_bytes())
+        {
+            fullest.write_row_group()?;
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<()> {
+        let mut files = self.csv.into_iter().map(Ok).chain(self.parquet.into_iter().map(parquet::Writer::finish));
+        files.try_for_each(|file| file?.sync_all()).map_err(Error::file(self.folder))
+    }
+}

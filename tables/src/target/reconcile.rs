@@ -1,0 +1,164 @@
+//! Fits a plan to what the target holds already.
+
+use std::collections::HashSet;
+
+use super::{Mode, catalog::Catalog};
+use crate::{
+    Dialect, Error, Plan, Result,
+    names::{Names, Wish, fold},
+    table::{Column, Role, Table, Type},
+};
+
+/// What must happen to the target before rows go in.
+#[derive(Default)]
+pub struct Changes {
+    pub dropped: Vec<String>,
+    /// For each table of the plan; none for one that is to be created.
+    pub extensions: Vec<Option<Extension>>,
+}
+
+#[derive(Default)]
+pub struct Extension {
+    pub added: Vec<Column>,
+    /// Each column with its new type, and the type that it had.
+    pub widened: Vec<(Column, Type)>,
+}
+
+/// Gives the plan the names and types of what it adds to, and makes the catalog what it will be after the load.
+pub fn reconcile(plan: &mut Plan, catalog: &mut Catalog, mode: &Mode) -> Result<Changes> {
+    let changes = match mode {
+        Mode::Refresh | Mode::Replace => replace(plan, catalog, mode)?,
+        Mode::Append | Mode::Upsert(_) => extend(plan, catalog)?,
+    };
+    let mut added_to = HashSet::new();
+    for (table, extension) in plan.tables.iter().zip(&changes.extensions) {
+        match extension {
+            Some(_) => _ = added_to.insert(&table.load),
+            None => catalog.tables.push(table.clone()),
+        }
+    }
+    for load in plan.tables.iter().map(|table| &table.load).collect::<HashSet<_>>() {
+        // What has been added to holds more than its inputs do now, so it is never replaced unasked.
+        match plan.origin.identities.as_ref().filter(|_| !added_to.contains(load)) {
+            Some(identities) => catalog.sources.insert(load.clone(), identities.clone()),
+            None => catalog.sources.remove(load),
+        };
+    }
+    let loads: HashSet<_> = catalog.tables.iter().map(|table| &table.load).collect();
+    catalog.sources.retain(|load, _| loads.contains(load));
+    Ok(changes)
+}
+
+fn replace(plan: &Plan, catalog: &mut Catalog, mode: &Mode) -> Result<Changes> {
+    let same = |a: &str, b: &str| same_name(plan.dialect, a, b);
+    let in_the_way =
+        |old: &mut Table| plan.tables.iter().any(|new| same(&old.name, &new.name) || same(&old.load, &new.load));
+    let dropped: Vec<_> = catalog.tables.extract_if(.., in_the_way).collect();
+    let comes_again = |old: &Table| match (catalog.sources.get(&old.load), &plan.origin.identities) {
+        (Some(earlier), Some(now)) => earlier.is_subset(now),
+        _ => false,
+    };
+    if let Some(old) = dropped.iter().find(|old| *mode == Mode::Refresh && !comes_again(old)) {
+        return Err(Error::Exists(old.name.clone()));
+    }
+    let extensions = plan.tables.iter().map(|_| None).collect();
+    Ok(Changes { dropped: dropped.into_iter().map(|table| table.name).collect(), extensions })
+}
+
+/// Whether the target takes two names for one table. Many file systems ignore case, as SQLite does in ASCII.
+fn same_name(dialect: Dialect, a: &str, b: &str) -> bool {
+    match dialect {
+        Dialect::Postgres => a == b,
+        Dialect::Sqlite => a.eq_ignore_ascii_case(b),
+        Dialect::Csv | Dialect::Parquet => fold(a) == fold(b),
+    }
+}
+
+fn extend(plan: &mut Plan, catalog: &mut Catalog) -> Result<Changes> {
+    let found = adopt_names(plan, catalog);
+    let extensions = plan.tables.iter_mut().zip(found).map(|(table, found)| {
+        found.map(|found| extend_table(table, &mut catalog.tables[found], plan.dialect)).transpose()
+    });
+    Ok(Changes { dropped: Vec::new(), extensions: extensions.collect::<Result<_>>()? })
+}
+
+/// Finds the stored table that each planned one adds to: by name where the user chose that, else by path.
+fn adopt_names(plan: &mut Plan, catalog: &Catalog) -> Vec<Option<usize>> {
+    let mut names = Names::default();
+    catalog.tables.iter().for_each(|table| _ = names.take(&table.name));
+    let mut found = Vec::new();
+    for (index, draft) in plan.tree.tables.iter().enumerate() {
+        let (new, load) = (&plan.tables[index], &plan.tables[draft.load].name);
+        let parent = draft.parent.map(|parent| &plan.tables[parent].name);
+        let by_name = |old: &Table| same_name(plan.dialect, &old.name, &new.name);
+        let by_path = |old: &Table| (&old.load, old.parent.as_ref(), &old.path) == (load, parent, &new.path);
+        let stored = catalog.tables.iter().position(|old| match draft.named {
+            true => by_name(old),
+            false if old.load.is_empty() => by_name(old),
+            false => old.name != old.load && by_path(old),
+        });
+        let wish = [Wish { name: new.name.clone(), path: new.path.clone() }];
+        plan.tables[index].name = match stored {
+            Some(stored) => catalog.tables[stored].name.clone(),
+            None if draft.named => new.name.clone(),
+            None => names.grant(&wish).remove(0),
+        };
+        found.push(stored);
+    }
+    for (index, draft) in plan.tree.tables.iter().enumerate() {
+        plan.tables[index].load = plan.tables[draft.load].name.clone();
+        plan.tables[index].parent = draft.parent.map(|parent| plan.tables[parent].name.clone());
+    }
+    found
+}
+
+fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Extension> {
+    let mapped = new.mapped || old.mapped;
+    let (mut extension, mut names, mut unmatched) = (Extension::default(), Names::default(), Vec::new());
+    old.columns.iter().for_each(|column| _ = names.take(&column.name));
+    let folded: Vec<_> = old.columns.iter().map(|column| fold(&column.name)).collect();
+    for column in &mut new.columns {
+        let name = fold(&column.name);
+        let is_same = |(stored, folded): &(&mut Column, &String)| match mapped || stored.role == Role::Foreign {
+            true => **folded == name,
+            false => (stored.role, &stored.path) == (column.role, &column.path),
+        };
+        let Some((stored, _)) = old.columns.iter_mut().zip(&folded).find(is_same) else {
+            unmatched.push(column);
+            continue;
+        };
+        let conflict = || {
+            let (stored, new) = (stored.kind.to_string(), column.kind.to_string());
+            Error::TypeConflict { table: old.name.clone(), column: column.name.clone(), stored, new }
+        };
+        let kind = common_type(stored, column.kind, dialect).ok_or_else(conflict)?;
+        (column.name, column.kind) = (stored.name.clone(), kind);
+        if stored.role != Role::Foreign && kind != stored.kind {
+            extension.widened.push((column.clone(), std::mem::replace(&mut stored.kind, kind)));
+        }
+    }
+    let wishes: Vec<_> = unmatched.iter().map(|new| Wish { name: new.name.clone(), path: new.path.clone() }).collect();
+    for (column, name) in unmatched.into_iter().zip(names.grant(&wishes)) {
+        column.name = name;
+        extension.added.push(column.clone());
+    }
+    old.columns.extend(extension.added.iter().cloned());
+    if old.load.is_empty() {
+        (old.load, old.path) = (new.load.clone(), new.path.clone());
+    }
+    if old.parent.is_none() && new.parent.is_some() {
+        (old.parent, old.path) = (new.parent.clone(), new.path.clone());
+    }
+    Ok(extension)
+}
+
+/// The type in which new values are written to a stored column. Someone else's column is never altered.
+fn common_type(stored: &Column, new: Type, dialect: Dialect) -> Option<Type> {
+    let widened = stored.kind.widened_for(new);
+    match stored.role {
+        Role::Foreign if stored.kind == Type::Other => (new == Type::Null).then_some(new),
+        Role::Foreign if stored.kind.sql(dialect) == new.sql(dialect) => Some(new),
+        Role::Foreign => widened.filter(|&widened| widened == stored.kind),
+        _ => widened,
+    }
+}

@@ -1,0 +1,174 @@
+//! SQLite as a target.
+
+use std::{fs, path::Path, time::Duration};
+
+use rusqlite::{
+    Connection, OpenFlags, Statement,
+    functions::FunctionFlags,
+    types::{Null, Value, ValueRef},
+};
+
+use super::{
+    Mode, Receipt,
+    sql::{self, Database, quote},
+};
+use crate::{
+    Dialect, Plan, Result,
+    rows::{Batch, Cell},
+    table::{Column, Table, Type},
+};
+
+/// Many rows to a statement spare SQLite opening and closing its cursor for each.
+const CELLS_PER_STATEMENT: usize = 1024;
+const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
+
+pub struct Sqlite(Connection);
+
+pub fn load(path: &Path, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
+    let is_new = !path.exists();
+    let loaded = Sqlite::begin(path).and_then(|database| sql::load(database, plan, mode));
+    if loaded.is_err() && is_new && fs::metadata(path).is_ok_and(|file| file.len() == 0) {
+        // Rolled back to nothing. If it cannot be removed, the first error is still the one to report.
+        let _ = fs::remove_file(path);
+    }
+    loaded
+}
+
+impl Sqlite {
+    pub fn begin(path: &Path) -> Result<Self> {
+        // After a `.`, neither `:memory:` nor `file:…` is anything but the name of a file.
+        let connection = Connection::open_with_flags(Path::new(".").join(path), OpenFlags::default())?;
+        connection.busy_timeout(WAIT_FOR_LOCK)?;
+        connection.set_prepared_statement_cache_capacity(64);
+        // Children are written before their parents. The page size counts only in a new file.
+        connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA page_size = 32768; BEGIN IMMEDIATE")?;
+        Ok(Self(connection))
+    }
+
+    /// Gives every row of a table to `write`.
+    pub fn read(&self, table: &Table, index: usize, mut write: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+        let mut statement =
+            self.0.prepare(&format!("SELECT {} FROM {}", sql::names(&table.columns), quote(&table.name)))?;
+        let (mut rows, mut batch) = (statement.raw_query(), Batch::new(index, table.columns.len()));
+        while let Some(row) = rows.next()? {
+            for (position, column) in table.columns.iter().enumerate() {
+                let cell = match (row.get_ref(position)?, column.kind) {
+                    (ValueRef::Null | ValueRef::Blob(_), _) => Cell::Null,
+                    (ValueRef::Integer(value), Type::Boolean) => Cell::Boolean(value != 0),
+                    (ValueRef::Integer(value), _) => Cell::Integer(value),
+                    (ValueRef::Real(value), _) => Cell::Real(value),
+                    (ValueRef::Text(_), Type::Real) => Cell::Real(f64::NAN),
+                    (ValueRef::Text(text), _) => batch.write(|out| out.push_str(&String::from_utf8_lossy(text))),
+                };
+                batch.cells.push(cell);
+            }
+            if batch.bytes() >= Batch::BYTES {
+                write(batch.take())?;
+            }
+        }
+        write(batch)
+    }
+
+    /// Inserts `cells`, `rows` rows to a statement.
+    fn insert_by(&self, rows: usize, head: &str, cells: &[Cell], batch: &Batch) -> Result<()> {
+        if cells.is_empty() {
+            return Ok(());
+        }
+        let row = format!("({})", vec!["?"; batch.width].join(","));
+        let mut statement = self.0.prepare_cached(&format!("{head} {}", vec![row; rows].join(",")))?;
+        let mut before: &[Cell] = &[];
+        for cells in cells.chunks(rows * batch.width) {
+            for (position, cell) in cells.iter().enumerate() {
+                // A binding stays until it is replaced, which spares copying `_source` and most nulls.
+                if before.get(position) != Some(cell) {
+                    bind(&mut statement, position + 1, *cell, &batch.text)?;
+                }
+            }
+            statement.raw_execute()?;
+            before = cells;
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn bind(statement: &mut Statement<'_>, position: usize, cell: Cell, text: &str) -> rusqlite::Result<()> {
+    match cell {
+        Cell::Null => statement.raw_bind_parameter(position, Null),
+        Cell::Boolean(value) => statement.raw_bind_parameter(position, value),
+        Cell::Integer(value) => statement.raw_bind_parameter(position, value),
+        // SQLite would store it as null.
+        Cell::Real(value) if value.is_nan() => statement.raw_bind_parameter(position, "NaN"),
+        Cell::Real(value) => statement.raw_bind_parameter(position, value),
+        Cell::Text { start, end } => statement.raw_bind_parameter(position, &text[start..end]),
+    }
+}
+
+impl Database for Sqlite {
+    const DIALECT: Dialect = Dialect::Sqlite;
+
+    fn qualified(&self, table: &str) -> String {
+        quote(table)
+    }
+
+    fn execute(&mut self, sql: &str) -> Result<u64> {
+        Ok(self.0.execute(sql, [])? as u64)
+    }
+
+    fn query(&mut self, sql: &str) -> Result<Vec<Vec<String>>> {
+        let mut statement = self.0.prepare(sql)?;
+        let width = statement.column_count();
+        let rows =
+            statement.query_map([], |row| (0..width).map(|i| row.get(i).map(Option::unwrap_or_default)).collect())?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    fn columns(&mut self) -> Result<Vec<(String, String, Type)>> {
+        // A virtual table has no root page, and cannot be described without its module.
+        let rows = self.query(
+            "SELECT t.name, c.name, upper(c.type) FROM sqlite_schema t, pragma_table_info(t.name) c \
+             WHERE t.type = 'table' AND t.rootpage > 0",
+        )?;
+        let kind = |declared: &str| {
+            let affinities =
+                [("BOOL", Type::Boolean), ("INT", Type::BigInteger), ("CHAR", Type::Text), ("CLOB", Type::Text)];
+            let more = [("TEXT", Type::Text), ("REAL", Type::Real), ("FLOA", Type::Real), ("DOUB", Type::Real)];
+            affinities
+                .into_iter()
+                .chain(more)
+                .find(|(word, _)| declared.contains(word))
+                .map_or(Type::Other, |(_, kind)| kind)
+        };
+        Ok(rows.into_iter().map(|row| (row[0].clone(), row[1].clone(), kind(&row[2]))).collect())
+    }
+
+    fn widen(&mut self, table: &str, column: &Column) -> Result<()> {
+        // SQLite's own text for a double is not always the shortest that is exact.
+        self.0.create_scalar_function("jhound_spell", 1, FunctionFlags::SQLITE_UTF8, |call| {
+            Ok(match call.get(0)? {
+                Value::Real(value) => Value::Text(super::csv::Real(value).to_string()),
+                other => other,
+            })
+        })?;
+        let (table, name, kind) = (quote(table), quote(&column.name), column.kind.sql(Self::DIALECT));
+        Ok(self.0.execute_batch(&format!(
+            "ALTER TABLE {table} ADD COLUMN _jhound_wider {kind};
+             UPDATE {table} SET _jhound_wider = jhound_spell({name});
+             ALTER TABLE {table} DROP COLUMN {name};
+             ALTER TABLE {table} RENAME COLUMN _jhound_wider TO {name}"
+        ))?)
+    }
+
+    fn insert(&mut self, table: &str, columns: &[Column], batch: &Batch) -> Result<()> {
+        // `OR FAIL` needs no journal of its own for each statement; the transaction is rolled back whole.
+        let head = format!("INSERT OR FAIL INTO {} ({}) VALUES", quote(table), sql::names(columns));
+        let rows = (CELLS_PER_STATEMENT / batch.width).max(1);
+        let (most, rest) = batch.cells.split_at(batch.cells.len() - batch.cells.len() % (rows * batch.width));
+        self.insert_by(rows, &head, most, batch)?;
+        self.insert_by(1, &head, rest, batch)
+    }
+
+    fn commit(self) -> Result<()> {
+        Ok(self.0.execute_batch("COMMIT")?)
+    }
+}

@@ -1,0 +1,109 @@
+//! Replacing rows by key. New rows wait in a table of their own until the ones that they replace are gone.
+
+use super::{
+    catalog::Catalog,
+    sql::{self, Database, quote},
+};
+use crate::{
+    Error, Plan, Result,
+    names::fold,
+    table::{Role, Table, Type},
+};
+
+#[derive(Default)]
+pub struct Upsert {
+    stages: Vec<Stage>,
+}
+
+struct Stage {
+    /// The table of the plan whose rows it holds.
+    table: usize,
+    name: String,
+    key: String,
+}
+
+impl Upsert {
+    /// The key is that of each main table. The rows of the others follow their parents.
+    pub fn begin<D: Database>(database: &mut D, plan: &Plan, key: &str) -> Result<Self> {
+        let mut stages = Vec::new();
+        for (index, table) in plan.tables.iter().enumerate().filter(|(_, table)| table.name == table.load) {
+            let column = table.columns.iter().find(|column| fold(&column.name) == fold(key));
+            let key = match column {
+                None => {
+                    let some: Vec<_> = table.columns.iter().take(12).map(|column| column.name.as_str()).collect();
+                    return Err(no_key(
+                        table,
+                        key,
+                        format!("there is no such column; the first are {}", some.join(", ")),
+                    ));
+                }
+                Some(column) if matches!(column.role, Role::Id | Role::ParentId) => {
+                    return Err(no_key(
+                        table,
+                        key,
+                        "jhound numbers it afresh for each load; choose a column of the data",
+                    ));
+                }
+                Some(column) if column.kind == Type::Json => {
+                    return Err(no_key(table, key, "it holds JSON, or values of several types"));
+                }
+                Some(column) => column.name.clone(),
+            };
+            let name = format!("_jhound_new_{index}");
+            let columns = sql::definitions(&table.columns, D::DIALECT);
+            database.execute(&format!("CREATE TABLE {} ({columns})", database.qualified(&name)))?;
+            stages.push(Stage { table: index, name, key });
+        }
+        Ok(Self { stages })
+    }
+
+    /// Where the new rows of a table go for now.
+    pub fn stage(&self, table: usize) -> Option<&str> {
+        self.stages.iter().find(|stage| stage.table == table).map(|stage| stage.name.as_str())
+    }
+
+    /// Moves the new rows in, and counts those that they replaced.
+    pub fn finish(self, database: &mut impl Database, plan: &Plan, catalog: &Catalog, last_ids: &[i64]) -> Result<u64> {
+        let mut replaced = 0;
+        for stage in self.stages {
+            let table = &plan.tables[stage.table];
+            let (main, new, key) =
+                (database.qualified(&table.name), database.qualified(&stage.name), quote(&stage.key));
+            if sql::first(database, &format!("SELECT 'null' FROM {new} WHERE {key} IS NULL LIMIT 1"))?.is_some() {
+                return Err(no_key(table, &stage.key, "some rows have no value for it"));
+            }
+            let repeats = format!("SELECT CAST({key} AS text) FROM {new} GROUP BY {key} HAVING count(*) > 1 LIMIT 1");
+            if let Some(value) = sql::first(database, &repeats)? {
+                let reason =
+                    format!("several rows have the value {value}; to let later inputs win, upsert them in turn");
+                return Err(no_key(table, &stage.key, reason));
+            }
+            replaced += delete(database, catalog, table, &format!("{key} IN (SELECT {key} FROM {new})"))?;
+            // What lay round the rows of an earlier version of these inputs goes with the last of those rows.
+            let is_side = |side: &Table| !side.mapped && side.parent.is_none() && side.name != side.load;
+            for (side, last_id) in plan.tables.iter().zip(last_ids).filter(|(side, _)| is_side(side)) {
+                let stale = format!(
+                    "_id <= {last_id} AND _source IN (SELECT _source FROM {new} EXCEPT SELECT _source FROM {main})"
+                );
+                delete(database, catalog, side, &stale)?;
+            }
+            let columns = sql::names(&table.columns);
+            database.execute(&format!("INSERT INTO {main} ({columns}) SELECT {columns} FROM {new}"))?;
+            database.execute(&format!("DROP TABLE {new}"))?;
+        }
+        Ok(replaced)
+    }
+}
+
+/// Deletes rows with all their descendants, and counts the rows.
+fn delete(database: &mut impl Database, catalog: &Catalog, table: &Table, condition: &str) -> Result<u64> {
+    let name = database.qualified(&table.name);
+    for child in catalog.ours().filter(|child| child.parent.as_ref() == Some(&table.name)) {
+        delete(database, catalog, child, &format!("_parent_id IN (SELECT _id FROM {name} WHERE {condition})"))?;
+    }
+    database.execute(&format!("DELETE FROM {name} WHERE {condition}"))
+}
+
+fn no_key(table: &Table, key: &str, reason: impl Into<String>) -> Error {
+    Error::Key { table: table.name.clone(), key: key.into(), reason: reason.into() }
+}

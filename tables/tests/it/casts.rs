@@ -1,0 +1,73 @@
+use jhound_tables::{Note, Plan};
+
+use crate::support::{Database, databases, texts};
+
+fn rows(values: &str) -> String {
+    format!("[{}]", values.split(" ; ").map(|value| format!(r#"{{"v":{value}}}"#)).collect::<Vec<_>>().join(","))
+}
+
+#[test]
+fn strings_stay_strings_unasked() {
+    let mut database = Database::sqlite();
+    database.load(&[&rows(r#""1" ; """#)]);
+    assert_eq!(database.rows("SELECT typeof(v), v FROM t"), ["text|1", "text|"]);
+}
+
+#[test]
+fn a_column_converts_where_every_value_does() {
+    for mut database in databases() {
+        database.options.cast = true;
+        for (values, kind, stored) in [
+            (r#""12" ; "" ; "-3""#, "integer", "12 ∅ -3"),
+            (r#"7 ; "" ; "8""#, "integer", "7 ∅ 8"),
+            (r#""1.5" ; "2.5e-3""#, "real", "1.5 0.0025"),
+            (r#""0.12345678901234567890123""#, "decimal", "0.12345678901234567890123"),
+            (r#""TRUE" ; false ; """#, "boolean", "1 0 ∅"),
+            (r#""2024-02-29" ; null"#, "date", "2024-02-29 ∅"),
+            (r#""01/02/2024" ; "13/02/2024""#, "date", "2024-02-01 2024-02-13"),
+            (r#""01/02/2024" ; "2/13/2024""#, "date", "2024-01-02 2024-02-13"),
+        ] {
+            database.load(&[&rows(values)]);
+            assert_eq!(database.rows("SELECT type FROM _jhound_columns WHERE path = 'v'"), [kind], "{values}");
+            assert_eq!(database.rows("SELECT v FROM t").join(" "), stored);
+        }
+        database.load(&[&rows(r#""2024-02-29 08:00:00.25""#)]);
+        assert_eq!(database.rows("SELECT v FROM t")[0].replace('T', " "), "2024-02-29 08:00:00.25");
+    }
+}
+
+#[test]
+fn one_doubtful_value_keeps_a_column_as_text() {
+    let mut database = Database::sqlite();
+    database.options.cast = true;
+    for values in [
+        r#""1" ; "007""#,
+        r#""1" ; "+44""#,
+        r#""1" ; "12E3""#,
+        r#""1" ; " 2""#,
+        r#""1" ; "1,5""#,
+        r#""4111111111111111""#,
+        r#""true" ; "yes""#,
+        r#""01/02/2024" ; "03/04/2024""#,
+        r#""13/02/2024" ; "02/13/2024""#,
+        r#""2023-02-29""#,
+        r#""2020.1.2""#,
+        r#""2024-01-01T10:00:00+02:00""#,
+        r#""2016-12-31T23:59:60Z""#,
+        r#""2024-01-01T10:00:00.123456789Z""#,
+        r#""" ; """#,
+    ] {
+        database.load(&[&rows(values)]);
+        assert_eq!(database.rows("SELECT type FROM _jhound_columns WHERE path = 'v'"), ["text"], "{values}");
+    }
+}
+
+#[test]
+fn the_plan_says_what_it_did() {
+    let mut database = Database::sqlite();
+    database.options.cast = true;
+    let rows = r#"[{"n":"1","d":"01/02/2024"},{"n":"","d":"01/03/2024"}]"#;
+    let plan = Plan::unaided(texts(&[rows]), &"t".parse().unwrap(), &database.options).unwrap();
+    let cast = Note::Cast { column: "t.n".into(), to: "numbers", nulled: 1 };
+    assert_eq!(plan.notes(), [cast, Note::AmbiguousDates { column: "t.d".into() }]);
+}
