@@ -44,6 +44,7 @@ pub struct Column {
 enum Fit {
     Right,
     CutEnd,
+    CutList,
     CutMiddle,
     Wrap,
 }
@@ -57,6 +58,11 @@ impl Column {
     /// Text that is never cut.
     pub fn whole(heading: impl Into<String>) -> Self {
         Self::text(heading).at_least(usize::MAX)
+    }
+
+    /// Items with commas between them, of which the last may be left out.
+    pub fn list(heading: impl Into<String>) -> Self {
+        Self { fit: Fit::CutList, ..Self::text(heading) }
     }
 
     /// A path or an address, whose middle may be cut.
@@ -118,6 +124,7 @@ impl Cell {
         let painted = |line: &str| (terminal.paint(self.0[0].0, line).to_string(), text::width(line));
         match fit {
             Fit::Wrap => text::wrap(&plain, room).into_iter().map(painted).collect(),
+            Fit::CutList => vec![painted(&text::cut_list(&plain, room))],
             Fit::CutMiddle => vec![painted(&text::cut_middle(&plain, room))],
             Fit::CutEnd | Fit::Right => vec![painted(&text::cut_end(&plain, room))],
         }

@@ -47,6 +47,20 @@ pub(crate) fn cut_middle(text: &str, room: usize) -> Cow<'_, str> {
     format!("{start}…{}", &text[text.len() - end..]).into()
 }
 
+/// As [`cut_end`], but between the items of a list where it can, so that no figure is cut in two.
+pub(crate) fn cut_list(text: &str, room: usize) -> Cow<'_, str> {
+    if width(text) <= room {
+        return text.into();
+    }
+    let start = head(text, room.saturating_sub(1));
+    let mut is_quoted = false;
+    let breaks = start.char_indices().filter(|&(at, c)| {
+        is_quoted ^= c == '"';
+        c == ' ' && !is_quoted && start[..at].ends_with([',', ';'])
+    });
+    breaks.last().map_or_else(|| cut_end(text, room), |(at, _)| format!("{} …", &start[..at]).into())
+}
+
 /// Lines of at most `room` cells, broken at spaces where there are any.
 pub(crate) fn wrap(text: &str, room: usize) -> Vec<&str> {
     let (mut lines, mut rest) = (Vec::new(), text);

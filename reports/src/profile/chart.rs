@@ -55,7 +55,7 @@ pub fn missing_map(source: &str, profile: &Profile, terminal: Terminal) -> Strin
         return out + &terminal.paragraph(0, Tone::Good, "No field is absent or null in any row.");
     }
     let room = terminal.width.map_or(64, |width| width / 2 + width / 16);
-    let cells = profile.stretches.len().min(room);
+    let cells = strip_width(profile, room);
     let last = format!("row {}", count(profile.row_count));
     let axis = if cells > last.len() + 6 { format!("row 1{last:>0$}", cells - 5) } else { "rows".into() };
     let mut table = Table::new([Column::path("field"), Column::number("missing"), Column::whole(axis)]).indented(2);
@@ -72,12 +72,19 @@ pub fn missing_map(source: &str, profile: &Profile, terminal: Terminal) -> Strin
     out
 }
 
+/// A few stretches take several cells each.
+fn strip_width(profile: &Profile, room: usize) -> usize {
+    let stretches = profile.stretches.len().max(1);
+    if stretches > room { room } else { stretches * (room / stretches).min(4) }
+}
+
 /// One field's line of the missing-value map, in at most `room` cells.
 fn strip(profile: &Profile, field: &Field, room: usize) -> Cell {
     let stretches = profile.stretches.len().min(field.missing.len());
-    let cells = stretches.min(room);
+    let cells = if stretches == 0 { 0 } else { strip_width(profile, room) };
     let shade = |cell: usize| {
-        let span = cell * stretches / cells..(cell + 1) * stretches / cells;
+        let first = cell * stretches / cells;
+        let span = first..((cell + 1) * stretches / cells).max(first + 1);
         let rows: u64 = profile.stretches[span.clone()].iter().sum();
         match field.missing[span].iter().sum::<u64>() {
             0 => '█',

@@ -8,7 +8,7 @@ use super::{chart, words};
 use crate::{
     Cell, Column, Table, Terminal, Tone,
     human::{count, percent, plural},
-    text::{cut_end, width},
+    text::{cut_list, width},
 };
 
 /// How much of a long list to show.
@@ -31,8 +31,8 @@ impl Detail {
 /// A whole profile.
 pub fn text(source: &str, profile: &Profile, detail: Detail, terminal: Terminal) -> String {
     let mut out = heading(source, profile, terminal);
-    out += &terminal.paragraph(0, Tone::Faint, &words::facts(profile));
-    out.extend(profile.geo.iter().map(|geo| terminal.paragraph(0, Tone::Faint, &words::geography(geo))));
+    out += &packed(&words::facts(profile), terminal);
+    out.extend(profile.geo.iter().map(|geo| packed(&words::geography(geo), terminal)));
 
     let findings = words::severities(profile.findings.iter().map(|finding| finding.severity));
     let _ = match findings.as_str() {
@@ -48,6 +48,18 @@ pub fn text(source: &str, profile: &Profile, detail: Detail, terminal: Terminal)
         out += &left_out(2, more, terminal);
     }
     out
+}
+
+/// Facts with dots between them, in lines that break only there.
+fn packed(facts: &str, terminal: Terminal) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for fact in facts.split(" · ").filter(|fact| !fact.is_empty()) {
+        match lines.last_mut().filter(|line| terminal.width.is_none_or(|room| width(line) + 3 + width(fact) <= room)) {
+            Some(line) => line.extend([" · ", fact]),
+            None => lines.push(fact.into()),
+        }
+    }
+    lines.iter().map(|line| terminal.paragraph(0, Tone::Faint, line)).collect()
 }
 
 /// The source and the answer.
@@ -75,7 +87,11 @@ pub(super) fn rule(profile: &Profile, findings: &[&Finding], detail: Detail, ter
     const INDENT: usize = 11;
     let Some(Finding { rule, severity, fix, .. }) = findings.first() else { return String::new() };
     let severity = terminal.paint((*severity).into(), &format!("{severity:7}")).to_string();
-    let mut out = format!("  {severity}  {}\n", terminal.paint(Tone::Strong, rule.into()));
+    let mut out = format!("  {severity}  {}", terminal.paint(Tone::Strong, rule.into()));
+    if terminal.width.is_none_or(|room| INDENT + rule.to_string().len() + 2 + rule.meaning().len() <= room) {
+        let _ = write!(out, "  {}", rule.meaning());
+    }
+    out.push('\n');
 
     let columns = [Column::path("").optional(), Column::prose(""), Column::whole("").optional()];
     let mut table = Table::new(columns).indented(INDENT);
@@ -103,7 +119,7 @@ fn field_table(fields: &[&Field], terminal: Terminal) -> String {
         Column::number("present"),
         Column::whole(""),
         Column::prose("types").at_least(18),
-        Column::text("values").at_least(17).optional(),
+        Column::list("values").at_least(17).optional(),
         Column::number("distinct").optional(),
         Column::whole("").optional(),
     ])
@@ -112,14 +128,14 @@ fn field_table(fields: &[&Field], terminal: Terminal) -> String {
     let as_tree = fields.iter().any(is_crowded);
     for (field, (depth, parent, own)) in fields.iter().zip(words::nesting(fields)) {
         let name = match as_tree {
-            true => Cell::from(format!("{:depth$}{}", "", own.trim_start_matches('.'))),
+            true => Cell::from(" ".repeat(depth + depth.min(4)) + own.trim_start_matches('.')),
             false => Cell::toned(Tone::Faint, parent).and(Tone::Plain, own),
         };
         let (present, all) = words::presence(field);
         let share = Cell::toned(if present == all { Tone::Faint } else { Tone::Plain }, percent(present, all));
         let types = Cell::toned(if field.mixed { Tone::Warn } else { Tone::Plain }, field.counts.mix());
         let bar = chart::type_bar(field, if is_wide { 10 } else { 5 });
-        let values = Cell::from(cut_end(&words::values(field), 70));
+        let values = Cell::from(cut_list(&words::values(field), 70));
         let shape = Cell::toned(Tone::Accent, if is_wide { chart::sparkline(field) } else { String::new() });
         table.row([name, share, bar, types, values, words::distinct(field).into(), shape]);
     }

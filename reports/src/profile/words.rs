@@ -196,8 +196,13 @@ fn strings(field: &Field) -> Option<String> {
 
 /// Integers keep every digit; a long fraction would only crowd the line.
 fn shortened(number: &Decimal) -> String {
-    let is_long_fraction = number.as_str().len() > 9 && number.as_str().contains('.') && number.to_f64().is_finite();
-    if is_long_fraction { format!("~{}", decimal(number.to_f64())) } else { cut_end(number.as_str(), 40).into() }
+    let (text, value) = (number.as_str(), number.to_f64());
+    match text.split_once('.') {
+        Some((whole, fraction)) if text.len() > 10 && !fraction.contains(['e', 'E']) && whole.len() < 16 => {
+            if value.abs() < 1.0 { decimal(value) } else { format!("{value:.0$}", 8_usize.saturating_sub(whole.len()).clamp(1, 5)) }
+        }
+        _ => cut_end(text, 40).into(),
+    }
 }
 
 pub fn lengths(lengths: Lengths, noun: &str) -> String {
@@ -260,7 +265,13 @@ pub fn figures(field: &Field) -> Vec<(&'static str, String)> {
 /// The bars of a field's chart: its histogram, or else its commonest values.
 pub fn bars(field: &Field) -> Vec<(String, u64)> {
     match histogram(field) {
-        [] => field.commonest.iter().map(|common| (spelled(common, 60), common.count)).collect(),
+        [] => {
+            // Numbers in their own order show how they are spread; what is no number follows, the commonest first.
+            let number = |it: &Common| it.value.parse().ok().filter(|_| it.kind == Type::Number).unwrap_or(f64::MAX);
+            let mut values: Vec<_> = field.commonest.iter().collect();
+            values.sort_by(|a, b| number(a).total_cmp(&number(b)));
+            values.iter().map(|common| (spelled(common, 60), common.count)).collect()
+        }
         bins => {
             // Enough places to tell one edge from the next, and no more.
             let step = bins.get(1).map_or(1.0, |second| second.from - bins[0].from);
@@ -281,6 +292,7 @@ pub fn histogram(field: &Field) -> &[jhound_analyzer::Bin] {
 pub fn chart_title(field: &Field) -> String {
     let title = match histogram(field) {
         [] if field.commonest.iter().all(|common| common.count == 1) => "Examples",
+        [] if field.commonest.iter().map(|common| common.count).sum::<u64>() == field.sampled => "Values",
         [] => "Commonest values",
         _ => "Histogram",
     };
