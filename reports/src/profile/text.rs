@@ -88,10 +88,10 @@ pub(super) fn rule(profile: &Profile, findings: &[&Finding], detail: Detail, ter
     let Some(Finding { rule, severity, fix, .. }) = findings.first() else { return String::new() };
     let severity = terminal.paint((*severity).into(), &format!("{severity:7}")).to_string();
     let mut out = format!("  {severity}  {}", terminal.paint(Tone::Strong, rule.into()));
-    if terminal.width.is_none_or(|room| INDENT + rule.to_string().len() + 2 + rule.meaning().len() <= room) {
-        let _ = write!(out, "  {}", rule.meaning());
-    }
-    out.push('\n');
+    out += &match terminal.width.is_none_or(|room| INDENT + rule.to_string().len() + 2 + rule.meaning().len() <= room) {
+        true => format!("  {}\n", rule.meaning()),
+        false => format!("\n{}", terminal.paragraph(INDENT, Tone::Plain, rule.meaning())),
+    };
 
     let columns = [Column::path("").optional(), Column::prose(""), Column::whole("").optional()];
     let mut table = Table::new(columns).indented(INDENT);

@@ -157,7 +157,10 @@ fn values_of(field: &Field, kind: Type) -> Option<String> {
     match kind {
         Type::Number => {
             let numbers = field.numbers.as_ref()?;
-            let range = span(shortened(numbers.min.as_ref()?), shortened(numbers.max.as_ref()?));
+            let ends = [numbers.min.as_ref()?, numbers.max.as_ref()?];
+            let short = Some(ends.map(shortened)).filter(|[least, greatest]| least != greatest);
+            let [least, greatest] = short.unwrap_or_else(|| ends.map(|end| cut_end(end.as_str(), 40).into()));
+            let range = span(least, greatest);
             let spread = numbers.spread.as_ref().filter(|spread| !spread.histogram.is_empty());
             Some(spread.map_or(range.clone(), |spread| format!("{range}, median {}", decimal(spread.quartiles[1]))))
         }
@@ -199,7 +202,11 @@ fn shortened(number: &Decimal) -> String {
     let (text, value) = (number.as_str(), number.to_f64());
     match text.split_once('.') {
         Some((whole, fraction)) if text.len() > 10 && !fraction.contains(['e', 'E']) && whole.len() < 16 => {
-            if value.abs() < 1.0 { decimal(value) } else { format!("{value:.0$}", 8_usize.saturating_sub(whole.len()).clamp(1, 5)) }
+            if value.abs() < 1.0 {
+                decimal(value)
+            } else {
+                format!("{value:.0$}", 8_usize.saturating_sub(whole.len()).clamp(1, 5))
+            }
         }
         _ => cut_end(text, 40).into(),
     }
@@ -227,6 +234,7 @@ pub fn figures(field: &Field) -> Vec<(&'static str, String)> {
         ("present", format!("in {} of {} ({})", count(present), plural(all, unit), percent(present, all))),
         ("types", counted(&types)),
         ("first odd", field.first_odd.map(|odd| format!("{} at {}", odd.kind, odd.place)).unwrap_or_default()),
+        ("repeated", counted(&[(field.duplicate_keys, "in the same object")])),
         ("distinct", distinct(field)),
     ];
     if let Some(numbers) = &field.numbers {

@@ -1,0 +1,155 @@
+//! `jhound profile`, as a process.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
+
+use crate::desk::{Desk, Ran};
+
+const STATIONS: &str = include_str!("../../examples/stations.json");
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("stations.json", STATIONS).write("broken.json", "[1,\n2,]");
+    desk
+}
+
+fn at_width(desk: &Desk, columns: usize, arguments: &str) -> String {
+    Ran::of(desk.command(arguments).env("COLUMNS", columns.to_string())).out
+}
+
+#[test]
+fn the_answer_comes_first_then_findings_then_fields() {
+    let out = desk().ok("profile stations.json");
+    let places = ["JSON with 12 rows at data.stations[]", "mixed_types", "line 10:54", "Fields", "position.lat"];
+    assert!(places.map(|text| out.find(text).unwrap()).is_sorted(), "{out}");
+    assert!(out.lines().any(|line| line.contains("chargers") && line.contains(" 33% ")), "{out}");
+}
+
+#[test]
+fn every_view_fits_the_width() {
+    let desk = desk();
+    let long = "a_rather_long_key".repeat(9);
+    let row = format!(r#"{{"{long}": {{"{long}": ["{long} {long}", 1, null, {{}}, true]}}}}"#);
+    desk.write(&format!("{long}.json"), format!("[{row}, {{}}]"));
+    for columns in [70, 80, 160] {
+        for arguments in ["stations.json", ".", ". --all", ". --missing", "stations.json --field position.lat"] {
+            let out = at_width(&desk, columns, &format!("profile {arguments}"));
+            let is_name = |line: &str| line.starts_with("./");
+            assert!(out.lines().all(|line| line.chars().count() <= columns || is_name(line)), "{columns}:\n{out}");
+            assert!(out.lines().count() > 5, "{out}");
+        }
+    }
+}
+
+#[test]
+fn a_long_list_says_what_it_leaves_out_and_a_pipe_gets_all() {
+    let desk = Desk::new();
+    let row: Vec<_> = (0..150).map(|at| format!(r#""column_{at}": {}"#, ["1", "true", "\"x\""][at % 3])).collect();
+    desk.write("wide.json", format!("[{{{0}}}, {{{0}}}]", row.join(",")));
+    assert!(at_width(&desk, 80, "profile wide.json").contains("and 50 more fields; --all lists them"));
+    assert!(at_width(&desk, 80, "profile wide.json --all").contains("column_149"));
+    assert!(desk.ok("profile wide.json").contains("column_149"));
+}
+
+#[test]
+fn one_in_a_thousand_is_neither_none_nor_all() {
+    let desk = Desk::new();
+    desk.write("late.jsonl", "{\"a\":1}\n".repeat(999) + "{\"late\":1}\n");
+    let out = desk.ok("profile late.jsonl");
+    assert!(out.contains(">99%") && out.contains("<1%") && !out.contains("100%"), "{out}");
+    let map = desk.ok("profile late.jsonl --missing");
+    let strip = |name| map.lines().find(|line| line.trim_start().starts_with(name)).unwrap();
+    assert!(strip("a ").ends_with("█▓▓") && strip("late ").ends_with("·░░"), "{map}");
+}
+
+#[test]
+fn a_field_is_found_by_its_path_or_its_name_in_the_row() {
+    let desk = desk();
+    let out = desk.ok("profile stations.json --field capacity");
+    assert_eq!(out, desk.ok("profile stations.json --field data.stations[].capacity"));
+    assert!(out.contains("12 to 40") && out.contains("string at line 10, column 54") && out.contains('█'), "{out}");
+    let narrowed = desk.run("profile stations.json --field fee --format json").json();
+    assert_eq!(narrowed[0]["fields"].as_array().unwrap().len(), 1);
+    assert!(desk.run("profile stations.json --field lat").ends_with(1).err.contains("did you mean position.lat?"));
+}
+
+#[test]
+fn a_failure_shows_its_place_and_the_others_still_run() {
+    let desk = desk();
+    let alone = desk.run("profile broken.json").ends_with(1).out;
+    assert!(alone.contains("malformed") && alone.contains("line 2, column 3") && alone.contains("2,▶]"), "{alone}");
+
+    let many = desk.run("profile broken.json missing.json stations.json").ends_with(1).out;
+    let lines: Vec<_> = many.lines().collect();
+    assert!(lines[1].contains("line 2, column 3") && lines[2].contains("unreadable"), "{many}");
+    assert!(lines[3].contains("2 warnings") && many.contains("Read 1 of 3 documents: 12 rows"), "{many}");
+
+    let missing = desk.run("profile missing.json").ends_with(1);
+    assert_eq!((missing.out.as_str(), missing.err.lines().count()), ("", 1));
+    desk.write("bad.jsonl", "{}\n{}\nno\n").run("profile bad.jsonl --format json").ends_with(1);
+}
+
+#[test]
+fn folders_are_walked_and_standard_input_is_read() {
+    let desk = desk();
+    desk.write("in/deep/b.JSON", "[{}]").write("in/a.json", "[{}, {}]").write("in/notes.txt", "").write("no/a.txt", "");
+    let out = desk.ok("profile in");
+    assert!(out.contains("Read 2 documents: 3 rows") && out.contains("Skipped 1 file"), "{out}");
+    assert!(desk.run("profile no").ends_with(1).err.contains("no holds no file named like JSON"));
+    let piped = Ran::of(desk.command("profile - --format json").stdin(File::open(desk.path("stations.json")).unwrap()));
+    assert_eq!(piped.json()[0]["row_count"], 12);
+}
+
+#[test]
+fn output_is_in_input_order_on_any_number_of_threads() {
+    let desk = Desk::new();
+    for at in 0..300 {
+        desk.write(&format!("in/{at:03}.jsonl"), "{\"a\":1}\n".repeat(if at % 97 == 0 { 20_000 } else { 2 }));
+    }
+    let [one, many] = [1, 4].map(|threads| desk.run(&format!("profile in --format json --threads {threads}")));
+    assert_eq!(one.out, many.out);
+    let sources: Vec<_> = many.json().iter().map(|it| it["source"].as_str().unwrap().to_owned()).collect();
+    assert!(sources.len() == 300 && sources.is_sorted());
+
+    let mut child =
+        desk.command("profile in --format json").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let closed = child.wait_with_output().unwrap();
+    assert!(closed.status.success() && closed.stderr.is_empty(), "{closed:?}");
+}
+
+#[test]
+fn data_stays_text_in_every_format() {
+    let desk = Desk::new();
+    let row = r#"{"=cmd|<b>": "=1+1\u001b[2J\u009b<script>", "\u001b]0;x\u0007": {"\u202e": "a|b"}}"#;
+    desk.write("odd.json", format!("[{row}, {row}, {{}}]")).write("bad.json", "[\"\u{1b}[2J\"]");
+    for view in ["", "--missing", "--field =cmd|<b>", "--format csv", "--format markdown", "--format html"] {
+        for inputs in ["odd.json", "bad.json", "odd.json bad.json"] {
+            let Ran { out, err, .. } = desk.run(&format!("profile {inputs} {view}"));
+            assert!(!(out + &err).contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']), "{inputs} {view}");
+        }
+    }
+    let csv = desk.ok("profile odd.json --format csv");
+    assert!(csv.contains("odd.json,'=cmd|<b>,") && csv.contains(",'=1+1") && !csv.contains(",="), "{csv}");
+    assert!(desk.ok("profile odd.json --format markdown").contains(r"| \=cmd\|\<b\> |"));
+    let html = desk.ok("profile odd.json --format html");
+    assert!(html.contains("=cmd|&#60;b&#62;") && !html.contains("<script") && !html.contains("href="));
+}
+
+#[test]
+fn no_values_keeps_the_data_out_of_every_format() {
+    let desk = desk();
+    for format in ["text", "json", "csv", "markdown", "html"] {
+        let shows = |flag| desk.ok(&format!("profile stations.json --format {format} {flag}")).contains("Riverside");
+        assert!(shows("") && !shows("--no-values"), "{format}");
+    }
+}
+
+#[test]
+fn a_format_that_cannot_show_what_is_asked_is_wrong_usage() {
+    assert!(desk().run("profile . --format html").ends_with(2).err.contains("jhound report"));
+    desk().run("profile stations.json --missing --format csv").ends_with(2);
+}
