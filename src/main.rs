@@ -3,6 +3,7 @@
 #![allow(clippy::print_stdout, clippy::print_stderr, reason = "the binary is the one place that prints")]
 
 mod commands;
+mod crawling;
 mod database;
 mod exit;
 mod flags;

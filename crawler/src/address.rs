@@ -24,9 +24,9 @@ impl Address {
         same_scheme && host_key(&self.url) == host_key(&other.url) && path(other).starts_with(&path(self))
     }
 
-    /// Whether both have one scheme, host and port.
-    pub fn shares_origin(&self, other: &Self) -> bool {
-        self.url.origin() == other.url.origin()
+    /// Its scheme, host and port.
+    pub fn origin(&self) -> String {
+        self.url.origin().ascii_serialization()
     }
 
     pub(crate) fn url(&self) -> &Url {

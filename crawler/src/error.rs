@@ -49,7 +49,7 @@ pub enum Error {
         reason: String,
     },
     /// This machine is at fault: a full disk, or no file handles left.
-    #[error("cannot go on downloading on this machine")]
+    #[error("cannot hold a download in {} (TMPDIR names another folder)", std::env::temp_dir().display())]
     Local(#[from] io::Error),
 }
 

@@ -78,6 +78,11 @@ impl Token {
         Ok(Self { header, origin: portal.url().origin() })
     }
 
+    /// The scheme, host and port that it is for.
+    pub fn origin(&self) -> String {
+        self.origin.ascii_serialization()
+    }
+
     pub(crate) fn header_for(&self, url: &Url) -> Option<&HeaderValue> {
         (url.origin() == self.origin).then_some(&self.header)
     }
@@ -90,7 +95,7 @@ impl Token {
 
 impl fmt::Debug for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Token for {}", self.origin.ascii_serialization())
+        write!(f, "Token for {}", self.origin())
     }
 }
 

@@ -1,6 +1,7 @@
 //! A file for each command.
 
 mod diff;
+mod crawl;
 mod families;
 mod load;
 mod profile;
@@ -9,11 +10,13 @@ mod runs;
 mod schema;
 mod sql;
 mod transform;
+mod worker;
 
 use crate::exit::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Crawl(Box<crawl::Args>),
     Sql(sql::Args),
     Runs(runs::Args),
     Profile(profile::Args),
@@ -23,11 +26,13 @@ pub enum Command {
     Schema(schema::Args),
     Transform(transform::Args),
     Load(load::Args),
+    Worker(worker::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
+            Self::Crawl(args) => crawl::run(*args),
             Self::Sql(args) => sql::run(args),
             Self::Runs(args) => runs::run(args),
             Self::Profile(args) => profile::run(args),
@@ -37,6 +42,7 @@ impl Command {
             Self::Schema(args) => schema::run(args),
             Self::Transform(args) => transform::run(args),
             Self::Load(args) => load::run(args),
+            Self::Worker(args) => worker::run(args),
         }
     }
 }

@@ -43,8 +43,12 @@ impl Portal {
         self.client.at_root(self.root())
     }
 
-    /// Whether the API is sent a token.
-    pub fn is_signed(&self) -> bool {
+    /// Whether a listing should hold private datasets: only search shows them, and only for a token.
+    pub fn shows_private(&self) -> bool {
+        self.searchable && self.is_signed()
+    }
+
+    pub(super) fn is_signed(&self) -> bool {
         self.client.signs(self.root())
     }
 

@@ -2,7 +2,10 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
     time::Duration,
 };
 
@@ -34,6 +37,7 @@ pub(super) struct Shared {
     pub(super) settings: Settings,
     pub(super) access: Access,
     pub(super) robots: RobotsCache,
+    pub(super) received: AtomicU64,
     hosts: Mutex<HashMap<String, Arc<Host>>>,
     open: Arc<Semaphore>,
     proxies: Matcher,
@@ -65,6 +69,7 @@ impl Client {
             guarded: OnceCell::new(),
             proxies: Matcher::from_system(),
             open: Arc::new(Semaphore::new(open)),
+            received: AtomicU64::new(0),
             hosts: Mutex::default(),
             robots: RobotsCache::default(),
             home,
@@ -96,6 +101,11 @@ impl Client {
     /// The manners and limits.
     pub fn settings(&self) -> &Settings {
         &self.shared.settings
+    }
+
+    /// The bytes of documents so far, unfinished ones included.
+    pub fn received(&self) -> u64 {
+        self.shared.received.load(Ordering::Relaxed)
     }
 
     /// Whether the token, if there is one, is sent to this address.

@@ -117,7 +117,7 @@ impl Client {
             return Err(body::too_large(settings.max_size).into());
         }
 
-        let (started, mut spooler) = (Instant::now(), Spooler::new());
+        let (started, mut spooler) = (Instant::now(), Spooler::new(&self.shared.received));
         let read = body::read(response, &mut spooler, settings.max_size, settings.timeout).await;
         exchange.transfer.elapsed += started.elapsed();
         read.inspect_err(|miss| exchange.blame(&answer.host, miss))?;

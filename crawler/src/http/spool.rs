@@ -2,7 +2,8 @@
 
 use std::{
     fs::File,
-    io::{self, Seek, Write},
+    io::{self, Read, Seek, Write},
+    sync::atomic::{AtomicU64, Ordering},
 };
 
 /// Most documents are smaller than this, and never touch the disk.
@@ -18,28 +19,49 @@ pub enum Spool {
 }
 
 impl Spool {
+    /// Another handle on the same bytes.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        Ok(match self {
+            Self::Memory(bytes) => Self::Memory(bytes.clone()),
+            Self::File(file) => Self::File(file.try_clone()?),
+        })
+    }
+
+    /// The first bytes, which tell whether the rest is packed.
+    pub fn head(&mut self) -> io::Result<Vec<u8>> {
+        let mut head = Vec::new();
+        match self {
+            Self::Memory(bytes) => head.extend(bytes.iter().take(8)),
+            Self::File(file) => {
+                file.rewind()?;
+                file.take(8).read_to_end(&mut head)?;
+            }
+        }
+        Ok(head)
+    }
+
     /// Writes all of it somewhere else.
     pub fn copy_to(&mut self, out: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Memory(bytes) => out.write_all(bytes),
             Self::File(file) => {
                 file.rewind()?;
-                io::copy(file, out)?;
-                file.rewind()
+                io::copy(file, out).map(drop)
             }
         }
     }
 }
 
 /// Spools and hashes. It writes on the async thread: a write to the page cache is quicker than a hand-over.
-pub(super) struct Spooler {
+pub(super) struct Spooler<'a> {
+    received: &'a AtomicU64,
     spool: Spool,
     hasher: blake3::Hasher,
 }
 
-impl Spooler {
-    pub(super) fn new() -> Self {
-        Self { spool: Spool::Memory(Vec::new()), hasher: blake3::Hasher::new() }
+impl<'a> Spooler<'a> {
+    pub(super) fn new(received: &'a AtomicU64) -> Self {
+        Self { received, spool: Spool::Memory(Vec::new()), hasher: blake3::Hasher::new() }
     }
 
     /// The bytes, their number and their hash.
@@ -51,9 +73,10 @@ impl Spooler {
     }
 }
 
-impl Write for Spooler {
+impl Write for Spooler<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.hasher.update(bytes);
+        self.received.fetch_add(bytes.len() as u64, Ordering::Relaxed);
         match &mut self.spool {
             Spool::Memory(held) if held.len() + bytes.len() <= IN_MEMORY => held.extend_from_slice(bytes),
             Spool::Memory(held) => {

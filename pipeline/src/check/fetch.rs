@@ -1,0 +1,68 @@
+//! The ways to get at a resource, each tried where the one before it failed.
+
+use jhound_crawler::{Body, Cause, Client, Content, Download, Fault, Fetched, Transfer};
+use jhound_store::Previous;
+use tokio::sync::OwnedSemaphorePermit;
+
+use super::Job;
+use crate::Result;
+
+/// A version that need not be sent again.
+pub(super) struct Known<'a> {
+    pub(super) previous: &'a Previous,
+    /// Where it is kept.
+    pub(super) file: Option<String>,
+}
+
+pub(super) enum Found<'a> {
+    Unchanged(Known<'a>),
+    /// It is `private` if it was asked for with the token, whatever the catalogue says.
+    Body {
+        body: Body,
+        private: bool,
+    },
+}
+
+pub(super) async fn fetch<'a>(
+    client: &Client,
+    job: &Job,
+    known: Option<Known<'a>>,
+    place: Option<OwnedSemaphorePermit>,
+) -> Result<(Transfer, Result<Found<'a>, Fault>)> {
+    let validators = || known.as_ref().map(|known| known.previous.validators.clone()).unwrap_or_default();
+    // Anyone who can publish can link to the portal's own API, so a public link does not get the token at once.
+    let mut private = job.private;
+    let mut fetched = client.download(Download { url: &job.url, signed: private, known: validators(), place }).await?;
+
+    if !private && cause(&fetched) == Some(Cause::Forbidden) && client.signs(&job.url) {
+        private = true;
+        fetched = client.download(Download { url: &job.url, signed: true, ..Download::default() }).await?;
+    } else if let Some(url) = &job.fallback_url
+        && cause(&fetched).is_some_and(may_be_stale)
+    {
+        let other = client.download(Download { url, signed: private, known: validators(), place: None }).await?;
+        if other.content.is_ok() {
+            fetched = other;
+        }
+    }
+
+    let Fetched { mut transfer, content } = fetched;
+    let found = content.map(|content| match content {
+        Content::Body(body) => Found::Body { body, private },
+        Content::Unchanged => {
+            let known = known.expect("only a conditional request finds a document unchanged");
+            known.previous.fill(&mut transfer);
+            Found::Unchanged(known)
+        }
+    });
+    Ok((transfer, found))
+}
+
+fn cause(fetched: &Fetched) -> Option<Cause> {
+    fetched.content.as_ref().err().map(|fault| fault.cause)
+}
+
+/// The other causes would meet the same file at any address.
+fn may_be_stale(cause: Cause) -> bool {
+    !matches!(cause, Cause::TooLarge | Cause::Pending | Cause::RateLimited)
+}

@@ -1,0 +1,120 @@
+//! Keeping usable downloads as `DATASET/NAME-HASH.json`, under names that no publisher can turn against the user.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use jhound_crawler::Spool;
+use tokio::task::spawn_blocking;
+
+use super::{Job, read::Worth};
+use crate::{Error, Result};
+
+/// What is added to the name of a file that begins so.
+const PACKINGS: [(&[u8], &str); 4] =
+    [(b"\x1f\x8b", ".gz"), (b"\x28\xb5\x2f\xfd", ".zst"), (b"PK\x03\x04", ".zip"), (b"", "")];
+
+#[derive(Clone)]
+pub(super) struct Keeper {
+    folder: PathBuf,
+}
+
+/// A download, held until it is known to be worth keeping.
+pub(super) struct Held(Keeper, Spool);
+
+impl Keeper {
+    pub(super) fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    pub(super) fn hold(&self, spool: &Spool) -> Result<Held> {
+        Ok(Held(self.clone(), spool.try_clone().map_err(|source| self.error(source))?))
+    }
+
+    /// The job's file, if it is there and holds these very bytes.
+    pub(super) async fn find(&self, job: &Job, hash: &str) -> Result<Option<String>> {
+        let (stem, hash) = (self.stem(job), hash.to_owned());
+        let hash_of = |path: &Path| Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize());
+        let holds = move |path: &PathBuf| hash_of(path).is_some_and(|found| *found.to_hex() == *hash);
+        let found = spawn_blocking(move || PACKINGS.map(|(_, packing)| ending(&stem, packing)).into_iter().find(holds));
+        Ok(found.await?.map(text))
+    }
+
+    /// Writes the file, and gives its path. A web page under a JSON name would only trip up `load`.
+    pub(super) async fn keep(held: Option<Held>, job: &Job, worth: &Worth) -> Result<Option<String>> {
+        let Some(Held(keeper, spool)) = held.filter(|_| *worth != Worth::Nothing) else { return Ok(None) };
+        let stem = keeper.stem(job);
+        let written = spawn_blocking(move || write(&stem, spool)).await?;
+        written.map(|path| Some(text(path))).map_err(|source| keeper.error(source))
+    }
+
+    /// The hash of the address keeps equal names apart.
+    fn stem(&self, job: &Job) -> PathBuf {
+        let path = job.url.split(['?', '#']).next().unwrap_or_default();
+        let name = job.name.as_deref().unwrap_or_else(|| path.rsplit('/').next().unwrap_or_default());
+        let extension = match path.to_lowercase() {
+            _ if jhound_analyzer::named_as_lines(&job.url) => "jsonl",
+            path if path.contains(".geojson") => "geojson",
+            _ => "json",
+        };
+        let name = safe(name);
+        let name = name.strip_suffix(&format!("-{extension}")).unwrap_or(&name);
+        let address = [&job.url, job.fallback_url.as_deref().unwrap_or_default()].concat();
+        let file = format!("{name}-{}.{extension}", &blake3::hash(address.as_bytes()).to_hex()[..10]);
+        self.folder.join(safe(&job.dataset)).join(file)
+    }
+
+    fn error(&self, source: io::Error) -> Error {
+        Error::Keep { folder: self.folder.clone(), source }
+    }
+}
+
+fn write(stem: &Path, mut spool: Spool) -> io::Result<PathBuf> {
+    let head = spool.head()?;
+    let packing = PACKINGS.into_iter().find(|(magic, _)| head.starts_with(magic)).map_or("", |(_, packing)| packing);
+    fs::create_dir_all(stem.parent().expect("it is in a dataset's folder"))?;
+    // Always the same name, so that what a killed run leaves is used up by the next.
+    let (part, path) = (ending(stem, ".part"), ending(stem, packing));
+    spool.copy_to(&mut File::create(&part)?)?;
+    fs::rename(part, &path)?;
+    for (_, other) in PACKINGS.into_iter().filter(|&(_, other)| other != packing) {
+        // An earlier version may have been packed otherwise, and would be loaded beside this one.
+        let _ = fs::remove_file(ending(stem, other));
+    }
+    Ok(path)
+}
+
+fn ending(stem: &Path, ending: &str) -> PathBuf {
+    let mut path = stem.as_os_str().to_owned();
+    path.push(ending);
+    path.into()
+}
+
+fn text(path: PathBuf) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+/// Letters and digits of any script in lower case, with hyphens for all else; short enough for any file system.
+fn safe(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let mut name = words.collect::<Vec<_>>().join("-").to_lowercase();
+    name.truncate(name.floor_char_boundary(100));
+    let is_device = matches!(&*name, "con" | "prn" | "aux" | "nul")
+        || name.len() == 4 && ["com", "lpt"].iter().any(|port| name.starts_with(port));
+    if name.is_empty() || is_device { format!("{name}_") } else { name }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::safe;
+
+    #[test]
+    fn names_stay_in_their_folder_on_every_system() {
+        assert_eq!(safe("../../etc/Passwd"), "etc-passwd");
+        assert_eq!(safe("-rf Bäume:\0 東京.JSON"), "rf-bäume-東京-json");
+        assert_eq!([safe(".."), safe("NUL"), safe("com1")], ["_", "nul_", "com1_"]);
+        assert_eq!(safe(&"東".repeat(500)).len(), 99);
+    }
+}

@@ -1,0 +1,72 @@
+//! Pending resources, gathered by address and by host.
+
+use std::collections::{BTreeMap, HashMap, hash_map::Entry};
+
+use jhound_store::{Pending, Previous, ResourceKey, RunId, Store};
+
+use crate::Result;
+
+const PAGE: usize = 5000;
+
+/// One address, which is fetched once however many resources are listed with it.
+pub(crate) struct Job {
+    pub(crate) keys: Vec<ResourceKey>,
+    pub(super) url: String,
+    pub(super) fallback_url: Option<String>,
+    /// Some resource of it is private.
+    pub(crate) private: bool,
+    pub(super) dataset: String,
+    pub(super) name: Option<String>,
+    pub(super) previous: Option<Box<Previous>>,
+}
+
+/// Jobs, in the order of the listing.
+#[derive(Default)]
+pub(crate) struct Work {
+    jobs: Vec<Job>,
+    by_address: HashMap<blake3::Hash, usize>,
+}
+
+impl Work {
+    /// All that a run has left to do.
+    pub(crate) async fn pending(store: &Store, run: RunId) -> Result<Self> {
+        let (mut work, mut after) = (Self::default(), ResourceKey::default());
+        loop {
+            let page = store.pending(run, after, PAGE).await?;
+            let last = page.get(PAGE - 1).map(|pending| pending.key);
+            work.extend(page);
+            let Some(last) = last else { return Ok(work) };
+            after = last;
+        }
+    }
+
+    /// Addresses that have no host go together, under an empty name.
+    pub(crate) fn by_host(self) -> BTreeMap<String, Vec<Job>> {
+        let mut hosts = BTreeMap::<_, Vec<_>>::new();
+        for job in self.jobs {
+            hosts.entry(jhound_crawler::host_of(&job.url).unwrap_or_default()).or_default().push(job);
+        }
+        hosts
+    }
+}
+
+impl Extend<Pending> for Work {
+    fn extend<I: IntoIterator<Item = Pending>>(&mut self, resources: I) {
+        for Pending { key, url, fallback_url, private, dataset, name, previous, .. } in resources {
+            let mut address = blake3::Hasher::new();
+            address.update(url.as_bytes()).update(b"\0").update(fallback_url.as_deref().unwrap_or_default().as_bytes());
+            match self.by_address.entry(address.finalize()) {
+                Entry::Occupied(index) => {
+                    let job = &mut self.jobs[*index.get()];
+                    job.keys.push(key);
+                    job.private |= private;
+                    job.previous = job.previous.take().or(previous);
+                }
+                Entry::Vacant(index) => {
+                    index.insert(self.jobs.len());
+                    self.jobs.push(Job { keys: vec![key], url, fallback_url, private, dataset, name, previous });
+                }
+            }
+        }
+    }
+}

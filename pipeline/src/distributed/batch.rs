@@ -1,0 +1,89 @@
+//! Cutting a run into batches, and saying who may take each.
+
+use jhound_crawler::{Access, Token};
+use jhound_store::{ResourceKey, RunId};
+use serde::{Deserialize, Serialize};
+
+use crate::check::{Job, Work};
+
+/// Addresses in a batch, as a rule: few enough that the last batches of a run end at about the same time.
+const ADDRESSES: usize = 16;
+/// The most batches for one lane. Every claim slows down with the number of jobs behind a busy queue.
+const BATCHES_A_LANE: usize = 256;
+
+/// Some resources of one host, to be fetched over one connection.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Batch {
+    pub(super) run: RunId,
+    pub(super) host: String,
+    /// How many lanes share the host's rate.
+    pub(super) lanes: u32,
+    pub(super) keys: Vec<ResourceKey>,
+}
+
+/// A batch, and its place in the queue.
+pub(super) struct Placed {
+    pub(super) batch: Batch,
+    /// Batches of one lane never run at the same time, on any machine. A host has a lane for each connection.
+    pub(super) lane: String,
+    /// Its place in its lane. Low ones go first, so that all hosts advance together.
+    pub(super) round: usize,
+    /// A worker takes it if it accepts any of these.
+    pub(super) labels: Vec<String>,
+}
+
+/// What a run's batches ask of a worker.
+pub(super) struct Terms<'a> {
+    pub(super) run: RunId,
+    pub(super) portal: &'a str,
+    pub(super) connections: usize,
+    pub(super) access: Access,
+}
+
+pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
+    let mut placed = Vec::new();
+    for (host, jobs) in work.by_host() {
+        let lanes = terms.connections.min(jobs.len());
+        let a_lane = jobs.len().div_ceil(lanes);
+        let size = a_lane.div_ceil(a_lane.div_ceil(ADDRESSES).min(BATCHES_A_LANE));
+        let (private, public): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.private);
+        for (index, jobs) in public.chunks(size).chain(private.chunks(size)).enumerate() {
+            let token = terms.access.token.as_ref().filter(|_| jobs[0].private);
+            placed.push(Placed {
+                batch: Batch { run: terms.run, host: host.clone(), lanes: lanes as u32, keys: keys(jobs) },
+                lane: format!("jhound:{}:{}", digest(&host), index % lanes),
+                round: index / lanes,
+                labels: vec![leader_label(terms.portal), needs(terms.access.allow_private, token)],
+            });
+        }
+    }
+    placed
+}
+
+/// What the leader of a portal's run accepts: all of that portal, and nothing else.
+pub(super) fn leader_label(portal: &str) -> String {
+    format!("portal:{}", digest(portal))
+}
+
+/// What a worker accepts: whatever it can fetch just as the run's leader would, so that no row depends on who did it.
+pub(super) fn worker_labels(access: &Access) -> Vec<String> {
+    let tokens = || [None, access.token.as_ref()].into_iter();
+    [false, access.allow_private]
+        .into_iter()
+        .flat_map(|private| tokens().map(move |token| needs(private, token)))
+        .collect()
+}
+
+fn needs(allow_private: bool, token: Option<&Token>) -> String {
+    let network = if allow_private { "private" } else { "public" };
+    format!("needs:{network}:{}", token.map(|token| digest(&token.origin())).unwrap_or_default())
+}
+
+fn keys(jobs: &[&Job]) -> Vec<ResourceKey> {
+    jobs.iter().flat_map(|job| job.keys.iter().copied()).collect()
+}
+
+/// The queue's names are limited in length, and a publisher's are not.
+fn digest(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..24].to_owned()
+}

@@ -1,0 +1,9 @@
+//! Sharing a run among machines, through a job queue in its PostgreSQL database.
+
+mod batch;
+mod lead;
+mod queue;
+mod worker;
+
+pub(crate) use self::lead::lead;
+pub use self::worker::{DEFAULT_CONNECTIONS, Worker};

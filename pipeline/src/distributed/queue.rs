@@ -1,0 +1,159 @@
+//! All that jhound knows of graphile_worker.
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use futures_util::future::BoxFuture;
+use graphile_worker::{
+    IntoTaskHandlerResult, JobComplete, JobSpec, TaskHandler, WorkerContext, WorkerOptions, WorkerUtils,
+};
+use jhound_store::Store;
+use sqlx::{PgPool, postgres::PgPoolOptions};
+use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
+
+use super::batch::{Batch, Placed};
+use crate::{Error, Result};
+
+const SCHEMA: &str = "jhound_queue";
+const HEARTBEAT: Duration = Duration::from_secs(2);
+/// The work of a worker that has been silent for this long is taken over.
+const PRESUMED_DEAD: Duration = Duration::from_secs(12);
+/// How long the database may be away.
+const OUTAGE: Duration = Duration::from_secs(120);
+
+/// Does a batch. If it says that it has not, the batch is offered again.
+pub(super) type Handler = Arc<dyn Fn(Batch) -> BoxFuture<'static, bool> + Send + Sync>;
+
+#[derive(Clone)]
+struct Extension(Handler);
+
+impl fmt::Debug for Extension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Handler")
+    }
+}
+
+impl TaskHandler for Batch {
+    const IDENTIFIER: &'static str = "jhound_batch";
+
+    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
+        let Extension(handler) = context.get_ext().expect("every worker is given its handler");
+        if handler(self).await { Ok(()) } else { Err("unfinished") }
+    }
+}
+
+pub(super) struct Queue {
+    pool: PgPool,
+}
+
+impl Queue {
+    /// Makes the queue's tables if they are not there.
+    pub(super) async fn open(store: &Store) -> Result<Self> {
+        // One connection listens and one does all else. Claims made at once would skip each other's locks, and fail.
+        let options = store.postgres().ok_or(Error::NeedsPostgres)?.connect_options();
+        let pool =
+            PgPoolOptions::new().max_connections(2).test_before_acquire(false).connect_lazy_with((*options).clone());
+        let queue = Self { pool };
+        // Processes that start together would otherwise trip over each other's migrations.
+        let mut lock = queue.pool.begin().await.map_err(failure)?;
+        sqlx::query("SELECT pg_advisory_xact_lock(hashtext($1))")
+            .bind(SCHEMA)
+            .execute(&mut *lock)
+            .await
+            .map_err(failure)?;
+        queue.utils().migrate().await.map_err(failure)?;
+        lock.commit().await.map_err(failure)?;
+        Ok(queue)
+    }
+
+    pub(super) async fn add(&self, placed: Vec<Placed>) -> Result<()> {
+        let (batches, specs): (Vec<_>, Vec<_>) = (placed.into_iter())
+            .map(|Placed { batch, lane, round, labels }| {
+                let priority = Some(round.try_into().unwrap_or(i16::MAX));
+                (batch, JobSpec { queue_name: Some(lane), priority, flags: Some(labels), ..JobSpec::default() })
+            })
+            .unzip();
+        let jobs: Vec<_> = batches.into_iter().zip(&specs).collect();
+        for jobs in jobs.chunks(1000) {
+            let mut outage = Outage::default();
+            // A batch that is added twice finds nothing to do the second time.
+            while let Err(error) = self.utils().add_jobs(jobs).await {
+                outage.wait(error).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes batches that have any of these labels until `stop`, and then gives back those that are unfinished.
+    pub(super) async fn work(
+        &self,
+        slots: usize,
+        labels: &[String],
+        handler: Handler,
+        stop: &CancellationToken,
+    ) -> Result<()> {
+        let (mut outage, mut fallen) = (Outage::default(), None::<String>);
+        // graphile_worker ends on any error of the database, so each restart of that needs a new worker.
+        while !stop.is_cancelled() {
+            let attempt = async {
+                let worker =
+                    self.options(slots, labels, handler.clone(), stop).init().await.map_err(|e| e.to_string())?;
+                if let Some(fallen) = &fallen {
+                    self.utils().force_unlock_workers(&[fallen]).await.map_err(|e| e.to_string())?;
+                }
+                (outage, fallen) = (Outage::default(), Some(worker.worker_id().clone()));
+                worker.run().await.map_err(|e| e.to_string())
+            };
+            if let Err(error) = attempt.await {
+                stop.run_until_cancelled(outage.wait(error)).await.transpose()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn options(&self, slots: usize, labels: &[String], handler: Handler, stop: &CancellationToken) -> WorkerOptions {
+        let pool = self.pool.clone();
+        let options = WorkerOptions::default()
+            .pg_pool(self.pool.clone())
+            .schema(SCHEMA)
+            .concurrency(slots)
+            .define_job::<Batch>()
+            .add_extension(Extension(handler))
+            .heartbeat_interval(HEARTBEAT)
+            .sweep_interval(HEARTBEAT)
+            .sweep_threshold(PRESUMED_DEAD)
+            .recovery_delay(Duration::ZERO)
+            .listen_os_shutdown_signals(false)
+            .shutdown_signal(stop.clone().cancelled_owned())
+            .shutdown_grace_period(Duration::from_millis(200))
+            .shutdown_interrupted_job_retry_delay(Duration::ZERO)
+            // A lane that comes free wakes nobody, and would lie idle until the next poll.
+            .on(JobComplete, move |_| {
+                let pool = pool.clone();
+                async move { drop(sqlx::query("SELECT pg_notify('jobs:insert', '')").execute(&pool).await) }
+            });
+        labels.iter().fold(options, |options, label| options.add_accepted_flag(label))
+    }
+
+    fn utils(&self) -> WorkerUtils {
+        WorkerUtils::new(self.pool.clone(), SCHEMA)
+    }
+}
+
+/// A run of failures.
+#[derive(Default)]
+struct Outage(Option<Instant>);
+
+impl Outage {
+    async fn wait(&mut self, error: impl fmt::Display) -> Result<()> {
+        if self.0.get_or_insert_with(Instant::now).elapsed() > OUTAGE {
+            return Err(failure(error));
+        }
+        sleep(Duration::from_millis(500)).await;
+        Ok(())
+    }
+}
+
+fn failure(error: impl fmt::Display) -> Error {
+    Error::Queue(error.to_string())
+}

@@ -1,0 +1,179 @@
+//! A process that takes batches from the queue.
+
+use std::{
+    collections::BTreeMap,
+    num::NonZeroUsize,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use futures_util::FutureExt;
+use jhound_crawler::{Access, Client};
+use jhound_store::{RunId, Store};
+use tokio::time::{interval, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    batch::{Batch, worker_labels},
+    queue::Queue,
+};
+use crate::{
+    Error, Event, Observer, Result, Settings,
+    check::{Checker, Tries, Work},
+    settings::Stored,
+};
+
+/// How many batches a worker takes at a time, unless it is told otherwise.
+pub const DEFAULT_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(16).expect("16 is not 0");
+
+/// How long a worker that is leaving waits for the database, at each of its last steps.
+const FAREWELL: Duration = Duration::from_millis(400);
+
+/// A worker that is about to begin.
+pub struct Worker {
+    /// How many batches it takes at a time. Each uses one connection.
+    pub connections: NonZeroUsize,
+    /// It takes only the batches that ask for no more than this.
+    pub access: Access,
+    /// Who is told of the runs that it joins.
+    pub observer: Observer,
+    /// Makes it leave.
+    pub stop: CancellationToken,
+}
+
+/// A worker at work.
+pub(super) struct Shift {
+    store: Store,
+    access: Access,
+    observer: Observer,
+    tries: Arc<Tries>,
+    runs: tokio::sync::Mutex<BTreeMap<RunId, Joined>>,
+    /// A fault of this machine's. It ends the shift, and other workers take over.
+    failure: Mutex<Option<Error>>,
+    stop: CancellationToken,
+}
+
+/// What a worker keeps of a run from batch to batch: connections, hosts' health and robots.txt files.
+type Joined = (Client, Arc<Checker>);
+
+impl Worker {
+    /// Works on any run of this database, and waits when there is none, until it is stopped.
+    pub async fn run(self, store: &Store) -> Result<()> {
+        let Some(queue) = self.stop.run_until_cancelled(Queue::open(store)).await.transpose()? else { return Ok(()) };
+        let labels = worker_labels(&self.access);
+        (self.observer)(Event::Notice("waiting for work".into()));
+        Shift::new(store, self.access, self.observer, &self.stop).work(&queue, self.connections, &labels).await
+    }
+}
+
+impl Shift {
+    pub(super) fn new(store: &Store, access: Access, observer: Observer, stop: &CancellationToken) -> Arc<Self> {
+        let (tries, runs, failure) = Default::default();
+        Arc::new(Self { store: store.clone(), access, observer, tries, runs, failure, stop: stop.child_token() })
+    }
+
+    pub(super) async fn join(&self, run: RunId, client: Client, settings: &Settings) {
+        self.runs.lock().await.insert(run, (client, self.checker(run, settings)));
+    }
+
+    pub(super) async fn work(
+        self: Arc<Self>,
+        queue: &Queue,
+        connections: NonZeroUsize,
+        labels: &[String],
+    ) -> Result<()> {
+        let shift = self.clone();
+        let handler = Arc::new(move |batch| shift.clone().take(batch).boxed());
+        let mut presence = presence();
+        let overdue = async {
+            self.stop.cancelled().await;
+            tokio::time::sleep(2 * FAREWELL).await;
+        };
+        let worked = tokio::select! {
+            worked = queue.work(connections.get(), labels, handler, &self.stop) => worked,
+            failed = self.attend(&mut presence) => failed,
+            () = overdue => Ok(()),
+        };
+        let leave = async {
+            for (_, checker) in self.runs.lock().await.values() {
+                checker.flush().await?;
+            }
+            Ok::<_, Error>(self.store.worker_left(&presence.worker_id).await?)
+        };
+        // If it fails, the others notice in time that this worker has gone.
+        let _ = timeout(FAREWELL, leave).await;
+        self.failure.lock().expect("nothing panics while it is held").take().map_or(worked, Err)
+    }
+
+    /// Shows this worker in the list of workers, and forgets the runs that have ended.
+    async fn attend(&self, presence: &mut jhound_store::Worker) -> Result<()> {
+        let mut ticks = interval(Duration::from_secs(2));
+        loop {
+            ticks.tick().await;
+            let joined: Vec<_> = self.runs.lock().await.keys().copied().collect();
+            presence.run_id = None;
+            for run in joined {
+                if self.store.running_settings(run).await?.is_some() {
+                    presence.run_id = Some(run);
+                } else {
+                    self.runs.lock().await.remove(&run);
+                }
+            }
+            self.store.worker_seen(presence).await?;
+        }
+    }
+
+    async fn take(self: Arc<Self>, batch: Batch) -> bool {
+        self.do_batch(batch).await.unwrap_or_else(|error| {
+            self.failure.lock().expect("nothing panics while it is held").get_or_insert(error);
+            self.stop.cancel();
+            false
+        })
+    }
+
+    async fn do_batch(&self, Batch { run, host, lanes, keys }: Batch) -> Result<bool> {
+        let pending = self.store.pending_among(run, &keys).await?;
+        if pending.is_empty() {
+            return Ok(true);
+        }
+        let Some((client, checker)) = self.joined(run).await? else { return Ok(true) };
+        let (client, mut work) = (client.with_share(&host, lanes), Work::default());
+        work.extend(pending);
+        checker.check_all(&client, work).await?;
+        checker.flush().await?;
+        client.hand_over_share().await;
+        Ok(self.store.pending_among(run, &keys).await?.is_empty())
+    }
+
+    /// `None` once the run has ended.
+    async fn joined(&self, run: RunId) -> Result<Option<Joined>> {
+        let mut runs = self.runs.lock().await;
+        if let Some(joined) = runs.get(&run) {
+            return Ok(Some(joined.clone()));
+        }
+        let Some((portal, stored)) = self.store.running_settings(run).await? else { return Ok(None) };
+        let stored =
+            serde_json::from_str(&stored).ok().filter(|stored: &Stored| stored.analyzer == jhound_analyzer::VERSION);
+        let Stored { home, settings, .. } = stored.ok_or(Error::OtherVersion(run))?;
+        // Files go where the user of this machine says, never where a database does.
+        let settings = Settings { keep: None, ..settings };
+        let access = Access {
+            allow_private: self.access.allow_private && settings.allow_private,
+            token: self.access.token.clone().filter(|token| token.origin() == home),
+        };
+        let client = Client::new(home.parse()?, settings.http.clone(), access)?.at_root(&portal);
+        (self.observer)(Event::Notice(format!("joining run {run} of {portal}")));
+        Ok(Some(runs.entry(run).or_insert((client, self.checker(run, &settings))).clone()))
+    }
+
+    fn checker(&self, run: RunId, settings: &Settings) -> Arc<Checker> {
+        Arc::new(Checker::new(&self.store, run, settings, Some(self.tries.clone())))
+    }
+}
+
+fn presence() -> jhound_store::Worker {
+    let (machine, pid, started_at) =
+        (whoami::hostname().unwrap_or_default(), std::process::id(), jiff::Timestamp::now());
+    let worker_id = format!("{machine}:{pid}:{}", started_at.as_microsecond());
+    jhound_store::Worker { worker_id, run_id: None, machine, pid, started_at }
+}

@@ -1,0 +1,118 @@
+//! `jhound crawl`: from portals' catalogues to rows in the database.
+
+use std::io::{self, Write};
+
+use jhound_crawler::Resource;
+use jhound_pipeline::{Ending, Error};
+use jhound_reports::{markdown, printable};
+use jhound_store::{Store, Summary};
+use serde::Serialize;
+
+use crate::{
+    crawling::{CrawlOptions, Session, Target},
+    database::DbFlag,
+    exit::{self, Status},
+    summary::{Format, SummaryFlags},
+};
+
+/// Fetch and profile every JSON resource of a CKAN portal
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  jhound crawl https://data.stadt-zuerich.ch --limit 20
+  jhound crawl https://data.stadt-zuerich.ch --query tram --keep files
+  jhound crawl https://data.stadt-zuerich.ch --quiet --fail-on new")]
+pub struct Args {
+    /// A portal: any page of it, its API or its host name
+    #[arg(required = true, value_name = "URL")]
+    portals: Vec<String>,
+    #[command(flatten)]
+    db: DbFlag,
+    /// List what would be fetched, and neither fetch nor store anything
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    options: CrawlOptions,
+    #[command(flatten)]
+    summary: SummaryFlags,
+}
+
+pub fn run(Args { portals, db, dry_run, options, summary }: Args) -> anyhow::Result<Status> {
+    let targets: Vec<_> =
+        portals.iter().map(|url| options.target(url, portals.len() == 1)).collect::<Result<_, _>>()?;
+    if let Some(owner) = options.access.owner()?
+        && !targets.iter().any(|target| owner.covers(&target.address))
+    {
+        exit::complain(format_args!("the token is for {owner}, and so is not used here"));
+    }
+    if dry_run {
+        return Session::run(async |session| {
+            for target in &targets {
+                session.rehearse(target, |portal, page| list(portal, page, summary.format.unwrap_or_default())).await?;
+            }
+            Ok(Status::Done)
+        });
+    }
+
+    options.read.set_threads()?;
+    let (location, mut summaries) = (db.location()?, Vec::new());
+    let crawled = Session::run(async |session| {
+        let work = async |store: &Store| crawl_all(session, store, &targets, summary.quiet, &mut summaries).await;
+        session.with_store(&location, work).await
+    });
+    let status = summary.print(&summaries, &location)?;
+    crawled.map(|()| status)
+}
+
+/// One portal's failure does not stop the others. A fault of this machine or its database does.
+async fn crawl_all(
+    session: &Session,
+    store: &Store,
+    targets: &[Target],
+    quiet: bool,
+    summaries: &mut Vec<Summary>,
+) -> anyhow::Result<()> {
+    for target in targets {
+        match session.crawl(store, target, quiet).await {
+            Ok(Ending::Finished(run)) => summaries.push(store.summary(run).await?),
+            Ok(Ending::Interrupted) => {
+                anyhow::bail!("interrupted; what was done is kept, and the same command does the rest")
+            }
+            Err(error) if targets.len() > 1 && Error::is_of_one_portal(&error) => exit::complain(error),
+            Err(error) => return Err(error.into()),
+        }
+    }
+    let failed = targets.len() - summaries.len();
+    anyhow::ensure!(failed == 0, "{failed} of {} portals could not be crawled", targets.len());
+    Ok(())
+}
+
+fn list(portal: &str, page: &[Resource], format: Format) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        portal: &'a str,
+        resource_id: &'a str,
+        dataset: &'a str,
+        publisher: Option<&'a str>,
+        name: Option<&'a str>,
+        declared_format: Option<&'a str>,
+        private: bool,
+        url: &'a str,
+    }
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    for Resource { id, dataset, publisher, name, declared_format, private, url, .. } in page {
+        let (publisher, name, declared_format) = (publisher.as_deref(), name.as_deref(), declared_format.as_deref());
+        let label = declared_format.unwrap_or("-");
+        match format {
+            Format::Text => writeln!(out, "{}\t{}\t{}", printable(dataset), printable(label), printable(url))?,
+            Format::Markdown => {
+                writeln!(out, "- {}: {}", markdown::escape(dataset), markdown::link(name.unwrap_or(url), url))?
+            }
+            Format::Json => {
+                let line =
+                    Line { portal, resource_id: id, dataset, publisher, name, declared_format, private: *private, url };
+                writeln!(out, "{}", serde_json::to_string(&line)?)?;
+            }
+        }
+    }
+    out.flush()
+}

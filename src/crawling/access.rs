@@ -1,0 +1,55 @@
+//! What a process is trusted with: a token, and private networks. Neither is ever taken from a database.
+
+use std::{env, fs, path::PathBuf};
+
+use jhound_crawler::{Address, Token};
+use serde::{Deserialize, Serialize};
+
+use crate::exit::usage;
+
+const TOKEN: &str = "JHOUND_TOKEN";
+
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Access")]
+pub struct AccessFlags {
+    /// A file that holds the portal's API token, in place of the variable JHOUND_TOKEN
+    #[arg(long, value_name = "FILE")]
+    pub token_file: Option<PathBuf>,
+    /// The portal that the token belongs to; needed with several portals, and by a worker
+    #[arg(long, value_name = "URL", env = "JHOUND_TOKEN_FOR", hide_env_values = true)]
+    pub token_for: Option<String>,
+    /// Follow links to loopback, private and link-local addresses
+    #[arg(long)]
+    pub allow_private: bool,
+}
+
+impl AccessFlags {
+    /// The portal that `--token-for` names.
+    pub fn owner(&self) -> anyhow::Result<Option<Address>> {
+        self.token_for.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose().map_err(usage)
+    }
+
+    /// The token, if there is one. It belongs to `--token-for`, or else to the only portal that could be meant.
+    pub fn token(&self, only_portal: Option<&Address>) -> anyhow::Result<Option<Token>> {
+        let secret = match &self.token_file {
+            Some(path) => fs::read_to_string(path)
+                .map_err(|error| anyhow::anyhow!("cannot read the token from {}: {error}", path.display()))?,
+            None => match env::var_os(TOKEN).filter(|secret| !secret.is_empty()) {
+                Some(secret) => secret.to_string_lossy().into_owned(),
+                None => return Ok(None),
+            },
+        };
+        let owner = self.owner()?;
+        let owner = owner.as_ref().or(only_portal);
+        let owner = owner.ok_or_else(|| usage("say which portal the token belongs to, with --token-for URL"))?;
+        Token::new(&secret, owner).map(Some).map_err(usage)
+    }
+
+    /// The token for one portal of a crawl. `alone` says that the token was given for no other.
+    pub fn token_of(&self, portal: &Address, alone: bool) -> anyhow::Result<Option<Token>> {
+        let token = self.token(alone.then_some(portal))?;
+        let is_owner = self.owner()?.is_none_or(|owner| owner.covers(portal));
+        Ok(token.filter(|_| is_owner))
+    }
+}

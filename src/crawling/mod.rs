@@ -1,0 +1,13 @@
+//! What `crawl`, `audit` and `worker` share: options, signals and progress bars.
+
+mod access;
+mod options;
+mod progress;
+mod session;
+
+pub use self::{
+    access::AccessFlags,
+    options::{CrawlOptions, Target},
+    progress::notices,
+    session::Session,
+};

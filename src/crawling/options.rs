@@ -1,0 +1,194 @@
+//! The options of a crawl, defined once for flags and for jhound.toml. Unset is `None`, `false` or empty.
+
+use std::{fs, num::NonZeroUsize, path::PathBuf, time::Duration};
+
+use anyhow::Context;
+use jhound_crawler::{Address, Certificates, Selection, Token};
+use jhound_pipeline::{DEFAULT_CONNECTIONS, Mode, Settings};
+use serde::{Deserialize, Serialize};
+
+use super::AccessFlags;
+use crate::{
+    exit::usage,
+    flags::{ProfileFlags, ReadFlags, ValueFlags},
+};
+
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CrawlOptions {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub choose: ChooseFlags,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub fetch: FetchFlags,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub access: AccessFlags,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub read: ReadFlags,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub profile: ProfileFlags,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub values: ValueFlags,
+}
+
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Choosing")]
+pub struct ChooseFlags {
+    /// Only the datasets that the portal's own search finds for this
+    #[arg(long, value_name = "TEXT")]
+    pub query: Option<String>,
+    /// Only this organization, by name or title; may be repeated
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub publisher: Vec<String>,
+    /// Only this dataset, by name, id or address; may be repeated
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub dataset: Vec<String>,
+    /// Only the first N JSON resources
+    #[arg(long, value_name = "N")]
+    pub limit: Option<NonZeroUsize>,
+}
+
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "The run")]
+pub struct RunFlags {
+    /// Keep the usable files in this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep: Option<PathBuf>,
+    /// Begin anew, even if an interrupted run could be finished
+    #[arg(long)]
+    pub restart: bool,
+    /// Share the work with every `jhound worker` of the same PostgreSQL database
+    #[arg(long)]
+    pub distributed: bool,
+    /// With --distributed, the downloads that this process makes at a time [default: 16]
+    #[arg(long, value_name = "N")]
+    pub connections: Option<NonZeroUsize>,
+}
+
+#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Fetching")]
+pub struct FetchFlags {
+    /// Connections to one host [default: 4]
+    #[arg(long, value_name = "N")]
+    pub per_host: Option<NonZeroUsize>,
+    /// Requests a second to one host; 0 is no limit [default: 10]
+    #[arg(long, value_name = "N")]
+    pub rate: Option<f64>,
+    /// Give a request up after so long without progress [default: 30]
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<f64>,
+    /// Tries after the first, for failures that may pass [default: 2]
+    #[arg(long, value_name = "N")]
+    pub retries: Option<u8>,
+    /// Fetch from other hosts whatever their robots.txt says
+    #[arg(long)]
+    pub ignore_robots: bool,
+    /// The User-Agent header [default: one that names jhound]
+    #[arg(long, value_name = "TEXT", env = "JHOUND_USER_AGENT")]
+    pub user_agent: Option<String>,
+    /// Certificate authorities to trust besides the system's, in PEM format
+    #[arg(long, value_name = "FILE", env = "JHOUND_CA_FILE")]
+    pub ca_file: Option<PathBuf>,
+}
+
+/// A portal, with its options checked and its files read.
+#[derive(Debug, Clone)]
+pub struct Target {
+    pub address: Address,
+    pub(super) settings: Settings,
+    pub(super) token: Option<Token>,
+    pub(super) mode: Mode,
+    pub(super) restart: bool,
+}
+
+impl CrawlOptions {
+    /// Checks the options for one portal, making no request. `alone` says that the token was given for no other.
+    pub fn target(&self, url: &str, alone: bool) -> anyhow::Result<Target> {
+        let address = url.parse().map_err(usage)?;
+        let RunFlags { keep, restart, distributed, connections } = &self.run;
+        if *distributed && keep.is_some() {
+            return Err(usage(
+                "--keep cannot go with --distributed: the files would be spread over the workers' disks",
+            ));
+        }
+        let profile = self.values.apply(self.profile.options(&self.read));
+        let settings = Settings {
+            selection: self.choose.selection()?,
+            http: self.fetch.settings(profile.read.max_size)?,
+            profile,
+            keep: keep
+                .as_deref()
+                .map(std::path::absolute)
+                .transpose()
+                .map_err(|error| usage(format!("--keep: {error}")))?,
+            allow_private: self.access.allow_private,
+        };
+        let mode =
+            if *distributed { Mode::Distributed(connections.unwrap_or(DEFAULT_CONNECTIONS)) } else { Mode::Local };
+        Ok(Target { token: self.access.token_of(&address, alone)?, address, settings, mode, restart: *restart })
+    }
+}
+
+impl ChooseFlags {
+    fn selection(&self) -> anyhow::Result<Selection> {
+        let Self { query, publisher, dataset, limit } = self.clone();
+        if query.is_some() && !dataset.is_empty() {
+            return Err(usage("--query and --dataset are two ways to choose datasets; give one"));
+        }
+        Ok(Selection { query, publishers: publisher, datasets: dataset, limit: limit.map(NonZeroUsize::get) })
+    }
+}
+
+impl FetchFlags {
+    fn settings(&self, max_size: u64) -> anyhow::Result<jhound_crawler::Settings> {
+        let default = jhound_crawler::Settings::default();
+        let rate = self.rate.unwrap_or(default.rate);
+        if rate != 0.0 && !(0.001..=1e9).contains(&rate) {
+            return Err(usage("--rate is requests a second: 0.001 or more, or 0 for no limit"));
+        }
+        let timeout = self.timeout.unwrap_or(default.timeout.as_secs_f64());
+        if !(0.001..=86_400.0).contains(&timeout) {
+            return Err(usage("--timeout is in seconds: more than 0, and a day at most"));
+        }
+        let read = |path: &PathBuf| {
+            let read = || anyhow::Ok(Certificates::from_pem(&fs::read(path)?)?);
+            read().with_context(|| format!("cannot use the CA file {}", path.display()))
+        };
+        Ok(jhound_crawler::Settings {
+            per_host: self.per_host.unwrap_or(default.per_host),
+            rate,
+            timeout: Duration::from_secs_f64(timeout),
+            retries: self.retries.map_or(default.retries, usize::from),
+            max_size,
+            user_agent: self.user_agent.clone().unwrap_or(default.user_agent),
+            certificates: self.ca_file.as_ref().map(read).transpose()?.unwrap_or_default(),
+            ignore_robots: self.ignore_robots,
+        })
+    }
+}
+
+fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a name or a list of names")]
+    enum Names {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Names::deserialize(deserializer)? {
+        Names::One(name) => vec![name],
+        Names::Many(names) => names,
+    })
+}
