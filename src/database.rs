@@ -7,7 +7,7 @@ use crate::{exit, scope};
 const DEFAULT: &str = "jhound.db";
 
 /// Which database holds the metrics.
-#[derive(Clone, Default, clap::Args)]
+#[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 pub struct DbFlag {
     /// A SQLite file, or postgres://user@host/name [default: jhound.db]
     // Text, and hidden in the help, because clap would quote a value with its password.

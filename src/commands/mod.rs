@@ -1,7 +1,8 @@
 //! A file for each command.
 
-mod diff;
+mod audit;
 mod crawl;
+mod diff;
 mod families;
 mod load;
 mod profile;
@@ -17,6 +18,7 @@ use crate::exit::Status;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Crawl(Box<crawl::Args>),
+    Audit(audit::Args),
     Sql(sql::Args),
     Runs(runs::Args),
     Profile(profile::Args),
@@ -33,6 +35,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Status> {
         match self {
             Self::Crawl(args) => crawl::run(*args),
+            Self::Audit(args) => audit::run(args),
             Self::Sql(args) => sql::run(args),
             Self::Runs(args) => runs::run(args),
             Self::Profile(args) => profile::run(args),

@@ -72,6 +72,13 @@ pub struct ResourceChange {
     pub change: Change,
 }
 
+impl ResourceChange {
+    pub(crate) fn in_order(mut changes: Vec<Self>) -> Vec<Self> {
+        changes.sort_by_cached_key(|of| (!of.change.breaking, of.dataset.clone(), of.resource_id.clone()));
+        changes
+    }
+}
+
 /// A resource as one run found it.
 #[derive(Default)]
 struct Found {
@@ -148,9 +155,7 @@ impl Store {
             let (_, resource_id, dataset, publisher, name, url, private) = (*entries.get(&key)?).clone();
             Some(ResourceChange { resource_id, member, dataset, publisher, name, url, private, change })
         });
-        let mut named: Vec<_> = named.collect();
-        named.sort_by_cached_key(|of| (!of.change.breaking, of.dataset.clone(), of.resource_id.clone()));
-        Ok(named)
+        Ok(ResourceChange::in_order(named.collect()))
     }
 }
 

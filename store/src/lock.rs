@@ -13,7 +13,7 @@ use tokio::task::JoinHandle;
 use crate::{
     Error, Location, Problem, Result, Store,
     ids::fingerprint,
-    store::{connect_postgres, retry},
+    store::{beside, connect_postgres, retry},
 };
 
 /// The server needs a moment to notice that a holder was killed, and a look at a lock holds it for a moment.
@@ -65,9 +65,7 @@ impl Store {
 }
 
 fn lock_path(database: &Path, portal: &str) -> io::Result<PathBuf> {
-    let mut path = database.canonicalize()?.into_os_string();
-    path.push(format!("-lock-{}", &fingerprint(&portal)[..12]));
-    Ok(path.into())
+    beside(database, &format!("-lock-{}", &fingerprint(&portal)[..12]))
 }
 
 fn lock_file(database: &Path, portal: &str) -> io::Result<Option<PortalLock>> {

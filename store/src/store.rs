@@ -1,7 +1,8 @@
 //! Opening a database, and bringing its schema up to date.
 
 use std::{
-    path::Path,
+    io,
+    path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -31,15 +32,31 @@ pub struct Store {
     pub(crate) location: Arc<Location>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Create,
+    Existing,
+    /// Even a reader makes SQLite's log, which in a read-only folder it cannot. With no log there, the file is all.
+    Immutable,
+}
+
 impl Store {
     /// Opens a database to write to, and makes it if it is not there.
     pub async fn open(location: &Location) -> Result<Self> {
-        Self::connect(location, true).await
+        Self::connect(location, Access::Create).await
     }
 
     /// Opens a database that jhound has made before.
     pub async fn open_existing(location: &Location) -> Result<Self> {
-        Self::connect(location, false).await
+        let opened = Self::connect(location, Access::Existing).await;
+        match (location, opened.as_ref().map_err(|error| &error.problem)) {
+            (Location::Sqlite(path), Err(Problem::ReadOnly(_) | Problem::CannotOpen))
+                if path.is_file() && !beside(path, "-wal").is_ok_and(|log| log.exists()) =>
+            {
+                Self::connect(location, Access::Immutable).await
+            }
+            _ => opened,
+        }
     }
 
     /// Ends every connection, which leaves a SQLite database as one file.
@@ -63,12 +80,14 @@ impl Store {
         }
     }
 
-    async fn connect(location: &Location, create: bool) -> Result<Self> {
+    async fn connect(location: &Location, access: Access) -> Result<Self> {
+        let create = access == Access::Create;
         let pool = match location {
             Location::Sqlite(path) if !create && !path.exists() => return Err(location.error(Problem::Missing)),
             Location::Sqlite(path) => {
                 let pool = SqlitePoolOptions::new().max_connections(4).test_before_acquire(false);
-                Pool::Sqlite(pool.connect_lazy_with(sqlite_options(path).create_if_missing(create)))
+                let options = sqlite_options(path).create_if_missing(create).immutable(access == Access::Immutable);
+                Pool::Sqlite(pool.connect_lazy_with(options))
             }
             Location::Postgres(options) => {
                 // A pool would try again in silence, and then report a time-out in place of the cause.
@@ -140,7 +159,14 @@ impl Store {
     }
 }
 
-pub(crate) fn sqlite_options(path: &Path) -> SqliteConnectOptions {
+/// The name of a SQLite database's file with a suffix, wherever a link to it leads.
+pub(crate) fn beside(database: &Path, suffix: &str) -> io::Result<PathBuf> {
+    let mut path = database.canonicalize()?.into_os_string();
+    path.push(suffix);
+    Ok(path.into())
+}
+
+fn sqlite_options(path: &Path) -> SqliteConnectOptions {
     // With a write-ahead log, `Normal` may lose the last commits in a power cut, but never part of one.
     let options = SqliteConnectOptions::new().filename(path).synchronous(SqliteSynchronous::Normal);
     options.busy_timeout(WAIT).row_buffer_size(1024).pragma("cache_size", "-16000").disable_statement_logging()

@@ -157,7 +157,8 @@ impl Store {
              FROM event_rows v CROSS JOIN findings f WHERE {EVENTS} AND NOT f.private
              ORDER BY f.severity <> 'error', f.severity <> 'warning', f.finding_id LIMIT {MOST_LISTED}"
         );
-        let (new_findings, fixed_findings) = (session.all(&sql, &of_new).await?, session.all(&sql, &of_fixed).await?);
+        let new_findings = in_order(session.all(&sql, &of_new).await?);
+        let fixed_findings = in_order(session.all(&sql, &of_fixed).await?);
 
         let sql = "SELECT count(DISTINCT c.resource_key) FROM check_rows c CROSS JOIN finding_rows f
                    WHERE c.run_id = $1 AND c.verdict = 'broken' AND f.resource_key = c.resource_key
@@ -178,7 +179,7 @@ impl Store {
         let sql = format!(
             "SELECT * FROM changes WHERE run_id = $1 AND NOT private ORDER BY NOT breaking, change_id LIMIT {MOST_LISTED}"
         );
-        let changes = session.all(&sql, &of_run).await?;
+        let changes = ResourceChange::in_order(session.all(&sql, &of_run).await?);
 
         Ok(Summary {
             run: record.clone(),
@@ -198,6 +199,12 @@ impl Store {
             changes,
         })
     }
+}
+
+/// Sorted here, where there are few, and where no collation differs.
+fn in_order(mut findings: Vec<ListedFinding>) -> Vec<ListedFinding> {
+    findings.sort_by_cached_key(|of| (of.severity, of.publisher.clone(), of.dataset.clone(), of.resource_id.clone()));
+    findings
 }
 
 fn figures_query() -> String {

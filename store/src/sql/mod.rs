@@ -13,9 +13,9 @@ pub use self::{
     views::{View, views},
 };
 use crate::{
-    Error, Location, Problem, Store, Value,
-    db::{Link, Param},
-    store::{connect_postgres, sqlite_options},
+    Error, Problem, Store, Value,
+    db::{Link, Param, Pool},
+    store::connect_postgres,
 };
 
 /// A statement to run.
@@ -54,7 +54,7 @@ impl Store {
         question: &Question<'_>,
         mut take: impl FnMut(Answer) -> Result<(), E>,
     ) -> Result<(), E> {
-        let is_sqlite = matches!(*self.location, Location::Sqlite(_));
+        let is_sqlite = matches!(self.pool, Pool::Sqlite(_));
         let (sql, params) = match &question.0 {
             Asked::Typed(text) => (statement::query(text, is_sqlite).map_err(|problem| self.error(problem))?, &[][..]),
             Asked::Named(sql, params) => (*sql, &params[..]),
@@ -65,9 +65,10 @@ impl Store {
             }
             problem => self.error(problem),
         };
-        match &*self.location {
-            Location::Sqlite(path) => {
-                let mut connection = sqlite_options(path).read_only(true).connect().await.map_err(failed)?;
+        match &self.pool {
+            Pool::Sqlite(pool) => {
+                let options = (*pool.connect_options()).clone().read_only(true);
+                let mut connection = options.connect().await.map_err(failed)?;
                 take(columns(connection.prepare(owned(sql)).await.map_err(failed)?.columns()))?;
                 let mut rows = Link::sqlite_query(sql, params).map_err(failed)?.fetch(&mut connection);
                 while let Some(row) = rows.try_next().await.map_err(failed)? {
@@ -76,8 +77,9 @@ impl Store {
                 drop(rows);
                 Ok(connection.close().await.map_err(failed)?)
             }
-            Location::Postgres(options) => {
-                let mut connection = connect_postgres(options).await.map_err(|problem| self.error(problem))?;
+            Pool::Postgres(pool) => {
+                let mut connection =
+                    connect_postgres(&pool.connect_options()).await.map_err(|problem| self.error(problem))?;
                 connection.execute("SET jit = off; BEGIN READ ONLY").await.map_err(failed)?;
                 // The server refuses to prepare more than one statement.
                 take(columns(connection.prepare(owned(sql)).await.map_err(failed)?.columns()))?;

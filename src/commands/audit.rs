@@ -1,0 +1,156 @@
+//! `jhound audit`: crawl some portals, compare with last time, and write the report; once, or on a schedule.
+
+mod config;
+mod file;
+mod schedule;
+
+use std::{num::NonZeroUsize, path::PathBuf};
+
+use jhound_pipeline::Ending;
+use jhound_reports::site;
+use jhound_store::{Scope, Store, Summary};
+use serde::{Deserialize, Serialize};
+
+use self::{config::Config, schedule::Schedule};
+use crate::{
+    crawling::{CrawlOptions, Session},
+    database::DbFlag,
+    exit::{self, Status},
+    summary::SummaryFlags,
+};
+
+/// Crawl the portals of a config file, say what broke and what was fixed, and write the report
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each flag is also a key of the file, with _ for -. Flags beat the environment, which beats the file.
+
+Examples:
+  jhound audit --config jhound.toml
+  jhound audit --quiet --fail-on new
+  jhound audit --schedule '0 6 * * MON'")]
+pub struct Args {
+    /// The portals, their options and the waivers
+    #[arg(long, value_name = "FILE", default_value = "jhound.toml", env = "JHOUND_CONFIG")]
+    config: PathBuf,
+    /// Audit now and exit, even if the file has a schedule
+    #[arg(long, conflicts_with = "schedule")]
+    once: bool,
+    #[command(flatten)]
+    audit: AuditOptions,
+    #[command(flatten)]
+    crawl: CrawlOptions,
+}
+
+/// The options that are of the whole audit, and not of one portal.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+struct AuditOptions {
+    /// Keep running, and audit at these times of the local time zone
+    #[arg(long, value_name = "CRON")]
+    schedule: Option<Schedule>,
+    /// Delete all but the latest N runs of each portal; findings keep their history
+    #[arg(long, value_name = "N")]
+    keep_runs: Option<NonZeroUsize>,
+    /// The folder to write the report to [default: report]
+    #[arg(long, alias = "out", value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// Write no report
+    #[arg(long)]
+    no_report: bool,
+    /// Show private datasets in the report
+    #[arg(long)]
+    include_private: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    db: DbFlag,
+    #[command(flatten)]
+    #[serde(flatten)]
+    summary: SummaryFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let config = Config::load(&args)?;
+    config.shared.read.set_threads()?;
+    match config.audit.schedule.clone().filter(|_| !args.once) {
+        Some(schedule) => Session::run(async |session| repeat(session, &schedule, &args, config).await),
+        None => Session::run(async |session| audit(session, &config).await),
+    }
+}
+
+/// Nothing but a signal ends this: next week's audit may well succeed where this week's failed.
+async fn repeat(session: &Session, schedule: &Schedule, args: &Args, mut config: Config) -> anyhow::Result<Status> {
+    // A wrong address is better found now than in a week.
+    session.with_store(&config.audit.db.location()?, async |_| Ok(())).await?;
+    while let Some(next) = schedule.next() {
+        if !config.audit.summary.quiet {
+            exit::complain(format_args!("the next audit is at {}", next.strftime("%Y-%m-%d %H:%M:%S %Z")));
+        }
+        if session.stop.run_until_cancelled(schedule::sleep_until(next.timestamp())).await.is_none() {
+            break;
+        }
+        // Waivers and portals may be edited meanwhile.
+        match Config::load(args) {
+            Ok(edited) => config = edited,
+            Err(error) => exit::complain(format_args!("{error:#}; going on with the file as it was")),
+        }
+        match audit(session, &config).await {
+            _ if session.stop.is_cancelled() => break,
+            Err(error) => exit::complain(format_args!("{error:#}")),
+            Ok(_) => {}
+        }
+    }
+    Ok(Status::Done)
+}
+
+async fn audit(session: &Session, config: &Config) -> anyhow::Result<Status> {
+    let (location, mut summaries) = (config.audit.db.location()?, Vec::new());
+    let work = async |store: &Store| {
+        crawl_all(session, store, config, &mut summaries).await?;
+        if !(summaries.is_empty() || config.audit.no_report) {
+            write_report(store, &config.audit).await?;
+        }
+        let (all, failed) = (config.portals.len(), config.portals.len() - summaries.len());
+        anyhow::ensure!(failed == 0, "{failed} of {all} portals could not be audited");
+        Ok(())
+    };
+    let audited = session.with_store(&location, work).await;
+    // A finding is new only once, so it is told whatever else went wrong.
+    let status = config.audit.summary.print(&summaries, &location)?;
+    audited.map(|()| status)
+}
+
+async fn crawl_all(
+    session: &Session,
+    store: &Store,
+    config: &Config,
+    summaries: &mut Vec<Summary>,
+) -> anyhow::Result<()> {
+    for portal in &config.portals {
+        let run = match session.crawl(store, &portal.target, config.audit.summary.quiet).await {
+            Ok(Ending::Finished(run)) => run,
+            Ok(Ending::Interrupted) => {
+                anyhow::bail!("interrupted; what was done is kept, and the next audit does the rest")
+            }
+            Err(error) if config.portals.len() > 1 && error.is_of_one_portal() => {
+                exit::complain(error);
+                continue;
+            }
+            Err(error) => return Err(error.into()),
+        };
+        store.apply_waivers(run, &portal.waivers).await?;
+        summaries.push(store.summary(run).await?);
+        if let Some(keep) = config.audit.keep_runs {
+            store.prune(run, keep.get()).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn write_report(store: &Store, options: &AuditOptions) -> anyhow::Result<()> {
+    let scope = Scope { include_private: options.include_private, ..Scope::default() };
+    let written = site::write(store, &scope, options.report.as_deref().unwrap_or("report".as_ref())).await?;
+    if !options.summary.quiet {
+        exit::complain(format_args!("wrote the report: {}", written.index.display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! `jhound.toml`, with the flags and the environment laid over it.
+
+use std::{env, path::Path};
+
+use jhound_analyzer::{ChangeKind, Rule};
+use jhound_crawler::{Address, Cause};
+use jhound_store::{Location, Subject, Waiver};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use strum::VariantArray;
+
+use super::{
+    Args, AuditOptions,
+    file::{File, Layer, Section, layer_of},
+};
+use crate::{
+    crawling::{AccessFlags, CrawlOptions, Target},
+    exit,
+    suggest::did_you_mean,
+};
+
+/// The keys that name files. In the file, they are relative to its folder, so that cron may start anywhere.
+const PATHS: [&str; 5] = ["db", "report", "keep", "token_file", "ca_file"];
+
+pub struct Config {
+    pub(super) audit: AuditOptions,
+    /// The crawl options that no portal has changed.
+    pub shared: CrawlOptions,
+    pub portals: Vec<Portal>,
+}
+
+pub struct Portal {
+    pub target: Target,
+    pub waivers: Vec<Waiver>,
+}
+
+impl Config {
+    /// Checks everything that can be checked without a request.
+    pub fn load(args: &Args) -> anyhow::Result<Self> {
+        let file = File::read(&args.config)?;
+        let (mut top, folder) = (file.top()?, file.path.parent().unwrap_or(Path::new("")));
+        let audit = anchored(top.take_options::<AuditOptions>()?, folder);
+        let shared = anchored(top.take_options::<CrawlOptions>()?, folder);
+        let (sections, for_all) = (top.take_sections("portal")?, top.take_sections("waiver")?);
+        top.refuse_the_rest(&top)?;
+        let for_all: Vec<_> = for_all.into_iter().map(|section| waiver(section, &top)).collect::<Result<_, _>>()?;
+        let (audit, shared_options): (AuditOptions, _) =
+            (merged(&[&audit], &args.audit)?, merged(&[&shared], &args.crawl)?);
+        audit.db.location()?;
+
+        let (is_only, mut portals) = (sections.len() == 1, Vec::<Portal>::new());
+        for mut section in sections {
+            let url: Option<String> = section.take("url")?;
+            let own = anchored(section.take_options::<CrawlOptions>()?, folder);
+            let waivers = section.take_sections("waiver")?;
+            section.refuse_the_rest(&top)?;
+            if own.contains_key("threads") {
+                return Err(section.mistake("threads belongs at the top of the file: all portals share them"));
+            }
+            let url = url.ok_or_else(|| section.mistake("this portal has no url"))?;
+            let address: Address = url.parse().map_err(|error| section.mistake(error))?;
+
+            let mut options = merged(&[&shared, &own], &args.crawl)?;
+            let is_alone = choose_token(&mut options.access, &own, &args.crawl.access, &address, is_only)?;
+            let target = options.target(&url, is_alone).map_err(|error| section.mistake(format_args!("{error:#}")))?;
+            let waivers =
+                waivers.into_iter().map(|section| waiver(section, &top)).chain(for_all.iter().cloned().map(Ok));
+            portals.push(Portal { target, waivers: waivers.collect::<Result<_, _>>()? });
+        }
+        if portals.is_empty() {
+            let name = file.path.display();
+            return Err(exit::usage(format_args!(
+                "{name} names no portal; add [[portal]], and under it url = \"https://…\""
+            )));
+        }
+        Ok(Self { audit, shared: shared_options, portals })
+    }
+}
+
+/// The layers of the file, and over them whatever the flags or the environment have set.
+fn merged<T: Serialize + DeserializeOwned>(file: &[&Layer], flags: &T) -> anyhow::Result<T> {
+    let is_set = |value: &Value| {
+        !(value.is_null() || value == false || value == "" || value.as_array().is_some_and(Vec::is_empty))
+    };
+    let flags = layer_of(flags)?.into_iter().filter(|(_, value)| is_set(value));
+    Ok(serde_json::from_value(file.iter().flat_map(|&layer| layer.clone()).chain(flags).collect())?)
+}
+
+fn anchored(mut layer: Layer, folder: &Path) -> Layer {
+    for key in PATHS {
+        let Some(Value::String(text)) = layer.get_mut(key) else { continue };
+        let path = match text.parse() {
+            Ok(Location::Sqlite(path)) => path,
+            _ if key == "db" => continue,
+            _ => text.as_str().into(),
+        };
+        *text = folder.join(path).to_string_lossy().into();
+    }
+    layer
+}
+
+/// A token and the portal that it is for come from one layer, so that neither is paired with another's.
+/// Says whether the token can be meant for no other portal.
+fn choose_token(
+    access: &mut AccessFlags,
+    own: &Layer,
+    flags: &AccessFlags,
+    portal: &Address,
+    is_only: bool,
+) -> anyhow::Result<bool> {
+    let is_given = flags.token_file.is_some() || env::var_os("JHOUND_TOKEN").is_some_and(|token| !token.is_empty());
+    let is_given_for_this = is_given && access.owner()?.map_or(is_only, |owner| owner.covers(portal));
+    let own_text = |key| own.get(key).and_then(Value::as_str).map(String::from);
+    match own_text("token_file") {
+        Some(file) if !is_given_for_this => {
+            (access.token_file, access.token_for) = (Some(file.into()), own_text("token_for"));
+            return Ok(true);
+        }
+        _ if is_given_for_this => access.token_file.clone_from(&flags.token_file),
+        _ => {}
+    }
+    Ok(is_only)
+}
+
+fn waiver(mut section: Section<'_>, top: &Section<'_>) -> anyhow::Result<Waiver> {
+    let subject = Subject {
+        resource_id: section.take("resource_id")?,
+        dataset: section.take("dataset")?,
+        publisher: section.take("publisher")?,
+        host: section.take("host")?,
+        rule: section.take_with("rule", rule)?,
+        path: section.take("path")?,
+    };
+    let (reason, until) = (section.take::<String>("reason")?, section.take("until")?);
+    section.refuse_the_rest(top)?;
+    if subject == Subject::default() {
+        return Err(
+            section.mistake("this waiver names nothing; give a resource_id, dataset, publisher, host, rule or path")
+        );
+    }
+    let reason = reason.filter(|reason| !reason.trim().is_empty());
+    let reason = reason.ok_or_else(|| section.mistake("this waiver has no reason; add reason = \"…\""))?;
+    let until = until.ok_or_else(|| section.mistake("this waiver has no end; add until = YYYY-MM-DD"))?;
+    Ok(Waiver { subject, reason, until })
+}
+
+/// A misspelled rule would waive nothing, in silence.
+fn rule(value: Value) -> Result<String, String> {
+    fn names<T: VariantArray + Copy + Into<&'static str>>() -> impl Iterator<Item = &'static str> {
+        T::VARIANTS.iter().map(|&variant| variant.into())
+    }
+    let all = || names::<Cause>().chain(names::<Rule>()).chain(names::<ChangeKind>());
+    let name = value.as_str().ok_or("expected the name of a rule")?;
+    if all().any(|known| known == name) {
+        return Ok(name.into());
+    }
+    Err(format!("no rule is called {name};{} the view findings has each finding's rule", did_you_mean(name, all())))
+}

@@ -1,0 +1,115 @@
+//! A database that is locked, damaged, read-only or full gives one clear line, and loses nothing.
+
+use std::{
+    fs,
+    os::unix::{
+        fs::{MetadataExt, PermissionsExt},
+        process::CommandExt,
+    },
+    process::Command,
+};
+
+use jhound_testkit::{Portal, Postgres, Reply};
+use sqlx::{ConnectOptions, Executor, sqlite::SqliteConnectOptions};
+
+use crate::desk::{Desk, Ran};
+
+/// A desk with one run in its database, and the command that makes another.
+fn crawled(portal: &Portal, flags: &str) -> (Desk, String) {
+    portal.add("first", Reply::json(r#"{"a":1}"#));
+    let (desk, crawl) = (Desk::new(), format!("crawl {} --rate 0 {flags}", portal.root()));
+    desk.ok(&crawl);
+    (desk, crawl)
+}
+
+#[track_caller]
+fn says(ran: Ran, expected: &str) {
+    let ran = ran.ends_with(3);
+    assert!(ran.err.contains(expected) && ran.err.lines().count() == 1, "{}", ran.err);
+}
+
+fn ok_checks(desk: &Desk, flags: &str) -> serde_json::Value {
+    let mut count = desk.command(&format!("sql --format json {flags}"));
+    Ran::of(count.arg("SELECT count(*) AS n FROM checks WHERE verdict = 'ok'")).ends_with(0).json()[0]["n"].take()
+}
+
+#[tokio::test]
+async fn locked() {
+    let portal = Portal::start();
+    let (desk, crawl) = crawled(&portal, "");
+    let mut other = SqliteConnectOptions::new().filename(desk.path("jhound.db")).connect().await.unwrap();
+    other.execute("BEGIN IMMEDIATE").await.unwrap();
+    says(desk.run(&crawl), "jhound.db: another program holds the database locked");
+    assert_eq!(ok_checks(&desk, ""), 1, "reading goes on");
+    other.execute("ROLLBACK").await.unwrap();
+    desk.ok(&crawl);
+}
+
+#[test]
+fn damaged() {
+    let portal = Portal::start();
+    let (desk, crawl) = crawled(&portal, "");
+    let whole = fs::read(desk.path("jhound.db")).unwrap();
+    let mut scrambled = whole.clone();
+    scrambled[4096..].fill(0xAB);
+    for bytes in [&whole[..whole.len() / 2], &scrambled, "a file of the user's own\n".repeat(50).as_bytes()] {
+        desk.write("jhound.db", bytes);
+        for command in [&*crawl, "runs", "sql unusable"] {
+            says(desk.run(command), "jhound.db: the database is damaged, or is no database");
+        }
+        assert_eq!(fs::read(desk.path("jhound.db")).unwrap(), bytes);
+    }
+    says(desk.run(&format!("{crawl} --db no/such/folder.db")), "no/such/folder.db: the database cannot be opened");
+}
+
+#[test]
+fn read_only() {
+    let portal = Portal::start();
+    let (desk, crawl) = crawled(&portal, "");
+    let allow = |name: &str, mode| fs::set_permissions(desk.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    // Permissions do not bind root, and another user may not reach the build folder.
+    let is_root = desk.path("").metadata().unwrap().uid() == 0;
+    assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_jhound")).arg(desk.path("jhound")).status().unwrap().success());
+    let run = |arguments: &str| {
+        let mut command = Command::new(desk.path("jhound"));
+        command.args(arguments.split_whitespace()).current_dir(desk.path("")).env_clear();
+        Ran::of(if is_root { command.uid(65534) } else { &mut command })
+    };
+    allow("jhound.db", 0o444);
+    for folder in [0o555, 0o777] {
+        allow("", folder);
+        says(run(&crawl), "jhound.db: the database may not be written");
+        assert!(run("runs").ends_with(0).out.contains("complete"));
+        assert!(run("sql repositories").ends_with(0).out.contains("100.0"));
+    }
+    assert_eq!(ok_checks(&desk, ""), 1);
+}
+
+#[test]
+fn read_only_on_postgres() {
+    let Some(server) = Postgres::shared() else { return };
+    let (portal, address) = (Portal::start(), server.database());
+    let flag = format!("--db {address}");
+    let (desk, crawl) = crawled(&portal, &flag);
+    let name = address.rsplit('/').next().unwrap();
+    server.psql(&address, &format!("ALTER DATABASE {name} SET default_transaction_read_only = on"));
+    says(desk.run(&crawl), "the database may not be written");
+    assert_eq!(ok_checks(&desk, &flag), 1);
+}
+
+#[test]
+fn full() {
+    let portal = Portal::start();
+    let (desk, crawl) = crawled(&portal, "--no-maps");
+    for n in 0..40 {
+        let members: Vec<_> = (0..100).map(|field| format!(r#""{}":{n}"#, "key".repeat(field + 1))).collect();
+        portal.add(&format!("wide{n}"), Reply::json(format!("{{{}}}", members.join(","))));
+    }
+    // A limit on the size of files refuses writes as a full disk does, and takes no privilege.
+    let mut limited = Command::new("sh");
+    limited.args(["-c", r#"trap '' XFSZ; ulimit -f 1000; exec "$@""#, "sh", env!("CARGO_BIN_EXE_jhound")]);
+    limited.args(crawl.split_whitespace()).current_dir(desk.path("")).env_clear();
+    says(Ran::of(&mut limited), "jhound.db: the database has no room to grow");
+    assert!(desk.ok(&crawl).contains("run 2, complete"));
+    assert_eq!(ok_checks(&desk, ""), 42);
+}
