@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::Fault;
+use crate::{Cause, Fault};
 
 /// Why a portal cannot be crawled.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +23,7 @@ pub enum Error {
     #[error("cannot set up HTTPS")]
     Setup(#[source] reqwest::Error),
     /// Nothing answered.
-    #[error("cannot reach {address}: {fault}")]
+    #[error("cannot reach {address}: {fault}{}", if fault.cause == Cause::Tls { "; --ca-file trusts another authority" } else { "" })]
     Unreachable {
         /// What the user named.
         address: String,

@@ -1,0 +1,135 @@
+use std::time::Duration;
+
+use jhound_crawler::{Resource, Selection, Settings};
+use jhound_testkit::{Dataset, Portal, Quirks, Reply, Server};
+use serde_json::json;
+
+use crate::{client, list, list_with, quick};
+
+/// Thirty datasets, in pages of seven.
+fn portal(quirks: Quirks) -> Portal {
+    let portal = Portal::start();
+    for n in 0..30 {
+        let publisher = if n % 3 == 0 { "City Parks" } else { "Water" };
+        portal.publish(Dataset::new(&format!("d{n:02}")).publisher(publisher).link(&format!("r{n:02}"), "x"));
+    }
+    portal.set_quirks(Quirks { rows_max: Some(7), ..quirks });
+    portal
+}
+
+fn ids(resources: &[Resource]) -> Vec<&str> {
+    resources.iter().map(|resource| resource.id.as_str()).collect()
+}
+
+#[tokio::test]
+async fn every_kind_of_portal_is_listed_whole() {
+    let plain = Quirks::default;
+    for quirks in [
+        plain(),
+        Quirks { deletes_first: true, ..plain() },
+        Quirks { ignores_ranges: true, ..plain() },
+        Quirks { ignores_ranges: true, ignores_start: true, ..plain() },
+        Quirks { search_down: true, ..plain() },
+        Quirks { dkan: true, ..plain() },
+    ] {
+        let portal = portal(quirks.clone());
+        let (resources, coverage) = list(&portal.root()).await;
+        assert_eq!(ids(&resources), (0..30).map(|n| format!("r{n:02}")).collect::<Vec<_>>(), "{quirks:?}");
+        assert_eq!(coverage.shortfall, None, "{quirks:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_sound_portal_is_asked_for_each_page_once() {
+    let portal = portal(Quirks::default());
+    list(&portal.root()).await;
+    assert_eq!(portal.requests().len(), 1 + 30_usize.div_ceil(7));
+}
+
+#[tokio::test]
+async fn pages_shrink_until_they_come_in_time() {
+    let portal = portal(Quirks { stalls_above: Some(100), ..Quirks::default() });
+    let client = client(&portal.root(), Settings { timeout: Duration::from_secs(2), ..quick() });
+    assert_eq!(list_with(&client, &Selection::default()).await.unwrap().0.len(), 30);
+    assert!(portal.requests_for("/api/3/action/package_show").is_empty());
+}
+
+#[tokio::test]
+async fn a_listing_that_falls_short_says_so() {
+    let portal = portal(Quirks { phantoms: 2, ..Quirks::default() });
+    let (resources, coverage) = list(&portal.root()).await;
+    assert_eq!(resources.len(), 30);
+    assert_eq!(coverage.shortfall.unwrap(), "the portal counts 32 datasets, but listed 30");
+}
+
+#[tokio::test]
+async fn a_dataset_that_cannot_be_shown_makes_a_shortfall() {
+    let portal = portal(Quirks { search_down: true, ..Quirks::default() });
+    portal.serve_with("/api/3/action/package_show", |request| match request.parameter("id").unwrap() {
+        id if id == "d04" => Reply::status(500),
+        id => Reply::json(json!({"success": true, "result": {"name": id}}).to_string()),
+    });
+    let (_, coverage) = list(&portal.root()).await;
+    assert_eq!(coverage.datasets, 29);
+    assert!(coverage.shortfall.unwrap().contains("d04: HTTP 500"));
+}
+
+#[tokio::test]
+async fn a_part_can_be_chosen() {
+    let portal = portal(Quirks::default());
+    let client = client(&portal.root(), quick());
+    let chosen = async |selection| list_with(&client, &selection).await.map(|(found, _)| ids(&found).join(" "));
+    let all = Selection::default;
+    assert_eq!(chosen(Selection { limit: Some(2), ..all() }).await.unwrap(), "r00 r01");
+    for publisher in ["city-parks", "CITY PARKS"] {
+        let selection = Selection { publishers: vec![publisher.into()], query: Some("d1".into()), ..all() };
+        assert_eq!(chosen(selection).await.unwrap(), "r12 r15 r18");
+    }
+    let datasets = vec!["d03".into(), "id-d03".into(), portal.url("/dataset/d07/resource/x")];
+    assert_eq!(chosen(Selection { datasets, ..all() }).await.unwrap(), "r03 r07");
+    let error = chosen(Selection { datasets: vec!["nope".into()], ..all() }).await.unwrap_err();
+    assert!(error.to_string().contains(r#"the dataset "nope""#), "{error}");
+
+    portal.set_quirks(Quirks { search_down: true, ..Quirks::default() });
+    let error = chosen(Selection { query: Some("d1".into()), ..all() }).await.unwrap_err();
+    assert!(error.to_string().contains("--query needs it"), "{error}");
+}
+
+#[tokio::test]
+async fn odd_datasets_do_not_cost_the_page() {
+    let deep = "[".repeat(5000) + &"]".repeat(5000);
+    let page = format!(
+        "\u{feff}{}{deep}{}",
+        r#"{"result": {"results": [
+            {"id": "a", "title": {"de": "Bäume", "en": "Trees"}, "organization": null, "groups": [{"title": "Topic"}],
+             "score": NaN, "huge": 1e999999, "notes": "half \ud83d, NaN, \\ud83d", "maintainer_email": "n/a",
+             "author_email": "a@example.org", "extras": "#,
+        r#", "resources": [
+                {"id": "same", "format": ["JSON"], "size": "42 octets", "url": "https://me:pw@x.example/a", "name": "\ud83c\udf33 \udc00"},
+                {"id": "same", "format": "json", "url": null}, 7, null,
+                {"format": "", "url": "https://x.example/b.geojson"}]},
+            {"id": 5, "name": "b", "resources": {}, "private": "True"},
+            {"id": "c", "groups": [{"title": "Roads"}], "private": "Published", "resources": [{"id": "r", "format": "json"}]}
+        ], "count": "3"}, "success": true}"#
+    );
+    let server = Server::start();
+    server.serve("/api/3/action/package_search", Reply::json(page));
+    let (resources, coverage) = list(&server.url("")).await;
+    assert_eq!((coverage.datasets, coverage.shortfall), (3, None));
+    let [first, second, guessed, dkan] = &resources[..] else { panic!("{resources:?}") };
+    let expected = Resource {
+        id: "same".into(),
+        name: Some("🌳 \u{fffd}".into()),
+        url: "https://x.example/a".into(),
+        declared_format: Some("JSON".into()),
+        dataset: "a".into(),
+        dataset_title: Some("Trees".into()),
+        dataset_url: Some(server.url("/dataset/a")),
+        contact: Some("a@example.org".into()),
+        ..Resource::default()
+    };
+    assert_eq!(*first, expected);
+    assert_eq!((&*second.id, &*second.url), ("same@a", ""));
+    assert!(guessed.guessed && guessed.id.starts_with("a/"));
+    assert_eq!((dkan.publisher.as_deref(), dkan.private), (Some("Roads"), false));
+}

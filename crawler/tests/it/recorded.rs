@@ -1,0 +1,62 @@
+//! Answers recorded from real portals, in `$JHOUND_SHARED/data/ckan-responses`. Their links are never fetched.
+
+use std::{env, fs, io::Write, path::Path};
+
+use jhound_crawler::Selection;
+use jhound_testkit::{Portal, Reply};
+use serde_json::{Value, json};
+
+use crate::{client, list_with, quick};
+
+#[tokio::test]
+async fn every_recorded_page_is_understood() {
+    let folder = env::var_os("JHOUND_SHARED").map(|shared| Path::new(&shared).join("data/ckan-responses"));
+    let Some(Ok(files)) = folder.map(fs::read_dir) else {
+        return writeln!(std::io::stderr(), "skipped: JHOUND_SHARED names no folder with recorded answers").unwrap();
+    };
+    let portal = Portal::start();
+    let client = client(&portal.root(), quick());
+    let mut found_in_all = 0;
+    for path in files.map(|file| file.unwrap().path()) {
+        let (name, mut text) = (path.display().to_string(), fs::read_to_string(&path).unwrap());
+        if name.ends_with("_result.json") {
+            text = format!(r#"{{"success": true, "result": {text}}}"#);
+        }
+        let page: Value = serde_json::from_str(&text).unwrap();
+        let is_search = page["result"]["results"].is_array();
+        let datasets = if is_search { page["result"]["results"].clone() } else { json!([page["result"]]) };
+
+        let end = Reply::json(r#"{"success": true, "result": {"count": 0, "results": []}}"#);
+        let first = if is_search { Reply::json(&text) } else { end.clone() };
+        portal.serve_in_turn("/api/3/action/package_search", [end.clone(), first, end]);
+        portal.serve("/api/3/action/package_show", Reply::json(&text));
+        let selection =
+            Selection { datasets: Vec::from_iter((!is_search).then(|| "x".into())), ..Selection::default() };
+        let listed = list_with(&client, &selection).await;
+        if page["success"] == false {
+            assert!(listed.unwrap_err().to_string().contains(page["error"]["message"].as_str().unwrap()), "{name}");
+            continue;
+        }
+
+        let (resources, coverage) = listed.unwrap();
+        let datasets = datasets.as_array().unwrap();
+        let expected: Vec<_> = (datasets.iter().filter_map(|dataset| dataset["resources"].as_array()).flatten())
+            .filter(|resource| resource["format"].to_string().to_lowercase().contains("json"))
+            .map(|resource| (resource["id"].as_str().unwrap(), resource["url"].as_str().unwrap().trim()))
+            .collect();
+        // An id that a portal lists twice gets its dataset's name after an `@`.
+        let declared = resources.iter().filter(|resource| !resource.guessed);
+        assert_eq!(
+            declared.map(|resource| (resource.id.split('@').next().unwrap(), &*resource.url)).collect::<Vec<_>>(),
+            expected,
+            "{name}"
+        );
+        assert_eq!(coverage.datasets, datasets.len() as u64, "{name}");
+        assert!(
+            resources.iter().all(|resource| resource.dataset_title.is_some() && resource.publisher.is_some()),
+            "{name}"
+        );
+        found_in_all += resources.len();
+    }
+    assert!(found_in_all > 0);
+}

@@ -1,0 +1,125 @@
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use jhound_testkit::{Dataset, Portal, Postgres, Reply, Server};
+
+use super::{DB, Running, access::private_portal, assorted, contents, crawl, rows, until};
+use crate::desk::Desk;
+
+/// A worker that has come as far as listing itself.
+fn worker(desk: &Desk, (server, db): (&Postgres, &str), flags: &str) -> Running {
+    let worker = Running::start(desk.command(&format!("worker --db {db} {flags}")));
+    let has_table = || server.psql(db, "SELECT to_regclass('worker_rows')").contains("worker_rows");
+    let sql = format!("SELECT 'here' FROM worker_rows WHERE pid = {}", worker.0.id());
+    until(|| has_table() && server.psql(db, &sql).contains("here"));
+    worker
+}
+
+#[cfg(unix)]
+#[test]
+fn workers_come_and_die_and_the_database_restarts_yet_the_rows_are_those_of_a_local_crawl() {
+    let Some(server) = Postgres::start() else { return };
+    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    let hosts = [Server::start(), Server::start(), Server::start()];
+    let slow = Arc::new(AtomicBool::new(false));
+    for n in 0..240 {
+        let slow = slow.clone();
+        let delay = move || Duration::from_millis(if slow.load(Ordering::Relaxed) { 500 } else { 0 });
+        let url = hosts[n % 3].serve_with(&format!("/r{n}"), move |_| assorted(n).after(delay()));
+        portal.publish(Dataset::new(&format!("d{n}")).link(&format!("r{n}"), url));
+    }
+    desk.ok(&crawl(&portal, "--allow-private"));
+    hosts.iter().for_each(Server::forget_requests);
+    slow.store(true, Ordering::Relaxed);
+
+    let doomed = worker(&desk, (&server, &db), "--allow-private --connections 4");
+    let flags = format!("--allow-private --db {db} --distributed --connections 1");
+    let mut leader = Running::start(desk.command(&crawl(&portal, &flags)));
+    until(|| hosts.iter().map(|host| host.requests_for("/r").len()).sum::<usize>() >= 20);
+    drop(doomed);
+    let mut late = worker(&desk, (&server, &db), "--allow-private");
+    until(|| hosts.iter().map(|host| host.requests_for("/r").len()).sum::<usize>() >= 60);
+    server.restart();
+    slow.store(false, Ordering::Relaxed);
+
+    assert_eq!(leader.wait(), Some(0));
+    assert_eq!(late.signal("TERM"), Some(0));
+    assert_eq!(contents(&desk, &db), contents(&desk, DB));
+}
+
+#[test]
+fn the_limits_of_a_host_hold_over_all_workers() {
+    let Some(server) = Postgres::shared() else { return };
+    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    (0..90).for_each(|n| portal.add(&format!("r{n}"), assorted(n)));
+    portal.set_latency(Duration::from_millis(20));
+    let _workers = [(); 3].map(|()| worker(&desk, (server, &db), "--connections 2"));
+    desk.ok(&format!("crawl {} --db {db} --distributed --connections 1 --per-host 3 --rate 30", portal.root()));
+
+    let requests = portal.requests_for("/files/");
+    assert_eq!(requests.len(), 90);
+    assert!(portal.most_at_once() <= 3);
+    assert!(requests[89].at - portal.requests()[0].at >= Duration::from_millis(2800));
+}
+
+#[test]
+fn a_worker_takes_only_what_it_was_itself_trusted_with() {
+    let Some(server) = Postgres::shared() else { return };
+    let (desk, db) = (Desk::new(), server.database());
+    let (portal, inner) = (private_portal("tok-5ecret"), Server::start());
+    let mut secrets = Dataset::new("secrets").private();
+    for n in 0..12 {
+        secrets = secrets.link(&format!("s{n}"), portal.url(&format!("/salaries?{n}")));
+        portal
+            .publish(Dataset::new(&format!("d{n}")).link(&format!("i{n}"), inner.serve(&format!("/{n}"), assorted(0))));
+    }
+    portal.publish(secrets);
+    portal.set_latency(Duration::from_millis(50));
+    desk.write("right", "tok-5ecret").write("wrong", "tok-0ther");
+    let _workers = [
+        worker(&desk, (server, &db), &format!("--token-file right --token-for {}", portal.root())),
+        worker(&desk, (server, &db), &format!("--allow-private --token-file wrong --token-for {}", inner.url(""))),
+    ];
+    let flags = format!("--db {db} --distributed --connections 1 --token-file right");
+    desk.ok(&crawl(&portal, &flags));
+    assert!(inner.requests().is_empty());
+    desk.ok(&crawl(&portal, &format!("{flags} --allow-private")));
+
+    let sql = "SELECT run_id, coalesce(cause, 'ok'), count(*) FROM checks GROUP BY 1, 2 ORDER BY 1, 2";
+    assert_eq!(rows(&desk, &db, sql), ["1,ok,13", "1,private_address,12", "2,ok,25"]);
+    assert!(!format!("{:?}{:?}", inner.requests(), portal.requests()).contains("tok-0ther"));
+    assert!(!server.psql(&db, "SELECT settings FROM run_rows").contains("5ecret"));
+    desk.run(&format!("worker --db {db} --token-file right")).ends_with(2);
+}
+
+#[test]
+fn a_document_that_kills_its_workers_is_given_up() {
+    let Some(server) = Postgres::shared() else { return };
+    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    portal.add("a-poison", Reply::silence());
+    portal.add("bystander", Reply::silence());
+    let arguments = crawl(&portal, &format!("--db {db} --distributed --timeout 3600"));
+    for death in 1..=3 {
+        // The bystander is in the midst of its download at the first two deaths.
+        if death == 3 {
+            portal.add("bystander", Reply::json("[1]"));
+        }
+        let leader = Running::start(desk.command(&arguments));
+        portal.wait_for("/files/a-poison", death);
+        portal.wait_for("/files/bystander", death.min(2));
+        drop(leader);
+        // It spares the test the wait until the dead worker is missed.
+        server.psql(&db, "UPDATE jhound_queue._private_workers SET last_heartbeat_at = now() - interval '1 hour'");
+    }
+    desk.ok(&arguments);
+    assert_eq!(
+        rows(&desk, &db, "SELECT resource_id, cause FROM checks ORDER BY 1"),
+        ["a-poison,crashed", "bystander,"]
+    );
+    assert_eq!(portal.requests_for("/files/a-poison").len(), 3);
+}
