@@ -56,7 +56,7 @@ function enhance(list) {
     });
     if (sorted >= 0) {
       const sign = headings[sorted].ariaSort === "ascending" ? 1 : -1;
-      const keyed = rows.map((row) => ({ row, key: row.cells[sorted].dataset.n ?? textOf(row, sorted) }));
+      const keyed = rows.map((row) => ({ row, key: row.cells[sorted].dataset.n ?? textOf(row, sorted).replace(/^[<>]/, "") }));
       rows = keyed.sort((a, b) => sign * collator.compare(a.key, b.key)).map(({ row }) => row);
     }
     const shown = untouched ? page : rows.slice(0, MOST_SHOWN);
@@ -69,7 +69,7 @@ function enhance(list) {
 
   for (const control of [search, ...filters]) {
     control.hidden = false;
-    control.addEventListener("input", update);
+    control.addEventListener(control === search ? "input" : "change", update);
   }
   for (const heading of headings) {
     const button = Object.assign(document.createElement("button"), { textContent: heading.textContent });

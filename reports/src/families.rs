@@ -13,8 +13,8 @@ use crate::{
 /// Of each family in a list; the family alone shows all.
 const MEMBERS_SHOWN: usize = 6;
 
-/// Families with their members, and how many documents have no kin.
-pub fn listing(families: &[Family], alone: usize, terminal: Terminal) -> String {
+/// Families with their members, and how many documents have no kin. `db_flag` ends the command that is shown.
+pub fn listing(families: &[Family], alone: usize, db_flag: &str, terminal: Terminal) -> String {
     let mut out: String = families.iter().map(|family| block(family, MEMBERS_SHOWN, terminal) + "\n").collect();
     let members = families.iter().map(|family| family.members.len() as u64).sum();
     let mut total = format!("{} of {}", plural(families.len() as u64, "family"), plural(members, "document"));
@@ -22,13 +22,13 @@ pub fn listing(families: &[Family], alone: usize, terminal: Terminal) -> String 
         let _ = write!(total, "; {} with no kin, which --all lists", plural(alone as u64, "other document"));
     }
     out += &terminal.paragraph(0, Tone::Strong, &total);
-    out.extend(families.first().map(|family| next_step(family, terminal)));
+    out.extend(families.first().map(|family| next_step(family, db_flag, terminal)));
     out
 }
 
 /// One family with every member and field.
-pub fn text(family: &Family, terminal: Terminal) -> String {
-    format!("{}\n{}", block(family, usize::MAX, terminal), next_step(family, terminal))
+pub fn text(family: &Family, db_flag: &str, terminal: Terminal) -> String {
+    format!("{}\n{}", block(family, usize::MAX, terminal), next_step(family, db_flag, terminal))
 }
 
 /// A family as one line of JSON.
@@ -85,15 +85,19 @@ pub(crate) fn difference(family: &Family, member: &Member, most: usize) -> Strin
 /// What to do with a family, and the command that does it.
 pub(crate) fn load_command(family: &Family) -> (&'static str, String) {
     let lead = match family.distinct().all(|member| member.file.is_some()) {
-        true => "To load the members as one table",
-        false => "To load the members as one table, crawl with --keep DIR and then run",
+        true => "To load the members together",
+        false => "To load the members together, crawl with --keep DIR and then run",
     };
     (lead, format!("jhound load --family {} --into data.db", family.id))
 }
 
-fn next_step(family: &Family, terminal: Terminal) -> String {
+fn next_step(family: &Family, db_flag: &str, terminal: Terminal) -> String {
     let (lead, command) = load_command(family);
-    format!("{}  {}\n", terminal.paragraph(0, Tone::Plain, &format!("{lead}:")), terminal.paint(Tone::Accent, &command))
+    format!(
+        "{}  {}\n",
+        terminal.paragraph(0, Tone::Plain, &format!("{lead}:")),
+        terminal.paint(Tone::Accent, &(command + db_flag))
+    )
 }
 
 fn label(member: &Member) -> String {
@@ -115,7 +119,7 @@ fn block(family: &Family, most: usize, terminal: Terminal) -> String {
     }
     out += &table.text(terminal);
     if let Some(more @ 1..) = family.members.len().checked_sub(most) {
-        let note = format!("… and {} more: jhound families {}", count(more as u64), family.id);
+        let note = format!("… and {} more; name the family to list them", count(more as u64));
         out += &terminal.paragraph(2, Tone::Faint, &note);
     }
     out

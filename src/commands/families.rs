@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use jhound_reports::{Terminal, families};
 
 use crate::{
-    database::DbFlag,
+    database::{self, DbFlag},
     exit::{self, Status},
     scope::ScopeFlags,
 };
@@ -50,9 +50,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         let unknown = || exit::usage(format!("there is no family {id}; `jhound families` lists them"));
         Ok((vec![store.family(&scope, id).await?.ok_or_else(unknown)?], Vec::new()))
     })?;
+    let db_flag = database::flag_for(&args.db.location()?);
     let text = match args.format {
-        Format::Text if args.id.is_some() => families::text(&shown[0], Terminal::stdout()),
-        Format::Text => families::listing(&shown, alone.len(), Terminal::stdout()),
+        Format::Text if args.id.is_some() => families::text(&shown[0], &db_flag, Terminal::stdout()),
+        Format::Text => families::listing(&shown, alone.len(), &db_flag, Terminal::stdout()),
         Format::Json => shown.iter().map(families::json).collect(),
         Format::Csv => families::csv(&shown),
     };

@@ -1,6 +1,7 @@
 //! `jhound profile`: what is in a document, or in thousands.
 
 mod in_order;
+mod source;
 mod view;
 
 use std::{
@@ -8,13 +9,17 @@ use std::{
     path::PathBuf,
 };
 
-use jhound_analyzer::{Found, Input, find_files};
+use jhound_pipeline::LocalRun;
 use jhound_reports::profile::Total;
 
-use self::view::{Format, Page, View};
+use self::{
+    source::{Read, Source},
+    view::{Format, Page, View},
+};
 use crate::{
+    database,
     exit::{self, Status},
-    flags::{self, ProfileFlags, ReadFlags, ValueFlags},
+    flags::{ProfileFlags, ReadFlags, ValueFlags},
 };
 
 /// Show what is in JSON files: the rows, the fields, and what is wrong
@@ -24,6 +29,7 @@ Examples:
   jhound profile stations.json
   jhound profile stations.json --field capacity
   jhound profile downloads/ --format csv > fields.csv
+  jhound profile downloads/ --db jhound.db && jhound report
   curl -s https://example.org/data.json | jhound profile -")]
 pub struct Args {
     /// Files, folders, URLs, or - for standard input
@@ -31,6 +37,9 @@ pub struct Args {
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     show: Show,
+    /// Store the profiles too, for sql, families and report: a SQLite file, or postgres://user@host/name
+    #[arg(long, value_name = "DB")]
+    db: Option<String>,
     #[command(flatten)]
     profile: ProfileFlags,
     #[command(flatten)]
@@ -57,32 +66,35 @@ struct Show {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    args.show.check()?;
-    args.read.set_threads()?;
     let options = args.values.apply(args.profile.options(&args.read));
-    let mut printer = Printer::default();
-    let mut inputs = printer.find(&args.inputs);
-    let view = match inputs.len() {
-        0 => return Ok(Status::Failed),
-        // Here on the main thread, so that a small file starts no other.
-        1 => {
-            let outcomes = inputs.remove(0).profile(&options);
-            let names: Vec<_> = outcomes.iter().map(view::name).collect();
-            let view = View::new(&args.show, &names)?;
-            printer.print(view.opening())?;
-            printer.print(view.page(outcomes))?;
-            view
-        }
-        _ => {
-            let view = View::new(&args.show, &inputs.iter().map(Input::name).collect::<Vec<_>>())?;
-            printer.print(view.opening())?;
-            let shared = view.clone();
-            let render = move |batch: Vec<Input>| shared.page(batch.into_iter().flat_map(|it| it.profile(&options)));
-            in_order::map_batches(inputs, render).try_for_each(|page| printer.print(page))?;
-            view
-        }
-    };
+    let location = args.db.as_deref().map(database::location).transpose()?;
+    let mut printer = Printer { outlives_reader: location.is_some(), ..Printer::default() };
+    let mut sources = printer.find(&args.inputs)?;
+    let mut view = View::new(&args.show, &sources.iter().map(Source::name).collect::<Vec<_>>())?;
+    if sources.is_empty() {
+        return Ok(Status::Failed);
+    }
+    args.read.set_threads()?;
+    let folder = args.inputs.first().filter(|only| args.inputs.len() == 1 && only.is_dir()).map(PathBuf::as_path);
+    let run = location.as_ref().map(|location| LocalRun::begin(location, folder, &options)).transpose()?;
+    let profile = |source: Source| source.profile(&options, run.as_ref());
+
+    if sources.len() == 1 {
+        // On this thread, so that a small file starts no other. Only now is it known whether it is a zip of many.
+        let read = profile(sources.remove(0));
+        view = View::new(&args.show, &read.iter().map(Read::name).collect::<Vec<_>>())?;
+        printer.print(view.opening())?;
+        printer.print(view.page(read))?;
+    } else {
+        printer.print(view.opening())?;
+        let render = |batch: Vec<_>| view.page(batch.into_iter().flat_map(profile));
+        in_order::for_batches(sources, render, |page| printer.print(page))?;
+    }
     printer.print(view.closing(&printer.total))?;
+    if let Some((run, location)) = run.zip(location) {
+        let id = run.finish()?;
+        printer.print(view.stored(id, &database::flag_for(&location)))?;
+    }
     Ok(Status::failed_if(printer.complained || printer.total.any_failed()))
 }
 
@@ -91,28 +103,31 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 struct Printer {
     total: Total,
     complained: bool,
+    /// A run must be stored whole even when `head` has seen enough of it.
+    outlives_reader: bool,
 }
 
 impl Printer {
-    fn find(&mut self, named: &[PathBuf]) -> Vec<Input> {
-        let mut inputs = Vec::new();
-        for path in named {
-            let found =
-                if path.is_dir() { find_files(path) } else { Found { inputs: flags::local_inputs(path), skipped: 0 } };
-            self.total.skipped += found.skipped;
-            if found.inputs.is_empty() {
-                self.complain(&format!("{} holds no file named like JSON; name the files to read", path.display()));
+    fn find(&mut self, arguments: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
+        let mut sources = Vec::new();
+        for argument in arguments {
+            let (found, skipped) = Source::find(argument)?;
+            if found.is_empty() {
+                self.complain(&format!("{} holds no file named like JSON; name the files to read", argument.display()));
             }
-            inputs.extend(found.inputs);
+            self.total.skipped += skipped;
+            sources.extend(found);
         }
-        inputs
+        Ok(sources)
     }
 
     fn print(&mut self, page: Page) -> io::Result<()> {
         self.total += page.total;
-        io::stdout().write_all(page.text.as_bytes())?;
         page.complaints.iter().for_each(|complaint| self.complain(complaint));
-        Ok(())
+        match io::stdout().write_all(page.text.as_bytes()) {
+            Err(closed) if self.outlives_reader && closed.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => written,
+        }
     }
 
     fn complain(&mut self, complaint: &str) {

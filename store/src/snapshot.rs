@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
-    Cause, DocumentId, Family, Problem, ResourceKey, Result, RunId, RunKind, RunStatus, Scope, Store, Verdict,
+    Cause, DocumentId, Family, Problem, ResourceKey, Result, RunId, RunKind, RunStatus, Scope, State, Store, Verdict,
     db::{Param, params},
 };
 
@@ -98,7 +98,7 @@ pub struct Standing {
     pub path: Option<String>,
     pub detail: String,
     pub fix: String,
-    pub state: String,
+    pub state: State,
     pub opened_at: Timestamp,
     pub waiver: Option<String>,
 }

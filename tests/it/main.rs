@@ -3,9 +3,14 @@
 mod audit;
 #[cfg(unix)]
 mod bad_databases;
+#[cfg(unix)]
+mod browser;
 mod crawl;
-#[allow(dead_code, reason = "each module of tests uses a part")]
 mod desk;
+mod families;
 mod profile;
+mod report;
+#[cfg(unix)]
+mod report_in_browser;
 mod sql;
 mod transform;

@@ -6,6 +6,8 @@ use std::{
     process::Stdio,
 };
 
+use jhound_testkit::{Reply, Server};
+
 use crate::desk::{Desk, Ran};
 
 const STATIONS: &str = include_str!("../../examples/stations.json");
@@ -152,4 +154,29 @@ fn no_values_keeps_the_data_out_of_every_format() {
 fn a_format_that_cannot_show_what_is_asked_is_wrong_usage() {
     assert!(desk().run("profile . --format html").ends_with(2).err.contains("jhound report"));
     desk().run("profile stations.json --missing --format csv").ends_with(2);
+}
+
+#[test]
+fn an_address_is_fetched_and_a_dead_one_has_its_cause() {
+    let (desk, server) = (desk(), Server::start());
+    let (live, dead) =
+        (server.serve("/a.json?v=1", Reply::json(STATIONS)), server.serve("/b.json", Reply::status(404)));
+    server.serve("/a.json", Reply::json(STATIONS));
+    let lines = desk.run(&format!("profile {live} {dead} stations.json --format json")).ends_with(1).json();
+    assert_eq!((&lines[0]["source"], &lines[0]["fields"]), (&live.into(), &lines[2]["fields"]));
+    assert_eq!(lines[1]["error"]["cause"], "not_found");
+    assert!(desk.run(&format!("profile {dead}")).ends_with(1).err.contains("404"));
+}
+
+#[test]
+fn a_run_is_stored_only_when_the_flag_asks_and_then_whole() {
+    let desk = desk();
+    Ran::of(desk.command("profile stations.json").env("JHOUND_DB", "jhound.db")).ends_with(0);
+    assert!(!desk.path("jhound.db").exists());
+
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    Ran::of(desk.command("profile . --db jhound.db").stdout(writer)).ends_with(1);
+    let sql = "SELECT cause, row_count FROM resources LEFT JOIN documents USING (document_id) ORDER BY name";
+    assert_eq!(Ran::of(desk.command("sql --format csv").arg(sql)).out, "cause,row_count\nmalformed,\n,12\n");
 }

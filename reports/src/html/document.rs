@@ -52,7 +52,8 @@ struct Extent {
     caption: String,
     edges: [String; 4],
     half_size: (i32, i32),
-    on_globe: Option<[f64; 2]>,
+    /// Left, top, width and height on the small map of the world.
+    on_globe: Option<[i32; 4]>,
 }
 
 /// The sections on a document's fields, with at most so many in each list.
@@ -141,16 +142,19 @@ fn extent(geo: &Geo) -> Option<Extent> {
     const LONGEST_HALF: f64 = 72.0;
     const KM_PER_DEGREE: f64 = 111.2;
     let edges @ [west, south, east, north] = geo.bbox?;
-    let (x, y) = (west.midpoint(east), south.midpoint(north));
+    let y = south.midpoint(north);
     let is_degrees = geo.positions_out_of_range == 0;
     let (across, up) = ((east - west) * if is_degrees { y.to_radians().cos() } else { 1.0 }, north - south);
     let half = |side: f64| ((side / across.max(up) * LONGEST_HALF) as i32).max(2);
-    let [wide, tall] = [across, up].map(|side| format!("{:.1$}", side * KM_PER_DEGREE, usize::from(side < 0.1)));
+    let km = |km: f64| if km < 10.0 { format!("{km:.1}") } else { human::count(km.round() as u64) };
+    let [wide, tall] = [across, up].map(|side| km(side * KM_PER_DEGREE));
     let caption = match is_degrees {
         true if across.max(up) == 0.0 => "A single point.".into(),
         true => format!("About {wide} km from west to east, and {tall} km from south to north."),
         false => "Some positions are not longitude and latitude, so their place on Earth is unknown.".into(),
     };
-    let on_globe = is_degrees.then(|| [380.0 + x * 80.0 / 180.0, 95.0 - y * 40.0 / 90.0]);
+    let in_degrees = [west + 180.0, 90.0 - north, east - west, north - south];
+    let [left, top, width, height] = in_degrees.map(|degrees| (degrees * 160.0 / 360.0) as i32);
+    let on_globe = is_degrees.then_some([left + 298, top + 53, width + 4, height + 4]);
     Some(Extent { caption, edges: edges.map(words::coordinate), half_size: (half(across), half(up)), on_globe })
 }

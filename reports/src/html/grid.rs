@@ -23,6 +23,8 @@ pub(crate) struct Column<'a> {
     /// Whether CSV has the values' addresses too.
     has_urls: bool,
     pub is_filter: bool,
+    /// No row has a value in it, so only CSV has it.
+    is_empty: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +40,7 @@ enum Style {
 
 impl<'a> Column<'a> {
     pub fn text(title: &'a str) -> Self {
-        Self { title, style: Style::Text, notes: None, has_urls: false, is_filter: false }
+        Self { title, style: Style::Text, notes: None, has_urls: false, is_filter: false, is_empty: false }
     }
 
     pub fn prose(title: &'a str) -> Self {
@@ -192,7 +194,10 @@ impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new<const N: usize>(columns: [Column<'a>; N], rows: impl IntoIterator<Item = [Value<'a>; N]>) -> Self {
-        Self { columns: columns.into(), rows: rows.into_iter().map(Vec::from).collect(), is_matrix: false }
+        let rows: Vec<Vec<Value>> = rows.into_iter().map(Vec::from).collect();
+        let marked =
+            |(at, column): (usize, _)| Column { is_empty: rows.iter().all(|row| row[at].text.is_empty()), ..column };
+        Self { columns: columns.into_iter().enumerate().map(marked).collect(), rows, is_matrix: false }
     }
 
     /// Each row as HTML, for a page from which `root` leads to the report's folder.
@@ -236,12 +241,15 @@ impl<'a> Grid<'a> {
     }
 
     pub fn csv(&self) -> String {
+        // The last columns may have no title, and hold links that mean nothing in a spreadsheet.
+        let columns =
+            &self.columns[..self.columns.iter().rposition(|it| !it.title.is_empty()).map_or(0, |last| last + 1)];
         let headings =
-            self.columns.iter().flat_map(|column| [Some(column.title), column.notes, column.has_urls.then_some("url")]);
+            columns.iter().flat_map(|column| [Some(column.title), column.notes, column.has_urls.then_some("url")]);
         let mut out = csv::Lines::default();
         out.push(headings.flatten());
         for row in &self.rows {
-            let cells = self.columns.iter().zip(row).flat_map(|(column, value)| {
+            let cells = columns.iter().zip(row).flat_map(|(column, value)| {
                 let text = value.number.map_or(Cow::from(&*value.text), |number| number.to_string().into());
                 [Some(text), column.notes.map(|_| Cow::from(&*value.note)), column.has_urls.then(|| value.url.into())]
             });

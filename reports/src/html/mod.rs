@@ -97,7 +97,7 @@ pub(crate) struct Bars {
 pub(crate) struct Bar {
     pub label: String,
     pub count: u64,
-    /// The name of a JSON type gives the bar that type's colour.
+    /// The name of a JSON type or of a severity gives the bar its colour.
     pub class: &'static str,
     pub page: Option<String>,
 }
@@ -105,5 +105,10 @@ pub(crate) struct Bar {
 impl Bars {
     pub fn new(bars: Vec<Bar>, whole: u64) -> Self {
         Self { longest: bars.iter().map(|bar| bar.count).max().unwrap_or(0), bars, whole }
+    }
+
+    /// Makes the full width stand for the whole, and not for the longest bar.
+    pub fn against_whole(self) -> Self {
+        Self { longest: self.whole, ..self }
     }
 }

@@ -90,11 +90,6 @@ pub fn markdown(source: &str, profile: &Profile) -> String {
     out
 }
 
-/// Why a document has no profile, in Markdown.
-pub fn markdown_failure(source: &str, cause: &str, detail: &str) -> String {
-    format!("# {}\n\n**{cause}**: {}\n", escape(source), escape(detail))
-}
-
 fn column(heading: &str) -> Column {
     if matches!(heading, "count" | "present" | "distinct") { Column::number(heading) } else { Column::text(heading) }
 }

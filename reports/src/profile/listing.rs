@@ -4,13 +4,13 @@ use std::{cmp::Reverse, collections::BTreeMap, fmt::Write, ops::AddAssign, path:
 
 use jhound_analyzer::{Error, Profile, Rule};
 
-use super::words;
+use super::{Failure, words};
 use crate::{
     Cell, Column, Table, Terminal, Tone,
     human::{count, plural, size},
     markdown::escape,
     printable,
-    text::{cut_end, cut_middle, width},
+    text::{cut_middle, width},
 };
 
 /// What the columns after the name take, up to the findings.
@@ -44,10 +44,11 @@ impl Listing {
 
     /// The line for a document.
     pub fn line(&self, source: &str, profile: &Profile) -> String {
-        let name = self.name(source.strip_prefix(&self.folder).unwrap_or(source));
         if words::is_message(profile) {
-            return self.fault(&name, profile.kind.into(), profile.message.as_deref().unwrap_or_default());
+            let detail = profile.message.clone().unwrap_or_default();
+            return self.failure(source, &Failure { cause: profile.kind.into(), detail, place: None, excerpt: None });
         }
+        let name = self.name(source.strip_prefix(&self.folder).unwrap_or(source));
         let [kind, rows, fields, size, mut findings] = cells(profile);
         let room =
             self.terminal.width.map_or(usize::MAX, |all| all.saturating_sub(self.name_width + FIGURES_WIDTH + 2));
@@ -62,18 +63,17 @@ impl Listing {
     }
 
     /// The lines for a document that could not be read.
-    pub fn failure(&self, source: &str, cause: &str, detail: &str) -> String {
-        self.fault(&self.name(source.strip_prefix(&self.folder).unwrap_or(source)), cause, detail)
-    }
-
-    fn fault(&self, name: &str, cause: &str, detail: &str) -> String {
-        let cause = format!("{cause:9}");
-        let room = self.terminal.width.map_or(usize::MAX, |all| all.saturating_sub(width(name) + cause.len() + 1));
-        let cause = self.terminal.paint(Tone::Bad, &cause);
-        match cut_end(&printable(detail), room) {
-            whole if whole == printable(detail) => format!("{name}{cause} {whole}\n"),
-            _ => format!("{name}{}\n{}", cause.to_string().trim_end(), self.terminal.paragraph(4, Tone::Faint, detail)),
+    pub fn failure(&self, source: &str, failure: &Failure) -> String {
+        let (name, terminal) = (self.name(source.strip_prefix(&self.folder).unwrap_or(source)), self.terminal);
+        let (cause, gap) =
+            (terminal.paint(Tone::Bad, failure.cause), 10_usize.saturating_sub(failure.cause.len()).max(1));
+        let whole = printable(&failure.to_string()).into_owned();
+        if terminal.width.is_none_or(|room| width(&name) + failure.cause.len() + gap + width(&whole) <= room) {
+            return format!("{name}{cause}{:gap$}{whole}\n", "");
         }
+        let below = [Some(&failure.sentence()), failure.excerpt.as_ref()]
+            .map(|it| Some(terminal.paragraph(4, Tone::Faint, it?)));
+        format!("{name}{cause}\n{}", String::from_iter(below.into_iter().flatten()))
     }
 
     fn name(&self, name: &str) -> String {
@@ -93,8 +93,8 @@ impl Listing {
     }
 
     /// The line for a document that could not be read, in Markdown.
-    pub fn markdown_failure(source: &str, cause: &str, detail: &str) -> String {
-        format!("| {} | **{cause}** | | | | {} |\n", escape(source), escape(detail))
+    pub fn markdown_failure(source: &str, failure: &Failure) -> String {
+        format!("| {} | **{}** | | | | {} |\n", escape(source), failure.cause, escape(&failure.to_string()))
     }
 }
 

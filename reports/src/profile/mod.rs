@@ -1,6 +1,7 @@
 //! Profiles of documents, as text, Markdown and CSV.
 
 mod chart;
+mod failure;
 mod flat;
 mod listing;
 mod text;
@@ -8,7 +9,8 @@ pub(crate) mod words;
 
 pub use self::{
     chart::{field_chart, missing_map},
-    flat::{csv, csv_headings, markdown, markdown_failure},
+    failure::Failure,
+    flat::{csv, csv_headings, markdown},
     listing::{Listing, Total},
-    text::{Detail, failure, text},
+    text::{Detail, text},
 };

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use jhound_analyzer::{Error, Field, Finding, Profile};
+use jhound_analyzer::{Field, Finding, Profile};
 
 use super::{chart, words};
 use crate::{
     Cell, Column, Table, Terminal, Tone,
-    human::{count, percent, plural},
+    human::{percent, plural},
     text::{cut_list, width},
 };
 
@@ -66,20 +66,6 @@ fn packed(facts: &str, terminal: Terminal) -> String {
 pub(super) fn heading(source: &str, profile: &Profile, terminal: Terminal) -> String {
     let tone = if words::is_message(profile) { Tone::Bad } else { Tone::Strong };
     format!("{}\n{}", terminal.paint(Tone::Accent, source), terminal.paragraph(0, tone, &words::answer(profile)))
-}
-
-/// Why a document has no profile, with the place and the text round it.
-pub fn failure(source: &str, error: &Error, terminal: Terminal) -> String {
-    let mut out = format!("{}\n", terminal.paint(Tone::Accent, source));
-    let Error::Document(failure) = error else {
-        return out + &terminal.paragraph(0, Tone::Bad, &format!("{}: {error}", error.code()));
-    };
-    out += &terminal.paragraph(0, Tone::Bad, &format!("{}: {}", failure.cause, failure.detail));
-    if let Some(place) = failure.place {
-        out += &terminal.paragraph(2, Tone::Plain, &format!("at {place} (byte {})", count(place.offset)));
-    }
-    out.extend(failure.excerpt.iter().map(|excerpt| terminal.paragraph(2, Tone::Faint, excerpt)));
-    out
 }
 
 /// One rule: what it means, where it is broken, and the fix.

@@ -7,7 +7,7 @@ use std::{
 
 use jhound_store::{
     Check, DocumentId, Family, PastChange, PastCheck, PastRun, ResourceKey, RunId, RunKind, Scope, Snapshot, Standing,
-    Verdict,
+    State, Verdict,
 };
 use jiff::Timestamp;
 
@@ -154,7 +154,11 @@ impl<'a> Resource<'a> {
     }
 
     pub fn publisher(&self) -> &'a str {
-        self.check.publisher.as_deref().unwrap_or("No publisher")
+        self.check.publisher.as_deref().unwrap_or(if self.check.dataset_url.is_some() {
+            "No publisher"
+        } else {
+            "Local files"
+        })
     }
 
     pub fn dataset(&self) -> &'a str {
@@ -218,7 +222,7 @@ impl Tally {
 }
 
 pub fn is_to_do(finding: &Standing) -> bool {
-    finding.state != "fixed" && finding.waiver.is_none()
+    finding.state != State::Fixed && finding.waiver.is_none()
 }
 
 /// The stable name of an enum's variant.

@@ -32,9 +32,9 @@ pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
     let [documents, duplicates, rows] = ["documents", "duplicates", "rows"].map(Column::number);
     let columns =
         [Column::text("family").with_notes("members"), Column::prose("common fields"), documents, duplicates, rows];
-    let lead = format!(
-        "Documents whose rows have much the same fields, whatever wraps them. Not listed: {} with no kin.",
-        plural(alone.len() as u64, "document")
+    let mut lead = String::from("Documents whose rows have much the same fields, whatever wraps them.");
+    lead.extend(
+        (!alone.is_empty()).then(|| format!(" Not listed: {} with no kin.", plural(alone.len() as u64, "document"))),
     );
     let list = List::new("lists/families", "Families", "Families", Grid::new(columns, lines));
     List { lead, searched_whole: true, ..list }.write(folder)

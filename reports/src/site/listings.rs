@@ -6,24 +6,26 @@ use std::{
 };
 
 use jhound_analyzer::Type;
-use jhound_store::{PastChange, Standing};
+use jhound_store::{PastChange, Standing, State};
 use rayon::prelude::*;
 
 use super::{
     Error,
-    catalogue::{Catalogue, Resource, day, is_to_do, name, slug},
+    catalogue::{Catalogue, Publisher, Resource, day, is_to_do, name, slug},
     folder::Folder,
     list::{Chip, List},
     resource::Digests,
 };
 use crate::{
-    html::{Column, Grid, Value},
-    human::{count, plural},
+    html::{Column, Grid, Value, brief},
+    human::{count, list, plural},
     profile::words,
 };
 
 /// A field of more resources than this gets a list of its own.
 const UNFOLDED: usize = 40;
+/// Above the findings, those with most to do.
+const PUBLISHERS_NAMED: usize = 12;
 
 pub fn write(site: &Catalogue, digests: &Digests, folder: &Folder) -> Result<(), Error> {
     let lists: [&(dyn Fn() -> Result<(), Error> + Sync); _] = [
@@ -41,7 +43,15 @@ fn resources<'a>(site: &'a Catalogue, digests: &'a Digests) -> List<'a> {
         let found = it.check.cause.map(name).or(profile.map(|profile| name(profile.kind)));
         let (rows, size) = profile.map(|it| (Value::count(it.row_count), Value::size(it.bytes))).unwrap_or_default();
         let findings = Value::count(it.to_do().count() as u64);
-        [it.link(), it.publisher().into(), name(it.check.verdict).into(), found.into(), rows, size, findings]
+        [
+            it.link(),
+            it.check.publisher.as_deref().into(),
+            name(it.check.verdict).into(),
+            found.into(),
+            rows,
+            size,
+            findings,
+        ]
     });
     let [publisher, found] = ["publisher", "kind or cause"].map(|title| Column::text(title).filter());
     let [row_count, size, findings] = ["rows", "size", "findings"].map(Column::number);
@@ -63,9 +73,10 @@ pub fn finding_grid<'a>(
     let rows = findings.map(|(it, resource)| {
         let resource = resource.map(|at| &site.resources[at]);
         let subject = resource.map_or_else(|| it.host.as_deref().into(), Resource::link);
-        let state = if it.waiver.is_some() && it.state != "fixed" { "waived" } else { &it.state };
+        let state = if it.waiver.is_some() && it.state != State::Fixed { "waived" } else { name(it.state) };
         let evidence = Value::from(&*it.detail).noted(it.path.as_deref().unwrap_or_default());
-        let (publisher, since) = (resource.map(Resource::publisher).into(), day(it.opened_at).into());
+        let (publisher, since) =
+            (resource.and_then(|it| it.check.publisher.as_deref()).into(), day(it.opened_at).into());
         [name(it.severity).into(), (&*it.rule).into(), subject, evidence, publisher, state.into(), since]
     });
     let [severity, state] = ["severity", "state"].map(|title| Column::state(title).filter());
@@ -82,21 +93,28 @@ pub fn finding_list(group: &str, key: &str) -> String {
 /// All findings, and a list for each severity, state and rule, which filters them where there is no JavaScript.
 fn findings(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
     let mut groups = [("severity", BTreeMap::new()), ("rule", BTreeMap::new()), ("state", BTreeMap::new())];
-    groups[2].1.extend(["new", "fixed"].map(|state| (state, Vec::new())));
+    groups[2].1.extend([State::New, State::Fixed].map(|state| (name(state), Vec::new())));
     for &entry @ (finding, _) in &site.findings {
         if is_to_do(finding) {
             groups[0].1.entry(name(finding.severity)).or_default().push(entry);
             groups[1].1.entry(&finding.rule).or_default().push(entry);
         }
-        groups[2].1.entry(&finding.state).and_modify(|of_state| of_state.push(entry));
+        groups[2].1.entry(name(finding.state)).and_modify(|of_state| of_state.push(entry));
     }
-    let chips = groups.each_ref().map(|(group, lists)| {
+    let mut chips = Vec::from(groups.each_ref().map(|(group, lists)| {
         let chip = |(key, all): (&&str, &Vec<_>)| Chip {
             text: format!("{key} {}", count(all.len() as u64)).into(),
             list: Some(finding_list(group, key)),
         };
-        (*group, lists.iter().map(chip).collect())
-    });
+        let mut lists: Vec<_> = lists.iter().collect();
+        lists.sort_by_key(|(_, all)| all.first().filter(|_| *group != "state").map(|(finding, _)| finding.severity));
+        (*group, lists.into_iter().map(chip).collect())
+    }));
+    let to_do_list = |it: &Publisher| Chip {
+        text: brief(it.name).into_owned().into(),
+        list: Some(format!("publishers/{}", it.slug)),
+    };
+    chips.push(("publisher", site.publishers.iter().take(PUBLISHERS_NAMED).map(to_do_list).collect()));
 
     let to_do = words::severities(site.findings.iter().filter(|it| is_to_do(it.0)).map(|it| it.0.severity));
     let lead = if to_do.is_empty() { "Nothing is left to do.".into() } else { format!("{to_do}.") };
@@ -151,7 +169,7 @@ fn fields(site: &Catalogue, digests: &Digests, folder: &Folder) -> Result<(), Er
     holders.sort_unstable_by_key(|(field, resources)| (Reverse(resources.len()), *field));
 
     let rows = holders.par_iter().map(|(field, resources)| {
-        let how_many = Value::from(plural(resources.len() as u64, "resource"));
+        let how_many = Value::from(list(resources.iter().map(|(it, _)| &it.title), 1));
         let found_in = match &resources[..] {
             [(only, _)] => Value::from(&*only.title).opening(&only.page),
             few if few.len() <= UNFOLDED => {
@@ -172,7 +190,7 @@ fn fields(site: &Catalogue, digests: &Digests, folder: &Folder) -> Result<(), Er
 
 /// Writes the list of the resources that have a field, and gives its page.
 fn write_holders(field: &str, resources: &[(&Resource, Type)], folder: &Folder) -> Result<String, Error> {
-    let rows = resources.iter().map(|(it, kind)| [it.link(), it.publisher().into(), name(*kind).into()]);
+    let rows = resources.iter().map(|(it, kind)| [it.link(), it.check.publisher.as_deref().into(), name(*kind).into()]);
     let grid = Grid::new(
         [Column::resources("resource"), Column::text("publisher").filter(), Column::text("type").filter()],
         rows,

@@ -1,13 +1,16 @@
 //! The first page.
 
-use std::collections::BTreeMap;
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use askama::Template;
-use jhound_store::{PastRun, RunStatus};
+use jhound_store::{Cause, PastRun, RunStatus, State};
 
 use super::{
     Error,
-    catalogue::{Catalogue, Tally, day, is_to_do},
+    catalogue::{Catalogue, Tally, day, is_to_do, name},
     figures,
     folder::Folder,
     listings::{change_grid, finding_grid, finding_list},
@@ -45,9 +48,18 @@ struct Tile {
 struct Trend {
     portal: String,
     ends: [String; 2],
-    /// The columns' left edges and their width, in per cent.
-    columns: Vec<(f64, String, [Segment; 3])>,
+    columns: Vec<RunColumn>,
+    /// Of each column, in per cent.
     width: f64,
+}
+
+struct RunColumn {
+    /// In per cent.
+    middle: f64,
+    caption: String,
+    /// The share that is usable, where there is room to say so.
+    label: String,
+    segments: [Segment; 3],
 }
 
 /// Part of a column, from the top in per cent.
@@ -66,7 +78,7 @@ pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
     let of_state = |state| finding_grid(site, site.findings.iter().copied().filter(move |it| it.0.state == state));
     let is_latest = |id| runs.values().any(|runs| runs.last().is_some_and(|(run, _)| run.run_id == id));
     let changed = change_grid(site, site.snapshot.changes.iter().filter(|change| is_latest(change.run_id)));
-    let (new, fixed) = (of_state("new"), of_state("fixed"));
+    let (new, fixed) = (of_state(State::New), of_state(State::Fixed));
     let tiles = tiles(site, new.rows.len(), fixed.rows.len());
     let tables = [
         ("New", new, NEWS_SHOWN, "lists/state-new.html"),
@@ -83,7 +95,7 @@ pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
         tiles,
         charts: [
             ("Why resources are not usable", "Each bar opens its resources.", causes(site)),
-            ("What is to do", "Findings by rule, the gravest first.", rules(site)),
+            ("What is wrong inside the others", "Resources that break each rule, the gravest first.", rules(site)),
         ],
         trends: runs
             .iter()
@@ -126,7 +138,11 @@ fn tiles(site: &Catalogue, new: usize, fixed: usize) -> Vec<Tile> {
     let labels = if site.is_local() { ["Files", "Read", "Usable"] } else { ["Links", "Downloaded", "Usable"] };
     let funnel = figures::funnel().into_iter().zip(labels).enumerate().map(|(step, (it, label))| {
         let figure = site.resources.iter().map(|resource| (it.part)(resource.check, None)).sum();
-        let note = if step == 0 { plural(site.publishers.len() as u64, "publisher") } else { percent(figure, all) };
+        let note = match step {
+            0 if site.is_local() => "profiled".into(),
+            0 => plural(site.publishers.len() as u64, "publisher"),
+            _ => percent(figure, all),
+        };
         Tile { label, figure, note, page: structure::page_of(&it) }
     });
     let news = [("To do", site.findings.iter().filter(|it| is_to_do(it.0)).count(), "findings", "findings")];
@@ -149,22 +165,23 @@ fn causes(site: &Catalogue) -> Bars {
     structure::bars(&chart, &totals, totals.iter().sum())
 }
 
+/// How many resources break each rule. The causes have a chart of their own.
 fn rules(site: &Catalogue) -> Bars {
-    const MOST_RULES: usize = 10;
-    let mut rules: BTreeMap<&str, (_, u64)> = BTreeMap::new();
-    let to_do = site.findings.iter().map(|it| it.0).filter(|finding| is_to_do(finding));
-    to_do.for_each(|finding| rules.entry(&finding.rule).or_insert((finding.severity, 0)).1 += 1);
-    let (all, mut rules) = (rules.values().map(|it| it.1).sum(), Vec::from_iter(rules));
-    // The causes have the other chart.
-    rules.retain(|(rule, _)| rule.parse::<jhound_store::Cause>().is_err());
-    rules.sort_by_key(|&(_, (severity, count))| (severity, std::cmp::Reverse(count)));
-    let bar = |(rule, (_, count)): (&str, _)| Bar {
+    const MOST_RULES: usize = 8;
+    let mut rules: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for &(finding, resource) in site.findings.iter().filter(|it| is_to_do(it.0) && it.0.rule.parse::<Cause>().is_err())
+    {
+        rules.entry((finding.severity, &*finding.rule)).or_default().extend(resource);
+    }
+    let mut rules: Vec<_> = rules.into_iter().map(|(rule, resources)| (rule, resources.len() as u64)).collect();
+    rules.sort_by_key(|&((severity, _), resources)| (severity, Reverse(resources)));
+    let bar = |((severity, rule), count): ((_, &str), _)| Bar {
         label: rule.into(),
         count,
-        class: "",
+        class: name(severity),
         page: Some(finding_list("rule", rule) + ".html"),
     };
-    Bars::new(rules.into_iter().take(MOST_RULES).map(bar).collect(), all)
+    Bars::new(rules.into_iter().take(MOST_RULES).map(bar).collect(), site.resources.len() as u64)
 }
 
 fn portal_grid<'a>(site: &'a Catalogue, runs: &'a Runs) -> Grid<'a> {
@@ -204,13 +221,15 @@ fn trend(portal: &str, runs: &[(&PastRun, Tally)]) -> Trend {
         let mut top = 100.0;
         let segments =
             [("ok", tally.usable), ("unknown", tally.unknown), ("broken", tally.broken)].map(|(verdict, n)| {
-                let height = n as f64 * 99.0 / tallest as f64;
+                let height = n as f64 * 85.0 / tallest as f64;
                 top -= height;
                 Segment { verdict, top, height }
             });
-        (at as f64 * step + step * 0.1, caption(entry), segments)
+        let is_labelled = (runs.len() - 1 - at).is_multiple_of(runs.len().div_ceil(8));
+        let label = if is_labelled { percent(tally.usable, tally.all) } else { String::new() };
+        RunColumn { middle: (at as f64 + 0.5) * step, caption: caption(entry), label, segments }
     };
     let (ends, columns) =
         ([&runs[0], &runs[runs.len() - 1]].map(caption), runs.iter().enumerate().map(column).collect());
-    Trend { portal: brief(portal).into(), ends, columns, width: step * 0.8 }
+    Trend { portal: brief(portal).into(), ends, columns, width: (step * 0.7).min(7.0) }
 }

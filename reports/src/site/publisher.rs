@@ -6,8 +6,8 @@ use std::{
 };
 
 use askama::Template;
-use jhound_analyzer::Severity;
-use jhound_store::Standing;
+use jhound_analyzer::{Rule, Severity};
+use jhound_store::{Cause, Standing, State, Verdict};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
@@ -38,6 +38,18 @@ struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// What is wrong, for someone who has never seen the name of a rule.
+    fn problem(&self) -> &'static str {
+        match (self.rule.parse::<Rule>(), self.rule.parse::<Cause>()) {
+            (Ok(rule), _) => rule.meaning(),
+            (_, Ok(Cause::BadUrl | Cause::NotFound | Cause::HttpError | Cause::RedirectLoop)) => "The link is dead.",
+            (_, Ok(cause)) if cause.is_other_format() => "The link leads to something other than JSON.",
+            (_, Ok(cause)) if cause.verdict() == Verdict::Broken => "The link gives no JSON that can be read.",
+            (_, Ok(_)) => "The link could not be checked.",
+            _ => "The data has changed in a way that breaks its readers.",
+        }
+    }
+
     fn size(&self) -> String {
         plural(self.items.len() as u64, "resource")
     }
@@ -115,7 +127,7 @@ fn age(findings: &[&Standing], now: Timestamp) -> String {
     // To the nearest day, since weekly runs do not start at the same second.
     match (now.duration_since(since).as_hours() + 12) / 24 {
         days @ 1.. => plural(days as u64, "day"),
-        _ if findings.iter().any(|finding| finding.state == "new") => "new".into(),
+        _ if findings.iter().any(|finding| finding.state == State::New) => "new".into(),
         _ => "under a day".into(),
     }
 }
@@ -149,7 +161,8 @@ fn markdown(publisher: &Publisher, lead: &str, tasks: &[Task], now: Timestamp) -
     let mut out = format!("# To do: {}\n\n{}\n\n{}\n", escape(publisher.name), escape(publisher.portal), escape(lead));
     out.extend(tasks.is_empty().then_some("\nThere is nothing to do.\n"));
     for task @ Task { severity, rule, fix, items } in tasks {
-        let _ = write!(out, "\n## {}\n\n{severity} · {} · {}\n\n", escape(fix), escape(rule), task.size());
+        let (problem, size) = (escape(task.problem()), task.size());
+        let _ = write!(out, "\n## {problem}\n\n**Fix:** {}\n\n{severity} · {} · {size}\n\n", escape(fix), escape(rule));
         for (it, findings) in items {
             let (detail, fields) = evidence(findings);
             let evidence = escape(format!("{detail}, {fields}").trim_end_matches([',', ' ']));

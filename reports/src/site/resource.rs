@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     Error,
-    catalogue::{Catalogue, Resource, day, name},
+    catalogue::{Catalogue, Resource, day, name, slug},
     folder::Folder,
 };
 use crate::{
@@ -61,8 +61,7 @@ pub fn write_failed(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
     site.resources.par_iter().filter(|resource| resource.check.document_id.is_none()).try_for_each(|resource| {
         let check = resource.check;
         let actual = [("content", check.actual_format.as_deref()), ("cause", check.cause.map(name))];
-        let actual = actual.into_iter().chain([("detail", check.detail.as_deref())]);
-        let actual = actual.map(|(label, text)| (label, text.into())).collect();
+        let actual = actual.map(|(label, text)| (label, text.into())).into();
         folder.write(&resource.page, &page(site, resource, None, actual))
     })
 }
@@ -75,11 +74,12 @@ fn page<'a>(
 ) -> String {
     let (check, profile) = (resource.check, document.map(|it| it.0));
     let answer = profile.map_or_else(|| check.detail.clone().unwrap_or_default(), words::answer);
+    let to_do = slug(resource.publisher(), &check.portal);
     let declared = vec![
         ("format", check.declared_format.as_deref().into()),
         ("address", Value::from(&*check.url).linking(Some(&check.url))),
         ("dataset", Value::from(resource.dataset()).linking(check.dataset_url.as_deref())),
-        ("publisher", check.publisher.as_deref().into()),
+        ("publisher", Value::from(check.publisher.as_deref()).opening(format!("publishers/{to_do}.html"))),
         ("contact", check.contact.as_deref().into()),
         ("visibility", check.private.then_some("private").into()),
     ];
@@ -110,7 +110,7 @@ fn findings<'a>(resource: &'a Resource, profile: Option<&'a Profile>) -> Grid<'a
     let rows = resource.findings.iter().map(|it| {
         let fix = it.waiver.as_ref().map_or_else(|| Value::from(&*it.fix), |reason| format!("Waived: {reason}").into());
         let (severity, path) = (name(it.severity).into(), it.path.as_deref().map(short).into());
-        [severity, (&*it.rule).into(), path, (&*it.detail).into(), fix, (&*it.state).into(), day(it.opened_at).into()]
+        [severity, (&*it.rule).into(), path, (&*it.detail).into(), fix, name(it.state).into(), day(it.opened_at).into()]
     });
     let (evidence, fix, state) = (Column::prose("evidence"), Column::prose("fix"), Column::state("state"));
     let (severity, since) = (Column::state("severity"), Column::date("since"));

@@ -101,7 +101,8 @@ pub fn bars(chart: &Chart, totals: &[u64], whole: u64) -> Bars {
             bars.sort_by_key(|bar| Reverse(bar.count));
         }
     }
-    Bars::new(bars, whole)
+    let bars = Bars::new(bars, whole);
+    if matches!(chart.whole, Whole::Sum) { bars } else { bars.against_whole() }
 }
 
 pub fn page_of(figure: &Figure) -> String {
@@ -134,7 +135,7 @@ impl Sources<'_> {
         let (first, publisher) = (Column::resources("resource"), Column::text("publisher").filter());
         let (lead, grid) = if let Some(unit) = figure.unit {
             let rows = parts.iter().map(|&(part, it, _)| {
-                [it.link(), it.publisher().into(), Value::count(part), Value::share(part, total)]
+                [it.link(), it.check.publisher.as_deref().into(), Value::count(part), Value::share(part, total)]
             });
             let lead = format!(
                 "{} {unit}, in {}. Those that add most come first.",
@@ -146,7 +147,7 @@ impl Sources<'_> {
             let rows = parts.iter().map(|&(_, it, profile)| {
                 let found = profile.map_or_else(|| it.check.detail.as_deref().into(), |it| words::answer(it).into());
                 let size = profile.map(|profile| Value::size(profile.bytes));
-                [it.link(), it.publisher().into(), name(it.check.verdict).into(), found, size.into()]
+                [it.link(), it.check.publisher.as_deref().into(), name(it.check.verdict).into(), found, size.into()]
             });
             let lead = format!("{}. Each adds one, and the largest come first.", plural(total, "resource"));
             (

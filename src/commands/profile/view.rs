@@ -1,15 +1,15 @@
 //! Which form each profile takes.
 
-use std::borrow::Cow;
-
-use jhound_analyzer::{Error, Outcome, Profile};
+use jhound_analyzer::{Error, Profile};
 use jhound_reports::{
-    Terminal, html,
-    profile::{self, Detail, Listing, Total},
+    Terminal, Tone, html,
+    profile::{self, Detail, Failure, Listing, Total},
 };
+use jhound_store::RunId;
+use serde_json::json;
 
-use super::Show;
-use crate::exit;
+use super::{Show, source::Read};
+use crate::{exit, suggest::did_you_mean};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -21,17 +21,7 @@ pub enum Format {
     Html,
 }
 
-impl Show {
-    pub fn check(&self) -> anyhow::Result<()> {
-        if self.missing && matches!(self.format, Format::Csv | Format::Markdown) {
-            return Err(exit::usage("--missing has no CSV or Markdown form; use --format text, json or html"));
-        }
-        Ok(())
-    }
-}
-
 /// The flags, settled once for the documents at hand.
-#[derive(Clone)]
 pub struct View {
     form: Form,
     field: Option<String>,
@@ -39,7 +29,6 @@ pub struct View {
     many: bool,
 }
 
-#[derive(Clone)]
 enum Form {
     Text(Detail),
     Chart,
@@ -66,6 +55,9 @@ impl View {
         let (terminal, many) = (Terminal::stdout(), names.len() > 1);
         let a_line_each = many && !show.all && show.field.is_none();
         let form = match show.format {
+            Format::Csv | Format::Markdown if show.missing => {
+                return Err(exit::usage("--missing has no CSV or Markdown form; use --format text, json or html"));
+            }
             Format::Text if show.field.is_some() => Form::Chart,
             Format::Text if show.missing => Form::Missing,
             Format::Text if a_line_each => {
@@ -108,69 +100,86 @@ impl View {
         Page { text, ..Page::default() }
     }
 
-    pub fn page(&self, outcomes: impl IntoIterator<Item = Outcome<Profile>>) -> Page {
+    /// Says what to do with a stored run, where there is a person to read it.
+    pub fn stored(&self, run: RunId, db_flag: &str) -> Page {
+        if !matches!(self.form, Form::Text(_) | Form::Lines(_)) {
+            return Page::default();
+        }
+        let next = ["report --open", "families", "sql --list"].map(|command| format!("jhound {command}{db_flag}"));
+        let next: String = next.iter().map(|it| format!("  {}\n", self.terminal.paint(Tone::Accent, it))).collect();
+        Page { text: format!("\nStored as run {run}. Next:\n{next}"), ..Page::default() }
+    }
+
+    pub fn page(&self, documents: impl IntoIterator<Item = Read>) -> Page {
         let mut page = Page::default();
-        for outcome in outcomes {
-            page.total.add(&outcome.result);
-            match self.document(outcome) {
+        for read in documents {
+            match self.document(read, &mut page.total) {
                 Ok(text) => page.text += &text,
                 Err(complaint) => page.complaints.push(complaint),
             }
+            let is_block = matches!(self.form, Form::Text(_) | Form::Chart | Form::Missing | Form::Markdown);
+            page.text.extend((self.many && is_block).then_some('\n'));
         }
         page
     }
 
-    fn document(&self, mut outcome: Outcome<Profile>) -> Result<String, String> {
-        let (name, terminal) = (name(&outcome).into_owned(), self.terminal);
+    fn document(&self, read: Read, total: &mut Total) -> Result<String, String> {
+        let name = read.name();
+        let mut outcome = match read {
+            Read::Tried(outcome) => outcome,
+            Read::Unfetched { source, fault } => {
+                let (cause, detail) = (fault.cause.into(), fault.detail);
+                total.add_failure(cause);
+                if let Form::Json = self.form {
+                    let error = json!({"cause": cause, "detail": detail, "line": null, "column": null, "offset": null});
+                    return Ok(json!({"source": source, "error": error}).to_string() + "\n");
+                }
+                return self.failure(&name, &Failure { cause, detail, place: None, excerpt: None }, false);
+            }
+        };
+        total.add(&outcome.result);
         if let (Some(path), Ok(profile)) = (&self.field, &mut outcome.result) {
             narrow(profile, path).map_err(|why| format!("{name}: {why}"))?;
         }
-        let block = match (&self.form, &outcome.result) {
-            (Form::Json, _) => return json_line(&outcome),
-            (Form::Csv, Ok(profile)) => return Ok(profile::csv(&name, profile)),
-            (Form::Lines(listing), Ok(profile)) => return Ok(listing.line(&name, profile)),
-            (Form::Lines(listing), Err(error)) => return Ok(listing.failure(&name, error.code(), &error.to_string())),
-            (Form::MarkdownLines, Ok(profile)) => return Ok(Listing::markdown_line(&name, profile)),
-            (Form::MarkdownLines, Err(error)) => {
-                return Ok(Listing::markdown_failure(&name, error.code(), &error.to_string()));
-            }
+        let terminal = self.terminal;
+        Ok(match (&self.form, &outcome.result) {
+            (Form::Json, _) => serde_json::to_string(&outcome).map_err(|error| error.to_string())? + "\n",
+            (_, Err(error)) => self.failure(&name, &error.into(), matches!(error, Error::Document(_)))?,
             (Form::Text(detail), Ok(profile)) => profile::text(&name, profile, *detail, terminal),
-            (Form::Chart, Ok(profile)) => {
-                profile.fields.iter().map(|field| profile::field_chart(&name, profile, field, terminal)).collect()
-            }
+            (Form::Chart, Ok(profile)) => profile::field_chart(&name, profile, &profile.fields[0], terminal),
             (Form::Missing, Ok(profile)) => profile::missing_map(&name, profile, terminal),
+            (Form::Lines(listing), Ok(profile)) => listing.line(&name, profile),
+            (Form::Csv, Ok(profile)) => profile::csv(&name, profile),
             (Form::Markdown, Ok(profile)) => profile::markdown(&name, profile),
-            (Form::Markdown, Err(error)) => profile::markdown_failure(&name, error.code(), &error.to_string()),
+            (Form::MarkdownLines, Ok(profile)) => Listing::markdown_line(&name, profile),
             (Form::Html, Ok(profile)) => html::profile_page(&name, profile),
-            (Form::Text(_), Err(error @ Error::Document(_))) => profile::failure(&name, error, terminal),
-            (_, Err(error)) => return Err(format!("{name}: {error}")),
-        };
-        Ok(if self.many { block + "\n" } else { block })
+        })
     }
-}
 
-/// The source, and the member if it is an archive.
-pub fn name(outcome: &Outcome<Profile>) -> Cow<'_, str> {
-    outcome.member.as_ref().map_or(outcome.source.as_str().into(), |it| format!("{}/{it}", outcome.source).into())
-}
-
-fn json_line(outcome: &Outcome<Profile>) -> Result<String, String> {
-    Ok(serde_json::to_string(outcome).map_err(|error| error.to_string())? + "\n")
+    /// What is wrong with a document is a result. That there is no document is an error, unless it is one of a list.
+    fn failure(&self, name: &str, failure: &Failure, is_result: bool) -> Result<String, String> {
+        match &self.form {
+            Form::Lines(listing) => Ok(listing.failure(name, failure)),
+            Form::MarkdownLines => Ok(Listing::markdown_failure(name, failure)),
+            Form::Text(_) if is_result => Ok(failure.text(name, self.terminal)),
+            Form::Markdown if is_result => Ok(failure.markdown(name)),
+            _ => Err(format!("{name}: {}: {failure}", failure.cause)),
+        }
+    }
 }
 
 /// Leaves only one field in the profile, and its findings.
 fn narrow(profile: &mut Profile, path: &str) -> Result<(), String> {
     let Some(field) = profile.field(path).cloned() else {
         let names = profile.fields.iter().chain(&profile.columns).map(|it| it.name.as_deref().unwrap_or(&it.path));
-        let likeness = |name: &str| {
-            let last_step = name.rsplit('.').next().unwrap_or(name);
-            let to = |text: &str| strsim::jaro_winkler(&text.to_lowercase(), &path.to_lowercase());
-            to(name).max(to(last_step))
-        };
-        return Err(match names.map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((0.8.., nearest)) => format!("no field {path}; did you mean {nearest}?"),
-            _ => format!("no field {path}; leave out --field to list them"),
-        });
+        // People often give only the last key of a path.
+        let nested =
+            names.clone().find(|name| name.rsplit('.').next().is_some_and(|key| key.eq_ignore_ascii_case(path)));
+        let hint = nested.map_or_else(|| did_you_mean(path, names), |name| format!(" did you mean {name}?"));
+        return Err(format!(
+            "no field {path};{}",
+            if hint.is_empty() { " leave out --field to list them" } else { &hint }
+        ));
     };
     profile.findings.retain(|finding| finding.path.as_ref() == Some(&field.path));
     (profile.fields, profile.columns) = (vec![field], Vec::new());

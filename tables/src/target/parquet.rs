@@ -140,7 +140,10 @@ pub fn read(file: File, table: &Table, mut take: impl FnMut(&Batch) -> io::Resul
                 }
                 Field::TimestampMicros(micros) => text(&after_epoch(SignedDuration::from_micros(*micros))?.to_string()),
                 _ => {
-                    return Err(io::Error::new(io::ErrorKind::InvalidData, format!("{} has another type", column.name)));
+                    return Err(io::Error::new(
+                        io::ErrorKind::InvalidData,
+                        format!("{} has another type", column.name),
+                    ));
                 }
             };
             batch.cells.push(cell);
