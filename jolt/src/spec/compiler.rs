@@ -74,7 +74,7 @@ impl Compiler {
 pub fn intern(json: &Json, constants: &mut Constants) -> Value {
     match &json.kind {
         Kind::Null => Value::Null,
-        Kind::Bool(value) => Value::Bool(*value),
+        Kind::Bool(value) => Value::from(*value),
         Kind::Number(spelling) => Value::Number(constants.span(spelling)),
         Kind::String(text) => Value::String(constants.span(text)),
         Kind::Array(items) => {

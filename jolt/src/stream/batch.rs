@@ -1,6 +1,6 @@
 //! Transforms a batch of rows: reads each into the same arena, applies the chain, and writes the result.
 
-use std::{io, ops::Range};
+use std::{io, mem, ops::Range};
 
 use jhound_analyzer::{
     Document, Place,
@@ -16,6 +16,8 @@ use crate::{
     value::{Builder, Constants, Key, MAX_TEXT, Repeats, Slot, Span, Style, Value, Workspace, Writer},
 };
 
+/// Small enough to stay in a core's cache with its output, and large enough that handing it over costs nothing.
+const BATCH_BYTES: u64 = 128 << 10;
 /// A batch stops early once it has written this much, so that memory is bounded however much a spec makes of a row.
 const MAX_OUTPUT: usize = 2 << 20;
 
@@ -32,6 +34,23 @@ pub struct Batch {
     pub rows: Vec<Range<u64>>,
     /// One for each row if rows are the entries of a map. It stands in for the name `root`, or it would be lost.
     pub keys: Vec<String>,
+}
+
+/// Gathers rows, and sends each batch on as it fills.
+pub struct Batcher<F> {
+    pub unsent: Batch,
+    pub send: F,
+}
+
+impl<F: FnMut(Batch) -> Result<(), Error>> Batcher<F> {
+    pub fn add(&mut self, row: Range<u64>, key: Option<String>) -> Result<(), Error> {
+        if self.unsent.rows.first().is_some_and(|first| row.end - first.start > BATCH_BYTES) {
+            (self.send)(mem::take(&mut self.unsent))?;
+        }
+        self.unsent.rows.push(row);
+        self.unsent.keys.extend(key);
+        Ok(())
+    }
 }
 
 pub struct Done {
@@ -218,7 +237,7 @@ impl Visitor for Worker<'_> {
 
     #[inline]
     fn boolean(&mut self, value: bool, _: u64) -> Result<(), Stop> {
-        self.value(Value::Bool(value))
+        self.value(value.into())
     }
 
     #[inline]

@@ -1,15 +1,20 @@
 //! From a document to results: one thread finds where the rows lie, and the pool transforms them in batches.
 
 mod batch;
+mod lines;
 mod queue;
 mod rows;
 
 use std::io::Write;
 
-use jhound_analyzer::{Document, Layout, Path, Place};
+use jhound_analyzer::{Document, Layout, Path, Place, Profile};
 
 pub use self::batch::Program;
-use self::{batch::Job, queue::Queue, rows::RowFinder};
+use self::{
+    batch::{Batch, Batcher, Job},
+    queue::Queue,
+    rows::RowFinder,
+};
 use crate::{error::Error, explain::Dropped, limits::Limits};
 
 /// What a spec is applied to.
@@ -60,32 +65,39 @@ pub fn transform(
     options: &Options,
     out: &mut dyn Write,
 ) -> Result<Summary, Error> {
-    let (layout, rows) = survey(document, &options.scope)?;
+    let profile = survey(document, &options.scope)?;
+    let path = (options.scope != Scope::Whole)
+        .then(|| profile.rows_path.as_deref().unwrap_or_default().parse().expect("a profile's paths can be read back"));
+    let rows_are_lines = profile.layout == Layout::Lines
+        && profile.malformed_lines == 0
+        && path.as_ref().is_none_or(|path: &Path| path.0.is_empty());
     let job = Job { program, document, options };
     rayon::in_place_scope(|scope| {
         let mut queue = Queue::new(&job, scope, out);
-        let mut finder = RowFinder::new(layout, rows, |batch| queue.push(batch));
-        document.scan(layout, &mut finder)?;
-        let (last, malformed_lines, first_bad_line) = finder.finish();
-        let mut summary = Summary { malformed_lines, ..queue.finish(last)? };
-        if let Some(line) = first_bad_line {
-            summary.first_malformed_line = Some((line.mistake.to_string(), job.locate(line.offset)?));
+        let mut rows = Batcher { unsent: Batch::default(), send: |batch| queue.push(batch) };
+        let mut first_malformed_line = None;
+        if rows_are_lines {
+            lines::cut(document, &mut rows)?;
+        } else {
+            let mut finder = RowFinder::new(profile.layout, path, &mut rows);
+            document.scan(profile.layout, &mut finder)?;
+            if let Some(line) = finder.first_bad_line {
+                first_malformed_line = Some((line.mistake.to_string(), job.locate(line.offset)?));
+            }
         }
-        Ok(summary)
+        let last = rows.unsent;
+        Ok(Summary { malformed_lines: profile.malformed_lines, first_malformed_line, ..queue.finish(last)? })
     })
 }
 
-/// Validates the document. Gives the layout to scan it in, and the rows' path unless values are taken whole.
-fn survey(document: &Document, scope: &Scope) -> Result<(Layout, Option<Path>), Error> {
-    let rows = match scope {
-        Scope::Whole => return Ok((document.layout()?, None)),
-        Scope::RowsAt(path) if path.0.is_empty() => return Ok((document.layout()?, Some(Path::default()))),
-        Scope::RowsAt(path) => Some(path.clone()),
-        Scope::Rows => None,
-    };
-    let profile = document.profile(&jhound_analyzer::Options { sample: 0, rows, ..Default::default() })?;
-    let path = profile.rows_path.unwrap_or_default().parse().expect("a profile's paths can be read back");
-    // Lines are scanned twice so that bad ones can be skipped, which is wasted when there are none.
-    let is_clean = profile.layout == Layout::Lines && profile.malformed_lines == 0;
-    Ok((if is_clean { Layout::Sequence } else { profile.layout }, Some(path)))
+/// Validates the document on all cores, and finds out no more about it than the scope needs.
+fn survey(document: &Document, scope: &Scope) -> Result<Profile, Error> {
+    let no_samples = jhound_analyzer::Options { sample: 0, ..Default::default() };
+    Ok(document.profile(&match scope {
+        Scope::Whole => {
+            jhound_analyzer::Options { maps: false, max_paths: 0, rows: Some(Path::default()), ..no_samples }
+        }
+        Scope::Rows => no_samples,
+        Scope::RowsAt(path) => jhound_analyzer::Options { rows: Some(path.clone()), ..no_samples },
+    })?)
 }

@@ -1,4 +1,4 @@
-//! Finds where the rows lie, and groups them in batches.
+//! Finds where the rows lie, by a scan.
 
 use std::{mem, ops::Range};
 
@@ -7,11 +7,8 @@ use jhound_analyzer::{
     scan::{BadLine, Number, Text, Visitor},
 };
 
-use super::batch::Batch;
+use super::batch::{Batch, Batcher};
 use crate::error::Error;
-
-/// Small enough to stay in a core's cache with its output, and large enough that handing it over costs nothing.
-const BATCH_BYTES: u64 = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shape {
@@ -35,7 +32,7 @@ enum Open {
     },
 }
 
-pub struct RowFinder<F> {
+pub struct RowFinder<'b, F> {
     path: Vec<Step>,
     items_are_records: bool,
     open: Vec<Open>,
@@ -44,15 +41,13 @@ pub struct RowFinder<F> {
     row_start: Option<u64>,
     /// The key of the next row, if rows are the entries of a map.
     row_key: Option<String>,
-    batch: Batch,
-    send: F,
-    bad_lines: u64,
-    first_bad_line: Option<BadLine>,
+    rows: &'b mut Batcher<F>,
+    pub first_bad_line: Option<BadLine>,
 }
 
-impl<F: FnMut(Batch) -> Result<(), Error>> RowFinder<F> {
+impl<'b, F: FnMut(Batch) -> Result<(), Error>> RowFinder<'b, F> {
     /// With no path, each top-level value is a row.
-    pub fn new(layout: Layout, path: Option<Path>, send: F) -> Self {
+    pub fn new(layout: Layout, path: Option<Path>, rows: &'b mut Batcher<F>) -> Self {
         Self {
             items_are_records: layout == Layout::Document && path.is_some(),
             path: path.unwrap_or_default().0,
@@ -60,16 +55,9 @@ impl<F: FnMut(Batch) -> Result<(), Error>> RowFinder<F> {
             inside: 0,
             row_start: None,
             row_key: None,
-            batch: Batch::default(),
-            send,
-            bad_lines: 0,
+            rows,
             first_bad_line: None,
         }
-    }
-
-    /// The rows that were not sent yet, the number of bad lines, and the first of those.
-    pub fn finish(self) -> (Batch, u64, Option<BadLine>) {
-        (self.batch, self.bad_lines, self.first_bad_line)
     }
 
     /// How many steps of the path lead to the value that starts now, if it is on the path.
@@ -149,16 +137,11 @@ impl<F: FnMut(Batch) -> Result<(), Error>> RowFinder<F> {
     }
 
     fn add_row(&mut self, row: Range<u64>) -> Result<(), Error> {
-        if self.batch.rows.first().is_some_and(|first| row.end - first.start > BATCH_BYTES) {
-            (self.send)(mem::take(&mut self.batch))?;
-        }
-        self.batch.rows.push(row);
-        self.batch.keys.extend(self.row_key.take());
-        Ok(())
+        self.rows.add(row, self.row_key.take())
     }
 }
 
-impl<F: FnMut(Batch) -> Result<(), Error>> Visitor for RowFinder<F> {
+impl<F: FnMut(Batch) -> Result<(), Error>> Visitor for RowFinder<'_, F> {
     type Error = Error;
 
     #[inline]
@@ -210,7 +193,6 @@ impl<F: FnMut(Batch) -> Result<(), Error>> Visitor for RowFinder<F> {
     }
 
     fn malformed_line(&mut self, line: BadLine) -> Result<(), Error> {
-        self.bad_lines += 1;
         self.first_bad_line.get_or_insert(line);
         Ok(())
     }

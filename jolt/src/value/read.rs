@@ -4,7 +4,7 @@ use jhound_analyzer::scan::{Part, Text};
 
 use super::{
     text::{Key, Span},
-    tree::{Entry, Slot, Value},
+    tree::{Entry, Node, Slot, Value},
     workspace::Workspace,
 };
 use crate::error::Fault;
@@ -76,6 +76,11 @@ impl Builder {
 
     pub fn end_object(&mut self, work: &mut Workspace) {
         let open = self.open.pop().expect("the scanner closes only what it opened");
+        let object = work.tree.object_of(&self.pending[open.first..]).unwrap_or_else(|| self.key_by_key(&open, work));
+        self.close(&open, Value::Object(object), work);
+    }
+
+    fn key_by_key(&mut self, open: &Open, work: &mut Workspace) -> Node {
         let object = work.tree.open();
         for &Entry { key, value } in &self.pending[open.first..] {
             if let Some(earlier) = work.tree.find(object, key, &work.texts) {
@@ -86,9 +91,10 @@ impl Builder {
                 work.tree.insert(object, key, value);
             }
         }
-        self.close(&open, Value::Object(object), work);
+        object
     }
 
+    #[inline]
     fn close(&mut self, open: &Open, container: Value, work: &mut Workspace) {
         self.pending.truncate(open.first);
         self.key = open.key;

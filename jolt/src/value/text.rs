@@ -15,57 +15,84 @@ const LENGTH_BITS: u32 = 30;
 /// The most bytes in each of the three homes of text.
 pub const MAX_TEXT: usize = (1 << LENGTH_BITS) - 1;
 
-const INPUT: u32 = 0;
-const SPEC: u32 = 1;
-const MADE: u32 = 2;
-
-/// A stretch of the input, of the spec's constants, or of the text made for this row.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    start: u32,
-    /// The home in the top two bits, which keeps an entry of a container to 24 bytes.
-    home_and_len: u32,
+#[derive(Clone, Copy)]
+enum Home {
+    Input,
+    Spec,
+    Made,
 }
 
+/// A stretch of the input, of the spec's constants, or of the text made for this row.
+///
+/// From the lowest bit: 30 of length, 30 of start, 2 of home, and whether it is plain. As one word it travels in a
+/// register; as a struct it was stored in pieces and loaded whole, which stalls the processor.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Span(u64);
+
 impl Span {
+    const PLAIN: u64 = 1 << 63;
+    const RANGE: u64 = (1 << (2 * LENGTH_BITS)) - 1;
+
     #[inline]
-    fn new(home: u32, range: Range<usize>) -> Self {
-        Self { start: range.start as u32, home_and_len: home << LENGTH_BITS | range.len() as u32 }
+    fn new(home: Home, range: Range<usize>) -> Self {
+        Self((home as u64) << (2 * LENGTH_BITS)).with_range(range)
     }
 
-    /// Text of the input that has no escape in it, and so needs none in the output.
+    #[inline]
+    fn with_range(self, Range { start, end }: Range<usize>) -> Self {
+        Self(self.0 & !Self::RANGE | (start as u64) << LENGTH_BITS | (end - start) as u64)
+    }
+
+    /// Text of the input that is written out just as it stands.
     #[inline]
     pub fn of_input(range: Range<usize>) -> Self {
-        Self::new(INPUT, range)
+        Self(Self::new(Home::Input, range).0 | Self::PLAIN)
     }
 
-    pub fn of_spec(range: Range<usize>) -> Self {
-        Self::new(SPEC, range)
+    /// For `text`, which stands at `start` among the constants.
+    pub fn of_spec(start: usize, text: &str) -> Self {
+        let plain = if text.bytes().any(needs_escape) { 0 } else { Self::PLAIN };
+        Self(Self::new(Home::Spec, start..start + text.len()).0 | plain)
     }
 
+    /// Whether it is known to need no escape in JSON.
     #[inline]
-    pub fn is_of_input(self) -> bool {
-        self.home() == INPUT
+    pub fn is_plain(self) -> bool {
+        self.0 & Self::PLAIN != 0
     }
 
     #[inline]
     pub fn len(self) -> usize {
-        self.home_and_len as usize & MAX_TEXT
-    }
-
-    pub fn slice(self, part: Range<usize>) -> Self {
-        Self::new(self.home(), self.start as usize + part.start..self.start as usize + part.end)
+        self.0 as usize & MAX_TEXT
     }
 
     #[inline]
-    fn home(self) -> u32 {
-        self.home_and_len >> LENGTH_BITS
+    fn start(self) -> usize {
+        (self.0 >> LENGTH_BITS) as usize & MAX_TEXT
+    }
+
+    pub fn slice(self, part: Range<usize>) -> Self {
+        self.with_range(self.start() + part.start..self.start() + part.end)
+    }
+
+    #[inline]
+    fn home(self) -> Home {
+        match self.0 >> (2 * LENGTH_BITS) & 3 {
+            0 => Home::Input,
+            1 => Home::Spec,
+            _ => Home::Made,
+        }
     }
 
     #[inline]
     pub(super) fn range(self) -> Range<usize> {
-        self.start as usize..self.start as usize + self.len()
+        self.start()..self.start() + self.len()
     }
+}
+
+#[inline]
+pub(super) fn needs_escape(byte: u8) -> bool {
+    matches!(byte, ..0x20 | b'"' | b'\\')
 }
 
 /// A key with its hash, so that most comparisons never touch the text.
@@ -114,9 +141,9 @@ impl<'a> Texts<'a> {
     #[inline]
     fn home_of(&self, span: Span) -> &str {
         match span.home() {
-            INPUT => self.input,
-            SPEC => self.spec,
-            _ => &self.made,
+            Home::Input => self.input,
+            Home::Spec => self.spec,
+            Home::Made => &self.made,
         }
     }
 
@@ -130,14 +157,29 @@ impl<'a> Texts<'a> {
         &self.home_of(span).as_bytes()[span.range()]
     }
 
+    /// Appends the text to `out`.
+    #[inline(always)]
+    pub fn copy_to(&self, span: Span, out: &mut Vec<u8>) {
+        // Most text is short, and a copy of a fixed size needs no call and no branch on the length.
+        const SHORT: usize = 32;
+        match self.home_of(span).as_bytes()[span.start()..].first_chunk::<SHORT>() {
+            Some(chunk) if span.len() <= SHORT => {
+                let end = out.len() + span.len();
+                out.extend_from_slice(chunk);
+                out.truncate(end);
+            }
+            _ => out.extend_from_slice(self.bytes(span)),
+        }
+    }
+
     #[inline]
     pub fn key(&self, span: Span) -> Key {
         Key::new(span, self.get(span))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn same(&self, a: Key, b: Key) -> bool {
-        a.hash == b.hash && self.bytes(a.span) == self.bytes(b.span)
+        a.hash == b.hash && same_bytes(self.bytes(a.span), self.bytes(b.span))
     }
 
     /// How much text has been made: the start of whatever is pushed next.
@@ -152,15 +194,19 @@ impl<'a> Texts<'a> {
 
     pub fn push(&mut self, span: Span) {
         match span.home() {
-            INPUT => self.made.push_str(&self.input[span.range()]),
-            SPEC => self.made.push_str(&self.spec[span.range()]),
-            _ => self.made.extend_from_within(span.range()),
+            Home::Input => self.made.push_str(&self.input[span.range()]),
+            Home::Spec => self.made.push_str(&self.spec[span.range()]),
+            Home::Made => self.made.extend_from_within(span.range()),
         }
     }
 
     /// Everything pushed since a [`mark`](Self::mark).
     pub fn since(&self, mark: usize) -> Result<Span, Fault> {
-        if self.made.len() > MAX_TEXT { Err(Fault::ResultTooLarge) } else { Ok(Span::new(MADE, mark..self.made.len())) }
+        if self.made.len() > MAX_TEXT {
+            Err(Fault::ResultTooLarge)
+        } else {
+            Ok(Span::new(Home::Made, mark..self.made.len()))
+        }
     }
 
     pub fn make(&mut self, text: impl fmt::Display) -> Result<Span, Fault> {
@@ -174,8 +220,23 @@ impl<'a> Texts<'a> {
     }
 
     pub fn spelling(&self, span: Span) -> Option<Span> {
-        let at = self.spellings.binary_search_by_key(&span.start, |(decoded, _)| decoded.start).ok()?;
+        let at = self.spellings.binary_search_by_key(&span.start(), |(decoded, _)| decoded.start()).ok()?;
         let (decoded, spelling) = self.spellings[at];
         (decoded == span).then_some(spelling)
     }
+}
+
+/// `a == b` with no call for the short text that keys are: the first and the last bytes, which may overlap, cover it.
+#[inline(always)]
+fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(text: &[u8]) -> Option<([u8; N], [u8; N])> {
+        Some((*text.first_chunk()?, *text.last_chunk()?))
+    }
+    a.len() == b.len()
+        && match a.len() {
+            2..=4 => ends::<2>(a) == ends::<2>(b),
+            5..=8 => ends::<4>(a) == ends::<4>(b),
+            9..=16 => ends::<8>(a) == ends::<8>(b),
+            _ => a == b,
+        }
 }

@@ -16,12 +16,21 @@ const SCAN_LIMIT: usize = 32;
 pub enum Value {
     #[default]
     Null,
-    Bool(bool),
+    // Not `Bool(bool)`: with one size of payload, a value travels in two registers.
+    False,
+    True,
     /// As it was spelt.
     Number(Span),
     String(Span),
     Array(Node),
     Object(Node),
+}
+
+impl From<bool> for Value {
+    #[inline]
+    fn from(value: bool) -> Self {
+        if value { Self::True } else { Self::False }
+    }
 }
 
 impl Value {
@@ -53,7 +62,7 @@ pub struct Entry {
 
 /// A container.
 #[derive(Debug, Clone, Copy)]
-pub struct Node(u32);
+pub struct Node(usize);
 
 /// Where a value stands. It holds until the container round it grows or is rearranged.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,7 +115,7 @@ struct Run {
 
 impl Run {
     #[inline]
-    fn range(self) -> Range<usize> {
+    fn range(&self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }
 }
@@ -160,8 +169,8 @@ impl Tree {
     }
 
     #[inline]
-    fn run(&self, node: Node) -> Run {
-        self.runs[node.0 as usize]
+    fn run(&self, node: Node) -> &Run {
+        &self.runs[node.0]
     }
 
     #[inline]
@@ -185,12 +194,13 @@ impl Tree {
         self.slots(array).nth(index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, object: Node, key: Key, texts: &Texts) -> Option<Slot> {
         let run = self.run(object);
-        if run.seen & seen_bit(key) == 0 {
-            return None;
-        }
+        if run.seen & seen_bit(key) == 0 { None } else { self.search(run, key, texts) }
+    }
+
+    fn search(&self, run: &Run, key: Key, texts: &Texts) -> Option<Slot> {
         let members = &self.entries[run.range()];
         let position = if members.len() <= SCAN_LIMIT {
             members.iter().position(|member| texts.same(member.key, key))? as u32
@@ -203,28 +213,48 @@ impl Tree {
     /// A new, empty container.
     #[inline]
     pub fn open(&mut self) -> Node {
-        self.runs.push(Run { start: self.entries.len() as u32, len: 0, capacity: 0, table: 0, seen: 0 });
-        Node(self.runs.len() as u32 - 1)
+        self.run_of(&[], 0)
     }
 
+    #[inline]
     pub fn array_of(&mut self, items: &[Entry]) -> Node {
-        let (node, len) = (self.open(), items.len() as u32);
-        self.entries.extend_from_slice(items);
-        let run = &mut self.runs[node.0 as usize];
-        (run.len, run.capacity) = (len, len);
-        node
+        self.run_of(items, 0)
+    }
+
+    /// `None` if two of the keys may be the same, or there are many: then each must be searched for and inserted.
+    #[inline]
+    pub fn object_of(&mut self, members: &[Entry]) -> Option<Node> {
+        if members.len() > SCAN_LIMIT {
+            return None;
+        }
+        let mut seen = 0;
+        for (at, Entry { key, .. }) in members.iter().enumerate() {
+            if seen & seen_bit(*key) != 0 && members[..at].iter().any(|earlier| earlier.key.hash == key.hash) {
+                return None;
+            }
+            seen |= seen_bit(*key);
+        }
+        Some(self.run_of(members, seen))
+    }
+
+    #[inline]
+    fn run_of(&mut self, entries: &[Entry], seen: u64) -> Node {
+        let (start, len) = (self.entries.len() as u32, entries.len() as u32);
+        self.entries.extend_from_slice(entries);
+        self.runs.push(Run { start, len, capacity: len, table: 0, seen });
+        Node(self.runs.len() - 1)
     }
 
     #[inline]
     pub fn push(&mut self, array: Node, value: Value) -> Slot {
-        self.append(array, Entry { key: Key::default(), value })
+        self.append(array, Key::default(), value)
     }
 
     /// Adds a key that the object does not have.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, object: Node, key: Key, value: Value) -> Slot {
-        let slot = self.append(object, Entry { key, value });
-        let run = &mut self.runs[object.0 as usize];
+        let slot = self.append(object, key, value);
+        let run = &mut self.runs[object.0];
         run.seen |= seen_bit(key);
         if run.len as usize > SCAN_LIMIT {
             self.index_last(object);
@@ -232,29 +262,30 @@ impl Tree {
         slot
     }
 
-    #[inline]
-    fn append(&mut self, node: Node, entry: Entry) -> Slot {
-        let run = &mut self.runs[node.0 as usize];
-        if run.len == 0 && run.capacity == 0 {
-            run.start = self.entries.len() as u32;
+    #[inline(always)]
+    fn append(&mut self, node: Node, key: Key, value: Value) -> Slot {
+        if self.run(node).len == self.run(node).capacity {
+            self.grow(node);
         }
-        if run.len < run.capacity {
-            self.entries[(run.start + run.len) as usize] = entry;
-        } else if (run.start + run.len) as usize == self.entries.len() {
-            self.entries.push(entry);
-            run.capacity += 1;
-        } else {
-            let start = self.entries.len();
-            self.entries.extend_from_within(run.range());
-            (run.start, run.capacity) = (start as u32, run.len * 2 + 2);
-            self.entries.resize(start + run.capacity as usize, entry);
-        }
+        let run = &mut self.runs[node.0];
+        let slot = Slot(run.start + run.len);
         run.len += 1;
-        Slot(run.start + run.len - 1)
+        self.entries[slot.index()] = Entry { key, value };
+        slot
+    }
+
+    fn grow(&mut self, node: Node) {
+        let (run, end) = (&mut self.runs[node.0], self.entries.len());
+        if run.range().end != end {
+            self.entries.extend_from_within(run.range());
+            run.start = end as u32;
+        }
+        run.capacity = (run.len * 2).max(4);
+        self.entries.resize((run.start + run.capacity) as usize, Entry::default());
     }
 
     fn index_last(&mut self, object: Node) {
-        let run = self.run(object);
+        let run = *self.run(object);
         let members = &self.entries[run.range()];
         if members.len() == SCAN_LIMIT + 1 {
             return self.reindex(object);
@@ -264,7 +295,7 @@ impl Tree {
     }
 
     fn reindex(&mut self, object: Node) {
-        let run = &mut self.runs[object.0 as usize];
+        let run = &mut self.runs[object.0];
         let members = &self.entries[run.range()];
         if members.len() > SCAN_LIMIT {
             let hash = |&at: &u32| members[at as usize].key.wide_hash();
@@ -280,13 +311,13 @@ impl Tree {
     /// A new container with the entries of one in another tree, or with `None` in this one. Containers among
     /// those entries are still the originals, and the caller must replace them.
     pub fn duplicate(&mut self, from: Option<&Tree>, container: Value, node: Node) -> Node {
-        let (run, start) = (from.unwrap_or(self).run(node), self.entries.len() as u32);
+        let (run, start) = (*from.unwrap_or(self).run(node), self.entries.len() as u32);
         match from {
             Some(other) => self.entries.extend_from_slice(&other.entries[run.range()]),
             None => self.entries.extend_from_within(run.range()),
         }
         self.runs.push(Run { start, capacity: run.len, ..run });
-        let copy = Node(self.runs.len() as u32 - 1);
+        let copy = Node(self.runs.len() - 1);
         if let Value::Object(_) = container {
             self.reindex(copy);
         }
@@ -296,7 +327,7 @@ impl Tree {
     /// Reorders a container's entries, and keeps as many from the front as `rearrange` returns.
     pub fn rearrange(&mut self, container: Value, rearrange: impl FnOnce(&mut [Entry]) -> usize) {
         let Some(node) = container.node() else { return };
-        let run = &mut self.runs[node.0 as usize];
+        let run = &mut self.runs[node.0];
         let indexed = matches!(container, Value::Object(_)) && run.len as usize > SCAN_LIMIT;
         run.len = rearrange(&mut self.entries[run.range()]) as u32;
         if indexed {

@@ -24,7 +24,7 @@ pub struct Constants {
 impl Constants {
     pub fn span(&mut self, text: &str) -> Span {
         self.text.push_str(text);
-        Span::of_spec(self.text.len() - text.len()..self.text.len())
+        Span::of_spec(self.text.len() - text.len(), text)
     }
 
     pub fn key(&mut self, text: &str) -> Key {
@@ -111,7 +111,7 @@ impl<'a> Workspace<'a> {
     pub fn text_of(&mut self, value: Value) -> Result<Option<Span>, Fault> {
         Ok(Some(match value {
             Value::String(span) => span,
-            Value::Bool(value) => self.texts.make(value)?,
+            Value::True | Value::False => self.texts.make(matches!(value, Value::True))?,
             Value::Number(span) => {
                 self.budget.read(span.len())?;
                 match Number::java_spelling(self.texts.get(span)) {

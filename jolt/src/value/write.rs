@@ -1,7 +1,7 @@
 //! Writes a value as JSON.
 
 use super::{
-    text::{Span, Texts},
+    text::{Span, Texts, needs_escape},
     tree::{Node, Tree, Value},
 };
 use crate::{error::Fault, limits::Depth};
@@ -30,9 +30,9 @@ impl Writer<'_> {
     fn value(&mut self, value: Value, depth: Depth) -> Result<(), Fault> {
         match value {
             Value::Null => self.out.extend_from_slice(b"null"),
-            Value::Bool(true) => self.out.extend_from_slice(b"true"),
-            Value::Bool(false) => self.out.extend_from_slice(b"false"),
-            Value::Number(span) => self.out.extend_from_slice(self.texts.bytes(span)),
+            Value::True => self.out.extend_from_slice(b"true"),
+            Value::False => self.out.extend_from_slice(b"false"),
+            Value::Number(span) => self.texts.copy_to(span, self.out),
             Value::String(span) => self.string(span),
             Value::Array(node) => self.container::<false>(node, depth)?,
             Value::Object(node) => self.container::<true>(node, depth)?,
@@ -75,19 +75,27 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self, span: Span) {
         self.out.push(b'"');
-        match if span.is_of_input() { Some(span) } else { self.texts.spelling(span) } {
-            Some(as_read) => self.out.extend_from_slice(self.texts.bytes(as_read)),
-            None => escape(self.texts.bytes(span), self.out),
+        if span.is_plain() {
+            self.texts.copy_to(span, self.out);
+        } else {
+            self.escaped(span);
         }
         self.out.push(b'"');
+    }
+
+    fn escaped(&mut self, span: Span) {
+        match self.texts.spelling(span) {
+            Some(as_read) => self.texts.copy_to(as_read, self.out),
+            None => escape(self.texts.bytes(span), self.out),
+        }
     }
 }
 
 fn escape(mut text: &[u8], out: &mut Vec<u8>) {
-    while let Some(at) = text.iter().position(|&byte| matches!(byte, ..0x20 | b'"' | b'\\')) {
+    while let Some(at) = text.iter().position(|&byte| needs_escape(byte)) {
         out.extend_from_slice(&text[..at]);
         match text[at] {
             byte @ (b'"' | b'\\') => out.extend([b'\\', byte]),

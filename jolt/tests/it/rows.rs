@@ -16,6 +16,9 @@ fn at(path: &str) -> Scope {
 fn whole_values_are_the_document_or_each_of_its_lines() {
     assert_eq!(copy("\u{feff} [1,\n 2] ", Scope::Whole), "[1,2]");
     assert_eq!(copy("[1]\r\n\r\nfalse\r\n{}", Scope::Whole), "[1] false {}");
+    assert_eq!(copy("\u{feff}1 \r \t\r\t2\r ", Scope::Whole), "1 2");
+    let long = format!("\"{}\"", "x".repeat(300_000));
+    assert!(copy(&format!("1\n{}{long}\n2", " ".repeat(300_000)), Scope::Whole) == format!("1 {long} 2"));
     assert_eq!(copy("\x1e{\n}\n\x1e\"a\"\n", Scope::Whole), r#"{} "a""#);
 }
 

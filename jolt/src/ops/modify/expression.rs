@@ -145,9 +145,9 @@ impl Operand {
         if let Some(quoted) = text.strip_prefix('\'').and_then(|text| text.strip_suffix('\'')) {
             return Ok(Self::text(quoted, compiler));
         }
-        Ok(match (text.to_ascii_lowercase().parse(), Number::parse(text)) {
+        Ok(match (text.to_ascii_lowercase().parse::<bool>(), Number::parse(text)) {
             _ if text.is_empty() => Self::Constant(Value::Null),
-            (Ok(boolean), _) => Self::Constant(Value::Bool(boolean)),
+            (Ok(boolean), _) => Self::Constant(Value::from(boolean)),
             (_, Some(number)) => Self::Constant(Value::Number(compiler.constants.span(&number.to_string()))),
             _ => Self::text(text, compiler),
         })

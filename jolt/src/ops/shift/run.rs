@@ -176,12 +176,16 @@ impl Run<'_, '_> {
         self.work.spend(1 + path.0.len())?;
         // All references are filled in first, so that a path that fails leaves no empty containers behind.
         self.hops.clear();
-        for part in &path.0 {
+        for part in path.0.iter().filter(|part| !matches!(part, Part::Key(_))) {
             let Some(hop) = self.walk.hop(part, Some(self.source), self.work)? else { return Ok(None) };
             self.hops.push(hop);
         }
-        let (work, mut slot) = (&mut *self.work, Slot::ROOT);
-        for &hop in self.hops.iter() {
+        let (work, mut slot, mut filled_in) = (&mut *self.work, Slot::ROOT, self.hops.iter());
+        for part in &path.0 {
+            let hop = match part {
+                Part::Key(key) => Hop::Key(*key),
+                _ => *filled_in.next().expect("each of the other parts was filled in"),
+            };
             if work.tree.get(slot).is_null() {
                 let node = work.tree.open();
                 work.tree.set(slot, if let Hop::Key(_) = hop { Value::Object(node) } else { Value::Array(node) });

@@ -59,7 +59,7 @@ pub fn sort(items: Slots, work: &mut Workspace) -> Outcome {
     let texts = &work.texts;
     let string = |value| if let Value::String(span) = value { Some(texts.get(span)) } else { None };
     let number = |value| if let Value::Number(span) = value { Number::parse(texts.get(span)) } else { None };
-    let boolean = |value| if let Value::Bool(boolean) = value { Some(boolean) } else { None };
+    let boolean = |value| matches!(value, Value::True | Value::False).then_some(matches!(value, Value::True));
     let sorted = sorted_by(&values, string, compare_text)
         .or_else(|| sorted_by(&values, number, Number::compare))
         .or_else(|| sorted_by(&values, boolean, |a, b| a.cmp(&b)))
@@ -121,7 +121,7 @@ impl Identity {
     fn add(&mut self, value: Value, depth: Depth, work: &mut Workspace) -> Result<(), Fault> {
         let tag = match value {
             Value::Null => b'0',
-            Value::Bool(_) => b'?',
+            Value::True | Value::False => b'?',
             Value::Number(_) => b'#',
             Value::String(_) => b'"',
             Value::Array(_) => b'[',

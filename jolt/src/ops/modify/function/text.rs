@@ -95,9 +95,9 @@ pub fn pad(value: Value, rest: Slots, side: Side, work: &mut Workspace) -> Outco
 pub fn to_boolean(value: Value, work: &mut Workspace) -> Outcome {
     let spells = |span, word: &str| work.texts.get(span).eq_ignore_ascii_case(word);
     Ok(match value {
-        Value::Bool(_) => Some(value),
-        Value::String(span) if spells(span, "true") => Some(Value::Bool(true)),
-        Value::String(span) if spells(span, "false") => Some(Value::Bool(false)),
+        Value::True | Value::False => Some(value),
+        Value::String(span) if spells(span, "true") => Some(Value::True),
+        Value::String(span) if spells(span, "false") => Some(Value::False),
         _ => None,
     })
 }
