@@ -30,6 +30,8 @@ pub struct Compiler {
     pub warnings: Vec<Note>,
     /// Whether any rule has a `^`.
     pub reads_context: bool,
+    /// How long the separators of `split` are that have been compiled.
+    pub separator_bytes: usize,
     /// How many stars the key of each enclosing level has, outermost first.
     stars: Vec<usize>,
 }
@@ -37,7 +39,13 @@ pub struct Compiler {
 impl Compiler {
     pub fn new() -> Self {
         // JOLT puts the root on its path twice, and specs count on that.
-        Self { constants: Constants::default(), warnings: Vec::new(), reads_context: false, stars: vec![0, 0] }
+        Self {
+            constants: Constants::default(),
+            warnings: Vec::new(),
+            reads_context: false,
+            separator_bytes: 0,
+            stars: vec![0, 0],
+        }
     }
 
     pub fn warn(&mut self, note: Note) {

@@ -94,9 +94,7 @@ pub fn transform(
 fn survey(document: &Document, scope: &Scope) -> Result<Profile, Error> {
     let no_samples = jhound_analyzer::Options { sample: 0, ..Default::default() };
     Ok(document.profile(&match scope {
-        Scope::Whole => {
-            jhound_analyzer::Options { maps: false, max_paths: 0, rows: Some(Path::default()), ..no_samples }
-        }
+        Scope::Whole => jhound_analyzer::Options { maps: false, rows: Some(Path::default()), ..no_samples },
         Scope::Rows => no_samples,
         Scope::RowsAt(path) => jhound_analyzer::Options { rows: Some(path.clone()), ..no_samples },
     })?)

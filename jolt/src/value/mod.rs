@@ -1,5 +1,6 @@
 //! JSON values in memory: small copyable handles into arenas that are reused from one row to the next.
 
+mod handle;
 mod number;
 mod read;
 mod text;
@@ -8,10 +9,11 @@ mod workspace;
 mod write;
 
 pub use self::{
+    handle::{Entry, Node, Slot, Slots, Value},
     number::Number,
     read::{Builder, Repeats},
     text::{Key, MAX_TEXT, Span, Texts},
-    tree::{Entry, Node, Slot, Slots, Tree, Value},
+    tree::Tree,
     workspace::{Constants, Workspace},
     write::{Style, Writer},
 };

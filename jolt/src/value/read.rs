@@ -3,8 +3,8 @@
 use jhound_analyzer::scan::{Part, Text};
 
 use super::{
+    handle::{Entry, Node, Slot, Value},
     text::{Key, Span},
-    tree::{Entry, Node, Slot, Value},
     workspace::Workspace,
 };
 use crate::error::Fault;

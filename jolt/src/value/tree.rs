@@ -7,100 +7,13 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 
-use super::text::{Key, Span, Texts};
+use super::{
+    handle::{Entry, Node, Slot, Slots, Value},
+    text::{Key, Texts},
+};
 
 /// Objects with more members than this get a hash table. Below it, comparing hashes one by one is faster.
 const SCAN_LIMIT: usize = 32;
-
-#[derive(Debug, Clone, Copy, Default)]
-pub enum Value {
-    #[default]
-    Null,
-    // Not `Bool(bool)`: with one size of payload, a value travels in two registers.
-    False,
-    True,
-    /// As it was spelt.
-    Number(Span),
-    String(Span),
-    Array(Node),
-    Object(Node),
-}
-
-impl From<bool> for Value {
-    #[inline]
-    fn from(value: bool) -> Self {
-        if value { Self::True } else { Self::False }
-    }
-}
-
-impl Value {
-    #[inline]
-    pub fn is_null(self) -> bool {
-        matches!(self, Self::Null)
-    }
-
-    #[inline]
-    pub fn node(self) -> Option<Node> {
-        match self {
-            Self::Array(node) | Self::Object(node) => Some(node),
-            _ => None,
-        }
-    }
-
-    /// A container of the same type as this one.
-    pub fn with_node(self, node: Node) -> Self {
-        if matches!(self, Self::Array(_)) { Self::Array(node) } else { Self::Object(node) }
-    }
-}
-
-/// A member of an object, or an item of an array, whose key means nothing.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Entry {
-    pub key: Key,
-    pub value: Value,
-}
-
-/// A container.
-#[derive(Debug, Clone, Copy)]
-pub struct Node(usize);
-
-/// Where a value stands. It holds until the container round it grows or is rearranged.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Slot(u32);
-
-impl Slot {
-    pub const ROOT: Self = Self(0);
-    /// Always null: what is read where there is no value.
-    pub const NOWHERE: Self = Self(1);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// The slots of a container, in order.
-#[derive(Debug, Clone, Default)]
-pub struct Slots(Range<u32>);
-
-impl Iterator for Slots {
-    type Item = Slot;
-
-    #[inline]
-    fn next(&mut self) -> Option<Slot> {
-        self.0.next().map(Slot)
-    }
-
-    #[inline]
-    fn nth(&mut self, n: usize) -> Option<Slot> {
-        self.0.nth(n).map(Slot)
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.size_hint()
-    }
-}
-
-impl ExactSizeIterator for Slots {}
 
 #[derive(Clone, Copy)]
 struct Run {
@@ -120,6 +33,12 @@ impl Run {
     }
 }
 
+pub struct Checkpoint {
+    entries: usize,
+    runs: usize,
+    tables: usize,
+}
+
 pub struct Tree {
     entries: Vec<Entry>,
     runs: Vec<Run>,
@@ -136,10 +55,19 @@ impl Default for Tree {
 impl Tree {
     /// Leaves a null root, and keeps the memory.
     pub fn clear(&mut self) {
-        self.entries.truncate(2);
-        self.runs.clear();
-        self.tables.clear();
+        self.rewind(Checkpoint { entries: 2, runs: 0, tables: 0 });
         self.set(Slot::ROOT, Value::Null);
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { entries: self.entries.len(), runs: self.runs.len(), tables: self.tables.len() }
+    }
+
+    /// Forgets the containers made since a checkpoint. No older one may have changed.
+    pub fn rewind(&mut self, to: Checkpoint) {
+        self.entries.truncate(to.entries);
+        self.runs.truncate(to.runs);
+        self.tables.truncate(to.tables);
     }
 
     /// One more than the highest [`Slot::index`].

@@ -1,9 +1,10 @@
 //! The value being transformed, with its text and what is left of its budget.
 
 use super::{
+    handle::{Node, Slot, Value},
     number::Number,
     text::{Key, Span, Texts},
-    tree::{Node, Slot, Tree, Value},
+    tree::Tree,
 };
 use crate::{
     error::Fault,

@@ -1,8 +1,9 @@
 //! Writes a value as JSON.
 
 use super::{
+    handle::{Node, Value},
     text::{Span, Texts, needs_escape},
-    tree::{Node, Tree, Value},
+    tree::Tree,
 };
 use crate::{error::Fault, limits::Depth};
 

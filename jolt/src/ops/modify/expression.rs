@@ -8,6 +8,10 @@ use crate::{
     walk::Walk,
 };
 
+/// A few bytes of a regular expression can compile to a megabyte. Those past this many are compiled when they are
+/// used, where the budget counts them.
+const MAX_COMPILED_AHEAD: usize = 2 << 10;
+
 pub enum Expression {
     Operand(Operand),
     /// With no operands, as in `=trim`, a function takes the value that is there.
@@ -55,21 +59,20 @@ impl Expression {
         compiler: &mut Compiler,
         note: &impl Fn(String) -> Note,
     ) -> Result<Self, Note> {
-        let mut operands = Vec::new();
-        for argument in arguments {
-            if argument.starts_with('=') {
-                compiler
-                    .warn(note(format!("calls do not nest, so {argument} is taken as text; give it a key of its own")));
-            }
-            operands.push(Operand::argument(argument, compiler).map_err(note)?);
+        if let Some(call) = arguments.iter().find(|argument| argument.starts_with('=')) {
+            compiler.warn(note(format!("calls do not nest, so {call} is taken as text; give it a key of its own")));
         }
+        let operands = arguments.iter().map(|argument| Operand::argument(argument, compiler));
+        let operands = operands.collect::<Result<Vec<_>, _>>().map_err(note)?;
         if let (Function::Split(compiled), [Operand::Constant(Value::String(span)), ..]) =
             (&mut function, &operands[..])
+            && compiler.separator_bytes <= MAX_COMPILED_AHEAD
         {
+            compiler.separator_bytes += span.len();
             match Separator::new(compiler.constants.get(*span)) {
                 Ok(separator) => *compiled = Some(separator),
-                Err(error) => {
-                    compiler.warn(note(format!("this writes nothing, as the regular expression is bad: {error}")))
+                Err(problem) => {
+                    compiler.warn(note(format!("this writes nothing, as its regular expression is bad: {problem}")))
                 }
             }
         }
@@ -82,6 +85,7 @@ impl Expression {
             Self::Operand(operand) => return operand.evaluate(work, walk),
             Self::Call(function, operands) => (function, operands.as_slice()),
         };
+        let before = work.tree.checkpoint();
         let arguments = if let [_, _, ..] = operands {
             let list = work.tree.open();
             for operand in operands {
@@ -97,7 +101,11 @@ impl Expression {
                 work.tree.slots(list)
             })
         };
-        function.call(arguments, work)
+        let result = function.call(arguments, work)?;
+        if result.and_then(Value::node).is_none() {
+            work.tree.rewind(before);
+        }
+        Ok(result)
     }
 }
 

@@ -12,8 +12,9 @@ use crate::{
 
 /// How often one search may go back. Only look-around and back-references ever do.
 const MAX_BACKTRACKS: usize = 1_000_000;
+const MAX_PATTERN_BYTES: usize = 1_000;
 const MAX_COMPILED_BYTES: usize = 1 << 20;
-/// What compiling a regular expression that comes from the data counts as.
+/// What it counts as to compile each byte of a regular expression while a spec runs.
 const STEPS_TO_COMPILE: usize = 2_000;
 
 pub enum Separator {
@@ -23,14 +24,16 @@ pub enum Separator {
 }
 
 impl Separator {
-    pub fn new(pattern: &str) -> Result<Self, Box<fancy_regex::Error>> {
+    pub fn new(pattern: &str) -> Result<Self, String> {
         if !pattern.is_empty() && fancy_regex::escape(pattern) == pattern {
             return Ok(Self::Text(pattern.into()));
         }
+        if pattern.len() > MAX_PATTERN_BYTES {
+            return Err(format!("it is longer than {MAX_PATTERN_BYTES} bytes"));
+        }
         let mut builder = RegexBuilder::new(pattern);
-        Ok(Self::Regex(Box::new(
-            builder.backtrack_limit(MAX_BACKTRACKS).delegate_size_limit(MAX_COMPILED_BYTES).build()?,
-        )))
+        let built = builder.backtrack_limit(MAX_BACKTRACKS).delegate_size_limit(MAX_COMPILED_BYTES).build();
+        built.map(|regex| Self::Regex(Box::new(regex))).map_err(|error| error.to_string())
     }
 
     fn find_all(&self, text: &str) -> Result<Vec<Range<usize>>, Fault> {
@@ -74,7 +77,7 @@ pub(super) fn call(compiled: Option<&Separator>, pattern: Span, texts: Given, wo
         None => {
             from_data = Separator::new(work.texts.get(pattern));
             let is_plain = matches!(from_data, Ok(Separator::Text(_)));
-            work.spend(pattern.len() + if is_plain { 0 } else { STEPS_TO_COMPILE })?;
+            work.spend(pattern.len().saturating_mul(if is_plain { 1 } else { STEPS_TO_COMPILE }))?;
             let Ok(separator) = &from_data else { return Ok(None) };
             separator
         }
