@@ -9,6 +9,8 @@ pub(crate) const PADDING: usize = 64;
 /// `N` bytes of padded text.
 #[inline(always)]
 pub(crate) fn block<const N: usize>(bytes: &[u8], at: usize) -> &[u8; N] {
+    // Indices fit 32 bits. Saying so spares the check that the sum does not wrap.
+    let at = at as u32 as usize;
     bytes[at..at + N].try_into().expect("the range is N bytes long")
 }
 
@@ -33,6 +35,20 @@ pub(crate) fn digits(lanes: u8x16) -> u8x16 {
 #[inline(always)]
 pub(crate) fn non_digits(bytes: &[u8]) -> u64 {
     !u64::from(digits(vector(bytes, 0)).to_bitmask() | digits(vector(bytes, 16)).to_bitmask() << 16)
+}
+
+/// Like [`non_digits`], but the signs `-`, `.` and `/`, which lie just below the digits, pass too.
+#[inline(always)]
+pub(crate) fn number_stops(bytes: &[u8]) -> u64 {
+    let passes = |at| at_most(vector(bytes, at) - u8x16::splat(b'-'), b'9' - b'-').to_bitmask();
+    !u64::from(passes(0) | passes(16) << 16)
+}
+
+/// A bit for each of 32 bytes that is the same in both texts.
+#[inline(always)]
+pub(crate) fn same_bytes(a: &[u8; 32], b: &[u8; 32]) -> u32 {
+    let same = |at| vector(a, at).simd_eq(vector(b, at)).to_bitmask();
+    same(0) | same(16) << 16
 }
 
 /// A bit for each byte that ends a string's plain text: a quote, a backslash or a control character.
@@ -84,10 +100,16 @@ impl<'a> Padded<'a> {
         &self.bytes[..self.len]
     }
 
-    /// The sixteen bytes from `at` as two words, with zeros past the end of the text.
+    /// The first eight bytes, with zeros past the end of the text.
     #[inline(always)]
-    pub(crate) fn words(self, at: usize) -> [u64; 2] {
-        let (words, keep) = (two_words(self.bytes, at), KEEP[self.len.saturating_sub(at).min(16)]);
+    pub(crate) fn head(self) -> u64 {
+        u64::from_le_bytes(*block(self.bytes, 0)) & KEEP[self.len.min(16)][0]
+    }
+
+    /// The first sixteen bytes as two words, with zeros past the end of the text.
+    #[inline(always)]
+    pub(crate) fn words(self) -> [u64; 2] {
+        let (words, keep) = (two_words(self.bytes), KEEP[self.len.min(16)]);
         [words[0] & keep[0], words[1] & keep[1]]
     }
 
@@ -97,23 +119,42 @@ impl<'a> Padded<'a> {
     /// values. They are also free to change between versions, which would change every estimate.
     #[inline(always)]
     pub(crate) fn digest(self) -> (u64, bool) {
-        let (mut hash, mut seen, mut at) = (0x243f_6a88_85a3_08d3 ^ self.len as u64, 0, 0);
+        let (mut hash, mut seen, mut rest) = (0x243f_6a88_85a3_08d3 ^ self.len as u64, 0, self);
         let mut absorb = |[low, high]: [u64; 2]| {
             hash = fold(low ^ 0x9319_8a2e_8370_f344, high ^ hash.rotate_left(23));
             seen |= low | high;
         };
-        while at + 16 < self.len {
-            absorb(two_words(self.bytes, at));
-            at += 16;
+        while rest.len > 16 {
+            absorb(two_words(rest.bytes));
+            rest = Self { bytes: &rest.bytes[16..], len: rest.len - 16 };
         }
-        absorb(self.words(at));
+        absorb(rest.words());
         (fold(hash, 0xa409_3822_299f_31d1), seen & 0x8080_8080_8080_8080 == 0)
+    }
+
+    /// A hash of a number's spelling. Up to 32 bytes it has no branch, since lengths straddle sixteen at random.
+    #[inline(always)]
+    pub(crate) fn number_hash(self) -> u64 {
+        if self.len > 32 {
+            return !self.digest().0;
+        }
+        let (text, keep) = (block::<32>(self.bytes, 0), keep_32(self.len));
+        let [a, b, c, d] =
+            [0, 8, 16, 24].map(|at| u64::from_le_bytes(*block(text, at)) & u64::from_le_bytes(*block(keep, at)));
+        fold(fold(a ^ 0x082e_fa98_ec4e_6c89, b ^ 0xbe54_66cf_34e9_0c6c) ^ c, d ^ 0xc0ac_29b7_c97c_50dd)
     }
 }
 
+/// All ones in the first `len` of 32 bytes.
 #[inline(always)]
-fn two_words(bytes: &[u8], at: usize) -> [u64; 2] {
-    let both = u128::from_le_bytes(*block(bytes, at));
+pub(crate) fn keep_32(len: usize) -> &'static [u8; 32] {
+    const ONES_THEN_ZEROS: [[u8; 32]; 2] = [[0xff; 32], [0; 32]];
+    block(ONES_THEN_ZEROS.as_flattened(), 32 - len.min(32))
+}
+
+#[inline(always)]
+fn two_words(bytes: &[u8]) -> [u64; 2] {
+    let both = u128::from_le_bytes(*block(bytes, 0));
     [both as u64, (both >> 64) as u64]
 }
 

@@ -1,5 +1,7 @@
 //! GeoJSON's figures, and its breaches of RFC 7946's structure.
 
+use std::fmt::Display;
+
 use strum::VariantArray;
 
 use super::{
@@ -72,7 +74,7 @@ impl Checker<'_> {
         if slot == Slot::GeometryOrNull {
             let nulls = at.seen(Type::Null);
             self.geo.null_geometries += nulls.count;
-            self.report(Rule::GeojsonNoGeometry, at, nulls, || format!("null in {}", some(nulls.count, "feature")));
+            self.report(Rule::GeojsonNoGeometry, at, nulls, "a null geometry");
         }
         let Some(tally) = at.node().geo.as_deref() else { return };
         self.is_geojson |= tally.any_whole();
@@ -107,16 +109,14 @@ impl Checker<'_> {
         if let Some(crs) = at.get("crs") {
             let name = crs.text("properties.name").filter(|_| self.shows_values);
             let detail = name.as_ref().map_or_else(|| "a crs member".into(), |name| format!("the crs is {name}"));
-            self.report(Rule::GeojsonLegacyCrs, crs, crs.seen(Type::Object), || detail);
+            self.report(Rule::GeojsonLegacyCrs, crs, crs.seen(Type::Object), detail);
             self.geo.crs = self.geo.crs.take().or(name);
         }
     }
 
     fn check_objects(&mut self, at: At<'_>, tally: &GeoTally, slot: Slot) {
         if slot != Slot::Free {
-            self.report(Rule::GeojsonType, at, tally.untyped, || {
-                format!("no known type in {}", some(tally.untyped.count, "object"))
-            });
+            self.report(Rule::GeojsonType, at, tally.untyped, "an object with no known type");
         }
         for &kind in GeoType::VARIANTS {
             let (whole, lacking, name): (_, _, &str) =
@@ -127,11 +127,14 @@ impl Checker<'_> {
                 Slot::Geometry | Slot::GeometryOrNull => kind.is_geometry(),
             };
             if !belongs {
-                self.report(Rule::GeojsonType, at, [whole, lacking].into_iter().sum(), || {
-                    format!("a {name} may not stand here")
-                });
+                self.report(
+                    Rule::GeojsonType,
+                    at,
+                    [whole, lacking].into_iter().sum(),
+                    format_args!("a {name} where none may stand"),
+                );
             }
-            self.report(Rule::GeojsonMember, at, lacking, || format!("a {name} without {}", kind.needs()));
+            self.report(Rule::GeojsonMember, at, lacking, format_args!("a {name} without {}", kind.needs()));
             if kind == GeoType::Feature {
                 self.geo.features += whole.count;
             } else if kind.is_geometry() && whole.any() {
@@ -142,17 +145,25 @@ impl Checker<'_> {
         let faults = [
             (Rule::GeojsonMember, tally.without_properties, "a Feature without properties"),
             (Rule::GeojsonCoordinates, tally.bad_nesting, "coordinates nested too deep or too shallow for the type"),
-            (Rule::GeojsonCoordinates, tally.bad_positions, "a position that is not two or more numbers"),
+            (Rule::GeojsonCoordinates, tally.bad_positions, "a position of under two numbers"),
             (Rule::GeojsonCoordinates, tally.short_runs, "a line of under two positions, or a ring of under four"),
             (Rule::GeojsonNoGeometry, tally.empty, "no position in the coordinates"),
         ];
         for (rule, seen, detail) in faults {
-            self.report(rule, at, seen, || detail.into());
+            self.report(rule, at, seen, detail);
         }
     }
 
     fn check_coordinates(&mut self, coordinates: At<'_>) {
         self.expect(coordinates, &[Type::Array], "an array");
+        let strangers = std::iter::successors(coordinates.item(), |at| at.item())
+            .map(|at| other_than(at, &[Type::Array, Type::Number]));
+        self.report(
+            Rule::GeojsonCoordinates,
+            coordinates,
+            strangers.sum(),
+            "something other than a number in a position",
+        );
         let mut outside = Seen::default();
         for numbers in std::iter::successors(coordinates.item(), |at| at.item()).filter_map(|at| at.node().numbers()) {
             outside += numbers.out_of_range;
@@ -168,16 +179,19 @@ impl Checker<'_> {
             }
         }
         self.geo.positions_out_of_range += outside.count;
-        self.report(Rule::GeojsonOutOfRange, coordinates, outside, || {
-            format!("{} past ±180 or ±90", some(outside.count, "position"))
-        });
+        self.report(Rule::GeojsonOutOfRange, coordinates, outside, "a position past ±180 or ±90");
     }
 
     fn check_bbox(&mut self, bbox: At<'_>) {
         let (arrays, lengths) = (bbox.seen(Type::Array), bbox.counts.array_lengths.0);
-        self.report(Rule::GeojsonBbox, bbox, other_than(bbox, &[Type::Array, Type::Null]), || "not an array".into());
+        self.report(
+            Rule::GeojsonBbox,
+            bbox,
+            other_than(bbox, &[Type::Array, Type::Null]),
+            "something other than an array",
+        );
         let strangers = bbox.item().map(|item| other_than(item, &[Type::Number])).unwrap_or_default();
-        self.report(Rule::GeojsonBbox, bbox, strangers, || "an item that is not a number".into());
+        self.report(Rule::GeojsonBbox, bbox, strangers, "an item that is not a number");
         if arrays.any() && (lengths.min < 4 || (lengths.min | lengths.max | lengths.total) % 2 == 1) {
             // Only the range of the lengths is known, so with several the first at fault cannot be pointed to.
             let (path, detail) = (bbox.path().to_string(), "not two numbers for each axis");
@@ -189,13 +203,16 @@ impl Checker<'_> {
     }
 
     fn expect(&mut self, at: At<'_>, allowed: &[Type], wanted: &str) {
-        self.report(Rule::GeojsonMember, at, other_than(at, allowed), || format!("something other than {wanted}"));
+        self.report(Rule::GeojsonMember, at, other_than(at, allowed), format_args!("something other than {wanted}"));
     }
 
-    fn report(&mut self, rule: Rule, at: At<'_>, seen: Seen, detail: impl FnOnce() -> String) {
+    fn report(&mut self, rule: Rule, at: At<'_>, seen: Seen, fault: impl Display) {
         if seen.any() {
             let path = at.path().to_string();
-            self.drafts.add(rule, Some(path.as_str()).filter(|path| !path.is_empty()), seen, detail);
+            self.drafts.add(rule, Some(path.as_str()).filter(|path| !path.is_empty()), seen, || match seen.count {
+                1 => fault.to_string(),
+                count => format!("{fault}, {}", some(count, "time")),
+            });
         }
     }
 }

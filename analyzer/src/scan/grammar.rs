@@ -1,10 +1,15 @@
 //! JSON's grammar, over one window of text. There is no recursion: the open containers are a stack of brackets.
 
 use super::{
-    Mistake, Number, Text, Visitor,
-    lexer::{NumberEnd, Stuck, boolean_end, non_finite_end, number_end, skip_space, string_end, word_end},
+    Mistake, Number, NumberSpan, Text, Tuples, Visitor,
+    lexer::{
+        NumberEnd, Stuck, boolean_end, next_byte, non_finite_end, number_end, skip_space, string_end, tuples, word_end,
+    },
 };
-use crate::{Layout, lanes::PADDING};
+use crate::{
+    Layout,
+    lanes::{PADDING, block},
+};
 
 /// The most containers that may be open at once.
 pub const MAX_NESTING: usize = 1000;
@@ -111,11 +116,12 @@ pub(super) struct Grammar {
     pub(super) value_start: u64,
     /// A member that a window cuts is scanned again from its key, which the visitor must not see twice.
     key_already_sent: bool,
+    tuple_numbers: Option<Box<[NumberSpan; 256]>>,
 }
 
 impl Grammar {
     pub(super) fn new(layout: Layout, position: Position) -> Self {
-        Self { layout, value_start: position.offset, position, key_already_sent: false }
+        Self { layout, value_start: position.offset, position, key_already_sent: false, tuple_numbers: None }
     }
 
     /// Goes on after a value that was scanned by other means.
@@ -133,18 +139,16 @@ impl Grammar {
         let stop_index = usize::try_from(stop.offset.saturating_sub(base)).unwrap_or(usize::MAX);
         // A number or a word that reaches this far may go on in the next window.
         let open_end = if window.is_last { usize::MAX } else { window.len() };
-        let mut resent_key = if self.key_already_sent { 0 } else { usize::MAX };
+        let resent_key = if self.key_already_sent { 0 } else { usize::MAX };
+        let mut sent_key = resent_key;
         let mut closer = self.position.closers.last().copied().unwrap_or(TOP);
         let mut after = self.position.after;
         let (mut at, mut item);
 
         macro_rules! next_byte {
             () => {{
-                let mut byte = bytes[at];
-                if byte <= b' ' {
-                    at = skip_space(bytes, at, spans_lines);
-                    byte = bytes[at];
-                }
+                let byte;
+                (at, byte) = next_byte(bytes, at, spans_lines);
                 byte
             }};
         }
@@ -226,19 +230,27 @@ impl Grammar {
                 break Halt::Stopped;
             }
             if closer == b'}' {
-                if byte != b'"' {
-                    break window.halt((if byte == b'}' { Mistake::TrailingComma } else { Mistake::MissingKey }, at));
+                // The padding matches no key, so a key that is taken lies whole in the window.
+                if let Some(len) =
+                    (at != resent_key).then(|| visitor.expected_key(block(bytes, at), base + at as u64)).flatten()
+                {
+                    at += len;
+                } else {
+                    if byte != b'"' {
+                        break window
+                            .halt((if byte == b'}' { Mistake::TrailingComma } else { Mistake::MissingKey }, at));
+                    }
+                    let (end, escaped) = lex!(string_end(bytes, at + 1));
+                    at = end + 1;
+                    if next_byte!() != b':' {
+                        break window.halt((Mistake::MissingColon, at));
+                    }
+                    at += 1;
+                    if item != resent_key {
+                        visit!(visitor.key(window.text(item + 1, end, escaped)));
+                    }
                 }
-                let (end, escaped) = lex!(string_end(bytes, at + 1));
-                if at != resent_key {
-                    visit!(visitor.key(window.text(at + 1, end, escaped)));
-                    resent_key = at;
-                }
-                at = end + 1;
-                if next_byte!() != b':' {
-                    break window.halt((Mistake::MissingColon, at));
-                }
-                at += 1;
+                sent_key = item;
                 byte = next_byte!();
             }
 
@@ -251,9 +263,16 @@ impl Grammar {
                 visit!(visitor.string(window.text(at + 1, end, escaped)));
                 at = end + 1;
             } else if byte.is_ascii_digit() | (byte == b'-') {
-                number!(number_end(bytes, at + usize::from(byte == b'-')));
+                number!(number_end(bytes, at));
             } else if byte == b'[' {
-                open!(b']', begin_array);
+                let has_room = closer == b']' && self.position.depth() < MAX_NESTING;
+                match (has_room && visitor.takes_tuples())
+                    .then(|| self.tuples(window, at, stop_index, visitor))
+                    .flatten()
+                {
+                    Some(end) => at = end,
+                    None => open!(b']', begin_array),
+                }
             } else if byte == b'{' {
                 open!(b'}', begin_object);
             } else if byte == b'n' {
@@ -272,8 +291,20 @@ impl Grammar {
             after = After::Value;
         };
         (self.position.offset, self.position.after) = (base + item as u64, after);
-        self.key_already_sent = resent_key == item;
+        self.key_already_sent = sent_key == item;
         halt
+    }
+
+    /// Most bytes of open data are positions. They go to the visitor by the hundred, and this returns their end.
+    #[inline(never)]
+    fn tuples(&mut self, window: Window<'_>, at: usize, limit: usize, visitor: &mut impl Visitor) -> Option<usize> {
+        let numbers = self.tuple_numbers.get_or_insert_with(|| Box::new([NumberSpan::default(); 256]));
+        let (end, count, width) = tuples(window.text.as_bytes(), at, limit, self.layout != Layout::Lines, numbers);
+        (count > 0).then(|| {
+            let (first, last) = (window.base + at as u64, window.base + end as u64 - 1);
+            visitor.tuples(Tuples { first, last, width, numbers: &numbers[..count] });
+            end
+        })
     }
 
     /// Checks what stands between top-level values, and finds the next.

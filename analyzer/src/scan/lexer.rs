@@ -1,12 +1,22 @@
 //! Where each token ends. The text is padded with zeros, which end every token, so nothing here tests for its end.
 
-use super::{Form, Mistake};
-use crate::lanes::{block, leading_spaces, non_digits, string_stops, vector};
+use super::{Form, Mistake, NumberSpan};
+use crate::lanes::{block, leading_spaces, non_digits, number_stops, string_stops, vector};
 
 /// A mistake and its index. At the end of the window it means only that more text is needed.
 pub(super) type Stuck = (Mistake, usize);
 
-/// The index of the next byte that is not white space.
+/// The next byte that is not white space, and its index.
+#[inline(always)]
+pub(super) fn next_byte(bytes: &[u8], at: usize, line_ends_too: bool) -> (usize, u8) {
+    let at = match bytes[at] {
+        byte if byte > b' ' => return (at, byte),
+        b' ' if bytes[at + 1] > b' ' => at + 1,
+        _ => skip_space(bytes, at, line_ends_too),
+    };
+    (at, bytes[at])
+}
+
 #[inline(always)]
 pub(super) fn skip_space(bytes: &[u8], mut at: usize, line_ends_too: bool) -> usize {
     loop {
@@ -68,21 +78,71 @@ pub(super) struct NumberEnd {
     pub(super) form: Form,
 }
 
-/// From the first digit of a number, or from where it should be after a minus sign.
+/// From the first byte of a number.
 #[inline(always)]
 pub(super) fn number_end(bytes: &[u8], at: usize) -> Result<NumberEnd, Stuck> {
+    plain_number_end(bytes, at).map_or_else(|| unusual_number_end(bytes, at + usize::from(bytes[at] == b'-')), Ok)
+}
+
+/// A number of under 32 bytes with no exponent.
+///
+/// The end comes from one mask alone, so the next token can start while the rest of the checks are under way.
+#[inline(always)]
+fn plain_number_end(bytes: &[u8], at: usize) -> Option<NumberEnd> {
     let chunk = block::<64>(bytes, at);
-    let stops = non_digits(chunk);
-    let whole = stops.trailing_zeros() as usize & 63;
-    let has_point = chunk[whole] == b'.';
-    // Clearing the lowest bit steps over the point.
-    let len = (stops & (stops - u64::from(has_point))).trailing_zeros() as usize & 63;
-    let needless_zero = (chunk[0] == b'0') & (whole > 1);
-    if (whole == 0) | needless_zero | (len == whole + 1) | (len >= 32) | (chunk[len] | 0x20 == b'e') {
-        return unusual_number_end(bytes, at);
-    }
+    let len = number_stops(chunk).trailing_zeros() as usize % 64;
+    let sign = usize::from(chunk[0] == b'-');
+    // What is not a digit, from after the sign: the point if there is one, and then the end.
+    let marks = non_digits(chunk) - sign as u64;
+    let point = marks.trailing_zeros() as usize % 64;
+    let has_point = chunk[point] == b'.';
+    let is_well_formed = (marks & (marks - u64::from(has_point))).trailing_zeros() as usize == len
+        && point > sign
+        && len != point + 1
+        && (chunk[sign] != b'0') | (point == sign + 1);
     let form = if has_point { Form::Fraction } else { Form::Integer };
-    Ok(NumberEnd { end: at + len, whole_digits: whole as u8, form })
+    (is_well_formed && len < 32 && chunk[len] | 0x20 != b'e').then_some(NumberEnd {
+        end: at + len,
+        whole_digits: (point - sign) as u8,
+        form,
+    })
+}
+
+/// Reads a run of short arrays of plain numbers that all have one length, such as the positions of a line, from the
+/// first opening bracket up to `limit`. Returns the end of the last, how many numbers there are, and that length.
+///
+/// Whatever does not fit, mistakes too, is left to the grammar.
+#[inline(never)]
+pub(super) fn tuples(
+    bytes: &[u8],
+    mut at: usize,
+    limit: usize,
+    line_ends_too: bool,
+    numbers: &mut [NumberSpan; 256],
+) -> (usize, usize, usize) {
+    const LONGEST: usize = 4;
+    let (mut end, mut count, mut width) = (at, 0, 0);
+    'run: while count + LONGEST <= numbers.len() {
+        let (mut len, mut mark) = (0, b',');
+        while mark == b',' && len < LONGEST {
+            (at, _) = next_byte(bytes, at + 1, line_ends_too);
+            let Some(number) = plain_number_end(bytes, at) else { break 'run };
+            numbers[(count + len) % 256] =
+                NumberSpan::new(at, number.end - at, number.whole_digits, number.form, len as u64);
+            (at, mark) = next_byte(bytes, number.end, line_ends_too);
+            len += 1;
+        }
+        if mark != b']' || (len != width && count > 0) {
+            break;
+        }
+        (end, count, width) = (at + 1, count + len, len);
+        let (comma, b',') = next_byte(bytes, end, line_ends_too) else { break };
+        match next_byte(bytes, comma + 1, line_ends_too) {
+            (next, b'[') if next < limit => at = next,
+            _ => break,
+        }
+    }
+    (end, count, width)
 }
 
 #[inline(never)]

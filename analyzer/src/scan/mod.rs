@@ -41,6 +41,6 @@ pub(crate) use self::{
     layout::Census,
     lines::BadLines,
     scanner::{Broken, LONG_STRING, Pause, Scanner},
-    token::{Hazards, unescape, whole_escapes},
+    token::{Hazards, NumberSpan, Tuples, unescape, whole_escapes},
     visitor::Ignore,
 };

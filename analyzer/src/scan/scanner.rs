@@ -12,6 +12,7 @@ use crate::{Document, Error, Layout, lanes::PADDING};
 
 /// A string value of more bytes than this may reach a visitor in parts.
 pub(crate) const LONG_STRING: usize = 1 << 20;
+const ALIGNMENT: usize = 64;
 const LARGEST_WINDOW: usize = 256 << 20;
 /// After a jump the next is often near, so windows start small again.
 const WINDOW_AFTER_JUMP: usize = 512;
@@ -178,11 +179,14 @@ fn with_window<T>(
     // One byte more than is left shows that the text ends.
     let left = document.text.known_len().map_or(u64::MAX, |len| len.saturating_sub(base) + 1);
     let size = (size as u64).min(left) as usize;
-    if buffer.len() < size + PADDING {
+    if buffer.len() < size + PADDING + ALIGNMENT {
         // Dropped first, so that two large windows are never held at once.
         *buffer = Vec::new();
-        *buffer = vec![0; size + PADDING];
+        *buffer = vec![0; size + PADDING + ALIGNMENT];
     }
+    // The kernel copies several times faster between addresses that are aligned alike.
+    let skew = (base as usize).wrapping_sub(buffer.as_ptr().addr()) % ALIGNMENT;
+    let buffer = &mut buffer[skew..];
     let read = document.text.read_at(base, &mut buffer[..size])?;
     let (mut len, mut edge) =
         if read < size { (read, Edge::End) } else { (whole_characters(&buffer[..read]), Edge::More) };

@@ -1,6 +1,6 @@
 //! What the scanner feeds.
 
-use super::{Mistake, Number, Text};
+use super::{Mistake, Number, Text, Tuples};
 use crate::Error;
 
 /// Sees every token in order, the brackets of a top-level array too. An error stops the scan.
@@ -68,6 +68,24 @@ pub trait Visitor {
     fn malformed_line(&mut self, line: BadLine) -> Result<(), Self::Error> {
         Ok(())
     }
+
+    /// Offers the text from a key's opening quote. A visitor that finds there a key which it has been sent before,
+    /// with its colon, takes that as [`Self::key`] and returns how many bytes they are.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn expected_key(&mut self, ahead: &[u8; 32], offset: u64) -> Option<usize> {
+        None
+    }
+
+    /// Whether the next items of the open array may come through [`Self::tuples`].
+    #[doc(hidden)]
+    #[inline(always)]
+    fn takes_tuples(&self) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    fn tuples(&mut self, tuples: Tuples<'_>) {}
 
     /// The last sight of the text that the latest tokens lie in, which starts at `offset` and is padded.
     #[doc(hidden)]

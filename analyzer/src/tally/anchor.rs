@@ -42,7 +42,7 @@ pub(super) enum Guess {
 impl Anchor {
     /// The outermost container that has run for a while on items smaller than a piece.
     pub(super) fn choose(walker: &Walker, layout: Layout, offset: u64, piece: u64) -> Option<Self> {
-        let frames: Vec<_> = walker.outer.iter().chain([&walker.top]).collect();
+        let frames = walker.frames.all();
         frames.iter().enumerate().skip(usize::from(layout == Layout::Document)).find_map(|(depth, frame)| {
             let (size, open_item) = (offset - frame.start, frames.get(depth + 1).map_or(0, |item| offset - item.start));
             let mean_item = size / frame.len.max(1);

@@ -83,7 +83,7 @@ pub(super) struct Nesting {
 }
 
 impl Nesting {
-    const NOT_A_POSITION: u8 = 1;
+    const LONE_NUMBER: u8 = 1;
     const HAS_EMPTY: u8 = 2;
 
     #[inline(always)]
@@ -95,20 +95,18 @@ impl Nesting {
         self.depths & 1 == 1
     }
 
-    /// Anything but a number or an array.
-    #[inline(always)]
-    pub(super) fn add_stranger(&mut self) {
-        self.flaws |= Self::NOT_A_POSITION;
-    }
-
     #[inline(always)]
     pub(super) fn closed(mut self, len: u64) -> Self {
         if len < 4 {
             self.flaws |=
-                (u8::from(len == 0) * Self::HAS_EMPTY) | (self.depths & u8::from(len == 1) & Self::NOT_A_POSITION);
+                (u8::from(len == 0) * Self::HAS_EMPTY) | (self.depths & u8::from(len == 1) & Self::LONE_NUMBER);
             self.short_runs |= u8::from(self.depths == 2) << len;
         }
         self
+    }
+
+    pub(super) fn add_position(&mut self, len: u64) {
+        self.add_array(Self { depths: 1, ..Self::default() }.closed(len));
     }
 
     #[inline(always)]
@@ -130,8 +128,8 @@ impl Nesting {
 pub(super) struct GeoFrame {
     members: u8,
     pub(super) kind: Option<GeoType>,
-    /// Of an array, its own. Of an object, that of its `coordinates`, in `coordinates`.
     pub(super) nesting: Nesting,
+    /// Of an object, the nesting of its `coordinates`.
     pub(super) coordinates: Nesting,
 }
 
@@ -139,6 +137,8 @@ impl GeoFrame {
     #[inline(always)]
     pub(super) fn add_member(&mut self, member: Member) {
         self.members |= member.0;
+        // Of two types, the later counts.
+        self.kind.take_if(|_| member == Member::TYPE);
     }
 
     fn has(self, member: Member) -> bool {
@@ -171,7 +171,7 @@ pub(crate) struct GeoTally {
 }
 
 impl GeoTally {
-    pub(super) fn add(&mut self, object: GeoFrame, offset: u64) {
+    pub(super) fn add(&mut self, object: &GeoFrame, offset: u64) {
         let Some(kind) = object.kind else { return self.untyped.add(offset) };
         if !object.has(Member::of(kind.needs().as_bytes())) {
             return self.lacking[kind as usize].add(offset);
@@ -183,7 +183,7 @@ impl GeoTally {
         let Some((depths, fewest)) = kind.coordinates() else { return };
         match object.coordinates {
             Nesting { depths: 0, flaws: Nesting::HAS_EMPTY, .. } => self.empty.add(offset),
-            // No array at all, which the member's own types show.
+            // No numbers at all, which the types at the path show.
             Nesting { depths: 0, flaws: 0, .. } => {}
             found if found.depths != depths && found.depths != 0 => self.bad_nesting.add(offset),
             found if found.flaws != 0 => self.bad_positions.add(offset),

@@ -91,7 +91,12 @@ impl Candidate<'_> {
                 && count >= 50
                 && (self.share(KeyShape::is_data) >= 0.8 || (count >= 1000 && self.keys_are_rare()));
         }
-        if names_columns || count < FEWEST_KEYS {
+        // A few plain words, which settles most objects cheaply.
+        let has_no_data_keys = count < 12
+            && self.keys.iter().all(|(_, key)| {
+                key.key().is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'))
+            });
+        if names_columns || has_no_data_keys || count < FEWEST_KEYS {
             return false;
         }
         let holds_containers = matches!(self.main_type(), Some(Type::Object | Type::Array));
@@ -135,14 +140,19 @@ impl Candidate<'_> {
 
     /// The type of nine in ten of the keys that are not always null.
     fn main_type(&self) -> Option<Type> {
-        let types = || self.keys.iter().filter_map(|(_, key)| key.main_type());
-        let typed = types().count();
-        types().take(20).find(|&kind| types().filter(|&other| other == kind).count() * 10 >= typed * 9)
+        let mut keys_of = [0; Type::NOT_NULL.len()];
+        self.keys.iter().filter_map(|(_, key)| key.main_type()).for_each(|kind| keys_of[kind as usize] += 1);
+        let typed: usize = keys_of.iter().sum();
+        Type::NOT_NULL.into_iter().find(|&kind| typed > 0 && keys_of[kind as usize] * 10 >= typed * 9)
     }
 
     /// Fields come again however sparse they are, while a map keeps meeting keys that it will hardly see again.
     fn keys_are_rare(&self) -> bool {
-        self.main_type().is_some()
+        let objects = self.tree[self.id].count(Type::Object);
+        // One key that nearly all have makes it a record with extras, and that key must keep its own path.
+        let has_fixed_key = self.keys.iter().any(|(_, key)| key.holders() * 10 >= objects * 9);
+        !has_fixed_key
+            && self.main_type().is_some()
             && self.keys.iter().filter(|(_, key)| key.holders() <= 2).count() * 3 >= self.keys.len()
     }
 

@@ -1,6 +1,7 @@
 //! Counting: a tree with a node for each path, and the passes over a document that fill it.
 
 mod anchor;
+mod frame;
 mod geo;
 mod keys;
 mod maps;
@@ -10,6 +11,7 @@ mod plan;
 mod stretches;
 mod sweep;
 mod tree;
+mod visit;
 mod walker;
 
 pub(crate) use self::{

@@ -3,9 +3,12 @@
 use super::geo::{GeoTally, Member};
 use crate::{
     Step, Type,
-    lanes::Padded,
-    values::{LengthRange, NumberSpan, NumberTally, Seen, Source, StringSpan, StringTally, Values, merge_boxed},
+    lanes::{Padded, same_bytes, vector},
+    scan::NumberSpan,
+    values::{LengthRange, NumberTally, Seen, Source, StringSpan, StringTally, Values, merge_boxed},
 };
+
+const COORDINATES_SAMPLED: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub(super) u32);
@@ -69,9 +72,12 @@ pub(crate) struct Placement {
 /// What lets the walk go from node to node without a look-up.
 #[derive(Clone, Copy)]
 pub(super) struct Guide {
-    /// The first sixteen bytes of the key, and its length; for other steps, a length that no key has.
-    pub(super) head: [u64; 2],
-    pub(super) key_len: usize,
+    /// How the key is written with its quotes and colon, as far as that fits.
+    spelling: [u8; 32],
+    /// A bit for each byte of the spelling that does not matter. None are set where there is no spelling to find.
+    unused: u32,
+    /// For a step that is no key, a length that no key has.
+    pub(super) key_len: u32,
     /// The key that followed this one last time.
     pub(super) next_key: NodeId,
     /// The key that came first in the last object here.
@@ -81,19 +87,39 @@ pub(super) struct Guide {
 }
 
 impl Guide {
+    pub(super) const NOT_A_KEY: u32 = u32::MAX;
+
     pub(super) fn new(key: Option<Padded<'_>>) -> Self {
-        let (head, key_len) = key.map_or(([0; 2], usize::MAX), |key| (key.words(0), key.len));
-        Self { head, key_len, next_key: NodeId::NONE, first_key: NodeId::NONE, item: NodeId::NONE, entry: NodeId::NONE }
+        // No text holds this byte.
+        let (mut spelling, mut unused) = ([0xff; 32], 0);
+        let is_verbatim =
+            |key: &&[u8]| key.len() + 3 <= 32 && !key.iter().any(|&byte| byte < b' ' || byte == b'"' || byte == b'\\');
+        if let Some(key) = key.map(Padded::text).filter(is_verbatim) {
+            spelling[0] = b'"';
+            spelling[1..=key.len()].copy_from_slice(key);
+            spelling[key.len() + 1..key.len() + 3].copy_from_slice(b"\":");
+            unused = (u64::MAX << (key.len() + 3)) as u32;
+        }
+        let (key_len, none) = (key.map_or(Self::NOT_A_KEY, |key| key.len as u32), NodeId::NONE);
+        Self { spelling, unused, key_len, next_key: none, first_key: none, item: none, entry: none }
+    }
+
+    /// Whether text starts with this key in quotes, and a colon.
+    #[inline(always)]
+    pub(super) fn is_next_in(&self, text: &[u8; 32]) -> bool {
+        same_bytes(text, &self.spelling) | self.unused == u32::MAX
     }
 }
 
+/// In this order, or the compiler pairs the two counts of presence in a vector, which is slower than two additions.
 #[derive(Default, Clone)]
+#[repr(C)]
 pub(crate) struct NodeCounts {
-    pub(crate) types: [Seen; 6],
-    pub(crate) trues: u64,
-    pub(crate) array_lengths: LengthRange,
     pub(crate) present: u64,
+    pub(crate) trues: u64,
     pub(crate) present_rows: u64,
+    pub(crate) types: [Seen; 6],
+    pub(crate) array_lengths: LengthRange,
     /// The key stood again in one object.
     pub(crate) repeats: Seen,
 }
@@ -128,9 +154,16 @@ impl Node {
 
     #[inline(always)]
     pub(super) fn has_key(&self, key: Padded<'_>) -> bool {
-        let [low, high] = key.words(0);
-        let differs = (low ^ self.guide.head[0]) | (high ^ self.guide.head[1]) | (key.len ^ self.guide.key_len) as u64;
-        differs == 0 && (key.len <= 16 || self.key().is_some_and(|own| own.as_bytes() == key.text()))
+        let guide = &self.guide;
+        if guide.key_len as usize != key.len {
+            return false;
+        }
+        if guide.unused == 0 {
+            return self.key().is_some_and(|own| own.as_bytes() == key.text());
+        }
+        // The spelling starts one byte earlier than the key, with its quote.
+        let same = |at: usize| vector(key.bytes, at).simd_eq(vector(&guide.spelling, at + 1)).to_bitmask() << at;
+        (same(0) | same(15)).trailing_ones() as usize >= key.len
     }
 
     #[inline(always)]
@@ -177,23 +210,40 @@ impl Node {
             .min_by_key(|&kind| (std::cmp::Reverse(self.count(kind)), self.seen(kind).first()))
     }
 
+    /// Its share of a sample. The bounding box says more of coordinates than any sample that mixes their axes.
+    pub(super) fn sample_size(&self, size: usize) -> usize {
+        if self.place.in_coordinates { size.min(COORDINATES_SAMPLED) } else { size }
+    }
+
     /// Counts the values that wait in this window, and unless there is no `sample_size`, gathers their figures.
     pub(super) fn judge(&mut self, source: Source<'_>, sample_size: Option<usize>, scratch: &mut String) {
-        let (strings, numbers) = (&self.strings[..], &self.numbers[..]);
-        if let Some(first) = strings.first() {
-            self.counts.types[Type::String as usize] += Seen::times(strings.len() as u64, first.offset(source));
+        let own_size = sample_size.filter(|_| self.place.is_listed).map(|size| self.sample_size(size));
+        if let Some(first) = self.strings.first() {
+            self.counts.types[Type::String as usize] += Seen::times(self.strings.len() as u64, first.offset(source));
+            if sample_size.is_some() {
+                self.values.get_or_insert_default().add_strings(&self.strings, source, own_size, scratch);
+            }
+            empty(&mut self.strings);
         }
-        if let Some(first) = numbers.first() {
-            self.counts.types[Type::Number as usize] += Seen::times(numbers.len() as u64, first.offset(source));
+        if let Some(first) = self.numbers.first() {
+            self.counts.types[Type::Number as usize] +=
+                Seen::times(self.numbers.len() as u64, source.offset(first.start()));
+            if sample_size.is_some() {
+                self.values.get_or_insert_default().add_numbers(
+                    &mut self.numbers,
+                    source,
+                    own_size,
+                    self.place.in_coordinates,
+                );
+            }
+            empty(&mut self.numbers);
         }
-        if let Some(sample_size) = sample_size {
-            let values = self.values.get_or_insert_default();
-            values.add_strings(strings, source, scratch);
-            values.add_numbers(numbers, source, self.place.in_coordinates);
-            values.identities.trim(if self.place.is_listed { sample_size } else { 0 }, 2);
-        }
-        empty(&mut self.strings);
-        empty(&mut self.numbers);
+    }
+
+    /// Cuts the sample to its share of `size`, once it has passed `slack` times that.
+    pub(super) fn trim_sample(&mut self, size: usize, slack: usize) {
+        let size = self.sample_size(size);
+        self.values.iter_mut().for_each(|values| values.identities.trim(size, slack));
     }
 
     pub(super) fn merge(&mut self, later: Self) {

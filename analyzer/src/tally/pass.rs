@@ -80,11 +80,11 @@ impl<'d> Pass<'d> {
             let mut flow = self.take_piece(None, Stop { offset: offset + stretch, depth: any_depth, floor: 0 })?;
             let offset = self.scanner.position().offset;
             if let (Flow::Onward, Some(anchor)) = (flow, Anchor::choose(&self.walker, self.layout, offset, piece)) {
-                let start = self.walker.outer.get(anchor.depth).unwrap_or(&self.walker.top).start;
+                let start = self.walker.frames.all()[anchor.depth].start;
                 flow = self.take_piece(None, Stop { offset, depth: anchor.depth, floor: 0 })?;
                 if flow == Flow::Onward
                     && self.scanner.position().depth() == anchor.depth
-                    && self.walker.top.start == start
+                    && self.walker.frames.top().start == start
                 {
                     flow = sweep(self, anchor)?;
                 }
@@ -139,8 +139,9 @@ impl<'d> Pass<'d> {
         let (tree, added) = (&self.walker.tree, piece.walker.tree.nodes.len() - piece.shared);
         let has_room = tree.nodes.len() == piece.shared || tree.listed() + added < self.walker.plan.max_paths;
         // A number's axis is its place in the array, which a piece that starts in the middle does not know.
-        let is_position = tree.nodes.get(self.walker.top.node.index()).is_some_and(|node| node.place.in_coordinates)
-            && piece.walker.top.geo.nesting.has_numbers();
+        let is_position =
+            tree.nodes.get(self.walker.frames.top().node.index()).is_some_and(|node| node.place.in_coordinates)
+                && piece.walker.frames.top().geo.nesting.has_numbers();
         has_room && !is_position && piece.start == self.scanner.position().offset && piece.pause != Pause::Cancelled
     }
 

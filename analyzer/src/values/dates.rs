@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     DateSpelling,
-    lanes::{Padded, digits, vector},
+    lanes::{Padded, digits, keep_32, vector},
 };
 
 const REMEMBERED: usize = 16;
@@ -34,15 +34,7 @@ struct Pattern([u8x16; 2], usize);
 impl Pattern {
     #[inline(always)]
     fn of(text: Padded<'_>) -> Self {
-        const FRONT: [u8; 64] = {
-            let (mut mask, mut index) = ([0; 64], 0);
-            while index < 32 {
-                mask[index] = 0xff;
-                index += 1;
-            }
-            mask
-        };
-        let keep = &FRONT[32 - text.len.min(32)..];
+        let keep = keep_32(text.len);
         let half = |at| {
             let lanes = vector(text.bytes, at);
             lanes.max(digits(lanes) & u8x16::splat(b'9')) & vector(keep, at)

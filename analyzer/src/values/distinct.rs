@@ -31,17 +31,24 @@ impl DistinctSketch {
         if matches!(self, Self::Many(_)) { Self::many() } else { Self::default() }
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    pub(super) fn add_all(&mut self, hashes: &[u64]) {
+        let mut rest = hashes;
+        while let Self::Few { slots, .. } = self {
+            // Nearly always every value is known already.
+            let Some(new) = rest.iter().position(|&hash| !is_in_first_slot(slots, narrow(hash))) else { return };
+            self.add_to_few(narrow(rest[new]));
+            rest = &rest[new + 1..];
+        }
+        if let Self::Many(registers) = self {
+            rest.iter().for_each(|&hash| raise(registers, narrow(hash)));
+        }
+    }
+
     pub(super) fn add(&mut self, hash: u64) {
-        // The top bit is spent on telling a hash from a free slot.
-        let hash = hash as u32 | 1 << 31;
         match self {
-            Self::Many(registers) => {
-                let register = &mut registers[hash as usize % REGISTERS];
-                *register = (*register).max((hash >> INDEX_BITS).trailing_zeros() as u8 + 1);
-            }
-            Self::Few { slots, .. } if slots.get(hash as usize & slots.len().wrapping_sub(1)) == Some(&hash) => {}
-            Self::Few { .. } => self.add_to_few(hash),
+            Self::Many(registers) => raise(registers, narrow(hash)),
+            Self::Few { .. } => self.add_to_few(narrow(hash)),
         }
     }
 
@@ -87,6 +94,23 @@ impl DistinctSketch {
             Self::Many(registers) => Distinct { count: estimate(registers).round() as u64, exact: false },
         }
     }
+}
+
+/// The top bit is spent on telling a hash from a free slot.
+#[inline(always)]
+fn narrow(hash: u64) -> u32 {
+    hash as u32 | 1 << 31
+}
+
+#[inline(always)]
+fn is_in_first_slot(slots: &[u32], hash: u32) -> bool {
+    slots.get(hash as usize & slots.len().wrapping_sub(1)) == Some(&hash)
+}
+
+#[inline(always)]
+fn raise(registers: &mut [u8; REGISTERS], hash: u32) {
+    let register = &mut registers[hash as usize % REGISTERS];
+    *register = (*register).max((hash >> INDEX_BITS).trailing_zeros() as u8 + 1);
 }
 
 /// Flajolet's estimate, with linear counting where many registers are still empty.

@@ -20,7 +20,7 @@ impl Rank {
     #[inline(always)]
     pub(super) fn of(digits: Padded<'_>, whole_digits: u8, is_negative: bool) -> Self {
         let doubt = i64::from(digits.len > 7);
-        let size = i64::from(whole_digits) << 57 | (digits.words(0)[0].swap_bytes() >> 8 << 1) as i64 | doubt;
+        let size = i64::from(whole_digits) << 57 | (digits.head().swap_bytes() >> 8 << 1) as i64 | doubt;
         Self { value: size ^ -i64::from(is_negative), doubt }
     }
 

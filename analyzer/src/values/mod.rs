@@ -19,19 +19,35 @@ mod strings;
 use self::distinct::DistinctSketch;
 pub(crate) use self::{
     long_string::LongString,
-    numbers::{Axis, NumberSpan, NumberTally},
+    numbers::{Axis, NumberTally},
     sample::{Sample, Sampled},
     seen::{LengthRange, Seen},
     spelling::Spelling,
     strings::{StringSpan, StringTally},
 };
-use crate::Distinct;
+use crate::{Distinct, lanes::Padded, scan::NumberSpan};
+
+/// Values that go through each loop together, few enough for their text to stay in the nearest cache.
+const CHUNK: usize = 64;
 
 /// The window that a batch of spans points into.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub(crate) text: &'a str,
     pub(crate) base: u64,
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    pub(crate) fn offset(self, index: usize) -> u64 {
+        self.base + index as u64
+    }
+
+    #[inline(always)]
+    fn padded(self, start: usize, len: usize) -> Padded<'a> {
+        // With both ends of the slice known, reads from it need no further checks.
+        Padded { bytes: &self.text.as_bytes()[start..start + len + crate::lanes::PADDING], len }
+    }
 }
 
 #[derive(Default)]
@@ -49,12 +65,13 @@ pub(crate) struct Identities {
 }
 
 impl Identities {
-    #[inline(always)]
-    fn add(&mut self, offset: u64, hash: u64, number: impl FnOnce() -> f64) {
+    /// `placeholder` is NaN for strings; the numbers that are still in the sample after their batch get their values then.
+    fn add(&mut self, hashes: &[u64], offsets: impl Iterator<Item = u64>, placeholder: f64, size: usize) {
         if !self.sample.is_complete() {
-            self.sketch.add(hash);
+            self.sketch.add_all(hashes);
         }
-        self.sample.offer(offset, hash, number);
+        self.sample.offer(hashes, offsets, placeholder);
+        self.trim(size, 2);
     }
 
     /// Cuts the sample to `size`, once it has passed `slack` times that.
@@ -67,7 +84,7 @@ impl Identities {
 
     fn start_sketch(&mut self) {
         if self.sample.is_complete() {
-            self.sample.hashes().for_each(|hash| self.sketch.add(hash));
+            self.sample.values().iter().for_each(|value| self.sketch.add(value.hash));
         }
     }
 
@@ -98,20 +115,47 @@ impl Values {
         (!sample.is_complete()).then(|| Box::new(Self { identities: identities(), ..Self::default() }))
     }
 
-    pub(crate) fn add_strings(&mut self, spans: &[StringSpan], source: Source<'_>, scratch: &mut String) {
-        if !spans.is_empty() {
-            self.strings.get_or_insert_default().add_batch(spans, source, &mut self.identities, scratch);
+    /// Without a `sample_size`, only the figures that add to the document's own are gathered.
+    pub(crate) fn add_strings(
+        &mut self,
+        spans: &[StringSpan],
+        source: Source<'_>,
+        sample_size: Option<usize>,
+        scratch: &mut String,
+    ) {
+        let mut hashes = [0; CHUNK];
+        self.identities.sample.expect(spans.len(), sample_size.unwrap_or(0));
+        for spans in spans.chunks(CHUNK) {
+            let hashes = &mut hashes[..spans.len()];
+            self.strings.get_or_insert_default().add(spans, source, hashes, scratch);
+            if let Some(size) = sample_size {
+                self.identities.add(hashes, spans.iter().map(|span| span.offset(source)), f64::NAN, size);
+            }
         }
     }
 
     pub(crate) fn add_long_string(&mut self, string: LongString) {
-        self.strings.get_or_insert_default().add_long(string, &mut self.identities);
+        self.identities.add(&[string.hash()], std::iter::once(string.offset), f64::NAN, usize::MAX);
+        self.strings.get_or_insert_default().add_long(&string);
     }
 
-    pub(crate) fn add_numbers(&mut self, spans: &[NumberSpan], source: Source<'_>, are_coordinates: bool) {
-        if !spans.is_empty() {
-            self.numbers.get_or_insert_default().add_batch(spans, source, &mut self.identities, are_coordinates);
+    pub(crate) fn add_numbers(
+        &mut self,
+        spans: &mut Vec<NumberSpan>,
+        source: Source<'_>,
+        sample_size: Option<usize>,
+        are_coordinates: bool,
+    ) {
+        self.numbers.get_or_insert_default().add(spans, source, are_coordinates);
+        let Some(size) = sample_size else { return };
+        let mut hashes = [0; CHUNK];
+        self.identities.sample.expect(spans.len(), size);
+        for spans in spans.chunks(CHUNK) {
+            let hashes = &mut hashes[..spans.len()];
+            numbers::hash(spans, source, hashes);
+            self.identities.add(hashes, spans.iter().map(|span| source.offset(span.start())), 0.0, size);
         }
+        self.identities.sample.read_numbers(source);
     }
 
     pub(crate) fn merge(&mut self, later: Self) {

@@ -1,42 +1,19 @@
 //! Figures for the numbers at a path.
 
 use super::{
-    Identities, Seen, Source,
+    Seen, Source,
     extremes::{Extremes, Rank},
 };
 use crate::{
     lanes::Padded,
-    scan::{Form, Number},
+    scan::{Form, NumberSpan},
 };
 
-/// A number's place in its array: longitude, latitude, or anything after.
+/// A number's place in its array: longitude or latitude.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Axis {
     X,
     Y,
-    Other,
-}
-
-/// Where a number lies in the window.
-#[derive(Clone, Copy)]
-pub(crate) struct NumberSpan {
-    start: u32,
-    len: u32,
-    whole_digits: u8,
-    form: Form,
-    index: u8,
-}
-
-impl NumberSpan {
-    #[inline(always)]
-    pub(crate) fn new(number: Number<'_>, index: u64) -> Self {
-        let (start, len, index) = (number.start as u32, number.len as u32, index.min(Axis::Other as u64) as u8);
-        Self { start, len, whole_digits: number.whole_digits, form: number.form(), index }
-    }
-
-    pub(crate) fn offset(self, source: Source<'_>) -> u64 {
-        source.base + u64::from(self.start)
-    }
 }
 
 #[derive(Default)]
@@ -47,7 +24,7 @@ pub(crate) struct NumberTally {
     pub(crate) past_53_bits: Seen,
     pub(crate) past_64_bits: u64,
     pub(crate) longest: u64,
-    /// By [`Axis`] for coordinates. Other numbers all go in the first.
+    /// For coordinates, by [`Axis`] and then for any later place. Other numbers all go in the first.
     pub(crate) extremes: [Extremes; 3],
     /// Positions outside longitude and latitude.
     pub(crate) out_of_range: Seen,
@@ -58,71 +35,59 @@ pub(crate) struct NumberTally {
 /// 2^53 has sixteen digits.
 const ALWAYS_SAFE_DIGITS: u8 = 15;
 
+const MOST_LONGITUDE: f64 = 180.0;
+const MOST_LATITUDE: f64 = 90.0;
+
 impl NumberTally {
-    pub(super) fn add_batch(
-        &mut self,
-        spans: &[NumberSpan],
-        source: Source<'_>,
-        identities: &mut Identities,
-        are_coordinates: bool,
-    ) {
-        identities.sample.expect(spans.len());
-        if are_coordinates {
-            self.add_all::<true>(spans, source, identities);
-        } else {
-            self.add_all::<false>(spans, source, identities);
+    /// Leaves only the finite numbers in `spans`.
+    pub(super) fn add(&mut self, spans: &mut Vec<NumberSpan>, source: Source<'_>, are_coordinates: bool) {
+        let non_finite = self.non_finite.count;
+        self.add_all(spans, source, if are_coordinates { 3 } else { 0 });
+        if are_coordinates && self.may_be_out_of_range() {
+            spans.iter().for_each(|&span| self.check_range(span, source));
+        }
+        if self.non_finite.count > non_finite {
+            spans.retain(|span| span.form() != Form::NonFinite);
         }
     }
 
-    fn add_all<const COORDINATES: bool>(
-        &mut self,
-        spans: &[NumberSpan],
-        source: Source<'_>,
-        identities: &mut Identities,
-    ) {
+    #[inline(never)]
+    fn add_all(&mut self, spans: &[NumberSpan], source: Source<'_>, axis_mask: usize) {
         let (mut integers, mut longest) = (0, 0);
         for &span in spans {
-            let spelling = Padded { bytes: &source.text.as_bytes()[span.start as usize..], len: span.len as usize };
-            let (offset, axis) = (span.offset(source), if COORDINATES { usize::from(span.index) } else { 0 });
-            let is_negative = spelling.bytes[0] == b'-';
-            let sign = usize::from(is_negative);
-            let digits = Padded { bytes: &spelling.bytes[sign..], len: spelling.len - sign };
-            let is_plain = matches!(span.form, Form::Integer | Form::Fraction);
-            if is_plain & (span.whole_digits <= ALWAYS_SAFE_DIGITS) {
-                self.extremes[axis].add_ranked(spelling, Rank::of(digits, span.whole_digits, is_negative));
-            } else if span.form == Form::NonFinite {
-                self.non_finite.add(offset);
-                self.x_was_out = false;
+            let axis = span.index() & axis_mask;
+            if matches!(span.form(), Form::Exponent | Form::NonFinite)
+                || span.whole_digits() > ALWAYS_SAFE_DIGITS
+                || span.len() == NumberSpan::LONG
+            {
+                self.add_unusual(span, source, axis);
                 continue;
-            } else {
-                self.add_unusual(span, spelling, digits, offset, axis);
             }
-            integers += u64::from(span.form == Form::Integer);
+            let spelling = source.padded(span.start(), span.len());
+            let (digits, is_negative) = without_sign(spelling);
+            self.extremes[axis].add_ranked(spelling, Rank::of(digits, span.whole_digits(), is_negative));
+            integers += u64::from(span.form() == Form::Integer);
             longest = longest.max(digits.len);
-            if COORDINATES {
-                // Most are settled by their first bytes: under 90, or with two whole digits at most for a longitude.
-                let may_be_out =
-                    (span.whole_digits > 2) | ((axis == 1) & (span.whole_digits == 2) & (digits.bytes[0] == b'9'));
-                if may_be_out | !is_plain | self.x_was_out {
-                    self.check_range(span, digits.text(), offset);
-                }
-            }
-            identities.add(offset, spelling.digest().0, || to_f64(spelling.text()));
         }
         self.integers += integers;
         self.longest = self.longest.max(longest as u64);
     }
 
     #[inline(never)]
-    fn add_unusual(&mut self, span: NumberSpan, spelling: Padded<'_>, digits: Padded<'_>, offset: u64, axis: usize) {
-        let is_negative = digits.len < spelling.len;
-        if span.form == Form::Exponent || span.whole_digits > Rank::MOST_WHOLE_DIGITS {
-            self.extremes[axis].add_unranked(spelling.text());
-        } else {
-            self.extremes[axis].add_ranked(spelling, Rank::of(digits, span.whole_digits, is_negative));
+    fn add_unusual(&mut self, span: NumberSpan, source: Source<'_>, axis: usize) {
+        let (spelling, offset, form) = (spelling(span, source), source.offset(span.start()), span.form());
+        let (digits, is_negative) = without_sign(spelling);
+        match form {
+            Form::NonFinite => return self.non_finite.add(offset),
+            Form::Integer | Form::Fraction if span.whole_digits() <= Rank::MOST_WHOLE_DIGITS => {
+                self.extremes[axis].add_ranked(spelling, Rank::of(digits, span.whole_digits(), is_negative));
+            }
+            _ => self.extremes[axis].add_unranked(spelling.text()),
         }
-        self.exponents += u64::from(span.form == Form::Exponent);
-        let passes = |limit: &[u8]| span.form == Form::Integer && (digits.len, digits.text()) > (limit.len(), limit);
+        self.integers += u64::from(form == Form::Integer);
+        self.exponents += u64::from(form == Form::Exponent);
+        self.longest = self.longest.max(digits.len as u64);
+        let passes = |limit: &[u8]| form == Form::Integer && (digits.len, digits.text()) > (limit.len(), limit);
         if passes(b"9007199254740992") {
             self.past_53_bits.add(offset);
             self.past_64_bits +=
@@ -130,18 +95,26 @@ impl NumberTally {
         }
     }
 
-    #[inline]
-    fn check_range(&mut self, span: NumberSpan, digits: &[u8], offset: u64) {
-        let passes = |limit: f64| match (span.form, span.whole_digits, digits) {
-            (Form::Exponent, ..) => to_f64(digits) > limit,
-            (_, 4.., _) => true,
-            (_, 3, [b'1', b'0'..=b'7', ..]) => limit < 100.0,
-            _ => to_f64(digits) > limit,
+    fn may_be_out_of_range(&self) -> bool {
+        let passes = |extremes: &Extremes, limit: f64| to_f64(&extremes.min) < -limit || to_f64(&extremes.max) > limit;
+        passes(&self.extremes[Axis::X as usize], MOST_LONGITUDE)
+            || passes(&self.extremes[Axis::Y as usize], MOST_LATITUDE)
+    }
+
+    fn check_range(&mut self, span: NumberSpan, source: Source<'_>) {
+        let passes = |limit: f64| match (span.form(), span.whole_digits()) {
+            (Form::NonFinite, _) | (Form::Integer | Form::Fraction, ..2) => false,
+            (Form::Integer | Form::Fraction, 4..) => true,
+            _ => to_f64(spelling(span, source).text()).abs() > limit,
         };
-        let is_x = span.index == Axis::X as u8;
-        let is_out = if is_x { passes(180.0) } else { span.index == Axis::Y as u8 && !self.x_was_out && passes(90.0) };
+        let is_x = span.index() == Axis::X as usize;
+        let is_out = if is_x {
+            passes(MOST_LONGITUDE)
+        } else {
+            span.index() == Axis::Y as usize && !self.x_was_out && passes(MOST_LATITUDE)
+        };
         if is_out {
-            self.out_of_range.add(offset);
+            self.out_of_range.add(source.offset(span.start()));
         }
         self.x_was_out = is_x && is_out;
     }
@@ -169,7 +142,30 @@ impl NumberTally {
     }
 }
 
-#[inline]
+#[inline(never)]
+pub(super) fn hash(spans: &[NumberSpan], source: Source<'_>, hashes: &mut [u64]) {
+    hashes.iter_mut().zip(spans).for_each(|(hash, &span)| *hash = spelling(span, source).number_hash());
+}
+
+#[inline(always)]
+fn spelling(span: NumberSpan, source: Source<'_>) -> Padded<'_> {
+    let measured = || {
+        source
+            .text
+            .bytes()
+            .skip(span.start())
+            .take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte))
+            .count()
+    };
+    source.padded(span.start(), if span.len() < NumberSpan::LONG { span.len() } else { measured() })
+}
+
+#[inline(always)]
+fn without_sign(spelling: Padded<'_>) -> (Padded<'_>, bool) {
+    let sign = usize::from(spelling.bytes[0] == b'-');
+    (Padded { bytes: &spelling.bytes[sign..], len: spelling.len - sign }, sign == 1)
+}
+
 fn to_f64(spelling: &[u8]) -> f64 {
     fast_float2::parse(spelling).unwrap_or(0.0)
 }

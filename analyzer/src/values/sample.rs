@@ -1,5 +1,7 @@
 //! A repeatable sample: the values whose offsets have the smallest hashes.
 
+use super::{CHUNK, Source};
+
 /// No text is copied. The few values that get shown are read again from their offsets.
 #[derive(Clone, Copy)]
 pub(crate) struct Sampled {
@@ -48,20 +50,34 @@ impl Sample {
         &self.values
     }
 
-    pub(super) fn hashes(&self) -> impl Iterator<Item = u64> {
-        self.values.iter().map(|value| value.hash)
-    }
-
-    pub(super) fn expect(&mut self, offers: usize) {
+    pub(super) fn expect(&mut self, offers: usize, size: usize) {
         if self.is_complete() {
-            self.values.reserve(offers);
+            self.values.reserve(offers.min(size.saturating_mul(2)));
         }
     }
 
-    #[inline(always)]
-    pub(super) fn offer(&mut self, offset: u64, hash: u64, number: impl FnOnce() -> f64) {
-        if ticket(offset) < self.cutoff {
-            self.values.push(Sampled { offset, hash, number: number() });
+    /// Takes a chunk of values.
+    #[inline]
+    pub(super) fn offer(&mut self, hashes: &[u64], offsets: impl Iterator<Item = u64>, number: f64) {
+        if self.is_complete() {
+            return self.values.extend(offsets.zip(hashes).map(|(offset, &hash)| Sampled { offset, hash, number }));
+        }
+        // Every value is written and only the winners are kept, since a branch on the ticket would be a coin toss.
+        let (mut winners, mut count) = ([(0, 0); CHUNK], 0);
+        for (offset, &hash) in offsets.zip(hashes) {
+            winners[count % CHUNK] = (offset, hash);
+            count += usize::from(ticket(offset) < self.cutoff);
+        }
+        self.values.extend(winners[..count].iter().map(|&(offset, hash)| Sampled { offset, hash, number }));
+    }
+
+    /// Converts the numbers that this window has just added.
+    pub(super) fn read_numbers(&mut self, source: Source<'_>) {
+        for value in
+            self.values.iter_mut().rev().take_while(|value| value.offset >= source.base && !value.number.is_nan())
+        {
+            let spelling = &source.text.as_bytes()[(value.offset - source.base) as usize..];
+            value.number = fast_float2::parse_partial(spelling).map_or(0.0, |(number, _)| number);
         }
     }
 

@@ -3,7 +3,7 @@
 use strum::EnumCount;
 
 use super::{
-    Identities, LengthRange, LongString, Seen, Source, Spelling, date_spelling,
+    LengthRange, LongString, Seen, Source, Spelling, date_spelling,
     dates::DateTally,
     spelling::{WORDS, may_start_data},
 };
@@ -12,25 +12,35 @@ use crate::{
     scan::{Hazards, LONG_STRING, Text, unescape},
 };
 
-/// Where a string's text lies in the window.
+/// Where a string's text lies in the window: its start, then its length, then a bit for whether it has escapes.
 #[derive(Clone, Copy)]
-pub(crate) struct StringSpan {
-    start: u32,
-    /// With the top bit set if it has escapes, so that one comparison finds the strings that need more care.
-    marked_len: u32,
-}
+pub(crate) struct StringSpan(u64);
 
 impl StringSpan {
-    const ESCAPED: u32 = 1 << 31;
-
     #[inline(always)]
     pub(crate) fn new(text: Text<'_>) -> Self {
-        Self { start: text.start as u32, marked_len: text.len as u32 | (u32::from(text.is_escaped()) * Self::ESCAPED) }
+        Self(text.start as u64 | (text.len as u64) << 32 | u64::from(text.is_escaped()) << 63)
+    }
+
+    #[inline(always)]
+    fn start(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    /// The text, if it can be judged where it lies. One comparison finds both escapes and great length.
+    #[inline(always)]
+    fn plain(self, source: Source<'_>) -> Option<Padded<'_>> {
+        let len = (self.0 >> 32) as usize;
+        (len <= LONG_STRING).then(|| source.padded(self.start(), len))
+    }
+
+    fn raw(self, source: Source<'_>) -> &str {
+        &source.text[self.start()..][..(self.0 << 1 >> 33) as usize]
     }
 
     #[inline(always)]
     pub(crate) fn offset(self, source: Source<'_>) -> u64 {
-        source.base + u64::from(self.start) - 1
+        source.offset(self.start()) - 1
     }
 }
 
@@ -53,41 +63,46 @@ impl StringTally {
         self.spellings.iter().map(|seen| seen.count).sum::<u64>() + self.dates.count()
     }
 
-    pub(super) fn add_batch(
-        &mut self,
-        spans: &[StringSpan],
-        source: Source<'_>,
-        identities: &mut Identities,
-        scratch: &mut String,
-    ) {
-        identities.sample.expect(spans.len());
+    /// Writes each string's hash too.
+    #[inline(never)]
+    pub(super) fn add(&mut self, spans: &[StringSpan], source: Source<'_>, hashes: &mut [u64], scratch: &mut String) {
         let mut lengths = LengthRange::default();
-        for &span in spans {
-            let (start, len, offset) = (span.start as usize, span.marked_len as usize, span.offset(source));
-            let text = if len <= LONG_STRING {
-                Padded { bytes: &source.text.as_bytes()[start..], len }
-            } else {
-                let raw = &source.text[start..][..(span.marked_len & !StringSpan::ESCAPED) as usize];
-                if raw.len() > LONG_STRING {
-                    let mut string = LongString::new(offset);
-                    string.push(raw, scratch);
-                    self.add_long(string, identities);
-                    continue;
-                }
-                self.add_hazards(unescape(raw, scratch), offset);
-                Padded::in_place(scratch)
+        for (&span, hash) in spans.iter().zip(hashes) {
+            *hash = match span.plain(source) {
+                Some(text) => self.add_text(text, span.offset(source), &mut lengths),
+                None => self.add_escaped_or_long(span, source, scratch),
             };
-            let (hash, is_ascii) = text.digest();
-            lengths.add(if is_ascii { text.len } else { bytecount::num_chars(text.text()) } as u64);
-            self.classify(text, offset);
-            identities.add(offset, hash, || f64::NAN);
         }
         self.lengths.merge(lengths);
     }
 
     #[inline(always)]
+    fn add_text(&mut self, text: Padded<'_>, offset: u64, lengths: &mut LengthRange) -> u64 {
+        self.classify(text, offset);
+        let (hash, is_ascii) = text.digest();
+        lengths.add(if is_ascii { text.len } else { bytecount::num_chars(text.text()) } as u64);
+        hash
+    }
+
+    #[inline(never)]
+    fn add_escaped_or_long(&mut self, span: StringSpan, source: Source<'_>, scratch: &mut String) -> u64 {
+        let (raw, offset) = (span.raw(source), span.offset(source));
+        if raw.len() > LONG_STRING {
+            let mut string = LongString::new(offset);
+            string.push(raw, scratch);
+            self.add_long(&string);
+            return string.hash();
+        }
+        self.add_hazards(unescape(raw, scratch), offset);
+        let mut lengths = self.lengths;
+        let hash = self.add_text(Padded::in_place(scratch), offset, &mut lengths);
+        self.lengths = lengths;
+        hash
+    }
+
+    #[inline(always)]
     fn classify(&mut self, text: Padded<'_>, offset: u64) {
-        let head = text.words(0)[0];
+        let head = text.head();
         if may_start_data(head as u8) {
             if self.dates.add_if_like_latest(text, offset) {
                 return;
@@ -112,7 +127,7 @@ impl StringTally {
         }
     }
 
-    pub(super) fn add_long(&mut self, string: LongString, identities: &mut Identities) {
+    pub(super) fn add_long(&mut self, string: &LongString) {
         self.add_hazards(string.hazards, string.offset);
         self.lengths.add(string.chars);
         if let Some(spelling @ (Spelling::Number | Spelling::Code | Spelling::Boolean)) =
@@ -120,7 +135,6 @@ impl StringTally {
         {
             self.spellings[spelling as usize].add(string.offset);
         }
-        identities.add(string.offset, string.hash(), || f64::NAN);
     }
 
     fn add_hazards(&mut self, hazards: Hazards, offset: u64) {

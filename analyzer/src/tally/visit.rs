@@ -1,0 +1,296 @@
+//! What the walker does for each token. All of it inlines into the scanner's loop, but for what is marked not to.
+
+use super::{Member, Node, NodeId, frame::Frame, node::Guide, tree::Way, walker::Walker};
+use crate::{
+    Error, Lengths, Type,
+    lanes::Padded,
+    scan::{BadLine, Number, Text, Tuples, Visitor, unescape},
+    values::{LengthRange, LongString, Seen, Source, StringSpan},
+};
+
+impl Walker {
+    /// The node of the value that starts here.
+    #[inline(always)]
+    fn enter(&mut self, kind: Type, offset: u64) -> (NodeId, &mut Node) {
+        let top = self.frames.top_mut();
+        top.len += 1;
+        let mut id = top.child;
+        if id.index() >= self.tree.nodes.len() {
+            id = self.work_out_child(kind, offset);
+        }
+        (id, &mut self.tree[id])
+    }
+
+    #[inline(never)]
+    fn work_out_child(&mut self, kind: Type, offset: u64) -> NodeId {
+        let top = self.frames.top_mut();
+        if top.node == NodeId::NONE {
+            self.record_start = offset;
+            if kind == Type::Object {
+                return NodeId::ROOT;
+            }
+            let id = self.tree.bare_record_node(&self.plan);
+            self.tree[id].counts.present += 1;
+            self.tree.bare_record_count += 1;
+            id
+        } else if self.plan.by_position && self.tree[top.node].place.is_row {
+            let id = self.tree.child(&self.plan, top.node, Way::Index((top.len - 1).min(u32::MAX.into()) as u32));
+            self.tree[id].sight(offset, self.record_start, self.row_start);
+            id
+        } else {
+            top.child = self.tree.child(&self.plan, top.node, Way::Item);
+            top.child
+        }
+    }
+
+    #[inline(always)]
+    fn open(&mut self, kind: Type, offset: u64) -> (NodeId, &Guide) {
+        let (id, node) = self.enter(kind, offset);
+        if node.place.is_row {
+            self.row_start = offset;
+            if offset >= self.stretches.next {
+                self.stretches.mark(offset, &self.tree);
+            }
+        }
+        let node = &mut self.tree[id];
+        node.counts.types[kind as usize].add(offset);
+        (id, &node.guide)
+    }
+
+    /// Takes a key that has a node of its own.
+    #[inline(always)]
+    fn take_key(&mut self, id: NodeId, offset: u64) {
+        let (node, top) = (&mut self.tree[id], self.frames.top_mut());
+        if node.last > top.start {
+            std::hint::cold_path();
+            node.counts.repeats.add(offset);
+        }
+        node.sight(offset, self.record_start, self.row_start);
+        (top.child, top.expected) = (id, node.guide.next_key);
+        top.note_member(node.place.member);
+    }
+
+    #[inline(never)]
+    fn escaped_key(&mut self, key: Text<'_>) {
+        let mut text = std::mem::take(&mut self.scratch);
+        let hazards = unescape(key.raw(), &mut text);
+        self.keys_with_nul += Seen::times(hazards.nul.into(), key.offset());
+        self.keys_with_lone_surrogate += Seen::times(hazards.lone_surrogate.into(), key.offset());
+        self.unexpected_key(Padded::in_place(&mut text), key.offset());
+        self.scratch = text;
+    }
+
+    #[inline(never)]
+    fn unexpected_key(&mut self, key: Padded<'_>, offset: u64) {
+        let (object, previous) = (self.frames.top().node, self.frames.top().child);
+        let [low, high] = key.words();
+        let slot = ((low ^ high.rotate_left(29)).wrapping_add(object.0.into()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            >> 56) as usize;
+        let mut id = self.recent_keys[slot];
+        if !self.tree.nodes.get(id.index()).is_some_and(|node| node.place.parent == object && node.has_key(key)) {
+            let hash = key.digest().0;
+            id = self.tree.key_child(&self.plan, object, key, hash);
+            if self.tree[id].guide.key_len == Guide::NOT_A_KEY {
+                return self.take_gathered_key(id, key, hash, offset);
+            }
+            self.recent_keys[slot] = id;
+        }
+        match self.tree.nodes.get_mut(previous.index()) {
+            Some(previous) => previous.guide.next_key = id,
+            None => self.tree[object].guide.first_key = id,
+        }
+        self.take_key(id, offset);
+    }
+
+    /// Takes a key of a map, or one past a limit.
+    #[inline(always)]
+    fn take_gathered_key(&mut self, id: NodeId, key: Padded<'_>, hash: u64, offset: u64) {
+        let (node, top) = (&mut self.tree[id], self.frames.top_mut());
+        if node.place.is_listed {
+            node.sight(offset, self.record_start, self.row_start);
+            node.add_example_key(key.text());
+        }
+        self.keys.push(top.keys_from as usize, hash, offset);
+        top.child = id;
+        top.note_member(Member::of(key.text()));
+    }
+
+    #[inline(never)]
+    fn close_keys(&mut self) {
+        let object = self.frames.top();
+        let repeats = self.keys.close(object.keys_from as usize);
+        if repeats.any() {
+            let holder = self.tree.gatherer(&self.plan, object.node);
+            self.tree[holder].counts.repeats += repeats;
+        }
+    }
+
+    #[inline(never)]
+    fn note_geo_type(&mut self, text: Text<'_>) {
+        self.frames.top_mut().geo.kind = text.decode(&mut self.scratch).parse().ok();
+    }
+}
+
+impl Visitor for Walker {
+    type Error = Error;
+    const TAKES_PARTS: bool = true;
+
+    #[inline(always)]
+    fn begin_object(&mut self, offset: u64) -> Result<(), Error> {
+        let keys_from = self.keys.len() as u32;
+        let (id, &Guide { first_key, .. }) = self.open(Type::Object, offset);
+        self.frames.push(Frame { expected: first_key, keys_from, is_object: true, ..Frame::new(id, offset) });
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end_object(&mut self, _: u64) -> Result<(), Error> {
+        if self.keys.len() > self.frames.top().keys_from as usize {
+            self.close_keys();
+        }
+        let object = self.frames.top();
+        let node = &mut self.tree[object.node];
+        if object.geo.kind.is_some() | node.place.may_be_geojson {
+            node.geo.get_or_insert_default().add(&object.geo, object.start);
+        }
+        self.frames.pop();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn begin_array(&mut self, offset: u64) -> Result<(), Error> {
+        if self.unwraps {
+            self.unwraps = false;
+            self.frames.push(Frame::new(NodeId::NONE, offset));
+        } else {
+            let (id, &Guide { item, .. }) = self.open(Type::Array, offset);
+            self.frames.push(Frame { child: item, ..Frame::new(id, offset) });
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end_array(&mut self, end: u64) -> Result<(), Error> {
+        let (outer, array) = self.frames.closing();
+        if let Some(node) = self.tree.nodes.get_mut(array.node.index()) {
+            node.counts.array_lengths.add(array.len);
+            if node.place.member == Member::COORDINATES {
+                outer.geo.coordinates = array.geo.nesting.closed(array.len);
+            } else if node.place.in_coordinates {
+                outer.geo.nesting.add_array(array.geo.nesting.closed(array.len));
+            }
+            // Once for the array, and not for each item.
+            let item = node.guide.item;
+            if let (1.., Some(item)) = (array.len, self.tree.nodes.get_mut(item.index())) {
+                item.sight(end - 1, self.record_start, self.row_start);
+            }
+        }
+        self.frames.pop();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn takes_tuples(&self) -> bool {
+        let tuple = self.tree.nodes.get(self.frames.top().child.index());
+        tuple.is_some_and(|tuple| tuple.guide.item != NodeId::NONE && !tuple.place.is_row)
+    }
+
+    /// What the brackets and numbers would have done one by one.
+    fn tuples(&mut self, Tuples { first, last, width, numbers }: Tuples<'_>) {
+        let (count, width, top) = ((numbers.len() / width) as u64, width as u64, self.frames.top_mut());
+        let tuple = &mut self.tree[top.child];
+        top.len += count;
+        tuple.counts.types[Type::Array as usize] += Seen::times(count, first);
+        tuple.counts.array_lengths.merge(LengthRange(Lengths { min: width, max: width, total: count * width }));
+        if tuple.place.in_coordinates {
+            top.geo.nesting.add_position(width);
+        }
+        let id = tuple.guide.item;
+        let item = &mut self.tree[id];
+        item.sight(last, self.record_start, self.row_start);
+        self.waiting.extend(item.numbers.is_empty().then_some(id));
+        item.numbers.extend_from_slice(numbers);
+    }
+
+    #[inline(always)]
+    fn expected_key(&mut self, ahead: &[u8; 32], offset: u64) -> Option<usize> {
+        let id = self.frames.top().expected;
+        let len = self.tree.nodes.get(id.index()).filter(|node| node.guide.is_next_in(ahead))?.guide.key_len as usize;
+        self.take_key(id, offset);
+        Some(len + r#""":"#.len())
+    }
+
+    #[inline(always)]
+    fn key(&mut self, key: Text<'_>) -> Result<(), Error> {
+        if key.is_escaped() {
+            self.escaped_key(key);
+        } else {
+            self.unexpected_key(key.padded(), key.offset());
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn string(&mut self, text: Text<'_>) -> Result<(), Error> {
+        if self.frames.top().member == Member::TYPE {
+            self.note_geo_type(text);
+        }
+        let (id, node) = self.enter(Type::String, text.offset());
+        node.strings.push(StringSpan::new(text));
+        if node.strings.len() == 1 {
+            std::hint::cold_path();
+            self.waiting.push(id);
+        }
+        Ok(())
+    }
+
+    fn string_part(&mut self, offset: u64, part: Text<'_>, is_last: bool) -> Result<(), Error> {
+        self.long_string.get_or_insert_with(|| LongString::new(offset)).push(part.raw(), &mut self.scratch);
+        if let Some(string) = self.long_string.take_if(|_| is_last) {
+            let (_, node) = self.enter(Type::String, offset);
+            node.counts.types[Type::String as usize].add(offset);
+            node.values.get_or_insert_default().add_long_string(string);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn number(&mut self, number: Number<'_>) -> Result<(), Error> {
+        let top = self.frames.top_mut();
+        let span = number.span(top.len);
+        top.geo.nesting.add_number();
+        let (id, node) = self.enter(Type::Number, number.offset());
+        node.numbers.push(span);
+        if node.numbers.len() == 1 {
+            std::hint::cold_path();
+            self.waiting.push(id);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn boolean(&mut self, value: bool, offset: u64) -> Result<(), Error> {
+        let (_, node) = self.enter(Type::Boolean, offset);
+        node.counts.types[Type::Boolean as usize].add(offset);
+        node.counts.trues += u64::from(value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn null(&mut self, offset: u64) -> Result<(), Error> {
+        self.enter(Type::Null, offset).1.counts.types[Type::Null as usize].add(offset);
+        Ok(())
+    }
+
+    fn malformed_line(&mut self, line: BadLine) -> Result<(), Error> {
+        self.bad_lines.add(line);
+        Ok(())
+    }
+
+    fn window_ends(&mut self, text: &str, base: u64) {
+        let sample_size = self.plan.sample_size(self.tree.listed());
+        for id in self.waiting.drain(..) {
+            self.tree[id].judge(Source { text, base }, (!self.surveys).then_some(sample_size), &mut self.scratch);
+        }
+    }
+}
