@@ -1,6 +1,6 @@
 //! Sixteen bytes at a time, in safe code, with the vectors that every x86-64 and ARM64 processor has.
 
-use wide::u8x16;
+use wide::{i8x16, u8x16};
 
 /// Zero bytes after any text that is read in blocks. They spare the loops a test for the end, and since JSON allows a
 /// NUL nowhere, they stop every token.
@@ -31,17 +31,25 @@ pub(crate) fn digits(lanes: u8x16) -> u8x16 {
     at_most(lanes - u8x16::splat(b'0'), 9)
 }
 
-/// A bit for each of 32 bytes that is not a digit, and all higher bits set, so that there is always a lowest.
+/// A bit for each byte of the first `VECTORS` times sixteen that is not a digit. All higher bits are set.
 #[inline(always)]
-pub(crate) fn non_digits(bytes: &[u8]) -> u64 {
-    !u64::from(digits(vector(bytes, 0)).to_bitmask() | digits(vector(bytes, 16)).to_bitmask() << 16)
+pub(crate) fn non_digits<const VECTORS: usize>(bytes: &[u8; 64]) -> u64 {
+    not_from_to_nine::<VECTORS>(bytes, b'0')
 }
 
-/// Like [`non_digits`], but the signs `-`, `.` and `/`, which lie just below the digits, pass too.
+/// Like [`non_digits`], but `-`, `.` and `/`, which lie just below the digits, pass too.
 #[inline(always)]
-pub(crate) fn number_stops(bytes: &[u8]) -> u64 {
-    let passes = |at| at_most(vector(bytes, at) - u8x16::splat(b'-'), b'9' - b'-').to_bitmask();
-    !u64::from(passes(0) | passes(16) << 16)
+pub(crate) fn number_stops<const VECTORS: usize>(bytes: &[u8; 64]) -> u64 {
+    not_from_to_nine::<VECTORS>(bytes, b'-')
+}
+
+#[inline(always)]
+fn not_from_to_nine<const VECTORS: usize>(bytes: &[u8; 64], lowest: u8) -> u64 {
+    // This takes `9` to the very top of the signed bytes, so that one signed comparison finds the range.
+    const LIFT: u8 = 0x7f - b'9';
+    let below = i8x16::splat((lowest + LIFT - 1).cast_signed());
+    let inside = |at| (vector(bytes, at) + u8x16::splat(LIFT)).cast_signed().simd_gt(below).to_bitmask();
+    !(0..VECTORS).fold(0, |mask, index| mask | u64::from(inside(16 * index)) << (16 * index))
 }
 
 /// A bit for each of 32 bytes that is the same in both texts.
@@ -67,23 +75,31 @@ pub(crate) fn leading_spaces(lanes: u8x16) -> usize {
 /// Text that is followed by [`PADDING`] readable bytes, whatever they hold.
 #[derive(Clone, Copy)]
 pub(crate) struct Padded<'a> {
-    pub(crate) bytes: &'a [u8],
+    /// Of a fixed size, so that reading it needs no checks.
+    pub(crate) front: &'a [u8; PADDING],
+    bytes: &'a [u8],
+    start: usize,
     pub(crate) len: usize,
 }
 
-/// For each length up to sixteen, a mask of that many bytes.
-const KEEP: [[u64; 2]; 17] = {
-    let mut masks = [[u64::MAX; 2]; 17];
-    let mut len = 0;
-    while len < 16 {
-        let mask = (1u128 << (8 * len)) - 1;
-        masks[len] = [mask as u64, (mask >> 64) as u64];
+/// For each length up to 24, a mask of that many bytes. Its rows are a power of two wide, to be found by a shift.
+const KEEP: [[u64; 4]; 25] = {
+    let mut masks = [[0; 4]; 25];
+    let mut len = 1;
+    while len < masks.len() {
+        masks[len] = masks[len - 1];
+        masks[len][(len - 1) / 8] |= 0xff << ((len - 1) % 8 * 8);
         len += 1;
     }
     masks
 };
 
 impl<'a> Padded<'a> {
+    #[inline(always)]
+    pub(crate) fn new(bytes: &'a [u8], start: usize, len: usize) -> Self {
+        Self { front: block(bytes, start), bytes, start, len }
+    }
+
     /// Pads the text in its own buffer.
     pub(crate) fn in_place(text: &'a mut String) -> Self {
         const ZEROS: &str = match str::from_utf8(&[0; PADDING]) {
@@ -92,57 +108,64 @@ impl<'a> Padded<'a> {
         };
         let len = text.len();
         text.push_str(ZEROS);
-        Self { bytes: text.as_bytes(), len }
+        Self::new(text.as_bytes(), 0, len)
     }
 
     #[inline(always)]
     pub(crate) fn text(self) -> &'a [u8] {
-        &self.bytes[..self.len]
+        &self.bytes[self.start..self.start + self.len]
     }
 
-    /// The first eight bytes, with zeros past the end of the text.
+    /// The text and all that follows it. A slice passes to a function in registers, where all of this would not.
     #[inline(always)]
-    pub(crate) fn head(self) -> u64 {
-        u64::from_le_bytes(*block(self.bytes, 0)) & KEEP[self.len.min(16)][0]
+    pub(crate) fn with_padding(self) -> &'a [u8] {
+        &self.bytes[self.start..]
     }
 
-    /// The first sixteen bytes as two words, with zeros past the end of the text.
     #[inline(always)]
-    pub(crate) fn words(self) -> [u64; 2] {
-        let (words, keep) = (two_words(self.bytes), KEEP[self.len.min(16)]);
-        [words[0] & keep[0], words[1] & keep[1]]
+    pub(crate) fn words<const N: usize>(self) -> [u64; N] {
+        words(self.front, self.len)
     }
 
     /// A hash of the text, and whether it is ASCII, from one read of it.
     ///
-    /// Not a library's hasher: those branch on the length to avoid reading past the end, and mispredict on most
+    /// Not a library's hasher: those branch on each short length to avoid reading past the end, and mispredict on most
     /// values. They are also free to change between versions, which would change every estimate.
     #[inline(always)]
     pub(crate) fn digest(self) -> (u64, bool) {
-        let (mut hash, mut seen, mut rest) = (0x243f_6a88_85a3_08d3 ^ self.len as u64, 0, self);
-        let mut absorb = |[low, high]: [u64; 2]| {
-            hash = fold(low ^ 0x9319_8a2e_8370_f344, high ^ hash.rotate_left(23));
-            seen |= low | high;
-        };
-        while rest.len > 16 {
-            absorb(two_words(rest.bytes));
-            rest = Self { bytes: &rest.bytes[16..], len: rest.len - 16 };
+        let [a, b, c] = self.words();
+        let (mut hash, mut seen) = (mix([a, b, c], self.len as u64), a | b | c);
+        if self.len > 24 {
+            // The last block overlaps the one before, which spares it a mask.
+            let text = self.text();
+            let last = text.last_chunk::<24>().unwrap_or(&[0; 24]);
+            let mut absorb = |block: &[u8; 24]| {
+                let [a, b, c] = [0, 8, 16].map(|at| word(block, at));
+                (hash, seen) = (mix([a, b, c], hash), seen | a | b | c);
+            };
+            text[24..text.len() - 1].as_chunks::<24>().0.iter().for_each(&mut absorb);
+            absorb(last);
         }
-        absorb(rest.words());
-        (fold(hash, 0xa409_3822_299f_31d1), seen & 0x8080_8080_8080_8080 == 0)
+        (hash, seen & 0x8080_8080_8080_8080 == 0)
     }
+}
 
-    /// A hash of a number's spelling. Up to 32 bytes it has no branch, since lengths straddle sixteen at random.
-    #[inline(always)]
-    pub(crate) fn number_hash(self) -> u64 {
-        if self.len > 32 {
-            return !self.digest().0;
-        }
-        let (text, keep) = (block::<32>(self.bytes, 0), keep_32(self.len));
-        let [a, b, c, d] =
-            [0, 8, 16, 24].map(|at| u64::from_le_bytes(*block(text, at)) & u64::from_le_bytes(*block(keep, at)));
-        fold(fold(a ^ 0x082e_fa98_ec4e_6c89, b ^ 0xbe54_66cf_34e9_0c6c) ^ c, d ^ 0xc0ac_29b7_c97c_50dd)
-    }
+/// The first `N` words of a text, up to three, with zeros past `len` bytes.
+#[inline(always)]
+pub(crate) fn words<const N: usize>(bytes: &[u8], len: usize) -> [u64; N] {
+    let keep = &KEEP[len.min(24)];
+    std::array::from_fn(|index| word(bytes, 8 * index) & keep[index])
+}
+
+#[inline(always)]
+fn word(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(*block(bytes, at))
+}
+
+/// Two rounds, since one leaves the low bits too regular for counting distinct values by them.
+#[inline(always)]
+pub(crate) fn mix([a, b, c]: [u64; 3], seed: u64) -> u64 {
+    fold(fold(a ^ 0x9319_8a2e_8370_f344, b ^ 0xbe54_66cf_b4e9_8c6c) ^ seed, c ^ 0xc0ac_29b7_c97c_d0dd)
 }
 
 /// All ones in the first `len` of 32 bytes.
@@ -150,12 +173,6 @@ impl<'a> Padded<'a> {
 pub(crate) fn keep_32(len: usize) -> &'static [u8; 32] {
     const ONES_THEN_ZEROS: [[u8; 32]; 2] = [[0xff; 32], [0; 32]];
     block(ONES_THEN_ZEROS.as_flattened(), 32 - len.min(32))
-}
-
-#[inline(always)]
-fn two_words(bytes: &[u8]) -> [u64; 2] {
-    let both = u128::from_le_bytes(*block(bytes, 0));
-    [both as u64, (both >> 64) as u64]
 }
 
 /// Mixes two words: the halves of their product, one laid over the other.

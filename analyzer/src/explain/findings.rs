@@ -161,10 +161,24 @@ impl Drafts {
     fn check_strings(&mut self, field: &Field, node: &Node, strings: &StringTally) {
         let (path, all) = (Some(field.path.as_str()), field.counts.string_count);
         let (empty, stand_ins) = (strings.spelled(Spelling::Empty), placeholders(node, strings));
-        let of_all =
-            |seen: Seen, what: &'static str| move || format!("{what}: {} of {}", seen.count, some(all, "string"));
+        // One value outside the rows, such as a version, is no pattern that a publisher need mend.
+        if node.value_count() == 1 && !node.place.repeats {
+            return;
+        }
+        let of_all = |seen: Seen, what: &'static str| {
+            move || match (seen.count, all) {
+                (1, 1) => format!("its one string is {what}"),
+                (count, all) if count == all => format!("all {} are {what}", some(all, "string")),
+                (count, all) => format!(
+                    "{} of {} {} {what}",
+                    grouped(count),
+                    some(all, "string"),
+                    if count == 1 { "is" } else { "are" }
+                ),
+            }
+        };
         self.add(Rule::EmptyStrings, path, empty, of_all(empty, "empty"));
-        self.add(Rule::NullPlaceholders, path, stand_ins, of_all(stand_ins, "stand-ins for null"));
+        self.add(Rule::NullPlaceholders, path, stand_ins, of_all(stand_ins, "in place of null"));
 
         // A few names or addresses that happen to spell a number say nothing of their field.
         let is_the_rule = |count: u64| count * 10 >= (all - empty.count - stand_ins.count) * 9;
@@ -178,9 +192,9 @@ impl Drafts {
         if is_the_rule(numbers.count + formatted.count) && !holds_codes {
             let has_commas = strings.spelled(Spelling::DecimalComma).any();
             let what =
-                if has_commas { "numbers with a decimal comma" } else { "numbers with grouped digits or a comma" };
+                if has_commas { "numeric with a decimal comma" } else { "numeric with grouped digits or a comma" };
             self.add(Rule::FormattedNumbers, path, formatted, of_all(formatted, what));
-            self.add(Rule::NumbersAsText, path, numbers, of_all(numbers, "numbers"));
+            self.add(Rule::NumbersAsText, path, numbers, of_all(numbers, "numeric"));
         }
         for (rule, spelling, what) in [
             (Rule::BooleansAsText, Spelling::Boolean, "true or false"),
@@ -230,11 +244,23 @@ impl Drafts {
 
 /// Whether a field's name says that its digits are a label, which no sum is ever taken of.
 fn names_a_code(path: &str) -> bool {
-    const INSIDE: [&str; 10] = ["zip", "postal", "postcode", "phone", "fax", "code", "fips", "isbn", "plz", "geoid"];
-    let name = path.rsplit('.').next().unwrap_or(path).to_ascii_lowercase();
-    INSIDE.iter().any(|word| name.contains(word)) || name == "tel"
+    const AT_AN_END: [&str; 13] =
+        ["zip", "postal", "phone", "tel", "fax", "code", "cod", "fips", "isbn", "plz", "geoid", "version", "number"];
+    let name = path.rsplit('.').next().unwrap_or(path);
+    let is_at_an_end = |word: &str| {
+        let ends = [name.get(..word.len()), name.len().checked_sub(word.len()).and_then(|at| name.get(at..))];
+        // `number_of_beds` is a count.
+        ends.into_iter().skip(usize::from(word == "number")).flatten().any(|end| end.eq_ignore_ascii_case(word))
+    };
+    let is_an_id = name == "id" || name.starts_with("id_") || ["_id", "Id", "ID"].iter().any(|end| name.ends_with(end));
+    is_an_id || AT_AN_END.into_iter().any(is_at_an_end)
 }
 
+/// `1 line`, `1,200 lines`.
 pub(super) fn some(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    [grouped(count).as_str(), " ", noun, if count == 1 { "" } else { "s" }].concat()
+}
+
+fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }

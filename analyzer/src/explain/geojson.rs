@@ -30,7 +30,13 @@ pub(super) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut Drafts) -
     if matches!(kind, Kind::Topojson | Kind::Esri) {
         return None;
     }
-    let mut checker = Checker { geo: Geo::default(), drafts, shows_values: outline.shows_values, is_geojson: false };
+    let mut checker = Checker {
+        geo: Geo::default(),
+        drafts,
+        shows_values: outline.shows_values,
+        is_geojson: false,
+        edges: Default::default(),
+    };
     let root = outline.root();
     let mut pending =
         vec![(root, if outline.is_one_object && is_meant_as_geojson(root) { Slot::Root } else { Slot::Free })];
@@ -41,7 +47,12 @@ pub(super) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut Drafts) -
             pending.extend(at.children().rev().map(|child| (child, Slot::Free)));
         }
     }
-    checker.is_geojson.then_some(checker.geo)
+    let edge = |axis: Axis, outer: fn(f64, f64) -> f64| checker.edges[axis as usize].iter().copied().reduce(outer);
+    let bbox = || {
+        Some([edge(Axis::X, f64::min)?, edge(Axis::Y, f64::min)?, edge(Axis::X, f64::max)?, edge(Axis::Y, f64::max)?])
+    };
+    let bbox = bbox().filter(|_| outline.shows_values);
+    checker.is_geojson.then_some(Geo { bbox, ..checker.geo })
 }
 
 fn is_meant_as_geojson(root: At<'_>) -> bool {
@@ -61,6 +72,8 @@ struct Checker<'a> {
     drafts: &'a mut Drafts,
     shows_values: bool,
     is_geojson: bool,
+    /// The extremes of each path of coordinates, by [`Axis`].
+    edges: [Vec<f64>; 2],
 }
 
 impl Checker<'_> {
@@ -167,15 +180,10 @@ impl Checker<'_> {
         let mut outside = Seen::default();
         for numbers in std::iter::successors(coordinates.item(), |at| at.item()).filter_map(|at| at.node().numbers()) {
             outside += numbers.out_of_range;
-            let range = |axis| {
-                numbers.range(Some(axis)).map(|range| range.map(|spelling| spelling.parse().unwrap_or(f64::NAN)))
-            };
-            if let (Some([west, east]), Some([south, north]), true) =
-                (range(Axis::X), range(Axis::Y), self.shows_values)
-            {
-                let [w, s, e, n] = self.geo.bbox.unwrap_or([west, south, east, north]);
-                let bbox = [w.min(west), s.min(south), e.max(east), n.max(north)];
-                self.geo.bbox = Some(bbox.map(|edge| edge.clamp(f64::MIN, f64::MAX)));
+            for axis in [Axis::X, Axis::Y] {
+                let edges =
+                    numbers.range(Some(axis)).into_iter().flatten().filter_map(|spelling| spelling.parse().ok());
+                self.edges[axis as usize].extend(edges.map(|edge: f64| edge.clamp(f64::MIN, f64::MAX)));
             }
         }
         self.geo.positions_out_of_range += outside.count;

@@ -112,7 +112,9 @@ impl Document {
         };
         let before = squeezed(offset.saturating_sub(REACH).max(self.start)..offset)?;
         let after = squeezed(offset..offset + REACH)?;
-        let shown = before[before.len().saturating_sub(SHOWN)..].iter().chain(&['▶']).chain(after.iter().take(SHOWN));
-        Ok(Some(shown.collect::<String>().trim().to_owned()).filter(|excerpt| excerpt != "▶"))
+        let (before, is_cut) = (&before[before.len().saturating_sub(SHOWN)..], before.len() > SHOWN);
+        let mut shown: String = is_cut.then_some(&'…').into_iter().chain(before).chain(&['▶']).collect();
+        shown.extend(after.iter().take(SHOWN).chain((after.len() > SHOWN).then_some(&'…')));
+        Ok(Some(shown.trim().to_owned()).filter(|excerpt| excerpt != "▶"))
     }
 }

@@ -73,7 +73,9 @@ fn markup(text: &str, may_quote: bool) -> (Cause, String) {
     let capture = |pattern: &Regex| pattern.captures(text).and_then(|found| found.get(1)).map(|found| found.as_str());
     let root = capture(pattern!(r"<([A-Za-z_][\w:.-]*)")).unwrap_or_default();
     let html_tag = pattern!(r"(?i)^(html|head|body|meta|script|div|p|br|b|h\d|title|link|a|table|span|pre|center)$");
-    if html_tag.is_match(root) || pattern!(r"(?i)<!doctype html").is_match(text) {
+    if (html_tag.is_match(root) && (root.eq_ignore_ascii_case("html") || !text.starts_with("<?xml")))
+        || pattern!(r"(?i)<!doctype html").is_match(text)
+    {
         let title = capture(pattern!(r"(?is)<title[^>]*>(.*?)</title")).filter(|_| may_quote);
         (Cause::Html, quoting("a web page", title))
     } else {

@@ -1,15 +1,11 @@
 //! JSON's grammar, over one window of text. There is no recursion: the open containers are a stack of brackets.
 
 use super::{
-    Mistake, Number, NumberSpan, Text, Tuples, Visitor,
-    lexer::{
-        NumberEnd, Stuck, boolean_end, next_byte, non_finite_end, number_end, skip_space, string_end, tuples, word_end,
-    },
+    Members, Mistake, Number, NumberSpan, Text, Tuples, Visitor,
+    lexer::{Stuck, boolean_end, next_byte, not_the_word, number_end, plain_number, skip_space, string_end, word_end},
+    runs::{Progress, TupleNumbers, tuples},
 };
-use crate::{
-    Layout,
-    lanes::{PADDING, block},
-};
+use crate::{Layout, lanes::PADDING};
 
 /// The most containers that may be open at once.
 pub const MAX_NESTING: usize = 1000;
@@ -116,7 +112,7 @@ pub(super) struct Grammar {
     pub(super) value_start: u64,
     /// A member that a window cuts is scanned again from its key, which the visitor must not see twice.
     key_already_sent: bool,
-    tuple_numbers: Option<Box<[NumberSpan; 256]>>,
+    tuple_numbers: Option<Box<TupleNumbers>>,
 }
 
 impl Grammar {
@@ -152,6 +148,11 @@ impl Grammar {
                 byte
             }};
         }
+        macro_rules! limit {
+            () => {
+                if self.position.depth() <= stop.depth { stop_index } else { usize::MAX }
+            };
+        }
         macro_rules! lex {
             ($result:expr) => {
                 match $result {
@@ -177,11 +178,9 @@ impl Grammar {
             }};
         }
         macro_rules! number {
-            ($end:expr) => {{
-                let NumberEnd { end, whole_digits, form } = lex!($end);
-                let len = bare_end!(end) - at;
-                visit!(visitor.number(Number { window: window.text, base, start: at, len, whole_digits, form }));
-                at = end;
+            ($span:expr, $end:expr, $form:expr) => {{
+                at = bare_end!($end);
+                visit!(visitor.number(Number { window: window.text, base, span: $span, end: at, form: $form }));
             }};
         }
         macro_rules! open {
@@ -225,29 +224,37 @@ impl Grammar {
             }
 
             item = at;
-            if at >= stop_index && after == After::Separator && self.position.depth() <= stop.depth && at < window.len()
-            {
+            if at >= stop_index && after == After::Separator && limit!() != usize::MAX && at < window.len() {
                 break Halt::Stopped;
             }
             if closer == b'}' {
-                // The padding matches no key, so a key that is taken lies whole in the window.
-                if let Some(len) =
-                    (at != resent_key).then(|| visitor.expected_key(block(bytes, at), base + at as u64)).flatten()
-                {
-                    at += len;
-                } else {
-                    if byte != b'"' {
-                        break window
-                            .halt((if byte == b'}' { Mistake::TrailingComma } else { Mistake::MissingKey }, at));
+                let mut members = Members::new(bytes, base, at, limit!(), spans_lines);
+                if item != resent_key {
+                    visitor.members(&mut members);
+                }
+                if members.member != item {
+                    after = After::Separator;
+                }
+                (item, at) = (members.member, members.at);
+                match members.progress {
+                    Progress::Value => {
+                        after = After::Value;
+                        continue;
                     }
-                    let (end, escaped) = lex!(string_end(bytes, at + 1));
-                    at = end + 1;
-                    if next_byte!() != b':' {
-                        break window.halt((Mistake::MissingColon, at));
-                    }
-                    at += 1;
-                    if item != resent_key {
-                        visit!(visitor.key(window.text(item + 1, end, escaped)));
+                    Progress::Comma => continue,
+                    Progress::Key => {}
+                    Progress::Nothing if byte == b'}' => break Halt::Mistake(Mistake::TrailingComma, at),
+                    Progress::Nothing if byte != b'"' => break window.halt((Mistake::MissingKey, at)),
+                    Progress::Nothing => {
+                        let (end, escaped) = lex!(string_end(bytes, at + 1));
+                        at = end + 1;
+                        if next_byte!() != b':' {
+                            break window.halt((Mistake::MissingColon, at));
+                        }
+                        at += 1;
+                        if item != resent_key {
+                            visit!(visitor.key(window.text(item + 1, end, escaped)));
+                        }
                     }
                 }
                 sent_key = item;
@@ -262,29 +269,29 @@ impl Grammar {
                 };
                 visit!(visitor.string(window.text(at + 1, end, escaped)));
                 at = end + 1;
-            } else if byte.is_ascii_digit() | (byte == b'-') {
-                number!(number_end(bytes, at));
+            } else if byte == b'{' {
+                open!(b'}', begin_object);
             } else if byte == b'[' {
-                let has_room = closer == b']' && self.position.depth() < MAX_NESTING;
-                match (has_room && visitor.takes_tuples())
-                    .then(|| self.tuples(window, at, stop_index, visitor))
-                    .flatten()
-                {
+                let may_start_run =
+                    closer == b']' && bytes[at + 1] <= b'9' && bytes[at + 1] != b'"' && visitor.takes_tuples();
+                match may_start_run.then(|| self.tuples(window, at, limit!(), visitor)).flatten() {
                     Some(end) => at = end,
                     None => open!(b']', begin_array),
                 }
-            } else if byte == b'{' {
-                open!(b'}', begin_object);
+            } else if let Some((number, end)) = (byte <= b'9').then(|| plain_number(bytes, at, byte)).flatten() {
+                number!(number, end, number.form());
             } else if byte == b'n' {
                 let end = bare_end!(lex!(word_end(bytes, at, b"null")));
                 visit!(visitor.null(base + at as u64));
                 at = end;
             } else if (byte == b't') | (byte == b'f') {
-                let end = bare_end!(lex!(boolean_end(bytes, at)));
+                let word = || if byte == b't' { &b"true"[..] } else { b"false" };
+                let end = bare_end!(lex!(boolean_end(bytes, at).ok_or_else(|| not_the_word(bytes, at, word()))));
                 visit!(visitor.boolean(byte == b't', base + at as u64));
                 at = end;
-            } else if matches!(byte, b'N' | b'I') {
-                number!(non_finite_end(bytes, at));
+            } else if matches!(byte, b'-' | b'0'..=b'9' | b'N' | b'I') {
+                let ((end, form), number) = (lex!(number_end(bytes, at)), NumberSpan::unusual(at, byte == b'-'));
+                number!(number, end, form);
             } else {
                 break window.halt((missing_value(byte, closer, after), at));
             }
@@ -295,14 +302,21 @@ impl Grammar {
         halt
     }
 
-    /// Most bytes of open data are positions. They go to the visitor by the hundred, and this returns their end.
+    /// Hands the visitor a run of tuples from the opening bracket at `at`, if there is one, and returns its end.
     #[inline(never)]
     fn tuples(&mut self, window: Window<'_>, at: usize, limit: usize, visitor: &mut impl Visitor) -> Option<usize> {
-        let numbers = self.tuple_numbers.get_or_insert_with(|| Box::new([NumberSpan::default(); 256]));
-        let (end, count, width) = tuples(window.text.as_bytes(), at, limit, self.layout != Layout::Lines, numbers);
+        if self.position.depth() == MAX_NESTING {
+            return None;
+        }
+        let numbers = self.tuple_numbers.get_or_insert_with(|| Box::new([NumberSpan::default(); _]));
+        let (bytes, spans_lines) = (window.text.as_bytes(), self.layout != Layout::Lines);
+        let ((end, count), width) = match tuples::<2>(bytes, at, limit, spans_lines, numbers) {
+            (_, 0) => (tuples::<3>(bytes, at, limit, spans_lines, numbers), 3),
+            pairs => (pairs, 2),
+        };
         (count > 0).then(|| {
             let (first, last) = (window.base + at as u64, window.base + end as u64 - 1);
-            visitor.tuples(Tuples { first, last, width, numbers: &numbers[..count] });
+            visitor.tuples(Tuples { first, last, count, width, numbers: &numbers[..count * width] });
             end
         })
     }

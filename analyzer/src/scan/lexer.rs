@@ -1,10 +1,10 @@
 //! Where each token ends. The text is padded with zeros, which end every token, so nothing here tests for its end.
 
 use super::{Form, Mistake, NumberSpan};
-use crate::lanes::{block, leading_spaces, non_digits, number_stops, string_stops, vector};
+use crate::lanes::{block, leading_spaces, non_digits, string_stops, vector};
 
 /// A mistake and its index. At the end of the window it means only that more text is needed.
-pub(super) type Stuck = (Mistake, usize);
+pub(crate) type Stuck = (Mistake, usize);
 
 /// The next byte that is not white space, and its index.
 #[inline(always)]
@@ -37,26 +37,47 @@ pub(super) fn skip_space(bytes: &[u8], mut at: usize, line_ends_too: bool) -> us
     }
 }
 
-/// From just inside a string: the index of its closing quote, and whether it has escapes.
+/// From inside a string: the index of the next quote, backslash or control character, and that byte.
 #[inline(always)]
-pub(super) fn string_end(bytes: &[u8], mut at: usize) -> Result<(usize, bool), Stuck> {
-    let mut escaped = false;
+fn string_stop(bytes: &[u8], mut at: usize) -> (usize, u8) {
     loop {
         // Thirty-two bytes at once end most strings in one round, so that the loop's exit is predictable.
         let chunk = block::<32>(bytes, at);
         let stops = string_stops(vector(chunk, 0)) | string_stops(vector(chunk, 16)) << 16;
-        if stops == 0 {
-            at += 32;
-            continue;
+        if stops != 0 {
+            let stop = stops.trailing_zeros() as usize;
+            return (at + stop, chunk[stop]);
         }
-        let stop = stops.trailing_zeros() as usize;
-        at += stop;
-        if chunk[stop] == b'"' {
-            return Ok((at, escaped));
-        }
-        at = escape_end(bytes, at)?;
-        escaped = true;
+        at += 32;
     }
+}
+
+/// From just inside a string that has no escapes: the index of its closing quote.
+#[inline(always)]
+pub(super) fn plain_string_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let (end, stop) = string_stop(bytes, at);
+    (stop == b'"').then_some(end)
+}
+
+/// From just inside a string: the index of its closing quote, and whether it has escapes.
+#[inline(always)]
+pub(super) fn string_end(bytes: &[u8], at: usize) -> Result<(usize, bool), Stuck> {
+    match string_stop(bytes, at) {
+        (end, b'"') => Ok((end, false)),
+        (escape, _) => Ok((escaped_string_end(bytes, escape)?, true)),
+    }
+}
+
+#[inline(never)]
+fn escaped_string_end(bytes: &[u8], mut at: usize) -> Result<usize, Stuck> {
+    while bytes[at] != b'"' {
+        at = escape_end(bytes, at)?;
+        // In some scripts every character is an escape.
+        if bytes[at] != b'\\' {
+            at = string_stop(bytes, at).0;
+        }
+    }
+    Ok(at)
 }
 
 #[inline]
@@ -72,91 +93,29 @@ fn escape_end(bytes: &[u8], at: usize) -> Result<usize, Stuck> {
     }
 }
 
-pub(super) struct NumberEnd {
-    pub(super) end: usize,
-    pub(super) whole_digits: u8,
-    pub(super) form: Form,
-}
-
-/// From the first byte of a number.
+/// A number of under 32 bytes with no exponent, and its end. `first` is its first byte.
 #[inline(always)]
-pub(super) fn number_end(bytes: &[u8], at: usize) -> Result<NumberEnd, Stuck> {
-    plain_number_end(bytes, at).map_or_else(|| unusual_number_end(bytes, at + usize::from(bytes[at] == b'-')), Ok)
+pub(super) fn plain_number(bytes: &[u8], at: usize, first: u8) -> Option<(NumberSpan, usize)> {
+    let (chunk, mut number) = (block(bytes, at), NumberSpan::default());
+    let len = number.read(chunk, at, 0, first == b'-', non_digits::<2>(chunk))?;
+    (len < 32 && chunk[len] | 0x20 != b'e').then_some((number, at + len))
 }
 
-/// A number of under 32 bytes with no exponent.
-///
-/// The end comes from one mask alone, so the next token can start while the rest of the checks are under way.
-#[inline(always)]
-fn plain_number_end(bytes: &[u8], at: usize) -> Option<NumberEnd> {
-    let chunk = block::<64>(bytes, at);
-    let len = number_stops(chunk).trailing_zeros() as usize % 64;
-    let sign = usize::from(chunk[0] == b'-');
-    // What is not a digit, from after the sign: the point if there is one, and then the end.
-    let marks = non_digits(chunk) - sign as u64;
-    let point = marks.trailing_zeros() as usize % 64;
-    let has_point = chunk[point] == b'.';
-    let is_well_formed = (marks & (marks - u64::from(has_point))).trailing_zeros() as usize == len
-        && point > sign
-        && len != point + 1
-        && (chunk[sign] != b'0') | (point == sign + 1);
-    let form = if has_point { Form::Fraction } else { Form::Integer };
-    (is_well_formed && len < 32 && chunk[len] | 0x20 != b'e').then_some(NumberEnd {
-        end: at + len,
-        whole_digits: (point - sign) as u8,
-        form,
-    })
-}
-
-/// Reads a run of short arrays of plain numbers that all have one length, such as the positions of a line, from the
-/// first opening bracket up to `limit`. Returns the end of the last, how many numbers there are, and that length.
-///
-/// Whatever does not fit, mistakes too, is left to the grammar.
+/// The end of any number, `NaN` and the infinities too, and how it is written.
 #[inline(never)]
-pub(super) fn tuples(
-    bytes: &[u8],
-    mut at: usize,
-    limit: usize,
-    line_ends_too: bool,
-    numbers: &mut [NumberSpan; 256],
-) -> (usize, usize, usize) {
-    const LONGEST: usize = 4;
-    let (mut end, mut count, mut width) = (at, 0, 0);
-    'run: while count + LONGEST <= numbers.len() {
-        let (mut len, mut mark) = (0, b',');
-        while mark == b',' && len < LONGEST {
-            (at, _) = next_byte(bytes, at + 1, line_ends_too);
-            let Some(number) = plain_number_end(bytes, at) else { break 'run };
-            numbers[(count + len) % 256] =
-                NumberSpan::new(at, number.end - at, number.whole_digits, number.form, len as u64);
-            (at, mark) = next_byte(bytes, number.end, line_ends_too);
-            len += 1;
-        }
-        if mark != b']' || (len != width && count > 0) {
-            break;
-        }
-        (end, count, width) = (at + 1, count + len, len);
-        let (comma, b',') = next_byte(bytes, end, line_ends_too) else { break };
-        match next_byte(bytes, comma + 1, line_ends_too) {
-            (next, b'[') if next < limit => at = next,
-            _ => break,
-        }
-    }
-    (end, count, width)
-}
-
-#[inline(never)]
-fn unusual_number_end(bytes: &[u8], start: usize) -> Result<NumberEnd, Stuck> {
+pub(crate) fn number_end(bytes: &[u8], at: usize) -> Result<(usize, Form), Stuck> {
     let digits_end = |at: usize| match bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count() {
         0 => Err((Mistake::BadNumber, at)),
         count => Ok(at + count),
     };
-    if bytes[start] == b'I' {
-        return non_finite_end(bytes, start);
+    let start = at + usize::from(bytes[at] == b'-');
+    match (bytes[at], bytes[start]) {
+        (b'N', _) => return Ok((word_end(bytes, at, b"NaN")?, Form::NonFinite)),
+        (_, b'I') => return Ok((word_end(bytes, start, b"Infinity")?, Form::NonFinite)),
+        _ => {}
     }
     let (mut end, mut form) = (digits_end(start)?, Form::Integer);
-    let whole_digits = u8::try_from(end - start).unwrap_or(u8::MAX);
-    if bytes[start] == b'0' && whole_digits > 1 {
+    if bytes[start] == b'0' && end > start + 1 {
         return Err((Mistake::LeadingZero, start));
     }
     if bytes[end] == b'.' {
@@ -165,12 +124,7 @@ fn unusual_number_end(bytes: &[u8], start: usize) -> Result<NumberEnd, Stuck> {
     if matches!(bytes[end], b'e' | b'E') {
         (end, form) = (digits_end(end + 1 + usize::from(matches!(bytes[end + 1], b'+' | b'-')))?, Form::Exponent);
     }
-    Ok(NumberEnd { end, whole_digits, form })
-}
-
-pub(super) fn non_finite_end(bytes: &[u8], at: usize) -> Result<NumberEnd, Stuck> {
-    let end = word_end(bytes, at, if bytes[at] == b'N' { b"NaN" } else { b"Infinity" })?;
-    Ok(NumberEnd { end, whole_digits: 0, form: Form::NonFinite })
+    Ok((end, form))
 }
 
 /// The end of a word that must stand here.
@@ -180,17 +134,14 @@ pub(super) fn word_end(bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, St
 }
 
 #[cold]
-fn not_the_word(bytes: &[u8], at: usize, word: &[u8]) -> Stuck {
+pub(super) fn not_the_word(bytes: &[u8], at: usize, word: &[u8]) -> Stuck {
     let matched = word.iter().zip(&bytes[at..]).take_while(|(a, b)| a == b).count();
     (Mistake::BareWord, if bytes[at + matched] == 0 { at + matched } else { at })
 }
 
 /// The end of `true` or `false`, found without a branch on which it is: data gives no pattern to predict.
 #[inline(always)]
-pub(super) fn boolean_end(bytes: &[u8], at: usize) -> Result<usize, Stuck> {
+pub(super) fn boolean_end(bytes: &[u8], at: usize) -> Option<usize> {
     let is_false = usize::from(bytes[at] == b'f');
-    if block::<4>(bytes, at + is_false) == [b"true", b"alse"][is_false] {
-        return Ok(at + is_false + 4);
-    }
-    Err(not_the_word(bytes, at, [&b"true"[..], b"false"][is_false]))
+    (block::<4>(bytes, at + is_false) == [b"true", b"alse"][is_false]).then_some(at + is_false + 4)
 }

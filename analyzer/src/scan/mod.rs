@@ -25,7 +25,9 @@ mod layout;
 mod lexer;
 mod lines;
 mod mistake;
+mod runs;
 mod scanner;
+mod span;
 mod token;
 mod visitor;
 
@@ -39,8 +41,11 @@ pub use self::{
 pub(crate) use self::{
     grammar::{Position, Stop},
     layout::Census,
+    lexer::number_end,
     lines::BadLines,
+    runs::{Members, Scalar, Tuples},
     scanner::{Broken, LONG_STRING, Pause, Scanner},
-    token::{Hazards, NumberSpan, Tuples, unescape, whole_escapes},
+    span::{NumberSpan, StringSpan},
+    token::{Hazards, unescape, whole_escapes},
     visitor::Ignore,
 };

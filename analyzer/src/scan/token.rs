@@ -2,6 +2,7 @@
 
 use memchr::memchr;
 
+use super::{NumberSpan, StringSpan};
 use crate::lanes::Padded;
 
 /// A key or a string value.
@@ -9,8 +10,8 @@ use crate::lanes::Padded;
 pub struct Text<'a> {
     pub(super) window: &'a str,
     pub(super) base: u64,
-    pub(crate) start: usize,
-    pub(crate) len: usize,
+    pub(super) start: usize,
+    pub(super) len: usize,
     pub(super) escaped: bool,
 }
 
@@ -70,7 +71,12 @@ impl<'a> Text<'a> {
 
     #[inline(always)]
     pub(crate) fn padded(self) -> Padded<'a> {
-        Padded { bytes: &self.window.as_bytes()[self.start..], len: self.len }
+        Padded::new(self.window.as_bytes(), self.start, self.len)
+    }
+
+    #[inline(always)]
+    pub(crate) fn span(self) -> StringSpan {
+        StringSpan::new(self.start, self.len, self.escaped)
     }
 }
 
@@ -165,10 +171,8 @@ pub(crate) fn whole_escapes(raw: &[u8], is_whole: bool) -> usize {
 pub struct Number<'a> {
     pub(super) window: &'a str,
     pub(super) base: u64,
-    pub(crate) start: usize,
-    pub(crate) len: usize,
-    /// Digits before the point, up to 255.
-    pub(super) whole_digits: u8,
+    pub(crate) span: NumberSpan,
+    pub(super) end: usize,
     pub(super) form: Form,
 }
 
@@ -189,7 +193,7 @@ impl<'a> Number<'a> {
     /// The spelling.
     #[inline(always)]
     pub fn raw(self) -> &'a str {
-        &self.window[self.start..self.start + self.len]
+        &self.window[self.span.start()..self.end]
     }
 
     /// How it is written.
@@ -201,19 +205,13 @@ impl<'a> Number<'a> {
     /// The offset of its first byte.
     #[inline(always)]
     pub fn offset(self) -> u64 {
-        self.base + self.start as u64
+        self.base + self.span.start() as u64
     }
 
     /// The offset just past its last byte.
     #[inline(always)]
     pub fn end(self) -> u64 {
-        self.offset() + self.len as u64
-    }
-
-    /// `index` is its place in its container.
-    #[inline(always)]
-    pub(crate) fn span(self, index: u64) -> NumberSpan {
-        NumberSpan::new(self.start, self.len, self.whole_digits, self.form, index)
+        self.base + self.end as u64
     }
 
     /// The nearest double.
@@ -221,65 +219,4 @@ impl<'a> Number<'a> {
     pub fn to_f64(self) -> f64 {
         fast_float2::parse(self.raw()).unwrap_or(f64::NAN)
     }
-}
-
-/// Where a number lies in a window and how it is written, in one word so that noting it is one store.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct NumberSpan(u64);
-
-impl NumberSpan {
-    /// A length that stands for any greater one too.
-    pub(crate) const LONG: usize = 255;
-
-    #[inline(always)]
-    pub(super) fn new(start: usize, len: usize, whole_digits: u8, form: Form, index: u64) -> Self {
-        Self(
-            start as u64
-                | (len.min(Self::LONG) as u64) << 32
-                | u64::from(whole_digits) << 40
-                | (form as u64) << 48
-                | index.min(2) << 56,
-        )
-    }
-
-    #[inline(always)]
-    pub(crate) fn start(self) -> usize {
-        self.0 as u32 as usize
-    }
-
-    #[inline(always)]
-    pub(crate) fn len(self) -> usize {
-        usize::from((self.0 >> 32) as u8)
-    }
-
-    #[inline(always)]
-    pub(crate) fn whole_digits(self) -> u8 {
-        (self.0 >> 40) as u8
-    }
-
-    #[inline(always)]
-    pub(crate) fn form(self) -> Form {
-        match self.0 >> 48 & 3 {
-            0 => Form::Integer,
-            1 => Form::Fraction,
-            2 => Form::Exponent,
-            _ => Form::NonFinite,
-        }
-    }
-
-    /// Its place in its container: 0, 1, or 2 for any later one.
-    #[inline(always)]
-    pub(crate) fn index(self) -> usize {
-        (self.0 >> 56) as usize
-    }
-}
-
-/// A run of short arrays of numbers that all have one length.
-#[derive(Clone, Copy)]
-pub struct Tuples<'a> {
-    /// The offsets of the first opening bracket, and of the last closing one.
-    pub(crate) first: u64,
-    pub(crate) last: u64,
-    pub(crate) width: usize,
-    pub(crate) numbers: &'a [NumberSpan],
 }

@@ -1,6 +1,6 @@
 //! What the scanner feeds.
 
-use super::{Mistake, Number, Text, Tuples};
+use super::{Members, Mistake, Number, Text, Tuples};
 use crate::Error;
 
 /// Sees every token in order, the brackets of a top-level array too. An error stops the scan.
@@ -69,13 +69,10 @@ pub trait Visitor {
         Ok(())
     }
 
-    /// Offers the text from a key's opening quote. A visitor that finds there a key which it has been sent before,
-    /// with its colon, takes that as [`Self::key`] and returns how many bytes they are.
+    /// Offers the members that come next, in place of [`Self::key`] and of the events for their values.
     #[doc(hidden)]
     #[inline(always)]
-    fn expected_key(&mut self, ahead: &[u8; 32], offset: u64) -> Option<usize> {
-        None
-    }
+    fn members(&mut self, members: &mut Members<'_>) {}
 
     /// Whether the next items of the open array may come through [`Self::tuples`].
     #[doc(hidden)]

@@ -120,15 +120,15 @@ impl Candidate<'_> {
     /// Keys that are words: only their number and the likeness of their values can tell.
     fn are_named_things(&self) -> bool {
         let are_names = self.share(|shape| shape != KeyShape::Identifier) >= 0.5;
-        match (self.main_type(), self.keys.len()) {
-            (Some(Type::Object | Type::Array), count)
-                if count >= if are_names { 12 } else { 40 } && self.values_are_alike() =>
-            {
-                true
-            }
-            (Some(_), 100..) => !self.are_numbered_columns() && !self.are_column_arrays(),
-            _ => false,
-        }
+        let Some(kind) = self.main_type() else { return false };
+        let fewest_if_alike = match kind {
+            Type::Object | Type::Array if are_names => 12,
+            Type::Object => 16,
+            Type::Array => 40,
+            _ => usize::MAX,
+        };
+        let is_long_list = || self.keys.len() >= 100 && !self.are_numbered_columns() && !self.are_column_arrays();
+        (self.keys.len() >= fewest_if_alike && self.values_are_alike()) || is_long_list()
     }
 
     fn share(&self, fits: impl Fn(KeyShape) -> bool) -> f64 {

@@ -8,6 +8,7 @@ mod maps;
 mod node;
 mod pass;
 mod plan;
+mod recent;
 mod stretches;
 mod sweep;
 mod tree;

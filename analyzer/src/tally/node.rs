@@ -4,8 +4,8 @@ use super::geo::{GeoTally, Member};
 use crate::{
     Step, Type,
     lanes::{Padded, same_bytes, vector},
-    scan::NumberSpan,
-    values::{LengthRange, NumberTally, Seen, Source, StringSpan, StringTally, Values, merge_boxed},
+    scan::{NumberSpan, StringSpan},
+    values::{LengthRange, NumberTally, Seen, Source, StringTally, Values, merge_boxed},
 };
 
 const COORDINATES_SAMPLED: usize = 100;
@@ -60,7 +60,7 @@ pub(crate) struct Placement {
     /// Its path is how the planned path of the rows starts.
     pub(super) leads_to_rows: bool,
     /// There can be several for each record.
-    pub(super) repeats: bool,
+    pub(crate) repeats: bool,
     /// There can be several for each row.
     pub(crate) repeats_in_row: bool,
     pub(crate) member: Member,
@@ -162,7 +162,7 @@ impl Node {
             return self.key().is_some_and(|own| own.as_bytes() == key.text());
         }
         // The spelling starts one byte earlier than the key, with its quote.
-        let same = |at: usize| vector(key.bytes, at).simd_eq(vector(&guide.spelling, at + 1)).to_bitmask() << at;
+        let same = |at: usize| vector(key.front, at).simd_eq(vector(&guide.spelling, at + 1)).to_bitmask() << at;
         (same(0) | same(15)).trailing_ones() as usize >= key.len
     }
 
@@ -171,6 +171,12 @@ impl Node {
         self.counts.present += u64::from(self.last <= record_start);
         self.counts.present_rows += u64::from(self.last <= row_start);
         self.last = offset;
+    }
+
+    #[inline(always)]
+    pub(super) fn add_boolean(&mut self, value: bool, offset: u64) {
+        self.counts.types[Type::Boolean as usize].add(offset);
+        self.counts.trues += u64::from(value);
     }
 
     pub(crate) fn seen(&self, kind: Type) -> Seen {
@@ -219,7 +225,8 @@ impl Node {
     pub(super) fn judge(&mut self, source: Source<'_>, sample_size: Option<usize>, scratch: &mut String) {
         let own_size = sample_size.filter(|_| self.place.is_listed).map(|size| self.sample_size(size));
         if let Some(first) = self.strings.first() {
-            self.counts.types[Type::String as usize] += Seen::times(self.strings.len() as u64, first.offset(source));
+            self.counts.types[Type::String as usize] +=
+                Seen::times(self.strings.len() as u64, source.quote_offset(*first));
             if sample_size.is_some() {
                 self.values.get_or_insert_default().add_strings(&self.strings, source, own_size, scratch);
             }
@@ -230,7 +237,7 @@ impl Node {
                 Seen::times(self.numbers.len() as u64, source.offset(first.start()));
             if sample_size.is_some() {
                 self.values.get_or_insert_default().add_numbers(
-                    &mut self.numbers,
+                    &self.numbers,
                     source,
                     own_size,
                     self.place.in_coordinates,

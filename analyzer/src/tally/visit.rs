@@ -4,8 +4,8 @@ use super::{Member, Node, NodeId, frame::Frame, node::Guide, tree::Way, walker::
 use crate::{
     Error, Lengths, Type,
     lanes::Padded,
-    scan::{BadLine, Number, Text, Tuples, Visitor, unescape},
-    values::{LengthRange, LongString, Seen, Source, StringSpan},
+    scan::{BadLine, Members, Number, Scalar, Text, Tuples, Visitor, unescape},
+    values::{LengthRange, LongString, Seen, Source},
 };
 
 impl Walker {
@@ -83,22 +83,13 @@ impl Walker {
     #[inline(never)]
     fn unexpected_key(&mut self, key: Padded<'_>, offset: u64) {
         let (object, previous) = (self.frames.top().node, self.frames.top().child);
-        let [low, high] = key.words();
-        let slot = ((low ^ high.rotate_left(29)).wrapping_add(object.0.into()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            >> 56) as usize;
-        let mut id = self.recent_keys[slot];
-        if !self.tree.nodes.get(id.index()).is_some_and(|node| node.place.parent == object && node.has_key(key)) {
-            let hash = key.digest().0;
-            id = self.tree.key_child(&self.plan, object, key, hash);
-            if self.tree[id].guide.key_len == Guide::NOT_A_KEY {
-                return self.take_gathered_key(id, key, hash, offset);
-            }
-            self.recent_keys[slot] = id;
+        let hash = key.digest().0;
+        let id = self.tree.key_child(&self.plan, object, key, hash);
+        if self.tree[id].guide.key_len == Guide::NOT_A_KEY {
+            return self.take_gathered_key(id, key, hash, offset);
         }
-        match self.tree.nodes.get_mut(previous.index()) {
-            Some(previous) => previous.guide.next_key = id,
-            None => self.tree[object].guide.first_key = id,
-        }
+        self.recent_keys.remember(object, key, id);
+        remember_order(&mut self.tree.nodes, object, previous, id);
         self.take_key(id, offset);
     }
 
@@ -125,10 +116,34 @@ impl Walker {
         }
     }
 
+    #[cold]
+    fn start_waiting(&mut self, id: NodeId) {
+        self.waiting.push(id);
+        // Growing step by step would cost a small document more than scanning it does.
+        if self.tree.nodes.len() < 256 {
+            let node = &mut self.tree[id];
+            node.strings.reserve(127 * node.strings.len().min(1));
+            node.numbers.reserve(127 * node.numbers.len().min(1));
+        }
+    }
+
     #[inline(never)]
     fn note_geo_type(&mut self, text: Text<'_>) {
         self.frames.top_mut().geo.kind = text.decode(&mut self.scratch).parse().ok();
     }
+}
+
+#[inline(always)]
+fn remember_order(nodes: &mut [Node], object: NodeId, previous: NodeId, key: NodeId) {
+    match nodes.get_mut(previous.index()) {
+        Some(previous) => previous.guide.next_key = key,
+        None => nodes[object.index()].guide.first_key = key,
+    }
+}
+
+#[inline(always)]
+fn has_room_and_waits<T>(batch: &Vec<T>) -> bool {
+    !batch.is_empty() && batch.len() != batch.capacity()
 }
 
 impl Visitor for Walker {
@@ -196,8 +211,8 @@ impl Visitor for Walker {
     }
 
     /// What the brackets and numbers would have done one by one.
-    fn tuples(&mut self, Tuples { first, last, width, numbers }: Tuples<'_>) {
-        let (count, width, top) = ((numbers.len() / width) as u64, width as u64, self.frames.top_mut());
+    fn tuples(&mut self, Tuples { first, last, count, width, numbers }: Tuples<'_>) {
+        let (count, width, top) = (count as u64, width as u64, self.frames.top_mut());
         let tuple = &mut self.tree[top.child];
         top.len += count;
         tuple.counts.types[Type::Array as usize] += Seen::times(count, first);
@@ -212,12 +227,49 @@ impl Visitor for Walker {
         item.numbers.extend_from_slice(numbers);
     }
 
+    /// What [`Self::key`] and the events for values would have done, while there is nothing to look up or allocate.
     #[inline(always)]
-    fn expected_key(&mut self, ahead: &[u8; 32], offset: u64) -> Option<usize> {
-        let id = self.frames.top().expected;
-        let len = self.tree.nodes.get(id.index()).filter(|node| node.guide.is_next_in(ahead))?.guide.key_len as usize;
-        self.take_key(id, offset);
-        Some(len + r#""":"#.len())
+    fn members(&mut self, members: &mut Members<'_>) {
+        let (top, nodes) = (self.frames.top_mut(), &mut self.tree.nodes[..]);
+        let (object_start, record_start, row_start) = (top.start, self.record_start, self.row_start);
+        let (mut child, mut expected) = (top.child, top.expected);
+        top.member = Member::NONE;
+        while let Some(mut node) = nodes.get_mut(expected.index()) {
+            let mut id = expected;
+            if !node.guide.is_next_in(members.ahead()) {
+                id = self.recent_keys.guess(top.node, members.ahead());
+                if !nodes
+                    .get(id.index())
+                    .is_some_and(|node| node.place.parent == top.node && node.guide.is_next_in(members.ahead()))
+                {
+                    break;
+                }
+                remember_order(nodes, top.node, child, id);
+                node = &mut nodes[id.index()];
+            }
+            if node.last > object_start {
+                break;
+            }
+            node.sight(members.offset(), record_start, row_start);
+            members.take_key(node.guide.key_len as usize);
+            (child, expected) = (id, node.guide.next_key);
+            if node.place.member != Member::NONE {
+                top.note_member(node.place.member);
+                break;
+            }
+            let Some((value, end)) = members.value() else { break };
+            match value {
+                Scalar::String(span) if has_room_and_waits(&node.strings) => node.strings.push(span),
+                Scalar::Number(span) if has_room_and_waits(&node.numbers) => node.numbers.push(span),
+                Scalar::Boolean(value) => node.add_boolean(value, members.offset()),
+                Scalar::Null => node.counts.types[Type::Null as usize].add(members.offset()),
+                _ => break,
+            }
+            if !members.take_value(end) {
+                break;
+            }
+        }
+        (top.child, top.expected) = (child, expected);
     }
 
     #[inline(always)]
@@ -236,10 +288,9 @@ impl Visitor for Walker {
             self.note_geo_type(text);
         }
         let (id, node) = self.enter(Type::String, text.offset());
-        node.strings.push(StringSpan::new(text));
+        node.strings.push(text.span());
         if node.strings.len() == 1 {
-            std::hint::cold_path();
-            self.waiting.push(id);
+            self.start_waiting(id);
         }
         Ok(())
     }
@@ -257,22 +308,19 @@ impl Visitor for Walker {
     #[inline(always)]
     fn number(&mut self, number: Number<'_>) -> Result<(), Error> {
         let top = self.frames.top_mut();
-        let span = number.span(top.len);
+        let span = number.span.at_index(top.len);
         top.geo.nesting.add_number();
         let (id, node) = self.enter(Type::Number, number.offset());
         node.numbers.push(span);
         if node.numbers.len() == 1 {
-            std::hint::cold_path();
-            self.waiting.push(id);
+            self.start_waiting(id);
         }
         Ok(())
     }
 
     #[inline(always)]
     fn boolean(&mut self, value: bool, offset: u64) -> Result<(), Error> {
-        let (_, node) = self.enter(Type::Boolean, offset);
-        node.counts.types[Type::Boolean as usize].add(offset);
-        node.counts.trues += u64::from(value);
+        self.enter(Type::Boolean, offset).1.add_boolean(value, offset);
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use super::{
     NodeId, Plan, Tree,
     frame::{Frame, Frames},
     keys::KeyStack,
+    recent::RecentKeys,
     stretches::Stretches,
 };
 use crate::{
@@ -24,8 +25,7 @@ pub(crate) struct Walker {
     pub(super) surveys: bool,
     /// The nodes with values to judge in this window.
     pub(super) waiting: Vec<NodeId>,
-    /// Keys that came out of their turn, by a quick hash of their first bytes and their object's node.
-    pub(super) recent_keys: [NodeId; 256],
+    pub(super) recent_keys: RecentKeys,
     pub(super) keys: KeyStack,
     pub(crate) stretches: Stretches,
     pub(crate) bad_lines: BadLines,
@@ -46,7 +46,7 @@ impl Walker {
             unwraps,
             surveys: false,
             waiting: Vec::with_capacity(32),
-            recent_keys: [NodeId::NONE; 256],
+            recent_keys: RecentKeys::default(),
             keys: KeyStack::default(),
             stretches,
             bad_lines: BadLines::default(),
@@ -90,7 +90,7 @@ impl Walker {
     pub(super) fn rebuild(&mut self, unite: bool) {
         let ids = self.tree.rebuild(&self.plan, unite);
         self.stretches.follow(&self.tree, &ids);
-        self.recent_keys.fill(NodeId::NONE);
+        self.recent_keys = RecentKeys::default();
         for frame in self.frames.all_mut() {
             let follow = |id: NodeId| ids.get(id.index()).copied().unwrap_or(NodeId::NONE);
             (frame.node, frame.child, frame.expected) = (follow(frame.node), follow(frame.child), NodeId::NONE);

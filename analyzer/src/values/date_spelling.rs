@@ -1,7 +1,7 @@
 //! How a date or a time is spelled.
 
 use super::spelling::WordFilter;
-use crate::lanes::{Padded, block};
+use crate::lanes::Padded;
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -57,7 +57,7 @@ impl Fields {
     #[inline(always)]
     pub(super) fn check(self, text: Padded<'_>) -> (bool, bool) {
         const DAYS: [u8; 16] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0, 0, 0];
-        let text = block(text.bytes, 0);
+        let text = text.front;
         let (day, month) = (self.day.read(text, 1), self.month.read(text, 1));
         let is_date = |day: u8, month: u8| day.wrapping_sub(1) < DAYS[usize::from(month.min(15))];
         let is_time = (self.hour.read(text, 0) <= 24) & (self.minute.read(text, 0) < 60);

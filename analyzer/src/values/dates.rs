@@ -36,7 +36,7 @@ impl Pattern {
     fn of(text: Padded<'_>) -> Self {
         let keep = keep_32(text.len);
         let half = |at| {
-            let lanes = vector(text.bytes, at);
+            let lanes = vector(text.front, at);
             lanes.max(digits(lanes) & u8x16::splat(b'9')) & vector(keep, at)
         };
         Self([half(0), half(16)], text.len)

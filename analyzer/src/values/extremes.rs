@@ -7,21 +7,20 @@ use crate::lanes::Padded;
 /// A word that orders numbers as far as their sign, their count of whole digits and their first seven bytes can.
 /// Its lowest bit tells a longer spelling from a shorter.
 #[derive(Clone, Copy)]
-pub(super) struct Rank {
-    value: i64,
-    /// One where the spelling goes on, so that an equal rank decides nothing.
-    doubt: i64,
-}
+pub(super) struct Rank(i64);
 
 impl Rank {
-    pub(super) const MOST_WHOLE_DIGITS: u8 = 31;
-
-    /// For a number with no exponent. `digits` leaves out the sign.
+    /// For a number of under 64 bytes with no exponent, from its first eight after any sign.
     #[inline(always)]
-    pub(super) fn of(digits: Padded<'_>, whole_digits: u8, is_negative: bool) -> Self {
-        let doubt = i64::from(digits.len > 7);
-        let size = i64::from(whole_digits) << 57 | (digits.head().swap_bytes() >> 8 << 1) as i64 | doubt;
-        Self { value: size ^ -i64::from(is_negative), doubt }
+    pub(super) fn of(head: u64, whole_digits: u8, is_negative: bool) -> Self {
+        // Digits and the point all start with the bits 001, so of the eighth byte only its being there is left.
+        let size = i64::from(whole_digits) << 57 | (head.swap_bytes() >> 5) as i64;
+        Self(size ^ -i64::from(is_negative))
+    }
+
+    /// One where the spelling goes on, so that an equal rank decides nothing.
+    fn doubt(self) -> i64 {
+        (self.0 ^ self.0 >> 63) & 1
     }
 
     /// A rank for any spelling, erring towards `side` so that it hides no number that passes this one.
@@ -30,11 +29,22 @@ impl Rank {
         let nudged = number + side * (number.abs() * 1e-9 + 1e-12);
         let mut digits = format!("{:.12}", nudged.abs().min(1e30));
         let whole_digits = digits.find('.').unwrap_or(0) as u8;
-        match Self::of(Padded::in_place(&mut digits), whole_digits, nudged < 0.0).value {
+        let digits = Padded::in_place(&mut digits);
+        match Self::of(digits.words::<1>()[0], whole_digits, nudged < 0.0).0 {
             _ if nudged.is_nan() || nudged.abs() >= 1e30 => (side * f64::MAX) as i64,
-            // Far enough to pass the shorter spellings of the same value too.
-            rank => rank + (side as i64) * (1 << 49),
+            rank => rank + side as i64,
         }
+    }
+}
+
+/// A number whose rank lies between these, or on one, is no new extreme.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds(i64, i64);
+
+impl Bounds {
+    #[inline(always)]
+    pub(super) fn hold(self, rank: Rank) -> bool {
+        self.0 <= rank.0 && rank.0 <= self.1
     }
 }
 
@@ -53,20 +63,17 @@ impl Default for Extremes {
 }
 
 impl Extremes {
-    #[inline(always)]
-    pub(super) fn add_ranked(&mut self, spelling: Padded<'_>, rank: Rank) {
-        if (rank.value - rank.doubt < self.min_rank) | (rank.value + rank.doubt > self.max_rank) {
-            self.challenge(spelling.text(), rank);
-        }
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds(self.min_rank, self.max_rank)
     }
 
     #[inline(never)]
-    fn challenge(&mut self, spelling: &[u8], rank: Rank) {
-        if rank.value - rank.doubt < self.min_rank && replace_if(&mut self.min, spelling, Ordering::Less) {
-            self.min_rank = rank.value;
+    pub(super) fn add_ranked(&mut self, spelling: &[u8], rank: Rank) {
+        if rank.0 < self.min_rank && replace_if(&mut self.min, spelling, Ordering::Less) {
+            self.min_rank = rank.0 + rank.doubt();
         }
-        if rank.value + rank.doubt > self.max_rank && replace_if(&mut self.max, spelling, Ordering::Greater) {
-            self.max_rank = rank.value;
+        if rank.0 > self.max_rank && replace_if(&mut self.max, spelling, Ordering::Greater) {
+            self.max_rank = rank.0 - rank.doubt();
         }
     }
 
@@ -115,8 +122,8 @@ fn compare(a: &[u8], b: &[u8]) -> Ordering {
 }
 
 fn plain_whole_digits(number: &[u8]) -> Option<usize> {
-    let has_exponent = number.iter().any(|&byte| byte > b'9');
-    (!has_exponent).then(|| number.iter().position(|&byte| byte == b'.').unwrap_or(number.len()))
+    let whole = number.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    number[whole..].iter().all(|&byte| byte <= b'9').then_some(whole)
 }
 
 /// The power of ten of the first significant digit, and the significant digits.

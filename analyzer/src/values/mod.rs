@@ -23,12 +23,16 @@ pub(crate) use self::{
     sample::{Sample, Sampled},
     seen::{LengthRange, Seen},
     spelling::Spelling,
-    strings::{StringSpan, StringTally},
+    strings::StringTally,
 };
-use crate::{Distinct, lanes::Padded, scan::NumberSpan};
+use crate::{
+    Distinct,
+    lanes::Padded,
+    scan::{NumberSpan, StringSpan},
+};
 
 /// Values that go through each loop together, few enough for their text to stay in the nearest cache.
-const CHUNK: usize = 64;
+const CHUNK: usize = 128;
 
 /// The window that a batch of spans points into.
 #[derive(Clone, Copy)]
@@ -45,8 +49,12 @@ impl<'a> Source<'a> {
 
     #[inline(always)]
     fn padded(self, start: usize, len: usize) -> Padded<'a> {
-        // With both ends of the slice known, reads from it need no further checks.
-        Padded { bytes: &self.text.as_bytes()[start..start + len + crate::lanes::PADDING], len }
+        Padded::new(self.text.as_bytes(), start, len)
+    }
+
+    #[inline(always)]
+    pub(crate) fn quote_offset(self, span: StringSpan) -> u64 {
+        self.offset(span.start()) - 1
     }
 }
 
@@ -84,7 +92,7 @@ impl Identities {
 
     fn start_sketch(&mut self) {
         if self.sample.is_complete() {
-            self.sample.values().iter().for_each(|value| self.sketch.add(value.hash));
+            self.sketch.add_all(&self.sample.values().iter().map(|value| value.hash).collect::<Vec<_>>());
         }
     }
 
@@ -129,7 +137,7 @@ impl Values {
             let hashes = &mut hashes[..spans.len()];
             self.strings.get_or_insert_default().add(spans, source, hashes, scratch);
             if let Some(size) = sample_size {
-                self.identities.add(hashes, spans.iter().map(|span| span.offset(source)), f64::NAN, size);
+                self.identities.add(hashes, spans.iter().map(|span| source.quote_offset(*span)), f64::NAN, size);
             }
         }
     }
@@ -141,19 +149,27 @@ impl Values {
 
     pub(crate) fn add_numbers(
         &mut self,
-        spans: &mut Vec<NumberSpan>,
+        spans: &[NumberSpan],
         source: Source<'_>,
         sample_size: Option<usize>,
         are_coordinates: bool,
     ) {
-        self.numbers.get_or_insert_default().add(spans, source, are_coordinates);
-        let Some(size) = sample_size else { return };
-        let mut hashes = [0; CHUNK];
-        self.identities.sample.expect(spans.len(), size);
+        let (tally, mut hashes) = (self.numbers.get_or_insert_default(), [0; CHUNK]);
+        self.identities.sample.expect(spans.len(), sample_size.unwrap_or(0));
         for spans in spans.chunks(CHUNK) {
-            let hashes = &mut hashes[..spans.len()];
-            numbers::hash(spans, source, hashes);
-            self.identities.add(hashes, spans.iter().map(|span| source.offset(span.start())), 0.0, size);
+            let (hashes, non_finite) = (&mut hashes[..spans.len()], tally.non_finite.count);
+            tally.add(spans, source, hashes, are_coordinates);
+            let Some(size) = sample_size else { continue };
+            if tally.non_finite.count == non_finite {
+                self.identities.add(hashes, spans.iter().map(|span| source.offset(span.start())), 0.0, size);
+            } else {
+                for (span, &hash) in spans.iter().zip(&*hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
+                    self.identities.add(&[hash], std::iter::once(source.offset(span.start())), 0.0, size);
+                }
+            }
+        }
+        if are_coordinates {
+            tally.check_ranges(spans, source);
         }
         self.identities.sample.read_numbers(source);
     }

@@ -5,8 +5,8 @@ use super::{
     extremes::{Extremes, Rank},
 };
 use crate::{
-    lanes::Padded,
-    scan::{Form, NumberSpan},
+    lanes::{Padded, mix},
+    scan::{Form, NumberSpan, number_end},
 };
 
 /// A number's place in its array: longitude or latitude.
@@ -32,6 +32,8 @@ pub(crate) struct NumberTally {
     x_was_out: bool,
 }
 
+/// Stands for the hash of a number that has no part in the sample.
+pub(super) const NON_FINITE: u64 = 0;
 /// 2^53 has sixteen digits.
 const ALWAYS_SAFE_DIGITS: u8 = 15;
 
@@ -39,79 +41,83 @@ const MOST_LONGITUDE: f64 = 180.0;
 const MOST_LATITUDE: f64 = 90.0;
 
 impl NumberTally {
-    /// Leaves only the finite numbers in `spans`.
-    pub(super) fn add(&mut self, spans: &mut Vec<NumberSpan>, source: Source<'_>, are_coordinates: bool) {
-        let non_finite = self.non_finite.count;
-        self.add_all(spans, source, if are_coordinates { 3 } else { 0 });
-        if are_coordinates && self.may_be_out_of_range() {
-            spans.iter().for_each(|&span| self.check_range(span, source));
-        }
-        if self.non_finite.count > non_finite {
-            spans.retain(|span| span.form() != Form::NonFinite);
+    /// Writes each number's hash too. Three loops, each small enough to keep what it needs in registers.
+    pub(super) fn add(&mut self, spans: &[NumberSpan], source: Source<'_>, hashes: &mut [u64], are_coordinates: bool) {
+        hash_all(spans, source, hashes);
+        let fractions = spans.iter().map(|span| u32::from(span.len != span.whole_digits)).sum::<u32>();
+        self.integers += spans.len() as u64 - u64::from(fractions);
+        self.longest = self.longest.max(spans.iter().map(|span| span.len).max().unwrap_or(0).into());
+        let (axis_mask, mut done) = (if are_coordinates { 3 } else { 0 }, 0);
+        while let Some(skipped) = self.first_of_note(&spans[done..], source, axis_mask) {
+            let (index, span) = (done + skipped, spans[done + skipped]);
+            let axis = usize::from(span.index & axis_mask);
+            if !span.is_unusual() {
+                self.extremes[axis].add_ranked(spelling(span, source).0.text(), rank(span, source));
+            }
+            if is_rare(span) {
+                hashes[index] = self.add_rare(span, source, axis);
+            }
+            done = index + 1;
         }
     }
 
+    /// The first number that is rare or may be a new extreme.
     #[inline(never)]
-    fn add_all(&mut self, spans: &[NumberSpan], source: Source<'_>, axis_mask: usize) {
-        let (mut integers, mut longest) = (0, 0);
-        for &span in spans {
-            let axis = span.index() & axis_mask;
-            if matches!(span.form(), Form::Exponent | Form::NonFinite)
-                || span.whole_digits() > ALWAYS_SAFE_DIGITS
-                || span.len() == NumberSpan::LONG
-            {
-                self.add_unusual(span, source, axis);
-                continue;
-            }
-            let spelling = source.padded(span.start(), span.len());
-            let (digits, is_negative) = without_sign(spelling);
-            self.extremes[axis].add_ranked(spelling, Rank::of(digits, span.whole_digits(), is_negative));
-            integers += u64::from(span.form() == Form::Integer);
-            longest = longest.max(digits.len);
-        }
-        self.integers += integers;
-        self.longest = self.longest.max(longest as u64);
+    fn first_of_note(&self, spans: &[NumberSpan], source: Source<'_>, axis_mask: u8) -> Option<usize> {
+        let bounds = [0, 1, 2, 2].map(|axis| self.extremes[axis].bounds());
+        spans.iter().position(|&span| {
+            is_rare(span) || !bounds[usize::from(span.index & axis_mask & 3)].hold(rank(span, source))
+        })
     }
 
+    /// Returns its hash.
     #[inline(never)]
-    fn add_unusual(&mut self, span: NumberSpan, source: Source<'_>, axis: usize) {
-        let (spelling, offset, form) = (spelling(span, source), source.offset(span.start()), span.form());
-        let (digits, is_negative) = without_sign(spelling);
-        match form {
-            Form::NonFinite => return self.non_finite.add(offset),
-            Form::Integer | Form::Fraction if span.whole_digits() <= Rank::MOST_WHOLE_DIGITS => {
-                self.extremes[axis].add_ranked(spelling, Rank::of(digits, span.whole_digits(), is_negative));
-            }
-            _ => self.extremes[axis].add_unranked(spelling.text()),
+    fn add_rare(&mut self, span: NumberSpan, source: Source<'_>, axis: usize) -> u64 {
+        let ((spelling, form), offset, is_negative) =
+            (spelling(span, source), source.offset(span.start()), span.sign == 1);
+        let digits = &spelling.text()[span.sign.into()..];
+        // An unusual number has no point in its span, and so was taken for an integer.
+        self.integers -= u64::from(span.is_unusual() && form != Form::Integer);
+        if form == Form::NonFinite {
+            self.non_finite.add(offset);
+            return NON_FINITE;
+        } else if span.is_unusual() {
+            self.extremes[axis].add_unranked(spelling.text());
         }
-        self.integers += u64::from(form == Form::Integer);
         self.exponents += u64::from(form == Form::Exponent);
-        self.longest = self.longest.max(digits.len as u64);
-        let passes = |limit: &[u8]| form == Form::Integer && (digits.len, digits.text()) > (limit.len(), limit);
+        self.longest = self.longest.max(digits.len() as u64);
+        let passes = |limit: &[u8]| form == Form::Integer && (digits.len(), digits) > (limit.len(), limit);
         if passes(b"9007199254740992") {
             self.past_53_bits.add(offset);
             self.past_64_bits +=
                 u64::from(passes(if is_negative { b"9223372036854775808" } else { b"9223372036854775807" }));
         }
+        !spelling.digest().0
     }
 
-    fn may_be_out_of_range(&self) -> bool {
+    /// For coordinates that have just been added. Their extremes show whether any needs a closer look.
+    pub(super) fn check_ranges(&mut self, spans: &[NumberSpan], source: Source<'_>) {
         let passes = |extremes: &Extremes, limit: f64| to_f64(&extremes.min) < -limit || to_f64(&extremes.max) > limit;
-        passes(&self.extremes[Axis::X as usize], MOST_LONGITUDE)
+        if passes(&self.extremes[Axis::X as usize], MOST_LONGITUDE)
             || passes(&self.extremes[Axis::Y as usize], MOST_LATITUDE)
+        {
+            spans.iter().for_each(|&span| self.check_range(span, source));
+        }
     }
 
     fn check_range(&mut self, span: NumberSpan, source: Source<'_>) {
-        let passes = |limit: f64| match (span.form(), span.whole_digits()) {
-            (Form::NonFinite, _) | (Form::Integer | Form::Fraction, ..2) => false,
-            (Form::Integer | Form::Fraction, 4..) => true,
-            _ => to_f64(spelling(span, source).text()).abs() > limit,
+        let passes = |limit: f64| match span.whole_digits {
+            1 => false,
+            4.. => true,
+            _ => {
+                matches!(spelling(span, source), (text, form) if form != Form::NonFinite && to_f64(text.text()).abs() > limit)
+            }
         };
-        let is_x = span.index() == Axis::X as usize;
+        let is_x = span.index == Axis::X as u8;
         let is_out = if is_x {
             passes(MOST_LONGITUDE)
         } else {
-            span.index() == Axis::Y as usize && !self.x_was_out && passes(MOST_LATITUDE)
+            span.index == Axis::Y as u8 && !self.x_was_out && passes(MOST_LATITUDE)
         };
         if is_out {
             self.out_of_range.add(source.offset(span.start()));
@@ -143,27 +149,31 @@ impl NumberTally {
 }
 
 #[inline(never)]
-pub(super) fn hash(spans: &[NumberSpan], source: Source<'_>, hashes: &mut [u64]) {
-    hashes.iter_mut().zip(spans).for_each(|(hash, &span)| *hash = spelling(span, source).number_hash());
+fn hash_all(spans: &[NumberSpan], source: Source<'_>, hashes: &mut [u64]) {
+    for (span, hash) in spans.iter().zip(hashes) {
+        // A string's seed is its length, which is never this great.
+        *hash = mix(source.padded(span.digits_start(), span.len.into()).words(), u64::MAX - u64::from(span.sign));
+    }
 }
 
 #[inline(always)]
-fn spelling(span: NumberSpan, source: Source<'_>) -> Padded<'_> {
-    let measured = || {
-        source
-            .text
-            .bytes()
-            .skip(span.start())
-            .take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte))
-            .count()
-    };
-    source.padded(span.start(), if span.len() < NumberSpan::LONG { span.len() } else { measured() })
+fn rank(span: NumberSpan, source: Source<'_>) -> Rank {
+    let [head] = source.padded(span.digits_start(), span.len.into()).words();
+    Rank::of(head, span.whole_digits, span.sign == 1)
 }
 
+/// Too long for one round of hashing, or perhaps too great for a double.
 #[inline(always)]
-fn without_sign(spelling: Padded<'_>) -> (Padded<'_>, bool) {
-    let sign = usize::from(spelling.bytes[0] == b'-');
-    (Padded { bytes: &spelling.bytes[sign..], len: spelling.len - sign }, sign == 1)
+fn is_rare(span: NumberSpan) -> bool {
+    // An unusual number has no length, which wraps round.
+    span.len.wrapping_sub(1) >= 24 || span.whole_digits > ALWAYS_SAFE_DIGITS
+}
+
+#[inline]
+fn spelling(span: NumberSpan, source: Source<'_>) -> (Padded<'_>, Form) {
+    let measured = span.is_unusual().then(|| number_end(source.text.as_bytes(), span.start()).ok()).flatten();
+    let (end, form) = measured.unwrap_or((span.end(), span.form()));
+    (source.padded(span.start(), end - span.start()), form)
 }
 
 fn to_f64(spelling: &[u8]) -> f64 {

@@ -62,7 +62,11 @@ impl Sample {
         if self.is_complete() {
             return self.values.extend(offsets.zip(hashes).map(|(offset, &hash)| Sampled { offset, hash, number }));
         }
-        // Every value is written and only the winners are kept, since a branch on the ticket would be a coin toss.
+        if self.cutoff < u64::MAX / 16 {
+            let winners = offsets.zip(hashes).filter(|(offset, _)| ticket(*offset) < self.cutoff);
+            return self.values.extend(winners.map(|(offset, &hash)| Sampled { offset, hash, number }));
+        }
+        // While many win, a branch on the ticket is a coin toss. So every value is written and only winners are kept.
         let (mut winners, mut count) = ([(0, 0); CHUNK], 0);
         for (offset, &hash) in offsets.zip(hashes) {
             winners[count % CHUNK] = (offset, hash);

@@ -90,14 +90,13 @@ impl Spelling {
     /// The commonest spellings of numbers, such as `12`, `-0.5` and `007`, from one mask of their digits.
     #[inline(always)]
     pub(super) fn of_plain_number(text: Padded<'_>) -> Option<Self> {
-        let sign = usize::from(text.bytes[0] == b'-');
-        let (digits, len) = (&text.bytes[sign..sign + 48], text.len - sign);
-        let others = non_digits(digits) | 1 << len.min(32);
-        let whole = others.trailing_zeros() as usize;
-        let has_point = (digits[whole] == b'.') & (whole < len);
-        let end = (others & (others - u64::from(has_point))).trailing_zeros() as usize;
-        let is_code = ((digits[0] == b'0') & (whole > 1)) | (!has_point & (whole > 15));
-        ((end == len) & (whole > 0) & (len < 32)).then_some(if is_code { Self::Code } else { Self::Number })
+        let (bytes, sign) = (text.front, usize::from(text.front[0] == b'-'));
+        let marks = (non_digits::<2>(bytes) | 1 << text.len.min(32)) - sign as u64;
+        let point = marks.trailing_zeros() as usize % 64;
+        let has_point = (bytes[point] == b'.') & (point < text.len);
+        let end = (marks & (marks - u64::from(has_point))).trailing_zeros() as usize;
+        let is_code = ((bytes[sign] == b'0') & (point > sign + 1)) | (!has_point & (point > sign + 15));
+        (end == text.len && point > sign && end < 32).then_some(if is_code { Self::Code } else { Self::Number })
     }
 
     /// `true` and `false` as they mostly stand, without a branch on which.

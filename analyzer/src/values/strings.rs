@@ -9,40 +9,8 @@ use super::{
 };
 use crate::{
     lanes::Padded,
-    scan::{Hazards, LONG_STRING, Text, unescape},
+    scan::{Hazards, LONG_STRING, StringSpan, unescape},
 };
-
-/// Where a string's text lies in the window: its start, then its length, then a bit for whether it has escapes.
-#[derive(Clone, Copy)]
-pub(crate) struct StringSpan(u64);
-
-impl StringSpan {
-    #[inline(always)]
-    pub(crate) fn new(text: Text<'_>) -> Self {
-        Self(text.start as u64 | (text.len as u64) << 32 | u64::from(text.is_escaped()) << 63)
-    }
-
-    #[inline(always)]
-    fn start(self) -> usize {
-        self.0 as u32 as usize
-    }
-
-    /// The text, if it can be judged where it lies. One comparison finds both escapes and great length.
-    #[inline(always)]
-    fn plain(self, source: Source<'_>) -> Option<Padded<'_>> {
-        let len = (self.0 >> 32) as usize;
-        (len <= LONG_STRING).then(|| source.padded(self.start(), len))
-    }
-
-    fn raw(self, source: Source<'_>) -> &str {
-        &source.text[self.start()..][..(self.0 << 1 >> 33) as usize]
-    }
-
-    #[inline(always)]
-    pub(crate) fn offset(self, source: Source<'_>) -> u64 {
-        source.offset(self.start()) - 1
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct StringTally {
@@ -63,30 +31,41 @@ impl StringTally {
         self.spellings.iter().map(|seen| seen.count).sum::<u64>() + self.dates.count()
     }
 
-    /// Writes each string's hash too.
-    #[inline(never)]
+    /// Writes each string's hash too. Two loops, each small enough to keep what it needs in registers.
     pub(super) fn add(&mut self, spans: &[StringSpan], source: Source<'_>, hashes: &mut [u64], scratch: &mut String) {
-        let mut lengths = LengthRange::default();
-        for (&span, hash) in spans.iter().zip(hashes) {
-            *hash = match span.plain(source) {
-                Some(text) => self.add_text(text, span.offset(source), &mut lengths),
-                None => self.add_escaped_or_long(span, source, scratch),
-            };
+        let mut done = self.measure_plain(spans, source, hashes);
+        while let Some(&span) = spans.get(done) {
+            hashes[done] = self.add_escaped_or_long(span, source, scratch);
+            done += 1 + self.measure_plain(&spans[done + 1..], source, &mut hashes[done + 1..]);
         }
-        self.lengths.merge(lengths);
+        self.classify_plain(spans, source);
     }
 
-    #[inline(always)]
-    fn add_text(&mut self, text: Padded<'_>, offset: u64, lengths: &mut LengthRange) -> u64 {
-        self.classify(text, offset);
-        let (hash, is_ascii) = text.digest();
-        lengths.add(if is_ascii { text.len } else { bytecount::num_chars(text.text()) } as u64);
-        hash
+    /// Returns how many strings there are before the first that is escaped or long.
+    #[inline(never)]
+    fn measure_plain(&mut self, spans: &[StringSpan], source: Source<'_>, hashes: &mut [u64]) -> usize {
+        let mut lengths = self.lengths;
+        let stop = spans.iter().zip(hashes).position(|(span, hash)| {
+            let Some(len) = span.plain_len(LONG_STRING) else { return true };
+            *hash = measure(source.padded(span.start(), len), &mut lengths);
+            false
+        });
+        self.lengths = lengths;
+        stop.unwrap_or(spans.len())
+    }
+
+    #[inline(never)]
+    fn classify_plain(&mut self, spans: &[StringSpan], source: Source<'_>) {
+        for &span in spans {
+            if let Some(len) = span.plain_len(LONG_STRING) {
+                self.classify(source.padded(span.start(), len), source.quote_offset(span));
+            }
+        }
     }
 
     #[inline(never)]
     fn add_escaped_or_long(&mut self, span: StringSpan, source: Source<'_>, scratch: &mut String) -> u64 {
-        let (raw, offset) = (span.raw(source), span.offset(source));
+        let (raw, offset) = (&source.text[span.start()..][..span.raw_len()], source.quote_offset(span));
         if raw.len() > LONG_STRING {
             let mut string = LongString::new(offset);
             string.push(raw, scratch);
@@ -94,15 +73,14 @@ impl StringTally {
             return string.hash();
         }
         self.add_hazards(unescape(raw, scratch), offset);
-        let mut lengths = self.lengths;
-        let hash = self.add_text(Padded::in_place(scratch), offset, &mut lengths);
-        self.lengths = lengths;
-        hash
+        let text = Padded::in_place(scratch);
+        self.classify(text, offset);
+        measure(text, &mut self.lengths)
     }
 
     #[inline(always)]
     fn classify(&mut self, text: Padded<'_>, offset: u64) {
-        let head = text.head();
+        let [head] = text.words();
         if may_start_data(head as u8) {
             if self.dates.add_if_like_latest(text, offset) {
                 return;
@@ -116,11 +94,12 @@ impl StringTally {
             return self.spellings[if text.len == 0 { Spelling::Empty } else { Spelling::Boolean } as usize]
                 .add(offset);
         }
-        self.classify_slowly(text, offset);
+        self.classify_slowly(text.with_padding(), text.len, offset);
     }
 
     #[inline(never)]
-    fn classify_slowly(&mut self, text: Padded<'_>, offset: u64) {
+    fn classify_slowly(&mut self, bytes: &[u8], len: usize, offset: u64) {
+        let text = Padded::new(bytes, 0, len);
         match Spelling::of(text.text()) {
             Some(spelling) => self.spellings[spelling as usize].add(offset),
             None => self.dates.add(text, offset),
@@ -149,4 +128,12 @@ impl StringTally {
         self.with_nul += later.with_nul;
         self.with_lone_surrogate += later.with_lone_surrogate;
     }
+}
+
+/// Adds a string's length in characters, and returns its hash.
+#[inline(always)]
+fn measure(text: Padded<'_>, lengths: &mut LengthRange) -> u64 {
+    let (hash, is_ascii) = text.digest();
+    lengths.add(if is_ascii { text.len } else { bytecount::num_chars(text.text()) } as u64);
+    hash
 }
