@@ -5,14 +5,17 @@ use std::{fs, path::PathBuf};
 use anyhow::Context;
 use indexmap::IndexMap;
 use jhound_analyzer::{Input, Options};
+use jhound_crawler::Fault;
+use jhound_pipeline::fetch_input;
 use jhound_reports::human;
 use jhound_store::Scope;
 use jhound_tables::{Dialect, Error, Inputs, Mapping, Plan, PlanOptions, TableName};
 
 use crate::{
+    commands::profile::source::Source,
     database::DbFlag,
     exit::{self, Status},
-    flags::{self, ProfileFlags, ReadFlags},
+    flags::{ProfileFlags, ReadFlags},
 };
 
 /// Which documents to read.
@@ -54,40 +57,40 @@ pub struct PlanFlags {
 }
 
 impl InputFlags {
-    pub fn open(&self) -> anyhow::Result<Inputs> {
-        let found = match &self.family {
-            Some(id) => self.family_files(id)?,
-            None => {
-                self.inputs.iter().flat_map(|path| flags::local_inputs(path)).map(|input| (input, vec![])).collect()
-            }
-        };
-        let (count, mut inputs) = (found.len(), Inputs::default());
-        let matches = |input: &Input| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(input.name()));
-        let chosen: Vec<_> = found.into_iter().filter(|(input, _)| matches(input)).collect();
-        if chosen.is_empty() && count > 0 {
-            return Err(exit::usage(format!("--match matches none of {}", human::plural(count as u64, "file"))));
+    pub fn open(&self, options: &Options) -> anyhow::Result<Inputs> {
+        let mut found = self.family.as_ref().map_or_else(|| Ok(Vec::new()), |id| self.family_files(id))?;
+        for argument in &self.inputs {
+            found.extend(Source::find(argument)?.0.into_iter().map(|source| (source, Vec::new())));
         }
-        chosen.into_iter().for_each(|(input, members)| inputs.push(input, members));
+        let (count, mut inputs) = (found.len() as u64, Inputs::default());
+        found.retain(|(source, _)| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&source.name())));
+        if found.is_empty() && count > 0 {
+            return Err(exit::usage(format!("--match matches none of {}", human::plural(count, "file"))));
+        }
+        for (source, members) in found {
+            let input = match source {
+                Source::Local(input) => input,
+                Source::Web(address) => fetch_input(&address, options.read.max_size)?.context(address)?,
+            };
+            inputs.push(input, members);
+        }
         Ok(inputs)
     }
 
     /// Each file once, with the members that belong to the family if it is a zip.
-    fn family_files(&self, id: &str) -> anyhow::Result<Vec<(Input, Vec<String>)>> {
+    fn family_files(&self, id: &str) -> anyhow::Result<Vec<(Source, Vec<String>)>> {
         let everything = Scope { include_private: true, ..Scope::default() };
         let family = self.db.read(async |store| Ok(store.family(&everything, id).await?))?;
         let family =
             family.ok_or_else(|| exit::usage(format!("there is no family {id}; `jhound families` lists them")))?;
         let mut files = IndexMap::new();
-        for member in family.distinct() {
-            let same = |other: &&jhound_store::Member| {
-                other.duplicate_of.is_some_and(|of| std::ptr::eq(&family.members[of], member))
-            };
-            let mut copies = std::iter::once(member).chain(family.members.iter().filter(same));
-            let kept = copies.find_map(|copy| Some((copy, copy.file.as_ref()?)));
+        for (index, member) in family.members.iter().enumerate().filter(|(_, member)| member.duplicate_of.is_none()) {
+            let duplicates = family.members.iter().filter(|other| other.duplicate_of == Some(index));
+            let kept = std::iter::once(member).chain(duplicates).find_map(|copy| Some((copy, copy.file.as_ref()?)));
             let (copy, file) =
                 kept.with_context(|| format!("{} was not kept; crawl again with --keep", member.name))?;
-            let (_, members) = files.entry(file).or_insert_with(|| (Input::file(file).named(&copy.url), Vec::new()));
-            members.extend(copy.member.clone());
+            let source = || (Source::Local(Input::file(file).named(&copy.url)), Vec::new());
+            files.entry(file).or_insert_with(source).1.extend(copy.member.clone());
         }
         Ok(files.into_values().collect())
     }
@@ -125,21 +128,21 @@ impl PlanFlags {
             let in_file = |error: &dyn std::fmt::Display| exit::usage(format!("{}: {error}", path.display()));
             let text = fs::read_to_string(path).map_err(|error| in_file(&error))?;
             let mapping: Mapping = text.parse().map_err(|error| in_file(&error))?;
-            return Ok(Plan::mapped(inputs.open()?, &mapping, &options)?);
+            return Ok(Plan::mapped(inputs.open(&options.profile)?, &mapping, &options)?);
         }
         let name = self.table.as_deref().map_or_else(|| Ok(inputs.table_name()), str::parse)?;
-        Ok(Plan::unaided(inputs.open()?, &name, &options)?)
+        Ok(Plan::unaided(inputs.open(&options.profile)?, &name, &options)?)
     }
 }
 
 /// The exit status for each kind of error: an input that failed, wrong usage, or work that could not finish.
 pub fn conclude(result: anyhow::Result<Status>) -> anyhow::Result<Status> {
     result.or_else(|error| match error.downcast_ref() {
-        Some(Error::Input { .. } | Error::NoInputs) => {
+        Some(Error::Name { .. } | Error::Mapping(_)) => Err(exit::usage(format_args!("{error:#}"))),
+        ours if error.is::<Fault>() || matches!(ours, Some(Error::Input { .. } | Error::NoInputs)) => {
             exit::complain(format_args!("{error:#}"));
             Ok(Status::Failed)
         }
-        Some(Error::Name { .. } | Error::Mapping(_)) => Err(exit::usage(format_args!("{error:#}"))),
         _ => Err(error),
     })
 }

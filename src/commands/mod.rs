@@ -5,7 +5,7 @@ mod crawl;
 mod diff;
 mod families;
 mod load;
-mod profile;
+pub mod profile;
 mod report;
 mod runs;
 mod schema;

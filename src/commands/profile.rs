@@ -1,7 +1,7 @@
 //! `jhound profile`: what is in a document, or in thousands.
 
 mod in_order;
-mod source;
+pub mod source;
 mod view;
 
 use std::{

@@ -72,7 +72,10 @@ impl Args {
         let text = match self.format {
             Format::JsonSchema => {
                 let options = self.plan.profile_options()?;
-                format!("{:#}\n", jhound_tables::json_schema(self.inputs.open()?, &options, self.inputs.skip_bad)?)
+                format!(
+                    "{:#}\n",
+                    jhound_tables::json_schema(self.inputs.open(&options)?, &options, self.inputs.skip_bad)?
+                )
             }
             Format::Trino => match self.trino()? {
                 Trino::Reads(ddl) => ddl,
@@ -95,6 +98,6 @@ impl Args {
     fn trino(&self) -> anyhow::Result<Trino> {
         let options = self.plan.profile_options()?;
         let table = self.plan.table.clone().unwrap_or_else(|| self.inputs.table_name().to_string().to_lowercase());
-        Ok(jhound_tables::trino(self.inputs.open()?, &options, &table, self.location.as_deref())?)
+        Ok(jhound_tables::trino(self.inputs.open(&options)?, &options, &table, self.location.as_deref())?)
     }
 }

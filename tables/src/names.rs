@@ -38,7 +38,9 @@ impl TableName {
 }
 
 fn stem(name: &str) -> String {
-    let path = if name.contains("://") { name.split(['?', '#']).next().unwrap_or(name) } else { name };
+    // Neither the query of an address nor its password belongs in a name.
+    let address = name.split(['?', '#']).next().and_then(|address| address.rsplit('@').next());
+    let path = address.filter(|_| name.contains("://")).unwrap_or(name);
     let mut stem = path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default();
     while let Some((rest, extension)) = stem.rsplit_once('.')
         && extension.chars().all(|c| c.is_ascii_alphabetic())
@@ -81,6 +83,11 @@ pub fn check(name: &str) -> Result<()> {
         return Err(Error::Name { name: name.into(), reason: "use 1 to 63 bytes, and no control characters" });
     }
     Ok(())
+}
+
+/// A name as it stands in SQL.
+pub fn quote(name: &str) -> String {
+    ["\"", &name.replace('"', "\"\""), "\""].concat()
 }
 
 /// The form in which two names that a database may confuse are equal.

@@ -55,6 +55,14 @@ impl Survey {
         Some(steps)
     }
 
+    /// The quickest way to read it again. Lines are checked before they are read, which good lines can do without.
+    pub fn scan_layout(&self) -> Layout {
+        match self.profile.layout {
+            Layout::Lines if self.profile.malformed_lines == 0 => Layout::Sequence,
+            layout => layout,
+        }
+    }
+
     /// Strings, numbers and booleans.
     pub fn values(&self) -> u64 {
         let counts = &self.profile.counts;

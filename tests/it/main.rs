@@ -8,9 +8,11 @@ mod browser;
 mod crawl;
 mod desk;
 mod families;
+mod load;
 mod profile;
 mod report;
 #[cfg(unix)]
 mod report_in_browser;
+mod schema;
 mod sql;
 mod transform;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::query::{Query, json_path};
 use crate::{
-    Error, Plan, Result, TableName,
+    Error, Note, Plan, Result, TableName,
     names::{self, Names, Wish},
     plan::{columns::column_word, tree::Place},
     shape,
@@ -153,6 +153,8 @@ const PREAMBLE: &str = "\
 # In `rows`, $ is each record, or each row of the `parent` table. In `columns`, $ is the row.
 # Delete a line to leave its column out; change its left side to rename it.
 ";
+const PARTIAL: &str =
+    "# Paths past --max-paths or --max-depth have no line here, so this mapping may leave values out.\n";
 
 impl Plan {
     /// An unaided plan as a mapping, for the user to edit.
@@ -167,7 +169,8 @@ impl Plan {
         order[..=self.tree.tables[0].parent.unwrap_or(0)].rotate_left(1);
         let file = File { table: order.into_iter().map(|index| self.entry(index)).collect() };
         let tables = toml::to_string(&file).map_err(|error| Error::Mapping(error.to_string()))?;
-        Ok(format!("{PREAMBLE}\n{tables}"))
+        let is_partial = self.notes().iter().any(|note| matches!(note, Note::PastLimits { .. }));
+        Ok(format!("{PREAMBLE}{}\n{tables}", if is_partial { PARTIAL } else { "" }))
     }
 
     fn entry(&self, index: usize) -> Entry {

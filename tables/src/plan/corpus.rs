@@ -43,7 +43,7 @@ pub struct Surveyed {
 
 impl Surveyed {
     pub fn of(survey: &Survey) -> Self {
-        let (layout, records) = (survey.profile.layout, survey.profile.record_count);
+        let (layout, records) = (survey.scan_layout(), survey.profile.record_count);
         Self { layout, listed: survey.listed, records, values: survey.values(), wraps_rows: false, positions: vec![] }
     }
 }

@@ -1,10 +1,11 @@
 //! The second pass: from tokens to batches of rows.
 
 mod batch;
+mod queue;
 mod router;
 mod writer;
 
-use std::{sync::mpsc, thread};
+use std::thread;
 
 pub use self::{
     batch::{Batch, Cell},
@@ -13,17 +14,14 @@ pub use self::{
 };
 use crate::{Error, Plan, Result};
 
-/// Batches that may wait for the target, so that neither side idles while the other has a slow moment.
-const BACKLOG: usize = 4;
-
 /// Reads the inputs of a plan on another thread, while this one gives each batch to `write`.
 ///
 /// The ids of each table go on from its entry in `last_ids`.
 pub fn pump(plan: &Plan, last_ids: &[i64], write: impl FnMut(Batch) -> Result<()>) -> Result<Tally> {
-    let (sender, batches) = mpsc::sync_channel(BACKLOG);
+    let (outbox, inbox) = queue::queue();
     thread::scope(|scope| {
         let reading = scope.spawn(move || {
-            let mut writer = writer::Writer::new(plan, last_ids, sender);
+            let mut writer = writer::Writer::new(plan, last_ids, outbox);
             for feed in &plan.feeds {
                 feed.sources.each(|position, source, document| {
                     let surveyed = &feed.documents[position];
@@ -34,7 +32,7 @@ pub fn pump(plan: &Plan, last_ids: &[i64], write: impl FnMut(Batch) -> Result<()
             }
             writer.finish()
         });
-        let written = batches.into_iter().try_for_each(write);
+        let written = inbox.serve(write);
         written.and(reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }

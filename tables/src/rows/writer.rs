@@ -1,10 +1,10 @@
-//! Turns routed values into cells, and full batches over to the target.
+//! Turns routed values into cells, and hands full batches to the target.
 
-use std::{collections::HashMap, fmt::Write, sync::mpsc::SyncSender};
+use std::{collections::HashMap, fmt::Write};
 
 use jhound_analyzer::scan::Text;
 
-use super::{Batch, Cell, Sink};
+use super::{Batch, Cell, Sink, queue::Outbox};
 use crate::{
     Error, Plan, Result,
     plan::tree::Place,
@@ -37,8 +37,9 @@ pub struct Writer {
     written: u64,
     /// Values that are not data, or that a mapping drops.
     passed: u64,
-    batch_bytes: usize,
-    sender: SyncSender<Batch>,
+    /// The bytes of the rows that have ended and not been sent.
+    gathered: usize,
+    outbox: Outbox,
     scratch: String,
 }
 
@@ -59,6 +60,7 @@ struct TableWriter {
     own: Vec<Role>,
     /// Where the current row starts in the batch.
     row: usize,
+    gathered: usize,
     first_id: i64,
     id: i64,
     /// The name of the source, once it is in this batch.
@@ -72,7 +74,7 @@ struct TableWriter {
 }
 
 impl Writer {
-    pub fn new(plan: &Plan, last_ids: &[i64], sender: SyncSender<Batch>) -> Self {
+    pub fn new(plan: &Plan, last_ids: &[i64], outbox: Outbox) -> Self {
         let fields = plan.tree.fields.iter().map(|field| FieldWriter {
             table: field.table,
             place: field.place,
@@ -92,6 +94,7 @@ impl Writer {
             batch: Batch::new(index, table.columns.len()),
             own: plan.tree.tables[index].own.clone(),
             row: 0,
+            gathered: 0,
             first_id: last_ids[index],
             id: last_ids[index],
             source: None,
@@ -107,8 +110,8 @@ impl Writer {
             source: String::new(),
             written: 0,
             passed: 0,
-            batch_bytes: Batch::BYTES.min(ALL_BATCHES_BYTES / plan.tables.len()),
-            sender,
+            gathered: 0,
+            outbox,
             scratch: String::new(),
         }
     }
@@ -124,12 +127,26 @@ impl Writer {
         self.written + self.passed
     }
 
-    pub fn finish(self) -> Result<Tally> {
+    pub fn finish(mut self) -> Result<Tally> {
         let rows = self.tables.iter().map(|table| table.id.abs_diff(table.first_id)).collect();
-        for table in self.tables.into_iter().filter(|table| !table.batch.cells.is_empty()) {
-            self.sender.send(table.batch).map_err(|_| Error::Stopped)?;
+        self.send_all().map(|()| Tally { rows, values: self.written })
+    }
+
+    fn send(&mut self, table: usize) -> Result<()> {
+        let table = &mut self.tables[table];
+        self.gathered -= std::mem::take(&mut table.gathered);
+        table.source = None;
+        self.outbox.send(table.batch.take())
+    }
+
+    /// Sends every batch that has rows, and none that is still being filled.
+    fn send_all(&mut self) -> Result<()> {
+        for table in 0..self.tables.len() {
+            if self.tables[table].gathered > 0 && !self.open.contains(&table) {
+                self.send(table)?;
+            }
         }
-        Ok(Tally { rows, values: self.written })
+        Ok(())
     }
 
     /// Fills the cell of a field with what `make` gives, if it is still free.
@@ -254,16 +271,18 @@ impl Sink for Writer {
 
     #[inline]
     fn end_row(&mut self) -> Result<()> {
-        let Some(table) = self.open.pop().map(|table| &mut self.tables[table]) else { return Ok(()) };
+        let Some(index) = self.open.pop() else { return Ok(()) };
+        let table = &mut self.tables[index];
         if let Some(column) = table.extra_column.filter(|_| !table.extra.is_empty()) {
             table.batch.cells[table.row + column] = table.batch.write(|out| out.extend(["{", &table.extra, "}"]));
             table.extra.clear();
             table.extra_paths.clear();
         }
-        if table.batch.bytes() >= self.batch_bytes {
-            table.source = None;
-            self.sender.send(table.batch.take()).map_err(|_| Error::Stopped)?;
+        let bytes = table.batch.bytes();
+        self.gathered += bytes - std::mem::replace(&mut table.gathered, bytes);
+        if bytes >= Batch::BYTES {
+            self.send(index)?;
         }
-        Ok(())
+        if self.gathered >= ALL_BATCHES_BYTES { self.send_all() } else { Ok(()) }
     }
 }

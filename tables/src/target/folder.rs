@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     Dialect, Error, Plan, Result,
+    names::quote,
     rows::{self, Batch},
     table::Table,
 };
@@ -114,7 +115,7 @@ impl Folder<'_> {
             if table.load.is_empty() {
                 return Err(Error::ForeignFile(path));
             }
-            database.execute(&sql::create(table, &sql::quote(&table.name), Dialect::Sqlite))?;
+            database.execute(&sql::create(table, &quote(&table.name), Dialect::Sqlite))?;
             let insert = |batch: &Batch| database.insert(&table.name, &table.columns, batch).map_err(io::Error::other);
             let read = File::open(&path).and_then(|file| match self.format {
                 FileFormat::Csv => csv::read(BufReader::new(file), table, insert),

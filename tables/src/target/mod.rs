@@ -100,7 +100,7 @@ impl Plan {
     /// The statements that create this plan's tables.
     pub fn ddl(&self) -> String {
         let statements =
-            self.tables.iter().map(|table| sql::create(table, &sql::quote(&table.name), self.dialect) + ";\n");
+            self.tables.iter().map(|table| sql::create(table, &names::quote(&table.name), self.dialect) + ";\n");
         statements.collect::<Vec<_>>().join("\n")
     }
 

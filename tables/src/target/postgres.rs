@@ -7,10 +7,11 @@ use tokio::runtime::{Builder, Runtime};
 
 use super::{
     csv,
-    sql::{self, Database, quote},
+    sql::{self, Database},
 };
 use crate::{
     Dialect, Result,
+    names::quote,
     rows::Batch,
     table::{Column, Type},
 };

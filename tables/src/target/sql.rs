@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     Dialect, Plan, Result,
-    rows::{self, Batch},
+    names::quote,
+    rows::{self, Batch, Cell},
     table::{Column, Role, Table, Type},
 };
 
@@ -61,9 +62,15 @@ pub fn apply<D: Database>(
         Mode::Upsert(key) => Upsert::begin(database, plan, key)?,
         _ => Upsert::default(),
     };
-    let tally = rows::pump(plan, &last_ids, |batch| {
-        let table = &plan.tables[batch.table];
-        database.insert(upsert.stage(batch.table).unwrap_or(&table.name), &table.columns, &batch)
+    let tally = rows::pump(plan, &last_ids, |mut batch| {
+        let (table, stage) = (&plan.tables[batch.table], upsert.stage(batch.table));
+        // SQLite numbers the rows of a new table just as the batch does, and then need not search for their places.
+        let numbers_itself =
+            D::DIALECT == Dialect::Sqlite && stage.is_none() && changes.extensions[batch.table].is_none();
+        if let Some(id) = table.position(Role::Id).filter(|_| numbers_itself && !table.mapped) {
+            batch.cells.chunks_exact_mut(batch.width).for_each(|row| row[id] = Cell::Null);
+        }
+        database.insert(stage.unwrap_or(&table.name), &table.columns, &batch)
     })?;
     let replaced = upsert.finish(database, plan, catalog, &last_ids)?;
     Ok(plan.receipt(tally, replaced))
@@ -113,8 +120,4 @@ pub fn definitions(columns: &[Column], dialect: Dialect) -> String {
 
 pub fn names(columns: &[Column]) -> String {
     columns.iter().map(|column| quote(&column.name)).collect::<Vec<_>>().join(", ")
-}
-
-pub fn quote(name: &str) -> String {
-    format!("\"{}\"", name.replace('"', "\"\""))
 }

@@ -10,10 +10,11 @@ use rusqlite::{
 
 use super::{
     Mode, Receipt,
-    sql::{self, Database, quote},
+    sql::{self, Database},
 };
 use crate::{
-    Dialect, Plan, Result,
+    Dialect, Error, Plan, Result,
+    names::quote,
     rows::{Batch, Cell},
     table::{Column, Table, Type},
 };
@@ -27,17 +28,30 @@ pub struct Sqlite(Connection);
 pub fn load(path: &Path, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
     let is_new = !path.exists();
     let loaded = Sqlite::begin(path).and_then(|database| sql::load(database, plan, mode));
-    if loaded.is_err() && is_new && fs::metadata(path).is_ok_and(|file| file.len() == 0) {
-        // Rolled back to nothing. If it cannot be removed, the first error is still the one to report.
-        let _ = fs::remove_file(path);
+    if loaded.is_err() {
+        // Whatever fails here, the first error is the one to report.
+        let _ = clear_up(path, is_new);
     }
     loaded
 }
 
+fn clear_up(path: &Path, is_new: bool) -> Result<()> {
+    // After a failed write, SQLite leaves its journal for the next reader to play back.
+    open(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?.execute_batch("PRAGMA schema_version")?;
+    if is_new && fs::metadata(path).is_ok_and(|file| file.len() == 0) {
+        fs::remove_file(path).map_err(Error::file(path))?;
+    }
+    Ok(())
+}
+
+fn open(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
+    // After a `.`, neither `:memory:` nor `file:…` is anything but the name of a file.
+    Connection::open_with_flags(Path::new(".").join(path), flags)
+}
+
 impl Sqlite {
     pub fn begin(path: &Path) -> Result<Self> {
-        // After a `.`, neither `:memory:` nor `file:…` is anything but the name of a file.
-        let connection = Connection::open_with_flags(Path::new(".").join(path), OpenFlags::default())?;
+        let connection = open(path, OpenFlags::default())?;
         connection.busy_timeout(WAIT_FOR_LOCK)?;
         connection.set_prepared_statement_cache_capacity(64);
         // Children are written before their parents. The page size counts only in a new file.

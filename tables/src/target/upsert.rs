@@ -2,11 +2,11 @@
 
 use super::{
     catalog::Catalog,
-    sql::{self, Database, quote},
+    sql::{self, Database},
 };
 use crate::{
     Error, Plan, Result,
-    names::fold,
+    names::{fold, quote},
     table::{Role, Table, Type},
 };
 

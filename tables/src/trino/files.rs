@@ -58,6 +58,14 @@ pub fn check(
 
 fn check_line(line: &[u8], checker: &mut Checker<'_>) -> Result<(), String> {
     let line = line.strip_suffix(b"\r").unwrap_or(line);
+    if line.len() > MAX_LINE || !line.contains(&b'\r') {
+        return check_record(line, checker);
+    }
+    let checked = line.split(|&byte| byte == b'\r').try_for_each(|record| check_record(record, checker));
+    checked.map_err(|reason| format!("Trino ends a line at each bare CR, and then finds a fault: {reason}"))
+}
+
+fn check_record(line: &[u8], checker: &mut Checker<'_>) -> Result<(), String> {
     Err(match line.trim_ascii_start() {
         [] => "a blank line, which fails the query".into(),
         [b'[', ..] => {
@@ -65,7 +73,6 @@ fn check_line(line: &[u8], checker: &mut Checker<'_>) -> Result<(), String> {
         }
         [first, ..] if *first != b'{' => "not a JSON object, which fails the query".into(),
         _ if line.len() > MAX_LINE => format!("longer than the limit of {} MiB", MAX_LINE >> 20),
-        _ if line.contains(&b'\r') => "a bare CR, which Trino takes for a line end; end lines with LF or CRLF".into(),
         _ => match std::str::from_utf8(line) {
             Ok(line) => return checker.check(line),
             Err(error) => format!("byte {} is not UTF-8, which fails the query", error.valid_up_to() + 1),

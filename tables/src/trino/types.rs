@@ -5,9 +5,12 @@ use std::mem;
 use indexmap::IndexMap;
 use jhound_analyzer::Step;
 
-use crate::shape::{Scalars, Shape};
+use crate::{
+    names::quote,
+    shape::{Scalars, Shape},
+};
 
-const HIDDEN_COLUMNS: [&str; 5] = ["$path", "$bucket", "$file_size", "$file_modified_time", "$partition"];
+const HIDDEN_COLUMNS: [&str; 3] = ["$path", "$file_size", "$file_modified_time"];
 
 /// A node for each path, the record's first.
 pub struct Types {
@@ -56,7 +59,7 @@ fn objection(key: &str, nested: bool) -> Option<&'static str> {
         _ if key.contains(',') => "has a comma, which fails the DDL",
         _ if key.trim() != key => "has white space at an end, which fails the DDL",
         _ if !key.is_ascii() => "is not ASCII, and some versions of Trino leave such a column empty",
-        _ if key.contains(char::is_control) => "has a control character, which no column name can",
+        _ if key.contains(char::is_control) => "has a control character, which is not safe to print in a statement",
         _ if nested && !key.chars().all(fits_a_field) => {
             "has a character outside A-Z a-z 0-9 _ . $ and space, which fails the DDL"
         }
@@ -140,8 +143,4 @@ impl Node {
             _ => "VARCHAR",
         }
     }
-}
-
-fn quote(name: &str) -> String {
-    format!("\"{}\"", name.replace('"', "\"\""))
 }

@@ -42,7 +42,7 @@ fn types_follow_all_the_values() {
 
 #[test]
 fn files_as_people_save_them_are_accepted() {
-    assert_eq!(columns("\u{feff}{\"b-c\":1}\r\n{}\r\n {\"a\":\"x\"} "), [r#""b-c" BIGINT"#, r#""a" VARCHAR"#]);
+    assert_eq!(columns("\u{feff}{\"b-c\":1}\r\n{}\r{}\n {\"a\":\"x\"} "), [r#""b-c" BIGINT"#, r#""a" VARCHAR"#]);
 }
 
 #[test]

@@ -155,3 +155,14 @@ fn the_ddl_is_what_a_load_runs() {
     database.load(&[PEOPLE]);
     assert_eq!(database.rows("SELECT sql || ';\n' FROM sqlite_schema WHERE name LIKE 't%'").join("\n"), ddl);
 }
+
+#[test]
+fn rows_of_many_large_tables_keep_their_parents() {
+    let text = "x".repeat(9_000);
+    let lists: Vec<_> = (0..30).map(|list| format!(r#""list_{}":["{text}"]"#, "x".repeat(list))).collect();
+    let lines: String = (0..130).map(|n| format!("{{\"n\":{n},{}}}\n", lists.join(","))).collect();
+    let mut database = Database::sqlite();
+    assert_eq!(database.load(&[&lines]).tables.len(), 31);
+    let joined = "SELECT count(*) FROM t JOIN t__list_xx child ON _parent_id = t._id AND child._id = n + 1 AND length(value) = 9000";
+    assert_eq!(database.rows(joined), ["130"]);
+}
