@@ -17,14 +17,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Crawl CKAN portals, profile every JSON document, and ask SQL questions of the results.
-#[derive(Parser)]
-#[command(version, max_term_width = 110)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
 fn main() -> ExitCode {
-    exit::finish(Cli::parse().command.run())
+    exit::finish(commands::Cli::parse().run())
 }

@@ -1,4 +1,35 @@
-//! A streaming JSON scanner and profiler.
+//! A streaming JSON scanner and profiler: bytes in, [`Profile`] out, in bounded memory and on all cores.
+//!
+//! An [`Input`] is a file, a stream or bytes, packed or not. It holds one [`Document`], or one for each JSON member of
+//! a zip.
+//!
+//! ```
+//! use jhound_analyzer::{Input, Kind, Options, Rule};
+//!
+//! let text = r#"{"updated": "2026-05-04", "docks": [{"size": 12}, {"size": "9"}, {"size": 30, "shut": true}]}"#;
+//! let profile = Input::bytes("docks.json", text).profile(&Options::default()).remove(0).result?;
+//!
+//! assert_eq!((profile.kind, profile.rows_path.as_deref(), profile.row_count), (Kind::Other, Some("docks[]"), 3));
+//! assert_eq!(profile.field("docks[].size").unwrap().counts.mix(), "num 67% · str 33%");
+//! assert_eq!(profile.field("shut").unwrap().absent_rows, Some(2));
+//! assert!(profile.breaks(Rule::MixedTypes));
+//! # Ok::<(), jhound_analyzer::Error>(())
+//! ```
+//!
+//! A document that cannot be read gives a [`Failure`] that says what it is instead, or what the mistake is and where.
+//!
+//! ```
+//! use jhound_analyzer::{Cause, Error, Input, Options};
+//!
+//! let outcome = Input::bytes("docks.json", "[1,\n 2,]").profile(&Options::default()).remove(0);
+//! let Err(Error::Document(failure)) = outcome.result else { panic!("it has a trailing comma") };
+//!
+//! assert_eq!((failure.cause, failure.place.unwrap().line), (Cause::Malformed, 2));
+//! ```
+//!
+//! To read the tokens themselves, give [`Document::scan`] a [`scan::Visitor`]. To compare two profiles, see [`diff`].
+
+#![warn(missing_docs)]
 
 #[macro_use]
 mod macros;
@@ -14,6 +45,7 @@ mod profile;
 pub mod scan;
 mod tally;
 mod values;
+pub mod words;
 
 pub use crate::{
     diff::{Change, ChangeKind, diff},

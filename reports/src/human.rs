@@ -10,28 +10,7 @@
 
 use std::fmt::Display;
 
-pub use jhound_analyzer::percent;
-
-/// A whole number with grouped digits.
-pub fn count(number: u64) -> String {
-    let mut digits = number.to_string();
-    for at in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
-        digits.insert(at, ',');
-    }
-    digits
-}
-
-/// A count and a regular English noun.
-pub fn plural(number: u64, noun: &str) -> String {
-    let after_consonant = |stem: &&str| !stem.ends_with(['a', 'e', 'o', 'u']);
-    let (stem, ending) = match noun.strip_suffix('y').filter(after_consonant) {
-        _ if number == 1 => (noun, ""),
-        Some(stem) => (stem, "ies"),
-        None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => (noun, "es"),
-        None => (noun, "s"),
-    };
-    format!("{} {stem}{ending}", count(number))
-}
+pub use jhound_analyzer::words::{count, percent, plural};
 
 /// Bytes, in powers of a thousand.
 pub fn size(bytes: u64) -> String {

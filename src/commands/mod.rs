@@ -1,10 +1,12 @@
 //! A file for each command.
 
 mod audit;
+mod completions;
 mod crawl;
 mod diff;
 mod families;
 mod load;
+mod man;
 pub mod profile;
 mod report;
 mod runs;
@@ -13,10 +15,26 @@ mod sql;
 mod transform;
 mod worker;
 
+use clap::{CommandFactory, Parser, Subcommand};
+
 use crate::exit::Status;
 
-#[derive(clap::Subcommand)]
-pub enum Command {
+/// Crawl CKAN portals, profile every JSON document, and ask SQL questions of the results
+#[derive(Parser)]
+#[command(name = "jhound", version, max_term_width = 110)]
+#[command(after_help = "\
+Examples:
+  jhound crawl https://data.stadt-zuerich.ch --limit 50
+  jhound sql --list
+  jhound profile stations.json
+  jhound load stations.json --into stations.db")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
     Crawl(Box<crawl::Args>),
     Audit(audit::Args),
     Sql(sql::Args),
@@ -29,23 +47,27 @@ pub enum Command {
     Transform(transform::Args),
     Load(load::Args),
     Worker(worker::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
-impl Command {
+impl Cli {
     pub fn run(self) -> anyhow::Result<Status> {
-        match self {
-            Self::Crawl(args) => crawl::run(*args),
-            Self::Audit(args) => audit::run(args),
-            Self::Sql(args) => sql::run(args),
-            Self::Runs(args) => runs::run(args),
-            Self::Profile(args) => profile::run(args),
-            Self::Diff(args) => diff::run(args),
-            Self::Report(args) => report::run(args),
-            Self::Families(args) => families::run(args),
-            Self::Schema(args) => schema::run(args),
-            Self::Transform(args) => transform::run(args),
-            Self::Load(args) => load::run(args),
-            Self::Worker(args) => worker::run(args),
+        match self.command {
+            Command::Crawl(args) => crawl::run(*args),
+            Command::Audit(args) => audit::run(args),
+            Command::Sql(args) => sql::run(args),
+            Command::Runs(args) => runs::run(args),
+            Command::Profile(args) => profile::run(args),
+            Command::Diff(args) => diff::run(args),
+            Command::Report(args) => report::run(args),
+            Command::Families(args) => families::run(args),
+            Command::Schema(args) => schema::run(args),
+            Command::Transform(args) => transform::run(args),
+            Command::Load(args) => load::run(args),
+            Command::Worker(args) => worker::run(args),
+            Command::Completions(args) => completions::run(args, Cli::command()),
+            Command::Man(args) => man::run(args, Cli::command()),
         }
     }
 }

@@ -9,6 +9,7 @@ mod crawl;
 mod desk;
 mod families;
 mod load;
+mod manual;
 mod profile;
 mod report;
 #[cfg(unix)]

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use strum::VariantArray;
 
-use crate::{Counts, Field, Path, Profile, Step, Type, percent};
+use crate::{Counts, Field, Path, Profile, Step, Type, words::percent};
 
 /// The values at one path, and all below it.
 #[derive(Debug, Clone, Default)]

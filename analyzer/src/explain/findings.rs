@@ -7,6 +7,7 @@ use crate::{
     Document, Field, Finding, Place, Rule, Step, Type,
     tally::{Limit, Node, NodeId, Tally},
     values::{Seen, Spelling, StringTally},
+    words::{self, plural},
 };
 
 const POSTGRES_COLUMNS: usize = 1600;
@@ -62,7 +63,7 @@ impl Drafts {
         if let Some(first) = tally.bad_lines.first.first() {
             let skipped = Seen::times(tally.bad_lines.count, first.offset);
             self.add(Rule::MalformedLines, None, skipped, || {
-                format!("{} skipped; in the first, {}", some(skipped.count, "line"), first.mistake)
+                format!("{} skipped; in the first, {}", plural(skipped.count, "line"), first.mistake)
             });
         }
         self.add(Rule::Utf16, None, Seen::times(document.is_utf16().into(), 0), || {
@@ -71,7 +72,7 @@ impl Drafts {
         self.add(Rule::Bom, None, Seen::times(document.has_bom.into(), 0), || {
             "a byte-order mark comes before the text".into()
         });
-        let in_keys = |seen: Seen, what: &'static str| move || format!("{what} in {}", some(seen.count, "key"));
+        let in_keys = |seen: Seen, what: &'static str| move || format!("{what} in {}", plural(seen.count, "key"));
         self.add(Rule::NulCharacters, None, tally.keys_with_nul, in_keys(tally.keys_with_nul, "NUL"));
         self.add(
             Rule::LoneSurrogate,
@@ -117,7 +118,7 @@ impl Drafts {
             if containers.count + node.count(Type::Null) == node.value_count() && listing.is_childless(*id) {
                 let what = if node.seen(Type::Array).any() { "array" } else { "object" };
                 self.add(Rule::AlwaysEmpty, path, containers, || {
-                    format!("{}, always empty", some(containers.count, what))
+                    format!("{}, always empty", plural(containers.count, what))
                 });
             }
         }
@@ -140,12 +141,14 @@ impl Drafts {
         let repeats = node.counts.repeats;
         let which = if node.place.step == Step::Entry || path.is_none() { "a key" } else { "the key" };
         self.add(Rule::DuplicateKeys, path, repeats, || {
-            format!("{which} stands again in its object {}", some(repeats.count, "time"))
+            format!("{which} stands again in its object {}", plural(repeats.count, "time"))
         });
         if let Some(numbers) = node.numbers() {
-            self.add(Rule::NonFinite, path, numbers.non_finite, || some(numbers.non_finite.count, "non-finite number"));
+            self.add(Rule::NonFinite, path, numbers.non_finite, || {
+                plural(numbers.non_finite.count, "non-finite number")
+            });
             self.add(Rule::UnsafeIntegers, path, numbers.past_53_bits, || {
-                match (some(numbers.past_53_bits.count, "integer"), numbers.past_64_bits) {
+                match (plural(numbers.past_53_bits.count, "integer"), numbers.past_64_bits) {
                     (all, 0) => format!("{all} past 2^53"),
                     (all, wider) => format!("{all} past 2^53, {wider} of them past 64 bits"),
                 }
@@ -153,8 +156,10 @@ impl Drafts {
         }
         if let Some(strings) = node.strings() {
             let (nul, lone) = (strings.with_nul, strings.with_lone_surrogate);
-            self.add(Rule::NulCharacters, path, nul, || format!("NUL in {}", some(nul.count, "string")));
-            self.add(Rule::LoneSurrogate, path, lone, || format!("a lone surrogate in {}", some(lone.count, "string")));
+            self.add(Rule::NulCharacters, path, nul, || format!("NUL in {}", plural(nul.count, "string")));
+            self.add(Rule::LoneSurrogate, path, lone, || {
+                format!("a lone surrogate in {}", plural(lone.count, "string"))
+            });
         }
     }
 
@@ -168,11 +173,11 @@ impl Drafts {
         let of_all = |seen: Seen, what: &'static str| {
             move || match (seen.count, all) {
                 (1, 1) => format!("its one string is {what}"),
-                (count, all) if count == all => format!("all {} are {what}", some(all, "string")),
+                (count, all) if count == all => format!("all {} are {what}", plural(all, "string")),
                 (count, all) => format!(
                     "{} of {} {} {what}",
-                    grouped(count),
-                    some(all, "string"),
+                    words::count(count),
+                    plural(all, "string"),
                     if count == 1 { "is" } else { "are" }
                 ),
             }
@@ -254,13 +259,4 @@ fn names_a_code(path: &str) -> bool {
     };
     let is_an_id = name == "id" || name.starts_with("id_") || ["_id", "Id", "ID"].iter().any(|end| name.ends_with(end));
     is_an_id || AT_AN_END.into_iter().any(is_at_an_end)
-}
-
-/// `1 line`, `1,200 lines`.
-pub(super) fn some(count: u64, noun: &str) -> String {
-    [grouped(count).as_str(), " ", noun, if count == 1 { "" } else { "s" }].concat()
-}
-
-fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }

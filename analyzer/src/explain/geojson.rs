@@ -5,13 +5,14 @@ use std::fmt::Display;
 use strum::VariantArray;
 
 use super::{
-    findings::{Drafts, some},
+    findings::Drafts,
     outline::{At, Outline},
 };
 use crate::{
     Geo, Kind, Rule, Type,
     tally::{GeoTally, GeoType},
     values::{Axis, Seen},
+    words::plural,
 };
 
 /// What may stand at a path.
@@ -219,7 +220,7 @@ impl Checker<'_> {
             let path = at.path().to_string();
             self.drafts.add(rule, Some(path.as_str()).filter(|path| !path.is_empty()), seen, || match seen.count {
                 1 => fault.to_string(),
-                count => format!("{fault}, {}", some(count, "time")),
+                count => format!("{fault}, {}", plural(count, "time")),
             });
         }
     }

@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+use crate::words::percent;
+
 stable_names! {
     /// The six types of JSON.
     pub enum Type {
@@ -100,20 +102,5 @@ impl std::ops::AddAssign for Counts {
         self.numeric_strings += other.numeric_strings;
         self.boolean_strings += other.boolean_strings;
         self.empty_strings += other.empty_strings;
-    }
-}
-
-/// A share in whole per cent that says `0%` only of none and `100%` only of all.
-///
-/// ```
-/// use jhound_analyzer::percent;
-///
-/// assert_eq!([percent(2, 3), percent(1, 900), percent(899, 900)], ["67%", "<1%", ">99%"]);
-/// ```
-pub fn percent(part: u64, whole: u64) -> String {
-    match (part as f64 * 100.0 / whole.max(1) as f64).round() as u64 {
-        0 if part > 0 => "<1%".into(),
-        100 if part < whole => ">99%".into(),
-        share => format!("{share}%"),
     }
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    counts::{Counts, Type, percent},
+    counts::{Counts, Type},
     field::{
         Bin, Common, DateSpelling, Decimal, Distinct, Field, Lengths, NumberFigures, OddOne, Spread, StringFigures,
     },

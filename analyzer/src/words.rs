@@ -1,0 +1,37 @@
+//! Counts as people write them, for findings here and for reports.
+
+/// A whole number with grouped digits.
+pub fn count(number: u64) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// A count and a regular English noun.
+pub fn plural(number: u64, noun: &str) -> String {
+    let after_consonant = |stem: &&str| !stem.ends_with(['a', 'e', 'o', 'u']);
+    let (stem, ending) = match noun.strip_suffix('y').filter(after_consonant) {
+        _ if number == 1 => (noun, ""),
+        Some(stem) => (stem, "ies"),
+        None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => (noun, "es"),
+        None => (noun, "s"),
+    };
+    format!("{} {stem}{ending}", count(number))
+}
+
+/// A share in whole per cent that says `0%` only of none and `100%` only of all.
+///
+/// ```
+/// use jhound_analyzer::words::percent;
+///
+/// assert_eq!([percent(2, 3), percent(1, 900), percent(899, 900)], ["67%", "<1%", ">99%"]);
+/// ```
+pub fn percent(part: u64, whole: u64) -> String {
+    match (part as f64 * 100.0 / whole.max(1) as f64).round() as u64 {
+        0 if part > 0 => "<1%".into(),
+        100 if part < whole => ">99%".into(),
+        share => format!("{share}%"),
+    }
+}

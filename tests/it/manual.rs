@@ -1,0 +1,114 @@
+//! The docs are true and whole: their examples run, and nothing public goes unmentioned.
+
+use std::{fmt::Display, fs, path::Path, process::Command};
+
+use regex::Regex;
+use strum::VariantArray;
+use walkdir::WalkDir;
+
+use crate::desk::{Desk, Ran};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn page(name: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
+}
+
+fn pages() -> Vec<String> {
+    let names = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().file_name());
+    let docs = names.map(|name| format!("docs/{}", name.display())).filter(|name| name.ends_with(".md"));
+    docs.chain(["README.md".into()]).collect()
+}
+
+fn captures(pattern: &str, text: &str) -> Vec<String> {
+    Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
+}
+
+#[track_caller]
+fn assert_mentions(name: &str, words: impl IntoIterator<Item = impl Display>) {
+    let (text, words): (_, Vec<_>) = (page(name), words.into_iter().map(|word| format!("`{word}`")).collect());
+    let missing: Vec<_> = words.iter().filter(|word| !text.contains(*word)).collect();
+    assert!(!words.is_empty() && missing.is_empty(), "{name} lacks {missing:?}");
+}
+
+/// A `console` block is a shell session. In its output a line `...` stands for any lines, and `[..]` for any text.
+#[cfg(unix)]
+#[test]
+fn examples_print_what_the_docs_show() {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_jhound")).parent().unwrap();
+    let (mut ran, mut wrong) = (0, Vec::new());
+    for name in pages() {
+        let desk = Desk::new();
+        for file in
+            WalkDir::new(Path::new(ROOT).join("examples")).into_iter().flatten().filter(|it| it.path().is_file())
+        {
+            desk.write(file.path().strip_prefix(ROOT).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
+        for session in captures(r"(?s)```console(\n.*?)\n```", &page(&name)) {
+            for step in session.split("\n$ ").skip(1) {
+                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+                let mut shell = Command::new("sh");
+                shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(desk.path("")).env_clear();
+                let printed = Ran::of(shell.env("PATH", format!("{}:/usr/bin:/bin", binaries.display()))).out;
+                let line = |line: &str| match line {
+                    "..." => "(.*\n)*".into(),
+                    _ => regex::escape(line).replace(r"\[\.\.\]", ".*") + "\n",
+                };
+                let expected =
+                    Regex::new(&format!(r"^{}\s*$", shown.trim_end().lines().map(line).collect::<String>())).unwrap();
+                wrong.extend((!expected.is_match(&printed)).then(|| format!("{name}: $ {command}\n{printed}")));
+                ran += 1;
+            }
+        }
+    }
+    assert!(ran > 0 && wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn every_command_and_flag_is_documented_and_has_an_example() {
+    let (desk, manual) = (Desk::new(), pages().iter().map(|name| page(name)).collect::<String>());
+    let commands = captures(r"(?m)^  ([a-z]+)  ", &desk.ok("--help"));
+    assert!(commands.len() > 10);
+    let mut missing = Vec::new();
+    for command in commands.iter().filter(|command| *command != "help") {
+        let help = desk.ok(&format!("{command} --help"));
+        assert!(help.contains(&format!("Examples:\n  jhound {command}")), "{help}");
+        let flags = captures(r"(?m)^ {2,6}(?:-\w, )?(--[a-z-]+)", &help).into_iter().filter(|flag| flag != "--help");
+        missing.extend(flags.chain([format!("jhound {command}")]).filter(|word| !manual.contains(word)));
+    }
+    assert_eq!(missing, [""; 0]);
+}
+
+#[test]
+fn every_cause_rule_kind_and_view_is_documented() {
+    assert_mentions("docs/causes.md", jhound_crawler::Cause::VARIANTS);
+    assert_mentions("docs/metrics.md", jhound_analyzer::Cause::VARIANTS);
+    assert_mentions("docs/metrics.md", jhound_analyzer::Kind::VARIANTS);
+    assert_mentions("docs/audits.md", jhound_analyzer::ChangeKind::VARIANTS);
+    for rule in jhound_analyzer::Rule::VARIANTS {
+        assert!(
+            page("docs/rules.md").contains(&format!("| `{rule}` | {} |", rule.severity())),
+            "docs/rules.md lacks {rule}"
+        );
+    }
+    assert_mentions("docs/sql.md", captures(r"(?m)^CREATE VIEW (\w+)", &page("migrations/0001_schema.sql")));
+}
+
+#[test]
+fn links_lead_somewhere_and_the_readme_lists_every_page() {
+    for name in pages() {
+        assert!(name == "README.md" || page("README.md").contains(&format!("({name})")), "the README lacks {name}");
+        for link in captures(r"\]\(([\w./-]+\.(?:md|png)|[./]*examples[\w./-]*)[#)]", &page(&name)) {
+            assert!(Path::new(ROOT).join(&name).with_file_name(&link).exists(), "{name} links to {link}");
+        }
+    }
+}
+
+#[test]
+fn completions_and_man_pages_come_from_the_flags() {
+    let desk = Desk::new();
+    assert!(desk.ok("completions zsh").contains("--per-host"));
+    assert!(desk.ok("man").contains(r"jhound\-crawl(1)"));
+    desk.ok("man --out pages");
+    assert!(desk.read("pages/jhound-crawl.1").contains(r"\-\-per\-host"));
+}
