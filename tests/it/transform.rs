@@ -1,118 +1,104 @@
 //! `jhound transform`, as a process.
 
 use std::{
-    fs,
-    io::Write,
-    process::{Command, Stdio},
+    fs::{self, File},
+    process::Stdio,
 };
 
-use tempfile::TempDir;
+use crate::desk::{Desk, Ran};
 
 const RENAME: &str = r#"[{"operation": "shift", "spec": {"a": "b"}}]"#;
 
-struct Folder(TempDir);
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("spec", RENAME);
+    desk
+}
 
-impl Folder {
-    fn with(files: &[(&str, &[u8])]) -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("spec"), RENAME).unwrap();
-        files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
-        Self(folder)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jhound"));
-        command.arg("transform").args(arguments.split(' ')).current_dir(&self.0);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    /// The exit status, standard output and standard error.
-    fn run(&self, arguments: &str, input: &str) -> (i32, String, String) {
-        let mut child = self.command(arguments).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
+fn piped(arguments: &str, input: &str) -> Ran {
+    let desk = desk();
+    desk.write("input", input);
+    Ran::of(desk.command(arguments).stdin(File::open(desk.path("input")).unwrap()))
 }
 
 #[test]
 fn standard_input_is_the_default() {
-    let folder = Folder::with(&[]);
-    assert_eq!(folder.run("spec", "{\"a\":1}\n{\"a\":2}\n"), (0, "{\"b\":1}\n{\"b\":2}\n".into(), String::new()));
-    assert_eq!(folder.run("spec - --pretty", r#"{"a":[1,{}]}"#).1, "{\n  \"b\": [\n    1,\n    {}\n  ]\n}\n");
-    assert_eq!(folder.run("spec --rows d", r#"{"d":[{"a":1}]}"#).1, "{\"b\":1}\n");
+    let ran = piped("transform spec", "{\"a\":1}\n{\"a\":2}\n").ends_with(0);
+    assert_eq!((ran.out.as_str(), ran.err.as_str()), ("{\"b\":1}\n{\"b\":2}\n", ""));
+    assert_eq!(piped("transform spec - --pretty", r#"{"a":[1,{}]}"#).out, "{\n  \"b\": [\n    1,\n    {}\n  ]\n}\n");
+    assert_eq!(piped("transform spec --rows d", r#"{"d":[{"a":1}]}"#).out, "{\"b\":1}\n");
+}
+
+#[test]
+fn the_output_can_be_profiled() {
+    let rows = piped("transform spec --each", r#"[{"a":1},{"a":2}]"#).out;
+    let profile = &piped("profile - --format json", &rows).ends_with(0).json()[0];
+    assert_eq!((profile["row_count"].as_u64(), profile["fields"][0]["path"].as_str()), (Some(2), Some("b")));
 }
 
 #[test]
 fn specs_and_inputs_are_read_as_people_save_them() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let (spec, wide) = (utf16(&format!("// é\r\n{RENAME}")), utf16(r#"[{"a":"é"}]"#));
-    let folder = Folder::with(&[("spec", &spec), ("wide", &wide), ("latin", b"[{\"a\":\"\xe9\"}]")]);
-    let (status, out, _) = folder.run("spec wide latin --each --encoding latin1", "");
-    assert_eq!((status, out.as_str()), (0, "{\"b\":\"é\"}\n{\"b\":\"é\"}\n"));
+    let desk = Desk::new();
+    desk.write("spec", utf16(&format!("// é\r\n{RENAME}")));
+    desk.write("wide", utf16(r#"[{"a":"é"}]"#)).write("latin", b"[{\"a\":\"\xe9\"}]");
+    assert_eq!(desk.ok("transform spec wide latin --each --encoding latin1"), "{\"b\":\"é\"}\n{\"b\":\"é\"}\n");
 }
 
 #[test]
 fn a_bad_spec_is_refused_before_any_input_is_read() {
-    let folder = Folder::with(&[("bad", b"{\n\"a\": \"&9\"}")]);
-    let (status, _, complaint) = folder.run("bad --operation shift missing.json", "");
-    assert_eq!(status, 2);
-    assert!(complaint.contains("bad: line 2, column 6") && !complaint.contains("missing.json"), "{complaint}");
-    assert_eq!(folder.run("no-such-spec missing.json", "").0, 2);
+    let desk = Desk::new();
+    let err =
+        desk.write("bad", "{\n\"a\": \"&9\"}").run("transform bad --operation shift missing.json").ends_with(2).err;
+    assert!(err.contains("bad: line 2, column 6") && !err.contains("missing.json"), "{err}");
+    desk.run("transform no-such-spec missing.json").ends_with(2);
 }
 
 #[test]
-fn a_failed_input_stops_neither_the_others_nor_harms_the_output_file() {
-    let folder = Folder::with(&[("good", br#"{"a":1}"#), ("cut", br#"{"a":"#), ("out", b"old")]);
-    let (status, out, complaint) = folder.run("spec cut good", "");
-    assert_eq!((status, out.as_str()), (1, "{\"b\":1}\n"));
-    assert!(complaint.starts_with("jhound: cut: "), "{complaint}");
+fn a_failed_input_neither_stops_the_others_nor_harms_the_output_file() {
+    let desk = desk();
+    desk.write("good", r#"{"a":1}"#).write("cut", r#"{"a":"#).write("out", "old");
+    let ran = desk.run("transform spec cut good").ends_with(1);
+    assert!(ran.out == "{\"b\":1}\n" && ran.err.starts_with("jhound: cut: "), "{ran:?}");
 
-    assert_eq!((folder.run("spec good cut --out out", "").0, folder.read("out")), (1, "old".into()));
-    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 4, "no draft is left behind");
-    assert_eq!((folder.run("spec good --out good", "").0, folder.read("good")), (0, "{\"b\":1}\n".into()));
-    assert_eq!(folder.run("spec good --out no/such/folder", "").0, 3);
+    desk.run("transform spec good cut --out out").ends_with(1);
+    assert_eq!(desk.read("out"), "old");
+    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 4, "no draft is left behind");
+    desk.ok("transform spec good --out good");
+    assert_eq!(desk.read("good"), "{\"b\":1}\n");
+    desk.run("transform spec good --out no/such/folder").ends_with(3);
 }
 
 #[cfg(unix)]
 #[test]
 fn the_output_file_keeps_its_permissions_and_its_links() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = Folder::with(&[("out", b"old")]);
-    let file = folder.0.path().join("out");
-    fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
-    symlink("out", folder.0.path().join("link")).unwrap();
-    assert_eq!(folder.run("spec --out link", r#"{"a":1}"#).0, 0);
-    assert_eq!(
-        (folder.read("out"), fs::metadata(file).unwrap().permissions().mode() & 0o777),
-        ("{\"b\":1}\n".into(), 0o640)
-    );
+    let desk = desk();
+    desk.write("input", r#"{"a":1}"#).write("out", "old");
+    fs::set_permissions(desk.path("out"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("out", desk.path("link")).unwrap();
+    desk.ok("transform spec input --out link");
+    assert_eq!(desk.read("out"), "{\"b\":1}\n");
+    assert_eq!(fs::metadata(desk.path("out")).unwrap().permissions().mode() & 0o777, 0o640);
 }
 
 #[test]
 fn whatever_is_left_out_is_reported() {
-    let folder = Folder::with(&[]);
-    let (status, out, complaint) = folder.run("spec", r#"{"a":1,"a":2}"#);
-    assert_eq!((status, out.as_str()), (0, "{\"b\":2}\n"));
-    assert!(complaint.contains("1 repeated key"), "{complaint}");
+    let ran = piped("transform spec", r#"{"a":1,"a":2}"#).ends_with(0);
+    assert!(ran.out == "{\"b\":2}\n" && ran.err.contains("1 repeated key"), "{ran:?}");
 
-    let (status, _, complaint) = folder.run("spec", "{}\n{}\n{oops}\n");
-    assert!(status == 1 && complaint.contains("1 bad line, the first at line 3"), "{complaint}");
+    let err = piped("transform spec", "{}\n{}\n{oops}\n").ends_with(1).err;
+    assert!(err.contains("1 bad line, the first at line 3"), "{err}");
 
-    let (_, _, complaint) = folder.run("spec --explain", "{\"a\":1,\"z\":\"\u{9b}2J\"}");
-    assert_eq!(complaint, "-: 1 value went nowhere\n  step 1, z (1): \"\\u{9b}2J\" ×1\n");
+    let err = piped("transform spec --explain", "{\"a\":1,\"z\":\"\u{9b}2J\"}").err;
+    assert_eq!(err, "-: 1 value went nowhere\n  step 1, z (1): \"\\u{9b}2J\" ×1\n");
 }
 
 #[test]
 fn a_closed_pipe_is_a_quiet_exit() {
-    let folder = Folder::with(&[("rows", "{\"a\":1}\n".repeat(50_000).as_bytes())]);
-    let mut child = folder.command("spec rows").spawn().unwrap();
+    let desk = desk();
+    let mut command = desk.write("rows", "{\"a\":1}\n".repeat(50_000)).command("transform spec rows");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
