@@ -18,7 +18,7 @@ pub fn sentence(breaking: u64, harmless: u64) -> String {
 
 /// A row for each change, with the name of what changed where there is more than one thing.
 pub fn table<'a>(changes: impl IntoIterator<Item = (String, &'a Change)>) -> Table {
-    let columns = [Column::whole("effect"), Column::path("where").optional(), Column::whole("change")];
+    let columns = [Column::whole("effect"), Column::text("where").at_least(16).optional(), Column::whole("change")];
     let mut table = Table::new(columns.into_iter().chain([Column::prose("what happened")])).indented(2);
     for (place, change) in changes {
         let effect =

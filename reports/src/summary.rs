@@ -73,11 +73,11 @@ fn blocks(summary: &Summary, most: usize) -> Vec<Block> {
     if is_first {
         // A first run finds hundreds of warnings. They are for the report.
         let errors: Vec<_> = summary.new_findings.iter().filter(|found| found.severity == Severity::Error).collect();
-        blocks.extend(findings("Errors", &errors, summary.new.errors, most));
+        blocks.extend(findings("Errors", &errors, summary.new.errors, most, what_is_wrong));
     } else {
         let [new, fixed] = [&summary.new_findings, &summary.fixed_findings].map(Vec::from_iter);
-        blocks.extend(findings("New", &new, summary.new.total(), most));
-        blocks.extend(findings("Fixed", &fixed, summary.fixed.total(), most));
+        blocks.extend(findings("New", &new, summary.new.total(), most, what_is_wrong));
+        blocks.extend(findings("Fixed", &fixed, summary.fixed.total(), most, what_is_left));
         blocks.extend(harmless_changes(summary, most));
     }
     blocks.extend(causes(summary));
@@ -125,25 +125,44 @@ fn usable(Summary { run, .. }: &Summary) -> String {
     format!("Usable: {} of {whole} ({}){rest}; {} in all.", count(ok), percent(ok, checked), size(bytes))
 }
 
-fn findings(heading: &str, listed: &[&ListedFinding], total: u64, most: usize) -> Vec<Block> {
-    let columns = [Column::whole("severity"), Column::text("publisher").optional(), Column::path("where")];
-    let mut table = Table::new(columns.into_iter().chain([Column::whole("rule"), Column::prose("detail")])).indented(2);
+/// A line for each finding. A narrow terminal goes without the address and the publisher.
+fn findings(
+    heading: &str,
+    listed: &[&ListedFinding],
+    total: u64,
+    most: usize,
+    say: fn(&ListedFinding) -> String,
+) -> Vec<Block> {
+    let mut table = Table::new([
+        Column::whole("severity"),
+        Column::text("where").at_least(20),
+        Column::whole("rule"),
+        Column::text("detail").at_least(24).optional(),
+        Column::text("publisher").at_least(24).optional(),
+        Column::whole("url").optional(),
+    ])
+    .indented(2);
     for found in listed.iter().take(most) {
         let name = found.name.as_ref().or(found.resource_id.as_ref()).or(found.host.as_ref());
         let [dataset, name] = [found.dataset.as_ref(), name].map(|text| text.map_or("", String::as_str));
-        let detail = match &found.path {
-            Some(path) if found.category == Category::Quality => format!("{path}: {}", found.detail),
-            _ => found.detail.clone(),
-        };
-        table.row([
-            Cell::toned(found.severity.into(), found.severity.to_string()),
-            found.publisher.clone().unwrap_or_default().into(),
-            changes::place(dataset, name, found.member.as_deref()).into(),
-            found.rule.clone().into(),
-            detail.into(),
-        ]);
+        let place = changes::place(dataset, name, found.member.as_deref());
+        let [publisher, url] = [&found.publisher, &found.url].map(|text| text.clone().unwrap_or_default());
+        let rest = [place, found.rule.clone(), say(found), publisher, url].map(Cell::from);
+        table.row([Cell::toned(found.severity.into(), found.severity.to_string())].into_iter().chain(rest));
     }
     section(heading, table, total, listed.len().min(most))
+}
+
+fn what_is_wrong(found: &ListedFinding) -> String {
+    match &found.path {
+        Some(path) if found.category == Category::Quality => format!("{path}: {}", found.detail),
+        _ => found.detail.clone(),
+    }
+}
+
+fn what_is_left(found: &ListedFinding) -> String {
+    let still = found.cause_now.map(|cause| format!("still of no use: {cause}"));
+    still.or_else(|| found.path.clone()).unwrap_or_default()
 }
 
 /// The breaking ones are among the new findings.

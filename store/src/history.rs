@@ -167,7 +167,7 @@ fn change_of_verdict(then: Option<Cause>, now: Option<Cause>) -> Option<Change> 
         _ => return None,
     };
     let [old_value, new_value] = [then, now].map(|cause| cause.map(|cause| cause.to_string()));
-    Some(Change { old_value, new_value, ..Change::bare(change) })
+    Some(Change { old_value, new_value, breaking: change == ChangeKind::ResourceBroke, ..Change::bare(change) })
 }
 
 async fn found(session: &mut Session, run: RunId) -> Result<BTreeMap<ResourceKey, Found>> {

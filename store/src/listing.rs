@@ -21,7 +21,7 @@ const ENTRIES: (&str, &str, &str) = (
 
 /// Validators are offered only for the address that gave them, and only while its content is still stored.
 const PENDING: &str = "
-    SELECT l.resource_key, e.resource_id, e.url, e.fallback_url, e.private, e.dataset, e.name,
+    SELECT l.resource_key, l.tries, e.resource_id, e.url, e.fallback_url, e.private, e.dataset, e.name,
         v.etag, v.last_modified, v.content_type, v.download_bytes, v.hash, p.content
     FROM listed_rows l
     JOIN entry_rows e ON e.entry_key = l.entry_key
@@ -47,6 +47,8 @@ pub struct Pending {
     pub dataset: String,
     /// As [`Resource::name`].
     pub name: Option<String>,
+    /// How often a worker has begun on it and not left cleanly.
+    pub tries: u64,
     /// Its last download from this address.
     pub previous: Option<Box<Previous>>,
 }
@@ -92,6 +94,7 @@ pub struct Progress {
 #[derive(Deserialize)]
 struct PendingRow {
     resource_key: ResourceKey,
+    tries: u64,
     resource_id: String,
     url: String,
     fallback_url: Option<String>,
@@ -113,7 +116,8 @@ impl From<PendingRow> for Pending {
             let (validators, content) = (Validators { etag, last_modified }, ContentKey { hash, fingerprint });
             Box::new(Previous { validators, content, content_type, bytes: row.download_bytes })
         });
-        Self { key: row.resource_key, id: row.resource_id, url, fallback_url, private, dataset, name, previous }
+        let (key, id, tries) = (row.resource_key, row.resource_id, row.tries);
+        Self { key, id, url, fallback_url, private, dataset, name, tries, previous }
     }
 }
 
@@ -149,6 +153,13 @@ impl Store {
                    WHERE run_id = $1 AND resource_key IN (EACH $2) RETURNING tries";
         let tries: Vec<u64> = self.all(sql, &params![run, Param::ints(keys.iter().copied())]).await?;
         Ok(tries.into_iter().max().unwrap_or_default())
+    }
+
+    /// Takes back a try at those of some resources that have no outcome, for a worker that leaves cleanly.
+    pub async fn refund_tries(&self, run: RunId, keys: &[ResourceKey]) -> Result<()> {
+        let sql = "UPDATE listed_rows SET tries = tries - 1
+                   WHERE run_id = $1 AND resource_key IN (EACH $2) AND NOT done AND tries > 0";
+        self.execute(sql, &params![run, Param::ints(keys.iter().copied())]).await
     }
 
     /// How far a run that has not ended has come.

@@ -123,6 +123,8 @@ pub struct ListedFinding {
     pub path: Option<String>,
     pub detail: String,
     pub fix: String,
+    /// Why its resource is of no use in this run. A dead link that now leads to a web page is fixed, and no better.
+    pub cause_now: Option<Cause>,
 }
 
 const TALLY: &str = "count(*) FILTER (WHERE f.severity = 'error') AS errors,
@@ -153,7 +155,9 @@ impl Store {
         let (of_new, of_fixed) = (params![run, "new"], params![run, "fixed"]);
         let (new, fixed) = (session.one(&sql, &of_new).await?, session.one(&sql, &of_fixed).await?);
         let sql = format!(
-            "SELECT f.severity, category, rule, resource_id, member, dataset, publisher, name, url, host, path, detail, fix
+            "SELECT f.severity, category, rule, resource_id, member, dataset, publisher, name, url, host, path, detail, fix,
+                 (SELECT min(cause) FROM check_rows c WHERE c.run_id = $1 AND c.resource_key = f.resource_key
+                     AND (c.member = f.member OR c.member IS NULL)) AS cause_now
              FROM event_rows v CROSS JOIN findings f WHERE {EVENTS} AND NOT f.private
              ORDER BY f.severity <> 'error', f.severity <> 'warning', f.finding_id LIMIT {MOST_LISTED}"
         );

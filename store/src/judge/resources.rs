@@ -113,6 +113,7 @@ fn is_doubtful(cause: Cause) -> bool {
 fn of_verdict(check: &Check) -> Option<Sighting> {
     let (cause, detail) = (check.cause?, check.detail.clone().unwrap_or_default());
     let category = match cause.verdict() {
+        _ if check.only_guessed && cause.is_other_format() => return None,
         Verdict::Broken => Category::Broken,
         _ if is_doubtful(cause) && check.unknown_runs + 1 >= RUNS_BEFORE_ERROR => Category::Unreachable,
         _ => return None,

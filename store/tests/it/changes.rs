@@ -81,7 +81,7 @@ async fn any_two_runs_can_be_compared(database: Database) {
     assert_eq!(between(0, 1).await, ["a resource_broke"]);
     assert_eq!(
         between(1, 2).await,
-        ["a field_removed", "a resource_mended", "b resource_broke", "c resource_removed", "d resource_added"]
+        ["a field_removed", "b resource_broke", "a resource_mended", "c resource_removed", "d resource_added"]
     );
     assert_eq!(between(2, 3).await, NOTHING);
 }

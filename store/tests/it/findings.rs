@@ -9,6 +9,7 @@ on_both_databases!(
     a_finding_is_new_then_open_then_fixed_and_may_return,
     an_unknown_verdict_is_an_error_after_three_runs_in_a_row,
     our_own_limits_are_never_an_error,
+    our_own_guess_is_no_wrong_label,
     a_resource_that_cannot_be_read_keeps_its_other_findings,
     a_host_that_is_down_is_one_finding,
     only_a_whole_run_removes_anything,
@@ -43,7 +44,8 @@ async fn a_finding_is_new_then_open_then_fixed_and_may_return(database: Database
     );
 
     // Broken in another way is not mended.
-    assert_eq!(crawl(&store, &[("a", Json("<html></html>"))]).await.mended, 0);
+    let summary = crawl(&store, &[("a", Json("<html></html>"))]).await;
+    assert_eq!((summary.mended, summary.fixed_findings[0].cause_now), (0, Some(Html)));
     assert_eq!(findings(&store).await, ["a|html|error|new", "a|not_found|error|fixed"]);
 }
 
@@ -69,6 +71,13 @@ async fn our_own_limits_are_never_an_error(database: Database) {
         crawl(&store, &ours.map(|(name, cause)| (name, Failing(cause)))).await;
     }
     assert_eq!(findings(&store).await, NOTHING);
+}
+
+async fn our_own_guess_is_no_wrong_label(database: Database) {
+    let (store, page) = (database.open().await, Json("<html></html>"));
+    crawl(&store, &[("guessed-wrongly", page), ("guessed-rightly", GOOD)]).await;
+    assert_eq!(crawl(&store, &[("guessed-wrongly", page), ("guessed-rightly", page)]).await.broken_now, 1);
+    assert_eq!(findings(&store).await, ["guessed-rightly|html|error|new"]);
 }
 
 async fn a_resource_that_cannot_be_read_keeps_its_other_findings(database: Database) {

@@ -78,6 +78,8 @@ async fn workers_and_tries_are_counted(database: Database) {
     let keys = store.add_resources(&run, &["a", "b"].map(resource)).await.unwrap();
     assert_eq!(store.note_try(run.id, &keys[..1]).await.unwrap(), 1);
     assert_eq!(store.note_try(run.id, &keys).await.unwrap(), 2);
+    store.refund_tries(run.id, &keys[..1]).await.unwrap();
+    assert!(store.pending_among(run.id, &keys).await.unwrap().iter().all(|pending| pending.tries == 1));
     assert_eq!(store.running_settings(run.id).await.unwrap(), Some((PORTAL.into(), "{}".into())));
 
     let started_at = "2026-01-01T00:00:00Z".parse().unwrap();

@@ -99,7 +99,7 @@ impl Is<'_> {
     }
 }
 
-/// `name` is on a host of its own, and `name@host` on a shared one. A name that starts with `secret` is private.
+/// `name` is on a host of its own, and `name@host` on a shared one. It may start with `secret` or `guessed`.
 pub fn resource(name: &str) -> Resource {
     let (id, host) = name.split_once('@').unwrap_or((name, name));
     Resource {
@@ -108,6 +108,7 @@ pub fn resource(name: &str) -> Resource {
         declared_format: Some("JSON".into()),
         dataset: format!("about-{id}"),
         publisher: Some(if id < "m" { "Parks" } else { "Roads" }.into()),
+        guessed: id.starts_with("guessed"),
         private: id.starts_with("secret"),
         ..Resource::default()
     }
