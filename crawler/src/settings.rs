@@ -4,7 +4,7 @@ use std::{fmt, num::NonZeroUsize, time::Duration};
 
 use reqwest::header::HeaderValue;
 use serde::{Deserialize, Serialize};
-use url::{Origin, Url};
+use url::Url;
 
 use crate::{Address, Error};
 
@@ -65,7 +65,7 @@ pub struct Access {
 #[derive(Clone)]
 pub struct Token {
     header: HeaderValue,
-    origin: Origin,
+    portal: Address,
 }
 
 impl Token {
@@ -75,16 +75,21 @@ impl Token {
         let header = HeaderValue::from_str(secret).ok().filter(|_| !secret.is_empty() && secret.is_ascii());
         let mut header = header.ok_or(Error::BadToken)?;
         header.set_sensitive(true);
-        Ok(Self { header, origin: portal.url().origin() })
+        Ok(Self { header, portal: portal.clone() })
     }
 
     /// The scheme, host and port that it is for.
     pub fn origin(&self) -> String {
-        self.origin.ascii_serialization()
+        self.portal.origin()
+    }
+
+    /// Whether it is for the portal with this root. Several portals can share an origin, under different paths.
+    pub fn belongs_to(&self, root: &Address) -> bool {
+        root.origin() == self.origin() && (self.portal.covers(root) || root.covers(&self.portal))
     }
 
     pub(crate) fn header_for(&self, url: &Url) -> Option<&HeaderValue> {
-        (url.origin() == self.origin).then_some(&self.header)
+        (url.origin() == self.portal.url().origin()).then_some(&self.header)
     }
 
     /// The text without the token, for servers that quote a request back.

@@ -100,8 +100,12 @@ impl Crawl {
             std::fs::create_dir_all(folder).map_err(|source| Error::Keep { folder: folder.clone(), source })?;
         }
         let portal = self.find().await?;
-        let stored =
-            Stored { analyzer: jhound_analyzer::VERSION, home: self.address.origin(), settings: self.settings.clone() };
+        let stored = Stored {
+            analyzer: jhound_analyzer::VERSION,
+            home: self.address.origin(),
+            signed: self.token.is_some(),
+            settings: self.settings.clone(),
+        };
         let unnamable = |error| Error::Keep {
             folder: self.settings.keep.clone().unwrap_or_default(),
             source: std::io::Error::other(error),
@@ -147,6 +151,9 @@ impl Crawl {
             (taken, next) =
                 tokio::join!(async { if page.is_empty() { Ok(()) } else { take(&page).await } }, listing.next_page());
             taken?;
+        }
+        if resources == 0 && self.settings.selection.is_narrowed() {
+            self.notice(format!("no JSON resource of {} is among those chosen", portal.root()));
         }
         let coverage = listing.coverage().clone();
         let shortfall = coverage.shortfall.iter().map(|reason| format!("the listing is incomplete: {reason}"));

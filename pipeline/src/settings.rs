@@ -28,6 +28,8 @@ pub(crate) struct Stored {
     pub(crate) analyzer: u32,
     /// The address that the user named, which alone is trusted.
     pub(crate) home: String,
+    /// Whether the run has a token. A worker uses its own only then.
+    pub(crate) signed: bool,
     #[serde(flatten)]
     pub(crate) settings: Settings,
 }

@@ -71,8 +71,8 @@ impl Portal {
     /// Begins to list the JSON resources. No request is made yet.
     pub fn list<'a>(&'a self, selection: &'a Selection) -> Listing<'a> {
         let mut coverage = Coverage { sees_private: self.is_signed(), ..Coverage::default() };
-        if self.client.has_token() && !self.is_signed() {
-            let (root, home) = (self.root(), self.client.home());
+        if let Some(token) = self.client.token().filter(|_| !self.is_signed()) {
+            let (root, home) = (self.root(), token.origin());
             coverage
                 .notes
                 .push(format!("the token is for {home}, so it was not sent to {root}; name that address to use it"));

@@ -18,7 +18,7 @@ use tokio::{
 use url::Url;
 
 use super::{guard, host::Host, pace::Pace, robots::RobotsCache};
-use crate::{Access, Address, Error, Fault, Settings, address, error::Miss};
+use crate::{Access, Address, Error, Fault, Settings, Token, address, error::Miss};
 
 /// Requests under way and bodies not yet taken, over all hosts. Each holds a socket or a file, or both.
 const OPEN_AT_ONCE: usize = 192;
@@ -33,9 +33,9 @@ pub struct Client {
 }
 
 pub(super) struct Shared {
-    pub(super) home: Address,
-    pub(super) settings: Settings,
-    pub(super) access: Access,
+    home: Address,
+    settings: Settings,
+    access: Access,
     pub(super) robots: RobotsCache,
     pub(super) received: AtomicU64,
     hosts: Mutex<HashMap<String, Arc<Host>>>,
@@ -110,21 +110,21 @@ impl Client {
 
     /// Whether the token, if there is one, is sent to this address.
     pub fn signs(&self, url: &str) -> bool {
-        let token = self.shared.access.token.as_ref();
-        token.zip(url.parse().ok()).is_some_and(|(token, url)| token.header_for(&url).is_some())
+        self.token().zip(url.parse().ok()).is_some_and(|(token, url)| token.header_for(&url).is_some())
     }
 
     /// A server's words, without the token if it quoted that.
     pub fn scrub(&self, text: &str) -> String {
-        self.shared.access.token.as_ref().map_or_else(|| text.to_owned(), |token| token.scrub(text))
+        self.token().map_or_else(|| text.to_owned(), |token| token.scrub(text))
     }
 
     pub(crate) fn home(&self) -> &Address {
         &self.shared.home
     }
 
-    pub(crate) fn has_token(&self) -> bool {
-        self.shared.access.token.is_some()
+    /// The token, wherever it is for.
+    pub fn token(&self) -> Option<&Token> {
+        self.shared.access.token.as_ref()
     }
 
     pub(super) fn obeys_robots_of(&self, url: &Url) -> bool {

@@ -1,6 +1,6 @@
 //! One try at an address: a request, and one more for each redirect.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc};
 
 use reqwest::{
     RequestBuilder, Response, StatusCode,
@@ -93,7 +93,7 @@ impl Client {
         cookies: &Cookies,
     ) -> RequestBuilder {
         let mut request = carrier.get(url.clone()).header(header::ACCEPT_ENCODING, "gzip");
-        let token = self.shared.access.token.as_ref().filter(|_| signed).and_then(|token| token.header_for(url));
+        let token = self.token().filter(|_| signed).and_then(|token| token.header_for(url));
         if let Some(token) = token {
             request = request.header(header::AUTHORIZATION, token);
         } else if let Some((user, password)) = self.home().login_for(url) {
@@ -138,15 +138,13 @@ impl Client {
         let status = response.status();
         exchange.transfer.status = Some(status.as_u16());
         exchange.transfer.content_type = text_of(&response, header::CONTENT_TYPE);
-        let pause = match status {
-            StatusCode::TOO_MANY_REQUESTS => Some(retry_after(&response).unwrap_or(Duration::from_secs(1))),
-            StatusCode::SERVICE_UNAVAILABLE => retry_after(&response),
-            _ => None,
-        };
         match status_fault(status) {
             Some(fault) if matches!(fault.cause, Cause::RateLimited | Cause::ServerError) => {
-                if let Some(pause) = pause {
-                    host.asked_for_pause(pause, fault.cause);
+                let asked = retry_after(&response);
+                if status == StatusCode::TOO_MANY_REQUESTS
+                    || status == StatusCode::SERVICE_UNAVAILABLE && asked.is_some()
+                {
+                    host.refused(asked, fault.cause);
                 }
                 exchange.blame(&host, &fault.into());
             }

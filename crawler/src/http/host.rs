@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use super::pace::Pace;
 use crate::{Cause, Fault, Settings};
 
-/// The longest `Retry-After` that is waited out.
+/// The longest `Retry-After` that is waited out, and about the most waiting in vain.
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 /// How long a host that was given up is left alone.
 const GIVEN_UP_FOR: Duration = Duration::from_secs(300);
@@ -30,6 +30,8 @@ pub(super) struct Host {
 #[derive(Default)]
 struct Health {
     failures: usize,
+    /// How long it has been paused since it last did anything but refuse.
+    paused: Duration,
     /// It has delivered a document since it last rested, so a run of failures is more likely a hiccup than an end.
     may_rest: bool,
     given_up: Option<(Instant, Fault)>,
@@ -55,12 +57,13 @@ impl Host {
     }
 
     pub(super) fn answered(&self) {
-        self.health().failures = 0;
+        let mut health = self.health();
+        (health.failures, health.paused) = (0, Duration::ZERO);
     }
 
     pub(super) fn delivered(&self) {
-        let mut health = self.health();
-        (health.failures, health.may_rest) = (0, true);
+        self.answered();
+        self.health().may_rest = true;
     }
 
     pub(super) fn failed(&self, fault: &Fault) {
@@ -82,16 +85,57 @@ impl Host {
         }
     }
 
-    /// Leaves the host alone as it asks: by waiting if that is short, and otherwise by giving it up for so long.
-    pub(super) fn asked_for_pause(&self, length: Duration, cause: Cause) {
-        if length <= LONGEST_PAUSE {
-            return self.pace.pause(length);
+    /// Leaves the host alone for as long as it asks. If it does not say, each pause is as long as all before it.
+    pub(super) fn refused(&self, asked: Option<Duration>, cause: Cause) {
+        let mut health = self.health();
+        // Requests that were sent before a pause began say nothing of whether it has helped.
+        let waited = if self.pace.is_paused() { Duration::ZERO } else { health.paused };
+        let (length, is_bearable) = match asked {
+            Some(asked) => (asked, asked <= LONGEST_PAUSE && waited <= LONGEST_PAUSE),
+            None => {
+                (waited.min(self.rest).max(Duration::from_secs(1)), waited <= self.rest * 2 + Duration::from_secs(4))
+            }
+        };
+        if is_bearable {
+            health.paused += self.pace.pause(length);
+        } else {
+            let fault = match asked {
+                Some(_) => {
+                    Fault::new(cause, format!("{} asked to be left alone for {} s", self.name, length.as_secs()))
+                }
+                None => Fault::new(Cause::HostDown, format!("{} kept answering 429 Too Many Requests", self.name)),
+            };
+            health.given_up = Some((Instant::now() + length.clamp(GIVEN_UP_FOR, Duration::from_secs(86_400)), fault));
         }
-        let fault = Fault::new(cause, format!("{} asked to be left alone for {} s", self.name, length.as_secs()));
-        self.health().given_up = Some((Instant::now() + length.min(Duration::from_secs(86_400)), fault));
     }
 
     fn health(&self) -> MutexGuard<'_, Health> {
         self.health.lock().expect("nothing panics while it is held")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The pauses, in seconds, before a host that only refuses is given up.
+    fn pauses(asked: Option<Duration>) -> Vec<u64> {
+        let (mut host, mut pauses) = (Host::new("a.example".into(), &Settings::default()), Vec::new());
+        loop {
+            let before = host.health().paused;
+            host.refused(asked, Cause::RateLimited);
+            if host.check().is_err() {
+                return pauses;
+            }
+            pauses.push((host.health().paused - before).as_secs());
+            // As if the pause had ended.
+            host.pace = Pace::new(1, Duration::ZERO);
+        }
+    }
+
+    #[test]
+    fn waiting_in_vain_has_an_end() {
+        assert_eq!(pauses(None), [1, 1, 2, 4, 8, 16, 30, 30]);
+        assert_eq!(pauses(Some(Duration::from_secs(250))), [250; 3]);
     }
 }

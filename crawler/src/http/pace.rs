@@ -19,6 +19,7 @@ pub(super) struct Pace {
 
 struct Clock {
     next: Instant,
+    paused_until: Instant,
     /// Wider than the spacing that was asked for, after a pause. It narrows with each turn.
     caution: Duration,
 }
@@ -26,7 +27,11 @@ struct Clock {
 impl Pace {
     pub(super) fn new(connections: usize, spacing: Duration) -> Self {
         let connections = Arc::new(Semaphore::new(connections.min(Semaphore::MAX_PERMITS)));
-        Self { connections, spacing, clock: Mutex::new(Clock { next: Instant::now(), caution: Duration::ZERO }) }
+        Self {
+            connections,
+            spacing,
+            clock: Mutex::new(Clock { next: Instant::now(), paused_until: Instant::now(), caution: Duration::ZERO }),
+        }
     }
 
     /// Waits for a free connection, which is held until the permit is dropped.
@@ -54,10 +59,19 @@ impl Pace {
     }
 
     /// Holds every request back, and then starts again gently, or the same limit would be met at once.
-    pub(super) fn pause(&self, length: Duration) {
-        let mut clock = self.clock();
-        clock.next = clock.next.max(Instant::now() + length);
+    ///
+    /// Returns how much that adds to any pause under way.
+    pub(super) fn pause(&self, length: Duration) -> Duration {
+        let (mut clock, now) = (self.clock(), Instant::now());
+        let added = (now + length).saturating_duration_since(clock.paused_until.max(now));
+        clock.paused_until = clock.paused_until.max(now + length);
+        clock.next = clock.next.max(clock.paused_until);
         clock.caution = length.min(Duration::from_secs(1));
+        added
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.clock().paused_until > Instant::now()
     }
 
     fn clock(&self) -> MutexGuard<'_, Clock> {

@@ -18,6 +18,7 @@ pub(super) struct Batch {
     pub(super) host: String,
     /// How many lanes share the host's rate.
     pub(super) lanes: u32,
+    pub(super) needs_token: bool,
     pub(super) keys: Vec<ResourceKey>,
 }
 
@@ -50,7 +51,13 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
         for (index, jobs) in public.chunks(size).chain(private.chunks(size)).enumerate() {
             let token = terms.access.token.as_ref().filter(|_| jobs[0].private);
             placed.push(Placed {
-                batch: Batch { run: terms.run, host: host.clone(), lanes: lanes as u32, keys: keys(jobs) },
+                batch: Batch {
+                    run: terms.run,
+                    host: host.clone(),
+                    lanes: lanes as u32,
+                    needs_token: token.is_some(),
+                    keys: keys(jobs),
+                },
                 lane: format!("jhound:{}:{}", digest(&host), index % lanes),
                 round: index / lanes,
                 labels: vec![leader_label(terms.portal), needs(terms.access.allow_private, token)],

@@ -5,6 +5,7 @@ use std::{fmt, sync::Arc, time::Duration};
 use futures_util::future::BoxFuture;
 use graphile_worker::{
     IntoTaskHandlerResult, JobComplete, JobSpec, TaskHandler, WorkerContext, WorkerOptions, WorkerUtils,
+    worker_utils::types::CleanupTask,
 };
 use jhound_store::Store;
 use sqlx::{PgPool, postgres::PgPoolOptions};
@@ -44,6 +45,7 @@ impl TaskHandler for Batch {
 
 pub(super) struct Queue {
     pool: PgPool,
+    schema: String,
 }
 
 impl Queue {
@@ -53,14 +55,12 @@ impl Queue {
         let options = store.postgres().ok_or(Error::NeedsPostgres)?.connect_options();
         let pool =
             PgPoolOptions::new().max_connections(2).test_before_acquire(false).connect_lazy_with((*options).clone());
-        let queue = Self { pool };
         // Processes that start together would otherwise trip over each other's migrations.
-        let mut lock = queue.pool.begin().await.map_err(failure)?;
-        sqlx::query("SELECT pg_advisory_xact_lock(hashtext($1))")
-            .bind(SCHEMA)
-            .execute(&mut *lock)
-            .await
-            .map_err(failure)?;
+        let mut lock = pool.begin().await.map_err(failure)?;
+        let sql = "SELECT current_schema()::text FROM pg_advisory_xact_lock(hashtext($1))";
+        let home: String = sqlx::query_scalar(sql).bind(SCHEMA).fetch_one(&mut *lock).await.map_err(failure)?;
+        // Stores in different schemas of one database number their runs alike, so each needs a queue of its own.
+        let queue = Self { pool, schema: if home == "public" { SCHEMA.into() } else { format!("{SCHEMA}_{home}") } };
         queue.utils().migrate().await.map_err(failure)?;
         lock.commit().await.map_err(failure)?;
         Ok(queue)
@@ -74,11 +74,13 @@ impl Queue {
             })
             .unzip();
         let jobs: Vec<_> = batches.into_iter().zip(&specs).collect();
+        // Every claim locks every idle lane, so those of earlier runs must not pile up. If it fails, the next run does it.
+        let _ = self.utils().cleanup(&[CleanupTask::GcJobQueues]).await;
         for jobs in jobs.chunks(1000) {
             let mut outage = Outage::default();
             // A batch that is added twice finds nothing to do the second time.
             while let Err(error) = self.utils().add_jobs(jobs).await {
-                outage.wait(error).await?;
+                outage.wait(failure(error)).await?;
             }
         }
         Ok(())
@@ -96,13 +98,12 @@ impl Queue {
         // graphile_worker ends on any error of the database, so each restart of that needs a new worker.
         while !stop.is_cancelled() {
             let attempt = async {
-                let worker =
-                    self.options(slots, labels, handler.clone(), stop).init().await.map_err(|e| e.to_string())?;
+                let worker = self.options(slots, labels, handler.clone(), stop).init().await.map_err(failure)?;
                 if let Some(fallen) = &fallen {
-                    self.utils().force_unlock_workers(&[fallen]).await.map_err(|e| e.to_string())?;
+                    self.utils().force_unlock_workers(&[fallen]).await.map_err(failure)?;
                 }
                 (outage, fallen) = (Outage::default(), Some(worker.worker_id().clone()));
-                worker.run().await.map_err(|e| e.to_string())
+                worker.run().await.map_err(failure)
             };
             if let Err(error) = attempt.await {
                 stop.run_until_cancelled(outage.wait(error)).await.transpose()?;
@@ -115,7 +116,7 @@ impl Queue {
         let pool = self.pool.clone();
         let options = WorkerOptions::default()
             .pg_pool(self.pool.clone())
-            .schema(SCHEMA)
+            .schema(self.schema.as_str())
             .concurrency(slots)
             .define_job::<Batch>()
             .add_extension(Extension(handler))
@@ -136,7 +137,7 @@ impl Queue {
     }
 
     fn utils(&self) -> WorkerUtils {
-        WorkerUtils::new(self.pool.clone(), SCHEMA)
+        WorkerUtils::new(self.pool.clone(), self.schema.as_str())
     }
 }
 
@@ -145,9 +146,9 @@ impl Queue {
 struct Outage(Option<Instant>);
 
 impl Outage {
-    async fn wait(&mut self, error: impl fmt::Display) -> Result<()> {
+    async fn wait(&mut self, error: Error) -> Result<()> {
         if self.0.get_or_insert_with(Instant::now).elapsed() > OUTAGE {
-            return Err(failure(error));
+            return Err(error);
         }
         sleep(Duration::from_millis(500)).await;
         Ok(())

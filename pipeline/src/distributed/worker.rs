@@ -131,12 +131,16 @@ impl Shift {
         })
     }
 
-    async fn do_batch(&self, Batch { run, host, lanes, keys }: Batch) -> Result<bool> {
+    async fn do_batch(&self, Batch { run, host, lanes, needs_token, keys }: Batch) -> Result<bool> {
         let pending = self.store.pending_among(run, &keys).await?;
         if pending.is_empty() {
             return Ok(true);
         }
         let Some((client, checker)) = self.joined(run).await? else { return Ok(true) };
+        // Labels tell origins apart, but not two portals on one.
+        if needs_token && client.token().is_none() {
+            return Ok(false);
+        }
         let (client, mut work) = (client.with_share(&host, lanes), Work::default());
         work.extend(pending);
         checker.check_all(&client, work).await?;
@@ -154,12 +158,17 @@ impl Shift {
         let Some((portal, stored)) = self.store.running_settings(run).await? else { return Ok(None) };
         let stored =
             serde_json::from_str(&stored).ok().filter(|stored: &Stored| stored.analyzer == jhound_analyzer::VERSION);
-        let Stored { home, settings, .. } = stored.ok_or(Error::OtherVersion(run))?;
+        let Stored { home, signed, settings, .. } = stored.ok_or(Error::OtherVersion(run))?;
         // Files go where the user of this machine says, never where a database does.
         let settings = Settings { keep: None, ..settings };
+        let root = portal.parse()?;
         let access = Access {
             allow_private: self.access.allow_private && settings.allow_private,
-            token: self.access.token.clone().filter(|token| token.origin() == home),
+            token: self
+                .access
+                .token
+                .clone()
+                .filter(|token| signed && token.origin() == home && token.belongs_to(&root)),
         };
         let client = Client::new(home.parse()?, settings.http.clone(), access)?.at_root(&portal);
         (self.observer)(Event::Notice(format!("joining run {run} of {portal}")));
