@@ -29,7 +29,6 @@ use crate::{Result, Settings};
 /// What the jobs of one run share in one process.
 pub(crate) struct Checker {
     store: Store,
-    run: RunId,
     writer: Writer,
     public: Options,
     private: Options,
@@ -52,7 +51,6 @@ impl Checker {
         private.read.values = false;
         Self {
             store: store.clone(),
-            run,
             writer: store.writer(run),
             public: settings.profile.clone(),
             private,
@@ -76,7 +74,7 @@ impl Checker {
 
     pub(super) async fn check(&self, client: &Client, job: Job, place: Option<OwnedSemaphorePermit>) -> Result<()> {
         let Some(tries) = &self.tries else { return self.check_until_ready(client, &job, place).await };
-        match tries.admit(&self.store, self.run, &job.keys).await? {
+        match tries.admit(&job).await? {
             Admission::Refused(fault) => self.fail(&job, Transfer::default(), fault).await,
             Admission::WithOthers { _guard } => self.check_until_ready(client, &job, place).await,
             Admission::Alone { _guard } => {

@@ -1,17 +1,31 @@
 //! Finding the document that kills its worker, without blaming those that were fetched beside it.
+//!
+//! A worker that dies can report nothing, so a try is counted before it begins and taken back if its worker leaves in
+//! good order. What stays counted against a resource with no outcome is deaths.
+
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex, MutexGuard},
+};
 
 use jhound_crawler::{Cause, Fault};
 use jhound_store::{ResourceKey, RunId, Store};
 use tokio::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use super::Job;
 use crate::Result;
 
-/// The try on which an address has its worker to itself. If the worker dies again, the address is given up.
-const LAST_TRY: u64 = 3;
+/// After so many deaths an address is given up. On the last try it has its worker to itself.
+const MOST_DEATHS: u64 = 3;
 
-/// One for a process.
-#[derive(Default)]
-pub(crate) struct Tries(RwLock<()>);
+/// One worker's tries in one run.
+pub(crate) struct Tries {
+    store: Store,
+    run: RunId,
+    /// Shared by all the runs of a worker.
+    floor: Arc<RwLock<()>>,
+    counted: Mutex<HashSet<ResourceKey>>,
+}
 
 pub(super) enum Admission<'a> {
     WithOthers { _guard: RwLockReadGuard<'a, ()> },
@@ -20,19 +34,42 @@ pub(super) enum Admission<'a> {
 }
 
 impl Tries {
-    /// Counts a try before it begins, since a worker that dies can report nothing.
-    pub(super) async fn admit(&self, store: &Store, run: RunId, keys: &[ResourceKey]) -> Result<Admission<'_>> {
-        let _guard = self.0.read().await;
-        let tries = store.note_try(run, keys).await?;
-        if tries < LAST_TRY {
-            return Ok(Admission::WithOthers { _guard });
+    pub(crate) fn new(store: &Store, run: RunId, floor: Arc<RwLock<()>>) -> Self {
+        Self { store: store.clone(), run, floor, counted: Mutex::default() }
+    }
+
+    pub(super) async fn admit(&self, job: &Job) -> Result<Admission<'_>> {
+        // A restart of the database can bring a job back to the worker that had it, which has not died.
+        let is_counted = job.keys.iter().any(|key| self.counted().contains(key));
+        let admission = match job.tries.saturating_sub(is_counted.into()) {
+            deaths @ MOST_DEATHS.. => {
+                return Ok(Admission::Refused(Fault::new(
+                    Cause::Crashed,
+                    format!("{deaths} workers died while they had it"),
+                )));
+            }
+            deaths if deaths == MOST_DEATHS - 1 => Admission::Alone { _guard: self.floor.write().await },
+            _ => Admission::WithOthers { _guard: self.floor.read().await },
+        };
+        if !is_counted {
+            self.store.note_try(self.run, &job.keys).await?;
+            self.counted().extend(&job.keys);
         }
-        drop(_guard);
-        // A try that was counted may have died waiting behind another suspect, so one made alone is counted apart.
-        let _guard = self.0.write().await;
-        Ok(match store.note_try(run, keys).await? {
-            tries if tries <= LAST_TRY + 2 => Admission::Alone { _guard },
-            _ => Admission::Refused(Fault::new(Cause::Crashed, format!("{LAST_TRY} workers died while they had it"))),
-        })
+        Ok(admission)
+    }
+
+    /// These have their outcomes.
+    pub(crate) fn settle(&self, keys: &[ResourceKey]) {
+        self.counted().retain(|key| !keys.contains(key));
+    }
+
+    /// Takes back the tries that are unfinished.
+    pub(crate) async fn refund(&self) -> Result<()> {
+        let keys: Vec<_> = self.counted().drain().collect();
+        Ok(self.store.refund_tries(self.run, &keys).await?)
+    }
+
+    fn counted(&self) -> MutexGuard<'_, HashSet<ResourceKey>> {
+        self.counted.lock().expect("nothing panics while it is held")
     }
 }

@@ -18,6 +18,8 @@ pub(crate) struct Job {
     pub(super) dataset: String,
     pub(super) name: Option<String>,
     pub(super) previous: Option<Box<Previous>>,
+    /// How often a worker has begun it.
+    pub(super) tries: u64,
 }
 
 /// Jobs, in the order of the listing.
@@ -52,7 +54,7 @@ impl Work {
 
 impl Extend<Pending> for Work {
     fn extend<I: IntoIterator<Item = Pending>>(&mut self, resources: I) {
-        for Pending { key, url, fallback_url, private, dataset, name, previous, .. } in resources {
+        for Pending { key, url, fallback_url, private, dataset, name, previous, tries, .. } in resources {
             let mut address = blake3::Hasher::new();
             address.update(url.as_bytes()).update(b"\0").update(fallback_url.as_deref().unwrap_or_default().as_bytes());
             match self.by_address.entry(address.finalize()) {
@@ -60,11 +62,12 @@ impl Extend<Pending> for Work {
                     let job = &mut self.jobs[*index.get()];
                     job.keys.push(key);
                     job.private |= private;
+                    job.tries = job.tries.max(tries);
                     job.previous = job.previous.take().or(previous);
                 }
                 Entry::Vacant(index) => {
                     index.insert(self.jobs.len());
-                    self.jobs.push(Job { keys: vec![key], url, fallback_url, private, dataset, name, previous });
+                    self.jobs.push(Job { keys: vec![key], url, fallback_url, private, dataset, name, previous, tries });
                 }
             }
         }

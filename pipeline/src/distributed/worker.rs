@@ -46,7 +46,8 @@ pub(super) struct Shift {
     store: Store,
     access: Access,
     observer: Observer,
-    tries: Arc<Tries>,
+    /// Every download holds it, and a suspect holds it alone.
+    floor: Arc<tokio::sync::RwLock<()>>,
     runs: tokio::sync::Mutex<BTreeMap<RunId, Joined>>,
     /// A fault of this machine's. It ends the shift, and other workers take over.
     failure: Mutex<Option<Error>>,
@@ -54,7 +55,12 @@ pub(super) struct Shift {
 }
 
 /// What a worker keeps of a run from batch to batch: connections, hosts' health and robots.txt files.
-type Joined = (Client, Arc<Checker>);
+#[derive(Clone)]
+struct Joined {
+    client: Client,
+    checker: Arc<Checker>,
+    tries: Arc<Tries>,
+}
 
 impl Worker {
     /// Works on any run of this database, and waits when there is none, until it is stopped.
@@ -68,12 +74,12 @@ impl Worker {
 
 impl Shift {
     pub(super) fn new(store: &Store, access: Access, observer: Observer, stop: &CancellationToken) -> Arc<Self> {
-        let (tries, runs, failure) = Default::default();
-        Arc::new(Self { store: store.clone(), access, observer, tries, runs, failure, stop: stop.child_token() })
+        let (floor, runs, failure) = Default::default();
+        Arc::new(Self { store: store.clone(), access, observer, floor, runs, failure, stop: stop.child_token() })
     }
 
     pub(super) async fn join(&self, run: RunId, client: Client, settings: &Settings) {
-        self.runs.lock().await.insert(run, (client, self.checker(run, settings)));
+        self.runs.lock().await.insert(run, self.prepare(run, client, settings));
     }
 
     pub(super) async fn work(
@@ -95,8 +101,9 @@ impl Shift {
             () = overdue => Ok(()),
         };
         let leave = async {
-            for (_, checker) in self.runs.lock().await.values() {
+            for Joined { checker, tries, .. } in self.runs.lock().await.values() {
                 checker.flush().await?;
+                tries.refund().await?;
             }
             Ok::<_, Error>(self.store.worker_left(&presence.worker_id).await?)
         };
@@ -136,7 +143,7 @@ impl Shift {
         if pending.is_empty() {
             return Ok(true);
         }
-        let Some((client, checker)) = self.joined(run).await? else { return Ok(true) };
+        let Some(Joined { client, checker, tries }) = self.joined(run).await? else { return Ok(true) };
         // Labels tell origins apart, but not two portals on one.
         if needs_token && client.token().is_none() {
             return Ok(false);
@@ -145,6 +152,7 @@ impl Shift {
         work.extend(pending);
         checker.check_all(&client, work).await?;
         checker.flush().await?;
+        tries.settle(&keys);
         client.hand_over_share().await;
         Ok(self.store.pending_among(run, &keys).await?.is_empty())
     }
@@ -172,11 +180,12 @@ impl Shift {
         };
         let client = Client::new(home.parse()?, settings.http.clone(), access)?.at_root(&portal);
         (self.observer)(Event::Notice(format!("joining run {run} of {portal}")));
-        Ok(Some(runs.entry(run).or_insert((client, self.checker(run, &settings))).clone()))
+        Ok(Some(runs.entry(run).or_insert(self.prepare(run, client, &settings)).clone()))
     }
 
-    fn checker(&self, run: RunId, settings: &Settings) -> Arc<Checker> {
-        Arc::new(Checker::new(&self.store, run, settings, Some(self.tries.clone())))
+    fn prepare(&self, run: RunId, client: Client, settings: &Settings) -> Joined {
+        let tries = Arc::new(Tries::new(&self.store, run, self.floor.clone()));
+        Joined { client, checker: Arc::new(Checker::new(&self.store, run, settings, Some(tries.clone()))), tries }
     }
 }
 

@@ -123,3 +123,20 @@ fn a_document_that_kills_its_workers_is_given_up() {
     );
     assert_eq!(portal.requests_for("/files/a-poison").len(), 3);
 }
+
+#[cfg(unix)]
+#[test]
+fn workers_that_leave_cleanly_count_against_no_document() {
+    let Some(server) = Postgres::shared() else { return };
+    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    portal.add("slow", Reply::silence());
+    let arguments = crawl(&portal, &format!("--db {db} --distributed --timeout 3600"));
+    for departure in 1..=3 {
+        let mut leader = Running::start(desk.command(&arguments));
+        portal.wait_for("/files/", departure);
+        assert_eq!(leader.signal("TERM"), Some(3));
+    }
+    portal.add("slow", Reply::json("[1]"));
+    desk.ok(&arguments);
+    assert_eq!(rows(&desk, &db, "SELECT run_id, verdict FROM checks"), ["1,ok"]);
+}
