@@ -26,7 +26,7 @@ pub struct Catalogue<'a> {
     /// The gravest first, each with its resource unless it is of a host.
     pub findings: Vec<(&'a Standing, Option<usize>)>,
     pub by_document: BTreeMap<DocumentId, Vec<usize>>,
-    by_key: HashMap<ResourceKey, Vec<usize>>,
+    by_key: HashMap<(ResourceKey, Option<&'a str>), usize>,
 }
 
 /// A resource, or one file of a zip.
@@ -53,9 +53,10 @@ impl<'a> Catalogue<'a> {
     pub fn new(snapshot: &'a Snapshot, scope: &'a Scope) -> Self {
         let mut resources: Vec<_> = snapshot.checks.iter().map(Resource::new).collect();
         resources.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
-        let (mut by_key, mut by_document) = (HashMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        for (at, Resource { check, .. }) in resources.iter().enumerate() {
-            by_key.entry(check.resource_key).or_default().push(at);
+        let (mut by_key, mut by_document) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
+        for (at, &Resource { check, .. }) in resources.iter().enumerate() {
+            by_key.insert((check.resource_key, check.member.as_deref()), at);
+            by_key.entry((check.resource_key, None)).or_insert(at);
             check.document_id.inspect(|&id| by_document.entry(id).or_default().push(at));
         }
         let mut site = Self { snapshot, scope, resources, publishers: vec![], findings: vec![], by_document, by_key };
@@ -65,11 +66,11 @@ impl<'a> Catalogue<'a> {
         site
     }
 
-    /// A resource by its key and its name in a zip.
+    /// A resource by its key and its name in a zip. What is said of a whole zip goes to its first file.
     pub fn find(&self, key: ResourceKey, member: &Option<String>) -> Option<usize> {
-        let parts = self.by_key.get(&key)?;
-        let own = parts.iter().find(|&&at| self.resources[at].check.member == *member);
-        own.or(parts.first().filter(|_| member.is_none() || self.resources[parts[0]].check.member.is_none())).copied()
+        let is_whole = |at: &usize| self.resources[*at].check.member.is_none();
+        let own = self.by_key.get(&(key, member.as_deref())).copied();
+        own.or_else(|| self.by_key.get(&(key, None)).copied().filter(is_whole))
     }
 
     pub fn run(&self, id: RunId) -> Option<&'a PastRun> {

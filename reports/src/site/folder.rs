@@ -42,7 +42,7 @@ impl Folder {
         let mut listed = String::new();
         manifest.read_to_string(&mut listed).map_err(at(&path))?;
         let is_inside = |name: &&str| Path::new(name).components().all(|step| matches!(step, Component::Normal(_)));
-        let old = listed.lines().filter(is_inside).map(String::from).collect();
+        let old = listed.lines().filter(is_inside).filter(|name| !FOLDERS.contains(name)).map(String::from).collect();
 
         // A report that was killed leaves its work behind.
         let _ = fs::remove_dir_all(out.join(WORK));
