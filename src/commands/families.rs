@@ -14,7 +14,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  jhound profile downloads/ --db jhound.db && jhound families
+  jhound families
   jhound families f3a9c21b
   jhound families --format csv > families.csv")]
 pub struct Args {
