@@ -36,7 +36,7 @@ pub fn of_resources<'a>(changes: impl IntoIterator<Item = &'a ResourceChange>) -
 }
 
 /// A resource as people know it: by its dataset, its name, and the member of a zip.
-pub fn place(dataset: &str, name: &str, member: Option<&str>) -> String {
+pub(crate) fn place(dataset: &str, name: &str, member: Option<&str>) -> String {
     let mut parts: Vec<_> = [dataset, name].into_iter().chain(member).filter(|part| !part.is_empty()).collect();
     parts.dedup();
     parts.join(" / ")

@@ -5,15 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use jhound_analyzer::{Change, ChangeKind, Options, Outcome, Profile};
+use jhound_analyzer::{Change, ChangeKind, Options, Profile};
 use jhound_reports::{Table, Terminal, Tone, changes, human::plural, markdown};
 use jhound_store::{RunId, RunRecord, Store};
 use serde::Serialize;
 
+use super::profile::source::{Read, Source};
 use crate::{
     database::{self, DbFlag},
     exit::{self, Status},
-    flags::{self, ProfileFlags, ReadFlags},
+    flags::{ProfileFlags, ReadFlags},
     summary::{self, Format},
 };
 
@@ -150,23 +151,25 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     Ok((vec![Compared::new(None, &all, table, |of| of.change.breaking)?], all_read))
 }
 
-fn documents(path: &Path, options: &Options) -> anyhow::Result<Documents> {
+fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
     let mut all = Documents::new();
-    for Outcome { source, member, result } in
-        flags::local_inputs(path).into_iter().flat_map(|input| input.profile(options))
-    {
-        let inside = Path::new(&source).strip_prefix(path).map_or(String::new(), |rest| rest.display().to_string());
-        let place = changes::place("", &source, member.as_deref());
+    for read in Source::find(argument)?.0.into_iter().flat_map(|source| source.profile(options, None)) {
+        let name = read.name();
+        let result = match read {
+            Read::Tried(outcome) => outcome.result.map_err(|error| error.to_string()),
+            Read::Unfetched { fault, .. } => Err(fault.detail),
+        };
         match &result {
-            Err(error) => exit::complain(format_args!("{place}: {error}")),
+            Err(error) => exit::complain(format_args!("{name}: {error}")),
             Ok(profile) if profile.malformed_lines > 0 => {
-                exit::complain(format_args!("{place}: skipped {}", plural(profile.malformed_lines, "malformed line")));
+                exit::complain(format_args!("{name}: skipped {}", plural(profile.malformed_lines, "malformed line")));
             }
             Ok(_) => {}
         }
-        all.insert(changes::place("", &inside, member.as_deref()), result.ok());
+        let inside = Path::new(&name).strip_prefix(argument).unwrap_or(name.as_ref());
+        all.insert(inside.display().to_string(), result.ok());
     }
-    if all.is_empty() { Err(exit::usage(format_args!("{} holds no JSON file", path.display()))) } else { Ok(all) }
+    if all.is_empty() { Err(exit::usage(format_args!("{} holds no JSON file", argument.display()))) } else { Ok(all) }
 }
 
 async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared>> {

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use jhound_testkit::{Dataset, Portal, Postgres, Reply};
+use jhound_testkit::{Dataset, Portal, Postgres, Reply, Server};
 use serde_json::json;
 
 use crate::desk::{Desk, Ran};
@@ -139,7 +139,10 @@ fn diff_gates_on_files_and_folders() {
     let named: Vec<_> =
         folders.iter().map(|of| format!("{} {}", of["member"], of["change"]).replace('"', "")).collect();
     assert_eq!(named, ["a.json field_added", "c.json member_added", "b.json member_removed"]);
-    for unreadable in ["bad.json", "missing.json"] {
+    let server = Server::start();
+    let live = server.serve("/a.json", Reply::json(r#"[{"id":"1","name":"x"}]"#));
+    assert!(desk.ok(&format!("diff old/a.json {live}")).contains("id was number, and is now string"));
+    for unreadable in ["bad.json", "missing.json", &server.url("/gone.json")] {
         let ran = desk.run(&format!("diff old/a.json {unreadable}")).ends_with(1);
         assert!(ran.out.is_empty() && ran.err.contains(unreadable), "{ran:?}");
     }
