@@ -77,7 +77,7 @@ fn five_runs(db: &str) {
         serve(name, &plain);
     }
     gone("mends");
-    serve("sloppy", &table(r##"{"id":"#.5"}"##));
+    serve("sloppy", &table(r##"{"fee":"#.5"}"##));
     serve("map", &format!("{{{}}}", map(0)));
     let elsewhere = |name: &str| host.serve(&format!("/{name}.json"), Reply::json(&plain));
     portal.publish(
@@ -113,7 +113,7 @@ fn five_runs(db: &str) {
     // Each kind of change, in a run that is killed and resumed.
     serve("flaps", &plain);
     serve("mends", &plain);
-    serve("sloppy", &table(r#"{"id":#.5}"#));
+    serve("sloppy", &table(r#"{"fee":#.5}"#));
     serve("removed", &table(r#"{"id":#}"#));
     serve("retyped", &table(r#"{"id":#,"name":true}"#));
     serve("optional", &plain.replacen(r#","name":"x""#, "", 3));
@@ -155,7 +155,7 @@ fn five_runs(db: &str) {
             "optional,became_optional,name,true",
             "removed,field_removed,name,true",
             "retyped,field_retyped,name,true",
-            "sloppy,field_retyped,id,true",
+            "sloppy,field_retyped,fee,true",
             "withdrawn,resource_removed,,false",
         ]
     );
@@ -206,7 +206,7 @@ fn five_runs(db: &str) {
 #[test]
 fn an_unchanged_portal_is_silent() {
     let (desk, portal) = (Desk::new(), Portal::start());
-    portal.add("sloppy", Reply::json(table(r##"{"id":"#.5"}"##)));
+    portal.add("sloppy", Reply::json(table(r##"{"fee":"#.5"}"##)));
     portal.add("untagged", Reply::json("[1]").untagged());
     portal.add("dead", Reply::status(404));
     configure(&desk, "", &[&portal]);
