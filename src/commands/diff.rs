@@ -98,6 +98,7 @@ impl Compared {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    args.read.set_threads()?;
     let (compared, all_read) = match args.old.as_deref().zip(args.new.as_deref()) {
         Some((old, new)) => compare_files(&args, old, new)?,
         None => (args.db.read(async |store| compare_runs(&args, store).await)?, true),
@@ -126,7 +127,6 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     if [old, new] == [Path::new("-"); 2] {
         return Err(exit::usage("standard input can be only one of the two versions"));
     }
-    args.read.set_threads()?;
     // Shapes are compared, and sampled values would only cost time.
     let options = Options { sample: 0, ..args.profile.options(&args.read) };
     let (mut old, new) = (documents(old, &options)?, documents(new, &options)?);

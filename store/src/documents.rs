@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use jhound_analyzer::{Counts, Decimal, Field, Options, Path, Profile, Step, VERSION};
 
 use crate::{
-    ContentKey, DocumentId, Result, Store,
+    ContentKey, DocumentId, Result,
     db::{Param, Session, params},
     ids::{fingerprint, to_json},
 };
@@ -154,18 +154,4 @@ pub(crate) async fn store(tx: &mut Session, documents: &[&Prepared]) -> Result<H
     tx.insert("level_rows (document_id, level, value_count)", &levels, "").await?;
     tx.insert(FIELDS, &fields, "").await?;
     Ok(ids.into_iter().map(|(print, interned)| (print, DocumentId(interned.id))).collect())
-}
-
-/// The whole profiles of some documents.
-pub(crate) async fn profiles(session: &mut Session, ids: &[DocumentId]) -> Result<HashMap<DocumentId, Profile>> {
-    let sql = "SELECT document_id, profile FROM profile_rows WHERE document_id IN (EACH $1)";
-    let rows: Vec<(DocumentId, String)> = session.all(sql, &[Param::ints(ids.iter().copied())]).await?;
-    rows.into_iter().map(|(id, json)| Ok((id, session.parse(&json)?))).collect()
-}
-
-impl Store {
-    /// The whole profiles of some documents. A profile may be megabytes, so ask for a few at a time.
-    pub async fn profiles(&self, ids: &[DocumentId]) -> Result<HashMap<DocumentId, Profile>> {
-        profiles(&mut self.session().await?, ids).await
-    }
 }

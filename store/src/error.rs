@@ -88,6 +88,12 @@ impl From<sqlx::Error> for Problem {
     }
 }
 
+impl From<serde_json::Error> for Problem {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(format!("a stored profile: {error}"))
+    }
+}
+
 impl From<sqlx::migrate::MigrateError> for Problem {
     fn from(error: sqlx::migrate::MigrateError) -> Self {
         use sqlx::migrate::MigrateError::{Execute, ExecuteMigration};

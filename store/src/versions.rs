@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use jhound_analyzer::{Change, ChangeKind, diff};
+use rayon::prelude::*;
 
 use crate::{
     DocumentId, ResourceKey, Result,
     db::{Param, Session},
-    documents,
 };
 
 /// Profiles that are in memory at once. One may be megabytes.
@@ -63,14 +63,23 @@ impl Comparison {
             });
         }
         for pairs in self.pairs.chunks(PAIRS_AT_ONCE) {
-            let ids: Vec<_> = pairs.iter().flat_map(|pair| pair.2).collect();
-            let profiles = documents::profiles(session, &ids).await?;
-            for (key, member, [old, new]) in pairs {
-                let changes = profiles.get(old).zip(profiles.get(new)).map(|(old, new)| diff(old, new));
-                self.changes.extend(changes.into_iter().flatten().map(|change| (*key, member.clone(), change)));
+            let sql = "SELECT document_id, profile FROM profile_rows WHERE document_id IN (EACH $1)";
+            let rows: Vec<(DocumentId, String)> =
+                session.all(sql, &[Param::ints(pairs.iter().flat_map(|pair| pair.2))]).await?;
+            let texts: HashMap<_, _> = rows.into_iter().collect();
+            // Parsing the profiles is nearly all of the work.
+            let compared: Vec<_> = pairs.par_iter().map(|pair| compare(pair.2.map(|id| texts.get(&id)))).collect();
+            for ((key, member, _), changes) in pairs.iter().zip(compared) {
+                let changes = changes.map_err(|error| session.error(error))?;
+                self.changes.extend(changes.into_iter().map(|change| (*key, member.clone(), change)));
             }
         }
         self.changes.sort_by_key(|change| change.0);
         Ok(self.changes)
     }
+}
+
+fn compare(profiles: [Option<&String>; 2]) -> serde_json::Result<Vec<Change>> {
+    let [Some(old), Some(new)] = profiles else { return Ok(Vec::new()) };
+    Ok(diff(&serde_json::from_str(old)?, &serde_json::from_str(new)?))
 }

@@ -107,7 +107,7 @@ impl Session {
 
     /// Reads JSON that we stored.
     pub(crate) fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T> {
-        serde_json::from_str(json).map_err(|error| self.error(Problem::Damaged(format!("a stored profile: {error}"))))
+        serde_json::from_str(json).map_err(|error| self.error(error))
     }
 }
 

@@ -34,7 +34,8 @@ async fn a_profile_reads_back_whole_and_through_the_views(database: Database) {
         ]
     );
     let made = Input::bytes("download", text).profile(&Options::default()).remove(0).result.unwrap();
-    assert_eq!(store.profiles(&[DocumentId(1)]).await.unwrap()[&DocumentId(1)], made);
+    let stored = rows(&store, "SELECT profile FROM profile_rows").await.remove(0);
+    assert_eq!(serde_json::from_str::<jhound_analyzer::Profile>(&stored).unwrap(), made);
 }
 
 async fn equal_content_is_stored_once_for_each_set_of_options(database: Database) {
