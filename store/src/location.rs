@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, str::FromStr};
 
-use sqlx::postgres::PgConnectOptions;
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
 
 /// A SQLite file or a PostgreSQL database. Neither `Display` nor `Debug` shows a password.
 #[derive(Clone)]
@@ -64,7 +64,14 @@ impl fmt::Display for Location {
             Self::Sqlite(path) => write!(f, "{}", path.display()),
             Self::Postgres(options) => {
                 let (user, host, port) = (options.get_username(), options.get_host(), options.get_port());
-                write!(f, "postgres://{user}@{host}:{port}/{}", options.get_database().unwrap_or(user))
+                // This is shown in commands to copy, which must not be less careful than the one that was typed.
+                let tls = match options.get_ssl_mode() {
+                    PgSslMode::Require => "?sslmode=require",
+                    PgSslMode::VerifyCa => "?sslmode=verify-ca",
+                    PgSslMode::VerifyFull => "?sslmode=verify-full",
+                    PgSslMode::Disable | PgSslMode::Allow | PgSslMode::Prefer => "",
+                };
+                write!(f, "postgres://{user}@{host}:{port}/{}{tls}", options.get_database().unwrap_or(user))
             }
         }
     }

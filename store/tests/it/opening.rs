@@ -110,6 +110,7 @@ fn no_location_shows_a_password() {
         Err(error) => format!("refused: {error} {error:?}"),
     };
     assert!(shown("postgres://ann:hunter2@db:5/x").starts_with("postgres://ann@db:5/x "));
+    assert!(shown("postgres://ann@db:5/x?password=hunter2&sslmode=verify-full").ends_with("/x?sslmode=verify-full"));
     for text in ["postgresql://db/x?user=ann@corp&password=hunter2", "postgres://ann:a@hunter2@db/x"] {
         assert!(!shown(text).contains("hunter2") && !shown(text).starts_with("refused"), "{}", shown(text));
     }
