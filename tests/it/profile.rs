@@ -92,6 +92,7 @@ fn a_failure_shows_its_place_and_the_others_still_run() {
     let missing = desk.run("profile missing.json").ends_with(1);
     assert_eq!((missing.out.as_str(), missing.err.lines().count()), ("", 1));
     desk.write("bad.jsonl", "{}\n{}\nno\n").run("profile bad.jsonl --format json").ends_with(1);
+    assert!(desk.run("profile bad.jsonl --format csv").ends_with(1).err.contains("skipped 1 line"));
 }
 
 #[test]

@@ -6,7 +6,10 @@ use askama::Template;
 use jhound_analyzer::{Field, Geo, Profile, Type};
 
 use super::{Bar, Bars, Share, Value, brief, render};
-use crate::{human, profile::words};
+use crate::{
+    human,
+    profile::{values, words},
+};
 
 /// A field's chart takes ten times the room of its line.
 const MOST_CHARTS: usize = 250;
@@ -99,7 +102,7 @@ fn line<'a>(field: &'a Field, depth: usize, own: &'a str, unfolds: bool) -> Fiel
         from = start + count as f64 * held;
         (kind, Share::from(start.min(0.98)), Share::from(from - start))
     };
-    let mut figures = if unfolds { words::figures(field) } else { Vec::new() };
+    let mut figures = if unfolds { values::figures(field) } else { Vec::new() };
     figures.splice(..0, (unfolds && own != field.path).then(|| ("path", field.path.clone())));
     FieldLine {
         depth,
@@ -108,7 +111,7 @@ fn line<'a>(field: &'a Field, depth: usize, own: &'a str, unfolds: bool) -> Fiel
         types: field.counts.types().into_iter().map(part).collect(),
         mixed: field.mixed,
         mix: field.counts.mix(),
-        values: brief(&words::values(field)).into(),
+        values: brief(&values::summary(field)).into(),
         figures: figures.into_iter().map(|(label, figure)| (label, brief(&figure).into())).collect(),
         chart: unfolds.then(|| chart(field)).flatten(),
     }
@@ -117,9 +120,9 @@ fn line<'a>(field: &'a Field, depth: usize, own: &'a str, unfolds: bool) -> Fiel
 /// Values that each stand once make no chart, and the field's line has shown some.
 fn chart(field: &Field) -> Option<(String, Bars)> {
     let bar = |(label, count): (String, _)| Bar { label: brief(&label).into(), count, class: "", page: None };
-    let bars: Vec<_> = words::bars(field).into_iter().map(bar).collect();
+    let bars: Vec<_> = values::bars(field).into_iter().map(bar).collect();
     (bars.len() > 1 && bars.iter().any(|bar| bar.count > 1))
-        .then(|| (words::chart_title(field), Bars::new(bars, field.sampled)))
+        .then(|| (values::chart_title(field), Bars::new(bars, field.sampled)))
 }
 
 fn gap<'a>(profile: &Profile, field: &'a Field) -> Gap<'a> {

@@ -6,7 +6,7 @@ use jhound_analyzer::{Field, Profile, Type};
 
 use super::{
     text::{Detail, heading, rule},
-    words,
+    values, words,
 };
 use crate::{
     Cell, Column, Table, Terminal, Tone,
@@ -20,7 +20,7 @@ pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Ter
     if !field.path.ends_with(words::label(field)) {
         figures.row([Cell::toned(Tone::Faint, "name"), words::label(field).into()]);
     }
-    for (label, figure) in words::figures(field) {
+    for (label, figure) in values::figures(field) {
         figures.row([Cell::toned(Tone::Faint, label), figure.into()]);
     }
     let room = terminal.width.unwrap_or(100);
@@ -29,8 +29,8 @@ pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Ter
     }
     out += &figures.text(terminal);
 
-    let bars = words::bars(field);
-    let label = if words::histogram(field).is_empty() { Column::text("") } else { Column::number("") };
+    let bars = values::bars(field);
+    let label = if values::histogram(field).is_empty() { Column::text("") } else { Column::number("") };
     let mut chart = Table::new([label, Column::number(""), Column::number(""), Column::whole("")]).indented(2);
     let longest = bars.iter().map(|bar| bar.1).max().unwrap_or(0);
     for (label, n) in bars {
@@ -39,7 +39,8 @@ pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Ter
         chart.row([label.into()].into_iter().chain(figures.into_iter().filter(|_| longest > 1)));
     }
     if !chart.is_empty() {
-        let _ = write!(out, "\n{}\n{}", terminal.paint(Tone::Strong, &words::chart_title(field)), chart.text(terminal));
+        let _ =
+            write!(out, "\n{}\n{}", terminal.paint(Tone::Strong, &values::chart_title(field)), chart.text(terminal));
     }
     for finding in profile.findings.iter().filter(|finding| finding.path.as_ref() == Some(&field.path)) {
         let _ = write!(out, "\n{}", rule(profile, &[finding], Detail::All, terminal));
@@ -123,7 +124,7 @@ pub(super) fn type_bar(field: &Field, cells: usize) -> Cell {
 
 /// A histogram in one line.
 pub(super) fn sparkline(field: &Field) -> String {
-    let bins = words::histogram(field);
+    let bins = values::histogram(field);
     let tallest = bins.iter().map(|bin| bin.count).max().unwrap_or(0).max(1);
     let glyphs = ['_', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     bins.iter().map(|bin| glyphs[(bin.count * 7).div_ceil(tallest) as usize]).collect()

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use jhound_analyzer::{Field, Profile};
 
-use super::words;
+use super::{values, words};
 use crate::{
     Column, Table,
     human::{count, percent},
@@ -99,7 +99,7 @@ fn field_table(fields: &[&Field]) -> Table {
     for field in fields {
         let (present, all) = words::presence(field);
         let (name, share) = (words::label(field).into(), percent(present, all));
-        table.row([name, share, field.counts.mix(), words::distinct(field), words::values(field)]);
+        table.row([name, share, field.counts.mix(), values::distinct(field), values::summary(field)]);
     }
     table
 }

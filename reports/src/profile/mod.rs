@@ -5,6 +5,7 @@ mod failure;
 mod flat;
 mod listing;
 mod text;
+pub(crate) mod values;
 pub(crate) mod words;
 
 pub use self::{

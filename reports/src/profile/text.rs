@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use jhound_analyzer::{Field, Finding, Profile};
 
-use super::{chart, words};
+use super::{chart, values, words};
 use crate::{
     Cell, Column, Table, Terminal, Tone,
     human::{percent, plural},
@@ -121,9 +121,9 @@ fn field_table(fields: &[&Field], terminal: Terminal) -> String {
         let share = Cell::toned(if present == all { Tone::Faint } else { Tone::Plain }, percent(present, all));
         let types = Cell::toned(if field.mixed { Tone::Warn } else { Tone::Plain }, field.counts.mix());
         let bar = chart::type_bar(field, if is_wide { 10 } else { 5 });
-        let values = Cell::from(cut_list(&words::values(field), 70));
+        let values = Cell::from(cut_list(&values::summary(field), 70));
         let shape = Cell::toned(Tone::Accent, if is_wide { chart::sparkline(field) } else { String::new() });
-        table.row([name, share, bar, types, values, words::distinct(field).into(), shape]);
+        table.row([name, share, bar, types, values, values::distinct(field).into(), shape]);
     }
     table.text(terminal)
 }

@@ -3,6 +3,7 @@
 use jhound_analyzer::{Error, Profile};
 use jhound_reports::{
     Terminal, Tone, html,
+    human::{list, plural},
     profile::{self, Detail, Failure, Listing, Total},
 };
 use jhound_store::RunId;
@@ -113,7 +114,7 @@ impl View {
     pub fn page(&self, documents: impl IntoIterator<Item = Read>) -> Page {
         let mut page = Page::default();
         for read in documents {
-            match self.document(read, &mut page.total) {
+            match self.document(read, &mut page) {
                 Ok(text) => page.text += &text,
                 Err(complaint) => page.complaints.push(complaint),
             }
@@ -123,13 +124,13 @@ impl View {
         page
     }
 
-    fn document(&self, read: Read, total: &mut Total) -> Result<String, String> {
+    fn document(&self, read: Read, page: &mut Page) -> Result<String, String> {
         let name = read.name();
         let mut outcome = match read {
             Read::Tried(outcome) => outcome,
             Read::Unfetched { source, fault } => {
                 let (cause, detail) = (fault.cause.into(), fault.detail);
-                total.add_failure(cause);
+                page.total.add_failure(cause);
                 if let Form::Json = self.form {
                     let error = json!({"cause": cause, "detail": detail, "line": null, "column": null, "offset": null});
                     return Ok(json!({"source": source, "error": error}).to_string() + "\n");
@@ -137,7 +138,12 @@ impl View {
                 return self.failure(&name, &Failure { cause, detail, place: None, excerpt: None }, false);
             }
         };
-        total.add(&outcome.result);
+        page.total.add(&outcome.result);
+        let shows_findings = self.field.is_none() && !matches!(self.form, Form::Csv | Form::Missing);
+        if let Some(profile) = outcome.result.as_ref().ok().filter(|it| it.malformed_lines > 0 && !shows_findings) {
+            let (lines, first) = (plural(profile.malformed_lines, "line"), list(&profile.malformed_line_numbers, 10));
+            page.complaints.push(format!("{name}: skipped {lines} of malformed JSON, starting with {first}"));
+        }
         if let (Some(path), Ok(profile)) = (&self.field, &mut outcome.result) {
             narrow(profile, path).map_err(|why| format!("{name}: {why}"))?;
         }
