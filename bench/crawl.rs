@@ -41,7 +41,7 @@ fn against_curl() {
                 "--silent --fail --noproxy * --parallel --parallel-immediate --parallel-max 16 --config urls"
                     .split(' '),
             );
-            let curl = measure(curl.current_dir(&folder)).seconds;
+            let curl = measure(curl.current_dir(&folder).stderr(Stdio::null())).seconds;
             let ours = measure(&mut jhound(folder.path(), &format!("crawl {} --rate 0 --per-host 16", portal.root())));
             assert_usable(folder.path(), "jhound.db", FILES);
             (ours.seconds / curl, ours.seconds, curl)

@@ -26,6 +26,8 @@ use super::{
 };
 use crate::{Result, Settings};
 
+const RECENT_CONTENTS: usize = 4096;
+
 /// What the jobs of one run share in one process.
 pub(crate) struct Checker {
     store: Store,
@@ -36,7 +38,7 @@ pub(crate) struct Checker {
     tries: Option<Arc<Tries>>,
     /// Documents being profiled, or next in line for a thread.
     readers: Semaphore,
-    /// Content met in this run. Whoever meets it first profiles it, and the others wait for that.
+    /// Content met lately. Whoever meets it first profiles it, and the others wait for that.
     contents: Mutex<HashMap<ContentKey, Arc<OnceCell<Worth>>>>,
     done: AtomicU64,
     failed: AtomicU64,
@@ -172,7 +174,12 @@ impl Checker {
     }
 
     fn cell(&self, key: &ContentKey) -> Arc<OnceCell<Worth>> {
-        self.contents.lock().expect("nothing panics while it is held").entry(key.clone()).or_default().clone()
+        let mut contents = self.contents.lock().expect("nothing panics while it is held");
+        // The store knows the older ones by now. At worst, one of the last few is profiled twice and stored once.
+        if contents.len() >= RECENT_CONTENTS {
+            contents.clear();
+        }
+        contents.entry(key.clone()).or_default().clone()
     }
 
     async fn stored_worth(&self, key: &ContentKey) -> Result<Option<Worth>> {
