@@ -140,3 +140,19 @@ fn workers_that_leave_cleanly_count_against_no_document() {
     desk.ok(&arguments);
     assert_eq!(rows(&desk, &db, "SELECT run_id, verdict FROM checks"), ["1,ok"]);
 }
+
+#[test]
+fn an_audit_can_be_distributed_from_a_schema_of_its_own() {
+    let Some(server) = Postgres::shared() else { return };
+    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    (0..10).for_each(|n| portal.add(&format!("r{n}"), assorted(n)));
+    server.psql(&db, "CREATE SCHEMA own");
+    let own = format!("{db}{}options=-c%20search_path%3Down", if db.contains('?') { '&' } else { '?' });
+    desk.write("jhound.toml", format!("db = '{own}'\ndistributed = true\n[[portal]]\nurl = '{}'", portal.root()));
+    desk.ok("audit --rate 0");
+    assert_eq!(rows(&desk, &own, "SELECT status, ok, broken FROM runs"), ["complete,8,2"]);
+    assert_eq!(
+        server.psql(&db, "SELECT nspname FROM pg_namespace WHERE nspname LIKE 'jhound%'").trim(),
+        "jhound_queue_own"
+    );
+}
