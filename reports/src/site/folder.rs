@@ -8,6 +8,7 @@ use std::{
     io::{self, Read, Seek, Write},
     path::{Component, Path, PathBuf},
     sync::Mutex,
+    thread,
 };
 
 use super::Error;
@@ -45,7 +46,7 @@ impl Folder {
         let old = listed.lines().filter(is_inside).filter(|name| !FOLDERS.contains(name)).map(String::from).collect();
 
         // A report that was killed leaves its work behind.
-        let _ = fs::remove_dir_all(out.join(WORK));
+        clear(&out.join(WORK));
         let folder = Self { out: out.into(), manifest, old, new: Mutex::default() };
         for side in ["new", "old"] {
             let mut folders = FOLDERS.iter().map(|name| folder.aside(side).join(name));
@@ -124,6 +125,22 @@ impl Folder {
 impl Drop for Folder {
     fn drop(&mut self) {
         // What cannot be removed now is removed by the next report.
-        let _ = fs::remove_dir_all(self.out.join(WORK));
+        clear(&self.out.join(WORK));
     }
+}
+
+/// Removes the folder of work. A disk that discards freed blocks takes milliseconds over each file but many at once, so
+/// this has more threads than there are cores: one took ten times as long as writing the report.
+fn clear(work: &Path) {
+    const THREADS: usize = 16;
+    const FEWEST_EACH: usize = 64;
+    let entries = walkdir::WalkDir::new(work).follow_root_links(false).into_iter().flatten();
+    let files: Vec<_> = entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect();
+    thread::scope(|scope| {
+        for share in files.chunks(files.len().div_ceil(THREADS).max(FEWEST_EACH)) {
+            let remove = move || share.iter().for_each(|file| drop(fs::remove_file(file)));
+            let _ = thread::Builder::new().spawn_scoped(scope, remove);
+        }
+    });
+    let _ = fs::remove_dir_all(work);
 }

@@ -61,10 +61,10 @@ impl Source {
 }
 
 impl Read {
-    /// The source, and the member if it is an archive.
+    /// Its source, which for a file of a zip ends in that file's name.
     pub fn name(&self) -> String {
         match self {
-            Self::Tried(it) => it.member.iter().fold(it.source.clone(), |source, member| source + "/" + member),
+            Self::Tried(outcome) => outcome.source.clone(),
             Self::Unfetched { source, .. } => source.clone(),
         }
     }
