@@ -172,7 +172,7 @@ impl Drafts {
         }
         let of_all = |seen: Seen, what: &'static str| {
             move || match (seen.count, all) {
-                (1, 1) => format!("its one string is {what}"),
+                (1, 1) => format!("one string is {what}"),
                 (count, all) if count == all => format!("all {} are {what}", plural(all, "string")),
                 (count, all) => format!(
                     "{} of {} {} {what}",
@@ -183,7 +183,7 @@ impl Drafts {
             }
         };
         self.add(Rule::EmptyStrings, path, empty, of_all(empty, "empty"));
-        self.add(Rule::NullPlaceholders, path, stand_ins, of_all(stand_ins, "in place of null"));
+        self.add(Rule::NullPlaceholders, path, stand_ins, of_all(stand_ins, "N/A or the like"));
 
         // A few names or addresses that happen to spell a number say nothing of their field.
         let is_the_rule = |count: u64| count * 10 >= (all - empty.count - stand_ins.count) * 9;

@@ -101,7 +101,8 @@ impl<'a> Scanner<'a> {
                     self.long_string(base + at as u64, visitor)?;
                 }
                 (Edge::More, _) if self.position().offset > base => {
-                    self.window_size = (self.window_size * 4).min(self.document.options.tuning.window);
+                    self.window_size =
+                        (self.window_size * 4).min(self.document.options.tuning.window * visitor.windows_wanted());
                 }
                 (Edge::More, _) if self.window_size < LARGEST_WINDOW => self.window_size *= 2,
                 (Edge::More, _) => return Err(Broken::Mistake(Mistake::TooLong, base)),

@@ -84,6 +84,12 @@ pub trait Visitor {
     #[doc(hidden)]
     fn tuples(&mut self, tuples: Tuples<'_>) {}
 
+    /// How many times the usual size each window should be.
+    #[doc(hidden)]
+    fn windows_wanted(&self) -> usize {
+        1
+    }
+
     /// The last sight of the text that the latest tokens lie in, which starts at `offset` and is padded.
     #[doc(hidden)]
     fn window_ends(&mut self, window: &str, offset: u64) {}

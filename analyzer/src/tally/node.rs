@@ -5,7 +5,7 @@ use crate::{
     Step, Type,
     lanes::{Padded, same_bytes, vector},
     scan::{NumberSpan, StringSpan},
-    values::{LengthRange, NumberTally, Seen, Source, StringTally, Values, merge_boxed},
+    values::{LengthRange, NumberTally, Scratch, Seen, Source, StringTally, Values, merge_boxed},
 };
 
 const COORDINATES_SAMPLED: usize = 100;
@@ -141,9 +141,9 @@ impl Node {
     }
 
     /// The same path with nothing counted.
-    pub(super) fn successor(&self) -> Self {
+    pub(super) fn successor(&self, is_busy: bool) -> Self {
         Self {
-            values: self.values.as_ref().and_then(|values| values.successor()),
+            values: self.values.as_ref().and_then(|values| values.successor(is_busy)),
             ..Self::new(self.place.clone(), self.guide)
         }
     }
@@ -222,7 +222,7 @@ impl Node {
     }
 
     /// Counts the values that wait in this window, and unless there is no `sample_size`, gathers their figures.
-    pub(super) fn judge(&mut self, source: Source<'_>, sample_size: Option<usize>, scratch: &mut String) {
+    pub(super) fn judge(&mut self, source: Source<'_>, sample_size: Option<usize>, scratch: &mut Scratch) {
         let own_size = sample_size.filter(|_| self.place.is_listed).map(|size| self.sample_size(size));
         if let Some(first) = self.strings.first() {
             self.counts.types[Type::String as usize] +=
@@ -241,6 +241,7 @@ impl Node {
                     source,
                     own_size,
                     self.place.in_coordinates,
+                    scratch,
                 );
             }
             empty(&mut self.numbers);

@@ -131,7 +131,7 @@ impl Tree {
 
     /// The same paths with nothing counted.
     pub(super) fn successor(&self) -> Self {
-        let nodes = self.nodes.iter().map(Node::successor).collect();
+        let nodes = self.nodes.iter().map(|node| node.successor(self.nodes.len() < 1000)).collect();
         Self {
             nodes,
             by_path: self.by_path.clone(),

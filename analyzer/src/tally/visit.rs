@@ -72,12 +72,12 @@ impl Walker {
 
     #[inline(never)]
     fn escaped_key(&mut self, key: Text<'_>) {
-        let mut text = std::mem::take(&mut self.scratch);
+        let mut text = std::mem::take(&mut self.scratch.text);
         let hazards = unescape(key.raw(), &mut text);
         self.keys_with_nul += Seen::times(hazards.nul.into(), key.offset());
         self.keys_with_lone_surrogate += Seen::times(hazards.lone_surrogate.into(), key.offset());
         self.unexpected_key(Padded::in_place(&mut text), key.offset());
-        self.scratch = text;
+        self.scratch.text = text;
     }
 
     #[inline(never)]
@@ -129,7 +129,7 @@ impl Walker {
 
     #[inline(never)]
     fn note_geo_type(&mut self, text: Text<'_>) {
-        self.frames.top_mut().geo.kind = text.decode(&mut self.scratch).parse().ok();
+        self.frames.top_mut().geo.kind = text.decode(&mut self.scratch.text).parse().ok();
     }
 }
 
@@ -296,7 +296,7 @@ impl Visitor for Walker {
     }
 
     fn string_part(&mut self, offset: u64, part: Text<'_>, is_last: bool) -> Result<(), Error> {
-        self.long_string.get_or_insert_with(|| LongString::new(offset)).push(part.raw(), &mut self.scratch);
+        self.long_string.get_or_insert_with(|| LongString::new(offset)).push(part.raw(), &mut self.scratch.text);
         if let Some(string) = self.long_string.take_if(|_| is_last) {
             let (_, node) = self.enter(Type::String, offset);
             node.counts.types[Type::String as usize].add(offset);
@@ -333,6 +333,11 @@ impl Visitor for Walker {
     fn malformed_line(&mut self, line: BadLine) -> Result<(), Error> {
         self.bad_lines.add(line);
         Ok(())
+    }
+
+    /// Enough for each path to have several values to judge at once.
+    fn windows_wanted(&self) -> usize {
+        (self.tree.nodes.len() / 1000).clamp(1, 8)
     }
 
     fn window_ends(&mut self, text: &str, base: u64) {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     scan::BadLines,
-    values::{LongString, Seen},
+    values::{LongString, Scratch, Seen},
 };
 
 /// Counts the tokens that it visits into a tree of paths.
@@ -32,7 +32,7 @@ pub(crate) struct Walker {
     pub(crate) keys_with_nul: Seen,
     pub(crate) keys_with_lone_surrogate: Seen,
     pub(super) long_string: Option<LongString>,
-    pub(super) scratch: String,
+    pub(super) scratch: Scratch,
 }
 
 impl Walker {
@@ -53,7 +53,7 @@ impl Walker {
             keys_with_nul: Seen::default(),
             keys_with_lone_surrogate: Seen::default(),
             long_string: None,
-            scratch: String::new(),
+            scratch: Scratch::default(),
         }
     }
 

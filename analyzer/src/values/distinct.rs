@@ -2,7 +2,8 @@
 
 use crate::Distinct;
 
-const EXACT_UP_TO: usize = 256;
+/// Half of them may be filled, so up to 256 values are counted exactly.
+const MOST_SLOTS: usize = 512;
 const INDEX_BITS: u32 = 11;
 /// 2 KB a path, for a standard error of 1.04 / √2048, or 2.3%.
 const REGISTERS: usize = 1 << INDEX_BITS;
@@ -28,7 +29,10 @@ impl DistinctSketch {
     }
 
     pub(super) fn successor(&self) -> Self {
-        if matches!(self, Self::Many(_)) { Self::many() } else { Self::default() }
+        match self {
+            Self::Few { slots, .. } => Self::Few { slots: vec![0; slots.len()], len: 0 },
+            Self::Many(_) => Self::many(),
+        }
     }
 
     #[inline(never)]
@@ -45,7 +49,7 @@ impl DistinctSketch {
         }
     }
 
-    pub(super) fn add(&mut self, hash: u64) {
+    fn add(&mut self, hash: u64) {
         match self {
             Self::Many(registers) => raise(registers, narrow(hash)),
             Self::Few { .. } => self.add_to_few(narrow(hash)),
@@ -54,20 +58,23 @@ impl DistinctSketch {
 
     fn add_to_few(&mut self, hash: u32) {
         let Self::Few { slots, len } = self else { return };
-        // Kept sparse, since a value outside its first slot costs a mispredicted branch each time that it comes.
-        let room = (*len * 16).clamp(64, EXACT_UP_TO * 4).next_power_of_two();
-        if *len > EXACT_UP_TO || slots.len() < room {
-            let roomier = if *len > EXACT_UP_TO { Self::many() } else { Self::Few { slots: vec![0; room], len: 0 } };
+        let (mask, mut at) = (slots.len().wrapping_sub(1), hash as usize);
+        while slots.get(at & mask).is_some_and(|&held| held != 0 && held != hash) {
+            at += 1;
+        }
+        // A known value outside its first slot costs a mispredicted branch each time that it comes: make it room.
+        let is_known = slots.get(at & mask) == Some(&hash);
+        let is_crowded =
+            if is_known { at != hash as usize && slots.len() < MOST_SLOTS } else { *len * 2 >= slots.len() };
+        if is_crowded {
+            let room = (slots.len() * 4).max(32);
+            let roomier = if room > MOST_SLOTS { Self::many() } else { Self::Few { slots: vec![0; room], len: 0 } };
             let crowded = std::mem::replace(self, roomier);
             self.merge(crowded);
-            return self.add(hash.into());
+            self.add(hash.into());
+        } else if !is_known {
+            (slots[at & mask], *len) = (hash, *len + 1);
         }
-        let mut at = hash as usize & (slots.len() - 1);
-        while slots[at] != 0 && slots[at] != hash {
-            at = (at + 1) & (slots.len() - 1);
-        }
-        *len += usize::from(slots[at] == 0);
-        slots[at] = hash;
     }
 
     pub(super) fn merge(&mut self, other: Self) {
@@ -85,12 +92,7 @@ impl DistinctSketch {
 
     pub(super) fn count(&self) -> Distinct {
         match self {
-            Self::Few { len, .. } if *len <= EXACT_UP_TO => Distinct { count: *len as u64, exact: true },
-            Self::Few { slots, len } => {
-                let mut many = Self::many();
-                many.merge(Self::Few { slots: slots.clone(), len: *len });
-                many.count()
-            }
+            Self::Few { len, .. } => Distinct { count: *len as u64, exact: true },
             Self::Many(registers) => Distinct { count: estimate(registers).round() as u64, exact: false },
         }
     }

@@ -58,6 +58,18 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Room that one batch after another uses.
+pub(crate) struct Scratch {
+    pub(crate) text: String,
+    hashes: [u64; CHUNK],
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { text: String::new(), hashes: [0; CHUNK] }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Values {
     pub(crate) strings: Option<Box<StringTally>>,
@@ -73,7 +85,7 @@ pub(crate) struct Identities {
 }
 
 impl Identities {
-    /// `placeholder` is NaN for strings; the numbers that are still in the sample after their batch get their values then.
+    /// `placeholder` is NaN for strings. Numbers get their values after their batch, if they are still in the sample.
     fn add(&mut self, hashes: &[u64], offsets: impl Iterator<Item = u64>, placeholder: f64, size: usize) {
         if !self.sample.is_complete() {
             self.sketch.add_all(hashes);
@@ -117,9 +129,14 @@ impl Identities {
 
 impl Values {
     /// No values, but what has been learnt about which later ones can matter.
-    pub(crate) fn successor(&self) -> Option<Box<Self>> {
+    ///
+    /// A sketch that starts at full size saves growing it, but that is worth its memory only where the path `is_busy`.
+    pub(crate) fn successor(&self, is_busy: bool) -> Option<Box<Self>> {
         let Identities { sample, sketch } = &self.identities;
-        let identities = || Identities { sample: sample.successor(), sketch: sketch.successor() };
+        let identities = || Identities {
+            sample: sample.successor(),
+            sketch: if is_busy { sketch.successor() } else { DistinctSketch::default() },
+        };
         (!sample.is_complete()).then(|| Box::new(Self { identities: identities(), ..Self::default() }))
     }
 
@@ -129,13 +146,12 @@ impl Values {
         spans: &[StringSpan],
         source: Source<'_>,
         sample_size: Option<usize>,
-        scratch: &mut String,
+        Scratch { text, hashes }: &mut Scratch,
     ) {
-        let mut hashes = [0; CHUNK];
         self.identities.sample.expect(spans.len(), sample_size.unwrap_or(0));
         for spans in spans.chunks(CHUNK) {
             let hashes = &mut hashes[..spans.len()];
-            self.strings.get_or_insert_default().add(spans, source, hashes, scratch);
+            self.strings.get_or_insert_default().add(spans, source, hashes, text);
             if let Some(size) = sample_size {
                 self.identities.add(hashes, spans.iter().map(|span| source.quote_offset(*span)), f64::NAN, size);
             }
@@ -153,8 +169,9 @@ impl Values {
         source: Source<'_>,
         sample_size: Option<usize>,
         are_coordinates: bool,
+        Scratch { hashes, .. }: &mut Scratch,
     ) {
-        let (tally, mut hashes) = (self.numbers.get_or_insert_default(), [0; CHUNK]);
+        let tally = self.numbers.get_or_insert_default();
         self.identities.sample.expect(spans.len(), sample_size.unwrap_or(0));
         for spans in spans.chunks(CHUNK) {
             let (hashes, non_finite) = (&mut hashes[..spans.len()], tally.non_finite.count);

@@ -1,6 +1,6 @@
 //! A repeatable sample: the values whose offsets have the smallest hashes.
 
-use super::{CHUNK, Source};
+use super::Source;
 
 /// No text is copied. The few values that get shown are read again from their offsets.
 #[derive(Clone, Copy)]
@@ -56,23 +56,17 @@ impl Sample {
         }
     }
 
-    /// Takes a chunk of values.
     #[inline]
     pub(super) fn offer(&mut self, hashes: &[u64], offsets: impl Iterator<Item = u64>, number: f64) {
-        if self.is_complete() {
-            return self.values.extend(offsets.zip(hashes).map(|(offset, &hash)| Sampled { offset, hash, number }));
+        let (from, cutoff) = (self.values.len(), self.cutoff);
+        let offered = offsets.zip(hashes).map(|(offset, &hash)| Sampled { offset, hash, number });
+        if cutoff < u64::MAX / 16 {
+            return self.values.extend(offered.filter(|value| ticket(value.offset) < cutoff));
         }
-        if self.cutoff < u64::MAX / 16 {
-            let winners = offsets.zip(hashes).filter(|(offset, _)| ticket(*offset) < self.cutoff);
-            return self.values.extend(winners.map(|(offset, &hash)| Sampled { offset, hash, number }));
+        self.values.extend(offered);
+        if !self.is_complete() {
+            self.drop_losers(from);
         }
-        // While many win, a branch on the ticket is a coin toss. So every value is written and only winners are kept.
-        let (mut winners, mut count) = ([(0, 0); CHUNK], 0);
-        for (offset, &hash) in offsets.zip(hashes) {
-            winners[count % CHUNK] = (offset, hash);
-            count += usize::from(ticket(offset) < self.cutoff);
-        }
-        self.values.extend(winners[..count].iter().map(|&(offset, hash)| Sampled { offset, hash, number }));
     }
 
     /// Converts the numbers that this window has just added.
@@ -89,21 +83,25 @@ impl Sample {
     pub(super) fn trim(&mut self, size: usize) {
         let mut tickets: Vec<u64> = self.values.iter().map(|value| ticket(value.offset)).collect();
         self.lower_cutoff(*tickets.select_nth_unstable(size).1);
-        self.values.shrink_to(size * 5 / 2);
+        self.values.shrink_to(size * 9 / 4);
     }
 
     fn lower_cutoff(&mut self, cutoff: u64) {
         if cutoff < self.cutoff {
             self.cutoff = cutoff;
-            // Not `retain`, whose branch on each value would be a coin toss.
-            let mut kept = 0;
-            for index in 0..self.values.len() {
-                let value = self.values[index];
-                self.values[kept] = value;
-                kept += usize::from(ticket(value.offset) < cutoff);
-            }
-            self.values.truncate(kept);
+            self.drop_losers(0);
         }
+    }
+
+    /// Not `retain`: while many win, its branch on each ticket would be a coin toss.
+    fn drop_losers(&mut self, from: usize) {
+        let (values, cutoff, mut kept) = (&mut self.values[..], self.cutoff, from);
+        for index in from..values.len() {
+            let value = values[index];
+            values[kept] = value;
+            kept += usize::from(ticket(value.offset) < cutoff);
+        }
+        self.values.truncate(kept);
     }
 
     pub(super) fn merge(&mut self, mut later: Self) {
