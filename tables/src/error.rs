@@ -93,11 +93,16 @@ pub enum Error {
     #[error("SQLite: {0}")]
     Sqlite(Box<rusqlite::Error>),
     /// PostgreSQL refused, or could not be reached.
-    #[error("PostgreSQL: {0}")]
+    #[error("PostgreSQL: {}", postgres_message(.0))]
     Postgres(Box<sqlx::Error>),
     /// The writer of the rows has stopped, and has its own error to report.
     #[error("the load was stopped")]
     Stopped,
+}
+
+/// sqlx ends the server's message with a line of the server's source, which would be taken for one of the input.
+fn postgres_message(error: &sqlx::Error) -> String {
+    error.as_database_error().map_or_else(|| error.to_string(), |refusal| refusal.message().into())
 }
 
 impl Error {

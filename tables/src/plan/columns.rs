@@ -175,7 +175,9 @@ fn remarks(table: &Table, field: &Field, verdict: &Verdict, dialect: Dialect) ->
     let Place::Column { column, digits } = field.place else { return Vec::new() };
     let name = |column: usize| format!("{}.{}", table.name, table.columns[column].name);
     let (kind, nulled) = (table.columns[column].kind, verdict.empty_strings);
+    let is_mixed = field.cast.is_none() && !field.nested && field.scalars.types() > 1;
     let remarks = [
+        is_mixed.then(|| Note::MixedTypes { column: name(column) }),
         field.cast.map(|cast| Note::Cast { column: name(column), to: cast.description(), nulled }),
         verdict.is_ambiguous_date().then(|| Note::AmbiguousDates { column: name(column) }),
         digits.map(|digits| Note::Digits { column: name(column), digits: table.columns[digits].name.clone() }),

@@ -74,29 +74,35 @@ impl Corpus {
             Ok(())
         })?;
 
-        let (mut rows, mut outside, mut rows_paths) = (Shape::default(), None::<Shape>, Vec::new());
+        let (mut bare, mut outside, mut rows_paths) = (Shape::default(), None::<Shape>, Vec::new());
         for (path, group) in agree(groups) {
             let Some(path) = path else {
-                rows.merge(group.record);
+                bare.merge(group.record);
                 continue;
             };
             group.documents.iter().for_each(|&document| documents[document].wraps_rows = true);
             outside.get_or_insert_default().merge(group.record);
             rows_paths.push(path);
         }
-        if let Some(outside) = &mut outside {
-            rows_paths.sort_by_key(Vec::len);
-            let mut cut = Vec::<Vec<Step>>::new();
-            for path in mem::take(&mut rows_paths) {
-                if !cut.iter().any(|outer| path.starts_with(outer)) {
-                    rows.merge(mem::take(path.iter().fold(&mut *outside, Shape::step)));
-                    cut.push(path);
-                }
-            }
-            rows_paths = cut;
-        }
+        rows_paths.sort_by_key(Vec::len);
+        let inner = outside.as_mut().map_or_else(Shape::default, |outside| cut_out(outside, &mut rows_paths));
+        // The first input's columns come first.
+        let (mut rows, others) = if documents[0].wraps_rows { (inner, bare) } else { (bare, inner) };
+        rows.merge(others);
         Ok(Self { sources, documents, rows, outside, rows_paths, non_finite, notes })
     }
+}
+
+/// Takes the rows out of the records. A path inside the rows of an earlier one is forgotten.
+fn cut_out(record: &mut Shape, paths: &mut Vec<Vec<Step>>) -> Shape {
+    let mut rows = Shape::default();
+    for path in mem::take(paths) {
+        if !paths.iter().any(|outer| path.starts_with(outer)) {
+            rows.merge(mem::take(path.iter().fold(&mut *record, Shape::step)));
+            paths.push(path);
+        }
+    }
+    rows
 }
 
 /// Documents of one make can differ in which collection is the largest. Each follows the group with the most rows

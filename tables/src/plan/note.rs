@@ -16,6 +16,8 @@ pub enum Note {
     AmbiguousDates { column: String },
     #[error("{column}: doubles, some written with spare digits; {digits} keeps those as written")]
     Digits { column: String, digits: String },
+    #[error("{column}: values of several types, kept as JSON")]
+    MixedTypes { column: String },
     #[error("{column}: numbers kept as text, since no integer or double holds every digit")]
     NumbersAsText { column: String },
 }
