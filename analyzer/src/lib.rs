@@ -37,6 +37,7 @@ mod diff;
 mod error;
 mod explain;
 mod input;
+mod json;
 mod lanes;
 mod options;
 mod path;

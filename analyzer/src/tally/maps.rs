@@ -209,7 +209,7 @@ impl KeyShape {
         let is_hex = key.len() >= 16 && digits > 0 && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
         if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || key.contains("://") {
             Self::Id
-        } else if (digits > 0 && digits >= upper + lower && key.is_ascii())
+        } else if (digits >= (upper + lower).max(if lower > 0 { 3 } else { 1 }) && key.is_ascii())
             || (matches!(key.len(), 2 | 3) && upper + digits == key.len())
         {
             Self::Code

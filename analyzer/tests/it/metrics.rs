@@ -131,5 +131,5 @@ fn the_missing_value_map_shows_a_column_that_starts_late() {
 #[test]
 fn a_profile_survives_json() {
     let found = profile(r#"[{"a":123456789012345678901234567890,"b":"2020-01-02"},{"a":0.1,"b":3}]"#);
-    assert_eq!(serde_json::from_str::<Profile>(&serde_json::to_string(&found).unwrap()).unwrap(), found);
+    assert_eq!(serde_json::from_str::<Profile>(&found.to_json()).unwrap(), found);
 }

@@ -1,6 +1,6 @@
 //! A document cut up between threads gives the result of one thread, and the same first error.
 
-use jhound_analyzer::{Options, ReadOptions, Tuning};
+use jhound_analyzer::{Error, Input, Options, ReadOptions, Tuning};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::generate::{Writer, mutate};
@@ -40,9 +40,10 @@ fn shaped(shape: u64, seed: u64) -> Writer {
 
 fn result(bytes: &[u8], tuning: Tuning, pool: &ThreadPool) -> String {
     let options = Options { read: ReadOptions { tuning, ..ReadOptions::default() }, sample: 7, ..Options::default() };
-    let result = pool.install(|| crate::read("data.json", bytes, &options));
-    assert!(!matches!(result, Err(jhound_analyzer::Error::Panic(_))), "{result:?}");
-    serde_json::to_string_pretty(&result).unwrap()
+    let outcome = pool.install(|| Input::bytes("data.json", bytes).profile(&options).remove(0));
+    assert!(!matches!(outcome.result, Err(Error::Panic(_))), "{outcome:?}");
+    assert_eq!(outcome.to_json_line(), serde_json::to_string(&outcome).unwrap() + "\n");
+    serde_json::to_string_pretty(&outcome).unwrap()
 }
 
 #[track_caller]

@@ -48,6 +48,8 @@ fn a_map_that_comes_late_is_counted_exactly() {
 fn many_fixed_keys_are_not_a_map() {
     let records = |count, record: String| profile(format!("[{}]", joined(count, |_| record.clone())));
     assert!(records(4, object(30, |n| format!(r#""{}":{n}"#, 1990 + n))).map_paths.is_empty());
+    let short_names = joined(12, |n| format!(r#""s2_{n}":1"#));
+    assert!(records(1, format!(r#"{{"id":1,{short_names}}}"#)).map_paths.is_empty());
     for count in [1, 3] {
         let survey = records(count, object(2100, |n| format!(r#""item{n}":{n}"#)));
         assert_eq!((survey.fields.len(), survey.kind), (2100, Kind::Table));

@@ -149,7 +149,7 @@ impl View {
         }
         let terminal = self.terminal;
         Ok(match (&self.form, &outcome.result) {
-            (Form::Json, _) => serde_json::to_string(&outcome).map_err(|error| error.to_string())? + "\n",
+            (Form::Json, _) => outcome.to_json_line(),
             (_, Err(error)) => self.failure(&name, &error.into(), matches!(error, Error::Document(_)))?,
             (Form::Text(detail), Ok(profile)) => profile::text(&name, profile, *detail, terminal),
             (Form::Chart, Ok(profile)) => profile::field_chart(&name, profile, &profile.fields[0], terminal),
