@@ -1,7 +1,7 @@
-//! Profiles as compact JSON, byte for byte as `serde_json` writes them, in a third of the time.
+//! Profiles as compact JSON, byte for byte as `serde_json` writes them.
 //!
 //! A small document's profile is nearly as long as the document, and mostly keys. `serde_json` searches every key for
-//! characters to escape, each time. Here that search inlines, and for a constant key the compiler does it.
+//! characters to escape, each time. A profile's keys are all jhound's own names, so here they are just copied.
 
 use serde::{
     Serialize, Serializer,
@@ -15,7 +15,7 @@ impl Profile {
     /// The profile as one line of JSON.
     pub fn to_json(&self) -> String {
         let mut text = String::with_capacity(self.fields.len() * 800 + 1000);
-        self.serialize(Writer(&mut text)).expect("a profile has only types that JSON has");
+        self.serialize(Writer::<false>(&mut text)).expect("a profile has only types that JSON has");
         text
     }
 }
@@ -24,14 +24,14 @@ impl Outcome<Profile> {
     /// The line that `jhound profile --format json` prints, with its line end.
     pub fn to_json_line(&self) -> String {
         let mut text = String::with_capacity(self.result.as_ref().map_or(0, |it| it.fields.len() * 800) + 1000);
-        self.serialize(Writer(&mut text)).expect("a profile has only types that JSON has");
+        self.serialize(Writer::<false>(&mut text)).expect("a profile has only types that JSON has");
         text + "\n"
     }
 }
 
-struct Writer<'a>(&'a mut String);
+struct Writer<'a, const IS_KEY: bool>(&'a mut String);
 
-impl<'a> Writer<'a> {
+impl<'a, const IS_KEY: bool> Writer<'a, IS_KEY> {
     fn through_serde_json(self, value: &(impl Serialize + ?Sized)) -> Result<()> {
         serde_json::to_string(value).map(|text| self.0.push_str(&text))
     }
@@ -52,7 +52,7 @@ macro_rules! through_serde_json {
     };
 }
 
-impl<'a> Serializer for Writer<'a> {
+impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Container<'a>;
@@ -70,7 +70,7 @@ impl<'a> Serializer for Writer<'a> {
 
     #[inline(always)]
     fn serialize_str(self, text: &str) -> Result<()> {
-        if text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
+        if !IS_KEY && text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
             return self.through_serde_json(text);
         }
         self.0.push('"');
@@ -181,9 +181,9 @@ struct Container<'a> {
 
 impl Container<'_> {
     #[inline(always)]
-    fn write(&mut self, value: &(impl Serialize + ?Sized), then: char) -> Result<()> {
-        value.serialize(Writer(self.text))?;
-        self.text.push(then);
+    fn write(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
+        value.serialize(Writer::<false>(self.text))?;
+        self.text.push(',');
         Ok(())
     }
 
@@ -215,13 +215,13 @@ macro_rules! container {
 
 container!(SerializeSeq {
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-        self.write(item, ',')
+        self.write(item)
     }
 });
 
 container!(SerializeTuple {
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-        self.write(item, ',')
+        self.write(item)
     }
 });
 
@@ -233,11 +233,11 @@ container!(SerializeStruct {
 
 container!(SerializeMap {
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        self.write(key, ':')
+        key.serialize(Writer::<true>(self.text)).map(|()| self.text.push(':'))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.write(value, ',')
+        self.write(value)
     }
 
     fn serialize_entry<K: Serialize + ?Sized, V: Serialize + ?Sized>(&mut self, key: &K, value: &V) -> Result<()> {

@@ -78,7 +78,7 @@ impl Prepared {
             fields: fields.map(|(at, field)| field_row(at, at >= profile.fields.len(), field)).collect(),
             levels: profile.values_by_level.clone(),
             findings: to_json(&profile.findings),
-            profile: to_json(profile),
+            profile: profile.to_json(),
         }
     }
 

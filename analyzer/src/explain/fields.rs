@@ -90,7 +90,12 @@ impl<'a> Listing<'a> {
         Self { outline, tally, options, is_listed, entries, rows_are_records, row_count, stretches }
     }
 
-    pub(super) fn describe(&self) -> Result<Vec<(NodeId, Field)>, Error> {
+    pub(super) fn ids(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.entries.iter().map(|entry| entry.id)
+    }
+
+    /// A field for each of [`Self::ids`].
+    pub(super) fn describe(&self) -> Result<Vec<Field>, Error> {
         let sampled: usize = self
             .outline
             .tree
@@ -99,16 +104,20 @@ impl<'a> Listing<'a> {
             .flat_map(|node| &node.values)
             .map(|values| values.identities.sample.len())
             .sum();
-        let describe = |scratch: &mut summary::Scratch, entry: &Entry| Ok((entry.id, self.field(entry, scratch)?));
+        // Filled where they stay, since a field is large to move.
+        let mut fields = Vec::new();
+        fields.resize_with(self.entries.len(), Field::default);
+        let fill = |scratch: &mut summary::Scratch, (field, entry)| self.fill(field, entry, scratch);
         if sampled > WORTH_SHARING {
-            self.entries.par_iter().map_init(summary::Scratch::default, describe).collect()
+            fields.par_iter_mut().zip(&self.entries).try_for_each_init(summary::Scratch::default, fill)?;
         } else {
             let mut scratch = summary::Scratch::default();
-            self.entries.iter().map(|entry| describe(&mut scratch, entry)).collect()
+            fields.iter_mut().zip(&self.entries).try_for_each(|pair| fill(&mut scratch, pair))?;
         }
+        Ok(fields)
     }
 
-    fn field(&self, entry: &Entry, scratch: &mut summary::Scratch) -> Result<Field, Error> {
+    fn fill(&self, field: &mut Field, entry: &Entry, scratch: &mut summary::Scratch) -> Result<(), Error> {
         let (tree, node) = (self.outline.tree, &self.outline.tree[entry.id]);
         let name = match &entry.in_row {
             Some(_) if entry.is_row => (node.value_count() > node.count(Type::Object)).then(|| "value".to_owned()),
@@ -120,7 +129,7 @@ impl<'a> Listing<'a> {
             () => node.counts.present_rows,
         });
         let first_odd = first_odd(node);
-        let mut field = Field {
+        *field = Field {
             path: entry.path.clone(),
             missing: if name.is_some() && !node.place.is_row { self.missing(entry.id) } else { Vec::new() },
             name,
@@ -138,8 +147,7 @@ impl<'a> Listing<'a> {
             example_keys: if self.outline.shows_values { node.example_keys.clone() } else { Vec::new() },
             ..Field::default()
         };
-        summary::add_figures(&mut field, node, self.outline, scratch)?;
-        Ok(field)
+        summary::add_figures(field, node, self.outline, scratch)
     }
 
     fn missing(&self, id: NodeId) -> Vec<u64> {
@@ -172,7 +180,7 @@ impl<'a> Listing<'a> {
 
     pub(super) fn required_and_optional(&self) -> (u64, u64) {
         let is_member = |id: &NodeId| self.outline.tree[*id].place.step != Step::Item && self.holders(*id) > 0;
-        let members = self.entries.iter().map(|entry| entry.id).filter(is_member);
+        let members = self.ids().filter(is_member);
         let required = members.clone().filter(|&id| self.is_required(id)).count() as u64;
         (required, members.count() as u64 - required)
     }

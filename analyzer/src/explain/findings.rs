@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{fields::Listing, summary::placeholders};
 use crate::{
-    Document, Field, Finding, Place, Rule, Step, Type,
+    Document, Field, Finding, Place, Rule, Step, StringFigures, Type,
     tally::{Limit, Node, NodeId, Tally},
     values::{Seen, Spelling, StringTally},
     words::{self, plural},
@@ -93,15 +93,15 @@ impl Drafts {
     pub(super) fn check_fields(
         &mut self,
         listing: &Listing<'_>,
-        fields: &[(NodeId, Field)],
+        fields: &[Field],
         is_checked: impl Fn(&Field) -> bool,
     ) {
         let tree = listing.outline.tree;
-        let fields = || fields.iter().filter(|(_, field)| is_checked(field));
+        let fields = || listing.ids().zip(fields).filter(|(_, field)| is_checked(field));
         for (id, field) in fields() {
-            let (node, path) = (&tree[*id], Some(field.path.as_str()));
+            let (node, path) = (&tree[id], Some(field.path.as_str()));
             // Geometries of several types nest to several depths, and tuples mix types, by design.
-            let is_mixed_by_design = node.place.in_coordinates || listing.outline.at(*id).is_tuple_or_arcs();
+            let is_mixed_by_design = node.place.in_coordinates || listing.outline.at(id).is_tuple_or_arcs();
             if let Some(odd) = field.first_odd.filter(|_| !is_mixed_by_design) {
                 let others =
                     node.value_count() - node.count(Type::Null) - node.main_type().map_or(0, |main| node.count(main));
@@ -115,7 +115,7 @@ impl Drafts {
                 self.add(Rule::LongKeys, path, node.all_values(), || format!("the key has {} bytes", key.len()));
             }
             let containers: Seen = [node.seen(Type::Array), node.seen(Type::Object)].into_iter().sum();
-            if containers.count + node.count(Type::Null) == node.value_count() && listing.is_childless(*id) {
+            if containers.count + node.count(Type::Null) == node.value_count() && listing.is_childless(id) {
                 let what = if node.seen(Type::Array).any() { "array" } else { "object" };
                 self.add(Rule::AlwaysEmpty, path, containers, || {
                     format!("{}, always empty", plural(containers.count, what))
@@ -123,7 +123,7 @@ impl Drafts {
             }
         }
         self.check_letter_case(listing, fields());
-        let is_column = |(id, field): &&(NodeId, Field)| {
+        let is_column = |(id, field): &(NodeId, &Field)| {
             field.name.is_some()
                 && !tree[*id].place.repeats_in_row
                 && field.counts.object_count < field.counts.value_count
@@ -193,8 +193,8 @@ impl Drafts {
             .into_iter()
             .sum();
         let holds_codes =
-            strings.spelled(Spelling::Code).any() || field.name.as_deref().or(path).is_some_and(names_a_code);
-        if is_the_rule(numbers.count + formatted.count) && !holds_codes {
+            || strings.spelled(Spelling::Code).any() || field.name.as_deref().or(path).is_some_and(names_a_code);
+        if is_the_rule(numbers.count + formatted.count) && !holds_codes() {
             let has_commas = strings.spelled(Spelling::DecimalComma).any();
             let what =
                 if has_commas { "numeric with a decimal comma" } else { "numeric with grouped digits or a comma" };
@@ -211,8 +211,10 @@ impl Drafts {
             }
         }
 
-        let dates = strings.dates.spellings();
-        if is_the_rule(dates.iter().map(|(_, seen)| seen.count).sum()) {
+        let is_plain =
+            |figures: &StringFigures| figures.dates.len() < 2 && figures.dates.iter().all(|date| !date.ambiguous);
+        if is_the_rule(strings.dates.count()) && !field.strings.as_ref().is_some_and(is_plain) {
+            let dates = strings.dates.spellings();
             for (date, seen) in dates.iter().filter(|(date, _)| date.ambiguous) {
                 self.add(Rule::AmbiguousDates, path, *seen, || {
                     format!("{} does not settle the order of day and month", date.spelling)
@@ -230,11 +232,11 @@ impl Drafts {
     fn check_letter_case<'f>(
         &mut self,
         listing: &Listing<'_>,
-        fields: impl Iterator<Item = &'f (NodeId, Field)> + Clone,
+        fields: impl Iterator<Item = (NodeId, &'f Field)> + Clone,
     ) {
         let tree = listing.outline.tree;
-        let keys = fields.filter_map(|(id, field)| Some((&tree[*id], tree[*id].key()?, field)));
-        if !keys.clone().any(|(_, key, _)| key.chars().any(char::is_uppercase)) {
+        let keys = fields.filter_map(|(id, field)| Some((&tree[id], tree[id].key()?, field)));
+        if !keys.clone().any(|(_, key, _)| key.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii())) {
             return;
         }
         let mut first_spellings = BTreeMap::new();

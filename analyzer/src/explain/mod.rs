@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use self::{fields::Listing, findings::Drafts, levels::Levels, outline::Outline, rows::Rows};
 use crate::{
-    Deviation, Document, Error, Field, Input, Kind, Layout, Options, Outcome, Profile,
+    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Profile,
     scan::Census,
     tally::{Limit, Plan, RowPlan, Tally, tally},
 };
@@ -106,18 +106,18 @@ impl Explainer<'_> {
         let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);
         let listing = Listing::new(&outline, &tally, rows, self.options, None);
         let mut drafts = Drafts::default();
-        let mut described = listing.describe()?;
-        let field_count = described.len();
+        let mut fields = listing.describe()?;
+        let field_count = fields.len();
         match by_position {
-            None => drafts.check_fields(&listing, &described, |_| true),
+            None => drafts.check_fields(&listing, &fields, |_| true),
             Some((mut tally, names)) => {
-                drafts.check_fields(&listing, &described, |field| field.name.is_none());
+                drafts.check_fields(&listing, &fields, |field| field.name.is_none());
                 tally.finish();
                 let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);
                 let listing = Listing::new(&outline, &tally, rows, self.options, Some(&names));
                 let columns = listing.describe()?;
                 drafts.check_fields(&listing, &columns, |_| true);
-                described.extend(columns);
+                fields.extend(columns);
             }
         }
         let geo = geojson::describe(&outline, self.kind, &mut drafts);
@@ -125,12 +125,11 @@ impl Explainer<'_> {
         drafts.check_document(document, &tally, &listing);
 
         let bad_lines = &tally.bad_lines;
-        let odd_ones = described.iter().filter_map(|(_, field)| Some(field.first_odd?.place.offset));
+        let odd_ones = fields.iter().filter_map(|field| Some(field.first_odd?.place.offset));
         let offsets: Vec<u64> =
             bad_lines.first.iter().map(|line| line.start).chain(odd_ones).chain(drafts.offsets()).collect();
         let mut places = document.locate(&offsets)?.into_iter();
         let malformed_line_numbers = places.by_ref().take(bad_lines.first.len()).map(|place| place.line).collect();
-        let mut fields: Vec<Field> = described.into_iter().map(|(_, field)| field).collect();
         fields
             .iter_mut()
             .flat_map(|field| &mut field.first_odd)

@@ -21,7 +21,7 @@ const LONGEST_SHOWN: usize = 80;
 /// Room that one field after another uses.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// Open addressing; one more than an index into `groups`.
+    /// Open addressing; indices into `groups`.
     slots: Vec<u32>,
     groups: Vec<Group>,
     numbers: Vec<i64>,
@@ -77,33 +77,27 @@ pub(super) fn add_figures(
 impl Scratch {
     fn group(&mut self, sample: &[Sampled]) {
         let mask = (sample.len() * 4).next_power_of_two() - 1;
-        self.groups.clear();
         self.slots.clear();
         self.slots.resize(mask + 1, 0);
+        // A free slot leads to the first group, which stands for none.
+        self.groups.clear();
+        self.groups.resize(sample.len() + 1, Group { hash: 0, first: u64::MAX, count: 0, is_string: false });
+        let (slots, groups, mut used) = (&mut self.slots[..=mask], &mut self.groups[..], 1);
         for value in sample {
             let mut at = value.hash as usize & mask;
-            loop {
-                match self.groups.get_mut((self.slots[at] as usize).wrapping_sub(1)) {
-                    Some(group) if group.hash == value.hash => {
-                        (group.count, group.first) = (group.count + 1, group.first.min(value.offset))
-                    }
-                    Some(_) => {
-                        at = (at + 1) & mask;
-                        continue;
-                    }
-                    None => {
-                        self.groups.push(Group {
-                            hash: value.hash,
-                            first: value.offset,
-                            count: 1,
-                            is_string: value.number.is_nan(),
-                        });
-                        self.slots[at] = self.groups.len() as u32;
-                    }
-                }
-                break;
+            while (slots[at] != 0) & (groups[slots[at] as usize].hash != value.hash) {
+                at = (at + 1) & mask;
             }
+            // New or known is a coin toss in many columns, so both take the same steps.
+            let is_new = slots[at] == 0;
+            slots[at] = std::hint::select_unpredictable(is_new, used, slots[at]);
+            used += u32::from(is_new);
+            let group = &mut groups[slots[at] as usize];
+            (group.hash, group.is_string) = (value.hash, value.number.is_nan());
+            (group.first, group.count) = (group.first.min(value.offset), group.count + 1);
         }
+        self.groups.truncate(used as usize);
+        self.groups.swap_remove(0);
     }
 
     fn commonest(&mut self) -> &[Group] {
@@ -164,9 +158,9 @@ fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Opti
     if with_histogram && width.is_normal() {
         let (mut counts, scale) = ([0; BINS], 1.0 / width);
         keys.iter().for_each(|&key| counts[(((number(key) - min) * scale) as u32 as usize).min(BINS - 1)] += 1);
-        histogram = (0..BINS)
-            .map(|bin| Bin { from: tidy((min + width * bin as f64).min(max), width), count: counts[bin] })
-            .collect();
+        let tidy = tidier(width);
+        let bin = |bin: usize| Bin { from: tidy((min + width * bin as f64).min(max)), count: counts[bin] };
+        histogram = (0..BINS).map(bin).collect();
     }
     // The median first, which leaves each other quartile half as much to search.
     let last = keys.len() - 1;
@@ -182,9 +176,9 @@ fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Opti
 }
 
 /// Drops the digits of a bin's edge that lie far below the bin's width.
-fn tidy(edge: f64, width: f64) -> f64 {
+fn tidier(width: f64) -> impl Fn(f64) -> f64 {
     let scale = 10f64.powi(3 - width.log10().floor() as i32);
-    Some((edge * scale).round() / scale).filter(|tidied| tidied.is_finite() && scale >= 1.0).unwrap_or(edge)
+    move |edge| Some((edge * scale).round() / scale).filter(|tidied| tidied.is_finite() && scale >= 1.0).unwrap_or(edge)
 }
 
 fn string_figures(node: &Node, strings: &StringTally) -> StringFigures {

@@ -15,17 +15,24 @@ impl Document {
     pub(crate) fn scalar_at(&self, offset: u64, most: usize) -> Result<String, Error> {
         // Enough for one character more than is wanted, even if each is a pair of escapes.
         let bytes = self.text.slice(offset, (most + 3) * 12)?;
-        let mut text = String::new();
-        match &*bytes {
+        let mut text = match &*bytes {
             [b'"', rest @ ..] => {
                 let raw = &rest[..whole_escapes(rest, rest.len() < (most + 2) * 12)];
-                unescape(raw.utf8_chunks().next().map_or("", |chunk| chunk.valid()), &mut text);
+                let raw =
+                    str::from_utf8(raw).or_else(|cut| str::from_utf8(&raw[..cut.valid_up_to()])).unwrap_or_default();
+                let mut text = String::with_capacity(raw.len());
+                unescape(raw, &mut text);
+                text
             }
-            number => text.extend(
-                number.iter().map(|&byte| char::from(byte)).take_while(|c| c.is_ascii_digit() || "+-.eE".contains(*c)),
-            ),
-        }
-        if let Some((end, _)) = text.char_indices().nth(most).filter(|_| text.len() > most) {
+            number => {
+                let len = number
+                    .iter()
+                    .take_while(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
+                    .count();
+                String::from_utf8_lossy(&number[..len]).into_owned()
+            }
+        };
+        if let Some((end, _)) = (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
             text.replace_range(end.., "…");
         }
         Ok(text)

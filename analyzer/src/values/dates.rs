@@ -90,7 +90,7 @@ impl DateTally {
         })
     }
 
-    pub(super) fn count(&self) -> u64 {
+    pub(crate) fn count(&self) -> u64 {
         self.spellings.iter().map(|counted| counted.seen.count).sum()
     }
 
@@ -108,11 +108,12 @@ impl DateTally {
     pub(crate) fn spellings(&self) -> Vec<(DateSpelling, Seen)> {
         let describe = |counted: &Counted| {
             let spelling = match (counted.day_first, counted.month_first) {
+                _ if !counted.spelling.contains('?') => counted.spelling.clone(),
                 (true, false) => counted.spelling.replacen(UNKNOWN, "DD", 1).replacen(UNKNOWN, "MM", 1),
                 (false, true) => counted.spelling.replacen(UNKNOWN, "MM", 1).replacen(UNKNOWN, "DD", 1),
                 _ => counted.spelling.clone(),
             };
-            (DateSpelling { ambiguous: spelling.contains(UNKNOWN), spelling, count: counted.seen.count }, counted.seen)
+            (DateSpelling { ambiguous: spelling.contains('?'), spelling, count: counted.seen.count }, counted.seen)
         };
         let mut all: Vec<_> = self.spellings.iter().filter(|counted| counted.seen.any()).map(describe).collect();
         all.sort_by_key(|(_, seen)| (std::cmp::Reverse(seen.count), seen.first()));

@@ -118,7 +118,7 @@ fn raise(registers: &mut [u8; REGISTERS], hash: u32) {
 /// Flajolet's estimate, with linear counting where many registers are still empty.
 fn estimate(registers: &[u8; REGISTERS]) -> f64 {
     let m = REGISTERS as f64;
-    let harmonic: f64 = registers.iter().map(|&rank| 1.0 / f64::from(1u32 << rank)).sum();
+    let harmonic = registers.iter().map(|&rank| 1u64 << (32 - rank)).sum::<u64>() as f64 / (1u64 << 32) as f64;
     let raw = 0.7213 / (1.0 + 1.079 / m) * m * m / harmonic;
     match bytecount::count(registers, 0) {
         empty if empty > 0 && raw <= 2.5 * m => m * (m / empty as f64).ln(),

@@ -32,7 +32,7 @@ use crate::{
 };
 
 /// Values that go through each loop together, few enough for their text to stay in the nearest cache.
-const CHUNK: usize = 128;
+const CHUNK: usize = 64;
 
 /// The window that a batch of spans points into.
 #[derive(Clone, Copy)]
@@ -86,11 +86,11 @@ pub(crate) struct Identities {
 
 impl Identities {
     /// `placeholder` is NaN for strings. Numbers get their values after their batch, if they are still in the sample.
-    fn add(&mut self, hashes: &[u64], offsets: impl Iterator<Item = u64>, placeholder: f64, size: usize) {
+    fn add(&mut self, hashes: &[u64], offset_of: impl Fn(usize) -> u64, placeholder: f64, size: usize) {
         if !self.sample.is_complete() {
             self.sketch.add_all(hashes);
         }
-        self.sample.offer(hashes, offsets, placeholder);
+        self.sample.offer(hashes, offset_of, placeholder);
         self.trim(size, 2);
     }
 
@@ -153,13 +153,13 @@ impl Values {
             let hashes = &mut hashes[..spans.len()];
             self.strings.get_or_insert_default().add(spans, source, hashes, text);
             if let Some(size) = sample_size {
-                self.identities.add(hashes, spans.iter().map(|span| source.quote_offset(*span)), f64::NAN, size);
+                self.identities.add(hashes, |index| source.quote_offset(spans[index]), f64::NAN, size);
             }
         }
     }
 
     pub(crate) fn add_long_string(&mut self, string: LongString) {
-        self.identities.add(&[string.hash()], std::iter::once(string.offset), f64::NAN, usize::MAX);
+        self.identities.add(&[string.hash()], |_| string.offset, f64::NAN, usize::MAX);
         self.strings.get_or_insert_default().add_long(&string);
     }
 
@@ -178,10 +178,10 @@ impl Values {
             tally.add(spans, source, hashes, are_coordinates);
             let Some(size) = sample_size else { continue };
             if tally.non_finite.count == non_finite {
-                self.identities.add(hashes, spans.iter().map(|span| source.offset(span.start())), 0.0, size);
+                self.identities.add(hashes, |index| source.offset(spans[index].start()), 0.0, size);
             } else {
                 for (span, &hash) in spans.iter().zip(&*hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
-                    self.identities.add(&[hash], std::iter::once(source.offset(span.start())), 0.0, size);
+                    self.identities.add(&[hash], |_| source.offset(span.start()), 0.0, size);
                 }
             }
         }

@@ -47,9 +47,10 @@ impl NumberTally {
         let fractions = spans.iter().map(|span| u32::from(span.len != span.whole_digits)).sum::<u32>();
         self.integers += spans.len() as u64 - u64::from(fractions);
         self.longest = self.longest.max(spans.iter().map(|span| span.len).max().unwrap_or(0).into());
-        let (axis_mask, mut done) = (if are_coordinates { 3 } else { 0 }, 0);
-        while let Some(skipped) = self.first_of_note(&spans[done..], source, axis_mask) {
-            let (index, span) = (done + skipped, spans[done + skipped]);
+        // From the end, so that a column which counts up or down has one new extreme and not one a number.
+        let (axis_mask, mut left) = (if are_coordinates { 3 } else { 0 }, spans.len());
+        while let Some(index) = self.last_of_note(&spans[..left], source, axis_mask) {
+            let span = spans[index];
             let axis = usize::from(span.index & axis_mask);
             if !span.is_unusual() {
                 self.extremes[axis].add_ranked(spelling(span, source).0.text(), rank(span, source));
@@ -57,15 +58,15 @@ impl NumberTally {
             if is_rare(span) {
                 hashes[index] = self.add_rare(span, source, axis);
             }
-            done = index + 1;
+            left = index;
         }
     }
 
-    /// The first number that is rare or may be a new extreme.
+    /// The last number that is rare or may be a new extreme.
     #[inline(never)]
-    fn first_of_note(&self, spans: &[NumberSpan], source: Source<'_>, axis_mask: u8) -> Option<usize> {
+    fn last_of_note(&self, spans: &[NumberSpan], source: Source<'_>, axis_mask: u8) -> Option<usize> {
         let bounds = [0, 1, 2, 2].map(|axis| self.extremes[axis].bounds());
-        spans.iter().position(|&span| {
+        spans.iter().rposition(|&span| {
             is_rare(span) || !bounds[usize::from(span.index & axis_mask & 3)].hold(rank(span, source))
         })
     }

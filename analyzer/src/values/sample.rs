@@ -31,6 +31,11 @@ fn ticket(offset: u64) -> u64 {
     (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
+/// A sample is cut back when it has doubled, and a last chunk or piece may take it a little further.
+fn room_for(size: usize) -> usize {
+    size.saturating_mul(9) / 4
+}
+
 impl Sample {
     pub(super) fn successor(&self) -> Self {
         Self { values: Vec::new(), cutoff: self.cutoff }
@@ -50,22 +55,28 @@ impl Sample {
         &self.values
     }
 
+    /// Makes room once for a sample that looks like filling: fresh pages cost more than all else that it does.
     pub(super) fn expect(&mut self, offers: usize, size: usize) {
-        if self.is_complete() {
-            self.values.reserve(offers.min(size.saturating_mul(2)));
+        let (most, wanted) = (room_for(size), self.values.len() + offers);
+        if self.is_complete() && wanted > self.values.capacity() {
+            let room = if wanted * 8 > size { most } else { wanted * 2 };
+            self.values.reserve_exact(room.saturating_sub(self.values.len()));
         }
     }
 
+    /// Takes up to 64 values, whose offsets `offset_of` gives by index.
     #[inline]
-    pub(super) fn offer(&mut self, hashes: &[u64], offsets: impl Iterator<Item = u64>, number: f64) {
-        let (from, cutoff) = (self.values.len(), self.cutoff);
-        let offered = offsets.zip(hashes).map(|(offset, &hash)| Sampled { offset, hash, number });
-        if cutoff < u64::MAX / 16 {
-            return self.values.extend(offered.filter(|value| ticket(value.offset) < cutoff));
+    pub(super) fn offer(&mut self, hashes: &[u64], offset_of: impl Fn(usize) -> u64, number: f64) {
+        let sampled = |index| Sampled { offset: offset_of(index), hash: hashes[index], number };
+        if self.is_complete() {
+            return self.values.extend((0..hashes.len()).map(sampled));
         }
-        self.values.extend(offered);
-        if !self.is_complete() {
-            self.drop_losers(from);
+        // A bit for each winner, since a branch on each ticket would be a coin toss.
+        let wins = |index| u64::from(ticket(offset_of(index)) < self.cutoff);
+        let mut winners = (0..hashes.len()).rev().fold(0, |winners, index| winners << 1 | wins(index));
+        while winners != 0 {
+            self.values.push(sampled(winners.trailing_zeros() as usize));
+            winners &= winners - 1;
         }
     }
 
@@ -83,25 +94,21 @@ impl Sample {
     pub(super) fn trim(&mut self, size: usize) {
         let mut tickets: Vec<u64> = self.values.iter().map(|value| ticket(value.offset)).collect();
         self.lower_cutoff(*tickets.select_nth_unstable(size).1);
-        self.values.shrink_to(size * 9 / 4);
+        self.values.shrink_to(room_for(size));
     }
 
     fn lower_cutoff(&mut self, cutoff: u64) {
         if cutoff < self.cutoff {
             self.cutoff = cutoff;
-            self.drop_losers(0);
+            // Not `retain`, whose branch on each ticket would be a coin toss.
+            let (values, mut kept) = (&mut self.values[..], 0);
+            for index in 0..values.len() {
+                let value = values[index];
+                values[kept] = value;
+                kept += usize::from(ticket(value.offset) < cutoff);
+            }
+            self.values.truncate(kept);
         }
-    }
-
-    /// Not `retain`: while many win, its branch on each ticket would be a coin toss.
-    fn drop_losers(&mut self, from: usize) {
-        let (values, cutoff, mut kept) = (&mut self.values[..], self.cutoff, from);
-        for index in from..values.len() {
-            let value = values[index];
-            values[kept] = value;
-            kept += usize::from(ticket(value.offset) < cutoff);
-        }
-        self.values.truncate(kept);
     }
 
     pub(super) fn merge(&mut self, mut later: Self) {
