@@ -16,14 +16,22 @@ impl Status {
     }
 }
 
-/// An error in how the command was called. Any other error means that it could not finish.
+/// An error with a status of its own. Any other means that the command could not finish, which is status 3.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(String);
+#[error("{message}")]
+struct Refusal {
+    status: u8,
+    message: String,
+}
 
-/// An error that ends the command with status 2.
+/// An input failed, and the command cannot go on without it: status 1.
+pub fn failed(message: impl fmt::Display) -> anyhow::Error {
+    Refusal { status: 1, message: message.to_string() }.into()
+}
+
+/// The command was called wrongly: status 2.
 pub fn usage(message: impl fmt::Display) -> anyhow::Error {
-    Usage(message.to_string()).into()
+    Refusal { status: 2, message: message.to_string() }.into()
 }
 
 pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
@@ -33,7 +41,7 @@ pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             complain(format_args!("{error:#}"));
-            if error.is::<Usage>() { 2 } else { 3 }
+            error.downcast_ref::<Refusal>().map_or(3, |refusal| refusal.status)
         }
     })
 }

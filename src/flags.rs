@@ -1,9 +1,11 @@
 //! Flags that several commands share, so that one idea has one name.
 
-use std::{io, num::NonZeroUsize, path::Path};
+use std::num::NonZeroUsize;
 
-use jhound_analyzer::{Encoding, Input, Options, ReadOptions, find_files};
-use serde::{Deserialize, Serialize};
+use bytesize::ByteSize;
+use jhound_analyzer::{Encoding, Options, ReadOptions};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
+use serde_json::Value;
 
 /// How inputs are read.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -18,7 +20,8 @@ pub struct ReadFlags {
     pub lines: bool,
     /// The most that a download may hold, or a compressed input unpack to [default: 4GiB]
     #[arg(long, value_name = "SIZE")]
-    pub max_size: Option<bytesize::ByteSize>,
+    #[serde(serialize_with = "exact_size")]
+    pub max_size: Option<ByteSize>,
     /// Threads to work on [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
@@ -94,13 +97,16 @@ impl ValueFlags {
     }
 }
 
-/// The inputs that one argument names: standard input for `-`, the JSON files under a folder, or else a file.
-pub fn local_inputs(argument: &Path) -> Vec<Input> {
-    if argument == Path::new("-") {
-        vec![Input::reader("-", io::stdin())]
-    } else if argument.is_dir() {
-        find_files(argument).inputs
-    } else {
-        vec![Input::file(argument)]
-    }
+/// A flag that may be repeated is, in a config file, a list or a single value.
+pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    let values = match Value::deserialize(deserializer)? {
+        Value::Array(values) => values,
+        value => vec![value],
+    };
+    values.into_iter().map(|value| T::deserialize(value).map_err(serde::de::Error::custom)).collect()
+}
+
+/// In bytes, since a size's own text is rounded.
+fn exact_size<S: Serializer>(size: &Option<ByteSize>, serializer: S) -> Result<S::Ok, S::Error> {
+    size.map(|size| size.as_u64()).serialize(serializer)
 }

@@ -10,6 +10,7 @@ mod flags;
 mod plan;
 mod replace;
 mod scope;
+mod source;
 mod suggest;
 mod summary;
 

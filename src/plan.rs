@@ -5,23 +5,21 @@ use std::{fs, path::PathBuf};
 use anyhow::Context;
 use indexmap::IndexMap;
 use jhound_analyzer::{Input, Options};
-use jhound_crawler::Fault;
-use jhound_pipeline::fetch_input;
 use jhound_reports::human;
 use jhound_store::Scope;
 use jhound_tables::{Dialect, Error, Inputs, Mapping, Plan, PlanOptions, TableName};
 
 use crate::{
-    commands::profile::source::Source,
     database::DbFlag,
-    exit::{self, Status},
+    exit,
     flags::{ProfileFlags, ReadFlags},
+    source::{Source, Sources},
 };
 
 /// Which documents to read.
 #[derive(clap::Args)]
 pub struct InputFlags {
-    /// Files, folders or URLs; - is standard input
+    /// Files, folders, URLs, or - for standard input
     #[arg(value_name = "INPUT", required_unless_present = "family")]
     inputs: Vec<PathBuf>,
     /// Only the files whose paths match
@@ -59,19 +57,16 @@ pub struct PlanFlags {
 impl InputFlags {
     pub fn open(&self, options: &Options) -> anyhow::Result<Inputs> {
         let mut found = self.family.as_ref().map_or_else(|| Ok(Vec::new()), |id| self.family_files(id))?;
-        for argument in &self.inputs {
-            found.extend(Source::find(argument)?.0.into_iter().map(|source| (source, Vec::new())));
-        }
+        found.extend(Sources::find(&self.inputs)?.all_or_none()?.into_iter().map(|source| (source, Vec::new())));
         let (count, mut inputs) = (found.len() as u64, Inputs::default());
         found.retain(|(source, _)| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&source.name())));
         if found.is_empty() && count > 0 {
             return Err(exit::usage(format!("--match matches none of {}", human::plural(count, "file"))));
         }
         for (source, members) in found {
-            let input = match source {
-                Source::Local(input) => input,
-                Source::Web(address) => fetch_input(&address, options.read.max_size)?.context(address)?,
-            };
+            let name = source.name().into_owned();
+            let input =
+                source.fetch(options.read.max_size)?.map_err(|fault| exit::failed(format!("{name}: {fault}")))?;
             inputs.push(input, members);
         }
         Ok(inputs)
@@ -136,13 +131,10 @@ impl PlanFlags {
 }
 
 /// The exit status for each kind of error: an input that failed, wrong usage, or work that could not finish.
-pub fn conclude(result: anyhow::Result<Status>) -> anyhow::Result<Status> {
-    result.or_else(|error| match error.downcast_ref() {
-        Some(Error::Name { .. } | Error::Mapping(_)) => Err(exit::usage(format_args!("{error:#}"))),
-        ours if error.is::<Fault>() || matches!(ours, Some(Error::Input { .. } | Error::NoInputs)) => {
-            exit::complain(format_args!("{error:#}"));
-            Ok(Status::Failed)
-        }
-        _ => Err(error),
-    })
+pub fn blame(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Error::Input { .. } | Error::NoInputs) => exit::failed(format_args!("{error:#}")),
+        Some(Error::Name { .. } | Error::Mapping(_)) => exit::usage(format_args!("{error:#}")),
+        _ => error,
+    }
 }

@@ -6,7 +6,7 @@ use jhound_reports::{Terminal, summary};
 use jhound_store::{Location, Summary};
 use serde::{Deserialize, Serialize};
 
-use crate::{database, exit::Status};
+use crate::{database, exit::Status, flags::one_or_many};
 
 /// How the summary is given.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -75,12 +75,4 @@ pub fn print_pages(pages: &[String], format: Format) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
     }
-}
-
-fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<FailOn>, D::Error> {
-    let rules = match serde_json::Value::deserialize(deserializer)? {
-        serde_json::Value::Array(rules) => rules,
-        rule => vec![rule],
-    };
-    rules.into_iter().map(|rule| FailOn::deserialize(rule).map_err(serde::de::Error::custom)).collect()
 }

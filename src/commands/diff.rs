@@ -10,11 +10,11 @@ use jhound_reports::{Table, Terminal, Tone, changes, human::plural, markdown};
 use jhound_store::{RunId, RunRecord, Store};
 use serde::Serialize;
 
-use super::profile::source::{Read, Source};
 use crate::{
     database::{self, DbFlag},
     exit::{self, Status},
     flags::{ProfileFlags, ReadFlags},
+    source::{Read, Sources},
     summary::{self, Format},
 };
 
@@ -32,10 +32,10 @@ pub struct Args {
     /// The new version
     new: Option<PathBuf>,
     /// The old run [default: the one before the new run]
-    #[arg(long, value_name = "RUN", conflicts_with = "old")]
+    #[arg(long, value_name = "ID", conflicts_with = "old")]
     from: Option<RunId>,
     /// The new run [default: the latest]
-    #[arg(long, value_name = "RUN", conflicts_with = "old")]
+    #[arg(long, value_name = "ID", conflicts_with = "old")]
     to: Option<RunId>,
     /// Only this portal: its address, or any part of it that no other has
     #[arg(long, value_name = "URL", conflicts_with = "old")]
@@ -153,7 +153,8 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
 
 fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
     let mut all = Documents::new();
-    for read in Source::find(argument)?.0.into_iter().flat_map(|source| source.profile(options, None)) {
+    for read in Sources::find(&[argument])?.all_or_none()?.into_iter().flat_map(|source| source.profile(options, None))
+    {
         let name = read.name();
         let result = match read {
             Read::Tried(outcome) => outcome.result.map_err(|error| error.to_string()),
@@ -169,7 +170,7 @@ fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
         let inside = Path::new(&name).strip_prefix(argument).unwrap_or(name.as_ref());
         all.insert(inside.display().to_string(), result.ok());
     }
-    if all.is_empty() { Err(exit::usage(format_args!("{} holds no JSON file", argument.display()))) } else { Ok(all) }
+    Ok(all)
 }
 
 async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared>> {

@@ -64,7 +64,7 @@ enum ModeName {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    plan::conclude(args.load())
+    args.load().map_err(plan::blame)
 }
 
 impl Args {

@@ -7,7 +7,7 @@ mod diff;
 mod families;
 mod load;
 mod man;
-pub mod profile;
+mod profile;
 mod report;
 mod runs;
 mod schema;

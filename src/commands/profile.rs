@@ -1,7 +1,6 @@
 //! `jhound profile`: what is in a document, or in thousands.
 
 mod in_order;
-pub mod source;
 mod view;
 
 use std::{
@@ -12,14 +11,12 @@ use std::{
 use jhound_pipeline::LocalRun;
 use jhound_reports::profile::Total;
 
-use self::{
-    source::{Read, Source},
-    view::{Format, Page, View},
-};
+use self::view::{Format, Page, View};
 use crate::{
     database,
     exit::{self, Status},
     flags::{ProfileFlags, ReadFlags, ValueFlags},
+    source::{Read, Source, Sources},
 };
 
 /// Show what is in JSON files: the rows, the fields, and what is wrong
@@ -69,7 +66,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let options = args.values.apply(args.profile.options(&args.read));
     let location = args.db.as_deref().map(database::location).transpose()?;
     let mut printer = Printer { outlives_reader: location.is_some(), ..Printer::default() };
-    let mut sources = printer.find(&args.inputs)?;
+    let Sources { found: mut sources, skipped, complaints } = Sources::find(&args.inputs)?;
+    printer.total.skipped = skipped;
+    complaints.iter().for_each(|complaint| printer.complain(complaint));
     let mut view = View::new(&args.show, &sources.iter().map(Source::name).collect::<Vec<_>>())?;
     if sources.is_empty() {
         return Ok(Status::Failed);
@@ -108,19 +107,6 @@ struct Printer {
 }
 
 impl Printer {
-    fn find(&mut self, arguments: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
-        let mut sources = Vec::new();
-        for argument in arguments {
-            let (found, skipped) = Source::find(argument)?;
-            if found.is_empty() {
-                self.complain(&format!("{} holds no file named like JSON; name the files to read", argument.display()));
-            }
-            self.total.skipped += skipped;
-            sources.extend(found);
-        }
-        Ok(sources)
-    }
-
     fn print(&mut self, page: Page) -> io::Result<()> {
         self.total += page.total;
         page.complaints.iter().for_each(|complaint| self.complain(complaint));

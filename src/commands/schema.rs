@@ -20,7 +20,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     inputs: InputFlags,
-    /// What to print
+    /// A JSON Schema, a Trino table, the tables that `jhound load` would make, or its plan to edit for --mapping
     #[arg(long = "as", value_name = "FORMAT", value_enum, default_value_t)]
     format: Format,
     /// With --as trino: the folder that holds the files, such as s3://lake/events
@@ -32,22 +32,17 @@ pub struct Args {
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Format {
-    /// JSON Schema, draft 2020-12
     #[default]
     JsonSchema,
-    /// A table for Trino's Hive JSON reader, or the lines that it would fail on or misread
     Trino,
-    /// The tables that `jhound load` would make in SQLite
     Sqlite,
-    /// The same for PostgreSQL
     Postgres,
-    /// The plan of `jhound load`, to edit and give to --mapping
     Mapping,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     args.check()?;
-    plan::conclude(args.print())
+    args.print().map_err(plan::blame)
 }
 
 impl Args {

@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "list")]
     show: bool,
     /// The form of the answer; json is one object a line
-    #[arg(long, default_value = "table")]
+    #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
     db: DbFlag,
@@ -42,8 +42,8 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
-    #[value(alias = "text")]
-    Table,
+    #[value(alias = "table")]
+    Text,
     Csv,
     Json,
 }
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 impl Args {
     fn rows(&self) -> Rows<impl Write + use<>> {
         let style = match self.format {
-            Format::Table => Style::Table(Terminal::stdout()),
+            Format::Text => Style::Table(Terminal::stdout()),
             Format::Csv => Style::Csv,
             Format::Json => Style::Json,
         };
@@ -79,7 +79,7 @@ impl Args {
 
     fn list(&self) -> anyhow::Result<Status> {
         let views = tokio::runtime::Builder::new_current_thread().build()?.block_on(jhound_store::views())?;
-        if self.format == Format::Table {
+        if self.format == Format::Text {
             io::stdout().write_all(listing(&views, Terminal::stdout()).as_bytes())?;
             return Ok(Status::Done);
         }

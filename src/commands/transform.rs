@@ -12,8 +12,9 @@ use jhound_reports::{human, printable};
 
 use crate::{
     exit::{self, Status},
-    flags::{self, ReadFlags},
+    flags::ReadFlags,
     replace::Replacement,
+    source::Sources,
 };
 
 /// Reshape and clean JSON with a JOLT spec
@@ -27,7 +28,7 @@ Examples:
 pub struct Args {
     /// A file with a list of {"operation": …, "spec": …}; it may hold comments
     spec: PathBuf,
-    /// Files, folders, or - for standard input [default: -]
+    /// Files, folders, URLs, or - for standard input [default: -]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Take SPEC as the bare spec of one operation, such as shift or modify-overwrite
@@ -60,11 +61,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.inputs.is_empty() && io::stdin().is_terminal() {
         return Err(exit::usage("name a file to transform after the spec, or pipe one in"));
     }
+    let sources = if args.inputs.is_empty() { Sources::find(&["-"])? } else { Sources::find(&args.inputs)? };
     args.read.set_threads()?;
-    let Some(path) = &args.out else { return Ok(args.transform_all(&jolt, io::stdout().lock())?) };
+    let Some(path) = &args.out else { return Ok(args.transform_all(&jolt, sources, io::stdout().lock())?) };
     let cannot_write = || format!("cannot write {}", path.display());
     let mut file = Replacement::begin(path).with_context(cannot_write)?;
-    let status = args.transform_all(&jolt, &mut file).with_context(cannot_write)?;
+    let status = args.transform_all(&jolt, sources, &mut file).with_context(cannot_write)?;
     match status {
         Status::Done => file.commit().with_context(cannot_write)?,
         Status::Failed => {
@@ -104,19 +106,18 @@ impl Args {
     }
 
     /// Goes on after an input that fails. The error is one of writing.
-    fn transform_all(&self, jolt: &Jolt, out: impl Write) -> io::Result<Status> {
+    fn transform_all(&self, jolt: &Jolt, sources: Sources, out: impl Write) -> io::Result<Status> {
         let (options, read, mut out) = (self.options(), self.read.options(), BufWriter::new(out));
-        let (standard_input, mut failed) = ([PathBuf::from("-")], false);
-        for path in if self.inputs.is_empty() { &standard_input[..] } else { &self.inputs } {
-            let inputs = flags::local_inputs(path);
-            if inputs.is_empty() {
-                exit::complain(format_args!(
-                    "{} holds no file named like JSON; name the files to read",
-                    path.display()
-                ));
+        sources.complaints.iter().for_each(exit::complain);
+        let mut failed = !sources.complaints.is_empty();
+        for source in sources.found {
+            let name = source.name().into_owned();
+            let input = source.fetch(read.max_size).map_err(anyhow::Error::from).and_then(|fetched| Ok(fetched?));
+            let Ok(input) = input.inspect_err(|error| exit::complain(format_args!("{name}: {error:#}"))) else {
                 failed = true;
-            }
-            for document in inputs.into_iter().flat_map(|input| input.open(&read)) {
+                continue;
+            };
+            for document in input.open(&read) {
                 let result =
                     document.result.map_err(Error::Read).and_then(|it| jolt.transform(&it, &options, &mut out));
                 out.flush()?;
@@ -142,7 +143,7 @@ impl Args {
             ));
         }
         if let Some((mistake, place)) = &summary.first_malformed_line {
-            let lines = human::plural(summary.malformed_lines, "bad line");
+            let lines = human::plural(summary.malformed_lines, "malformed line");
             exit::complain(format_args!("{source}: skipped {lines}, the first at {place}: {mistake}"));
         }
         if self.explain {

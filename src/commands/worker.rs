@@ -3,13 +3,13 @@
 use std::num::NonZeroUsize;
 
 use jhound_crawler::Access;
-use jhound_pipeline::{DEFAULT_CONNECTIONS, Worker};
-use jhound_store::Store;
+use jhound_pipeline::{DEFAULT_CONNECTIONS, Error, Worker};
+use jhound_store::{Location, Store};
 
 use crate::{
     crawling::{AccessFlags, Session, notices},
     database::DbFlag,
-    exit::Status,
+    exit::{self, Status},
     flags::ReadFlags,
 };
 
@@ -34,6 +34,10 @@ pub struct Args {
 pub fn run(Args { db, connections, threads, access }: Args) -> anyhow::Result<Status> {
     let access = Access { allow_private: access.allow_private, token: access.token(None)? };
     let location = db.location()?;
+    if let Location::Sqlite(_) = location {
+        // Opening it would leave an empty database behind.
+        return Err(exit::usage(Error::NeedsPostgres));
+    }
     ReadFlags { threads, ..ReadFlags::default() }.set_threads()?;
     Session::run(async |session| {
         let worker = Worker { connections, access, observer: notices(), stop: session.stop.clone() };

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::AccessFlags;
 use crate::{
     exit::usage,
-    flags::{ProfileFlags, ReadFlags, ValueFlags},
+    flags::{ProfileFlags, ReadFlags, ValueFlags, one_or_many},
 };
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -178,17 +178,4 @@ impl FetchFlags {
             ignore_robots: self.ignore_robots,
         })
     }
-}
-
-fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a name or a list of names")]
-    enum Names {
-        One(String),
-        Many(Vec<String>),
-    }
-    Ok(match Names::deserialize(deserializer)? {
-        Names::One(name) => vec![name],
-        Names::Many(names) => names,
-    })
 }

@@ -5,6 +5,8 @@ use std::{
     process::Stdio,
 };
 
+use jhound_testkit::{Reply, Server};
+
 use crate::desk::{Desk, Ran};
 
 const RENAME: &str = r#"[{"operation": "shift", "spec": {"a": "b"}}]"#;
@@ -27,6 +29,15 @@ fn standard_input_is_the_default() {
     assert_eq!((ran.out.as_str(), ran.err.as_str()), ("{\"b\":1}\n{\"b\":2}\n", ""));
     assert_eq!(piped("transform spec - --pretty", r#"{"a":[1,{}]}"#).out, "{\n  \"b\": [\n    1,\n    {}\n  ]\n}\n");
     assert_eq!(piped("transform spec --rows d", r#"{"d":[{"a":1}]}"#).out, "{\"b\":1}\n");
+}
+
+#[test]
+fn an_address_is_fetched_and_a_dead_one_stops_no_other() {
+    let server = Server::start();
+    let (dead, live) = (server.serve("/b", Reply::status(404)), server.serve("/a", Reply::json(r#"{"a":1}"#)));
+    let ran = desk().run(&format!("transform spec {dead} {live}")).ends_with(1);
+    assert_eq!(ran.out, "{\"b\":1}\n");
+    assert!(ran.err.contains(&dead) && ran.err.contains("404"), "{}", ran.err);
 }
 
 #[test]
@@ -88,7 +99,7 @@ fn whatever_is_left_out_is_reported() {
     assert!(ran.out == "{\"b\":2}\n" && ran.err.contains("1 repeated key"), "{ran:?}");
 
     let err = piped("transform spec", "{}\n{}\n{oops}\n").ends_with(1).err;
-    assert!(err.contains("1 bad line, the first at line 3"), "{err}");
+    assert!(err.contains("1 malformed line, the first at line 3"), "{err}");
 
     let err = piped("transform spec --explain", "{\"a\":1,\"z\":\"\u{9b}2J\"}").err;
     assert_eq!(err, "-: 1 value went nowhere\n  step 1, z (1): \"\\u{9b}2J\" ×1\n");

@@ -61,8 +61,6 @@ impl Config {
             let address: Address = url.parse().map_err(|error| section.mistake(error))?;
 
             let mut options = merged(&[&shared, &own], &args.crawl)?;
-            // A size is written rounded, so the flag's own value is put back.
-            options.read.max_size = args.crawl.read.max_size.or(options.read.max_size);
             let is_alone = choose_token(&mut options.access, &own, &args.crawl.access, &address, is_only)?;
             let target = options.target(&url, is_alone).map_err(|error| section.mistake(format_args!("{error:#}")))?;
             let waivers =

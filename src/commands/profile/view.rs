@@ -9,8 +9,8 @@ use jhound_reports::{
 use jhound_store::RunId;
 use serde_json::json;
 
-use super::{Show, source::Read};
-use crate::{exit, suggest::did_you_mean};
+use super::Show;
+use crate::{exit, source::Read, suggest::did_you_mean};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

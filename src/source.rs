@@ -1,0 +1,102 @@
+//! The files, folders and addresses that a command is given, and reading each.
+
+use std::{borrow::Cow, io, path::Path};
+
+use jhound_analyzer::{Found, Input, Options, Outcome, Profile, find_files};
+use jhound_crawler::{Address, Fault};
+use jhound_pipeline::{LocalRun, fetch_input};
+
+use crate::exit;
+
+/// What some arguments name.
+#[derive(Default)]
+pub struct Sources {
+    pub found: Vec<Source>,
+    /// How many files of the folders are left out.
+    pub skipped: u64,
+    /// A complaint for each folder with nothing to read.
+    pub complaints: Vec<String>,
+}
+
+pub enum Source {
+    Local(Input),
+    Web(Address),
+}
+
+/// What became of one document.
+pub enum Read {
+    Tried(Box<Outcome<Profile>>),
+    Unfetched { source: String, fault: Fault },
+}
+
+impl Sources {
+    /// Each argument is an address, `-` for standard input, a folder with JSON files under it, or else a file.
+    pub fn find(arguments: &[impl AsRef<Path>]) -> anyhow::Result<Self> {
+        let mut all = Self::default();
+        for argument in arguments.iter().map(AsRef::as_ref) {
+            if let Some(url) = argument.to_str().filter(|text| text.contains("://") && !argument.exists()) {
+                all.found.push(Source::Web(url.parse().map_err(exit::usage)?));
+            } else if argument == Path::new("-") {
+                all.found.push(Source::Local(Input::reader("-", io::stdin())));
+            } else if argument.is_dir() {
+                let Found { inputs, skipped } = find_files(argument);
+                if inputs.is_empty() {
+                    let folder = argument.display();
+                    all.complaints.push(format!("{folder} holds no file named like JSON; name the files to read"));
+                }
+                all.found.extend(inputs.into_iter().map(Source::Local));
+                all.skipped += skipped;
+            } else {
+                all.found.push(Source::Local(Input::file(argument)));
+            }
+        }
+        Ok(all)
+    }
+
+    /// For a command whose result would be wrong with an argument left out.
+    pub fn all_or_none(self) -> anyhow::Result<Vec<Source>> {
+        self.complaints.first().map_or(Ok(self.found), |complaint| Err(exit::failed(complaint)))
+    }
+}
+
+impl Source {
+    pub fn name(&self) -> Cow<'_, str> {
+        match self {
+            Self::Local(input) => input.name().into(),
+            Self::Web(address) => address.to_string().into(),
+        }
+    }
+
+    /// Downloads it if it is an address. The inner error is the server's doing, and the outer is ours.
+    pub fn fetch(self, max_size: u64) -> jhound_pipeline::Result<Result<Input, Fault>> {
+        match self {
+            Self::Local(input) => Ok(Ok(input)),
+            Self::Web(address) => fetch_input(&address, max_size),
+        }
+    }
+
+    /// Profiles its documents, and stores them in the run if there is one.
+    pub fn profile(self, options: &Options, run: Option<&LocalRun>) -> Vec<Read> {
+        let source = self.name().into_owned();
+        let outcomes = match (self.fetch(options.read.max_size), run) {
+            (Ok(Ok(input)), Some(run)) => run.profile(input),
+            (Ok(Ok(input)), None) => input.profile(options),
+            (Ok(Err(fault)), _) => {
+                run.inspect(|run| run.failed(&source, fault.cause, &fault.detail));
+                return vec![Read::Unfetched { source, fault }];
+            }
+            (Err(ours), _) => vec![Outcome { source, member: None, result: Err(io::Error::other(ours).into()) }],
+        };
+        outcomes.into_iter().map(|outcome| Read::Tried(outcome.into())).collect()
+    }
+}
+
+impl Read {
+    /// Its source, which for a file of a zip ends in that file's name.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Tried(outcome) => outcome.source.clone(),
+            Self::Unfetched { source, .. } => source.clone(),
+        }
+    }
+}
