@@ -22,9 +22,18 @@ impl DbFlag {
 
     /// Opens a database that must exist, does some work on it, and closes it.
     pub fn read<T>(&self, work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        self.open(Store::open_existing, work)
+    }
+
+    /// As [`read`](Self::read), with another way to open it.
+    pub fn open<T>(
+        &self,
+        open: impl AsyncFnOnce(&Location) -> jhound_store::Result<Store>,
+        work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
         let location = self.location()?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            let store = Store::open_existing(&location).await?;
+            let store = open(&location).await?;
             let result = work(&store).await;
             store.close().await;
             result

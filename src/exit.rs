@@ -2,6 +2,9 @@
 
 use std::{fmt, io, process::ExitCode};
 
+/// The status of a command that could not finish.
+pub const UNFINISHED: u8 = 3;
+
 /// How a command that ran to its end went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -16,7 +19,7 @@ impl Status {
     }
 }
 
-/// An error with a status of its own. Any other means that the command could not finish, which is status 3.
+/// An error with a status of its own. Any other means that the command could not finish.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 struct Refusal {
@@ -41,7 +44,7 @@ pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             complain(format_args!("{error:#}"));
-            error.downcast_ref::<Refusal>().map_or(3, |refusal| refusal.status)
+            error.downcast_ref::<Refusal>().map_or(UNFINISHED, |refusal| refusal.status)
         }
     })
 }

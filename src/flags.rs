@@ -37,7 +37,10 @@ impl ReadFlags {
     /// Sizes the process's thread pool. Without `--threads` it starts when it is first needed.
     pub fn set_threads(&self) -> anyhow::Result<()> {
         if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+            let started = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
+            started.map_err(|why| {
+                anyhow::anyhow!("cannot start {threads} threads: {why}; ask for fewer with --threads")
+            })?;
         }
         Ok(())
     }

@@ -7,6 +7,8 @@ mod crawling;
 mod database;
 mod exit;
 mod flags;
+mod memory;
+mod pick;
 mod plan;
 mod replace;
 mod scope;
@@ -17,10 +19,6 @@ mod summary;
 use std::process::ExitCode;
 
 use clap::Parser;
-
-/// A small document costs more in allocation than in scanning, with the system's allocator.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     exit::finish(commands::Cli::parse().run())

@@ -2,18 +2,13 @@
 
 use std::{fs, path::PathBuf};
 
-use anyhow::Context;
-use indexmap::IndexMap;
-use jhound_analyzer::{Input, Options};
-use jhound_reports::human;
-use jhound_store::Scope;
+use jhound_analyzer::Options;
 use jhound_tables::{Dialect, Error, Inputs, Mapping, Plan, PlanOptions, TableName};
 
 use crate::{
-    database::DbFlag,
     exit,
     flags::{ProfileFlags, ReadFlags},
-    source::{Source, Sources},
+    pick::{PickFlags, Picked},
 };
 
 /// Which documents to read.
@@ -22,14 +17,8 @@ pub struct InputFlags {
     /// Files, folders, URLs, or - for standard input
     #[arg(value_name = "INPUT", required_unless_present = "family")]
     inputs: Vec<PathBuf>,
-    /// Only the files whose paths match
-    #[arg(long = "match", value_name = "REGEX")]
-    pattern: Option<regex::Regex>,
-    /// The local or kept files of one family in --db; `jhound families` lists them
-    #[arg(long, value_name = "ID", conflicts_with = "inputs")]
-    family: Option<String>,
     #[command(flatten)]
-    db: DbFlag,
+    pick: PickFlags,
     /// Leave out malformed lines of JSON Lines
     #[arg(long)]
     pub skip_bad: bool,
@@ -56,38 +45,18 @@ pub struct PlanFlags {
 
 impl InputFlags {
     pub fn open(&self, options: &Options) -> anyhow::Result<Inputs> {
-        let mut found = self.family.as_ref().map_or_else(|| Ok(Vec::new()), |id| self.family_files(id))?;
-        found.extend(Sources::find(&self.inputs)?.all_or_none()?.into_iter().map(|source| (source, Vec::new())));
-        let (count, mut inputs) = (found.len() as u64, Inputs::default());
-        found.retain(|(source, _)| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&source.name())));
-        if found.is_empty() && count > 0 {
-            return Err(exit::usage(format!("--match matches none of {}", human::plural(count, "file"))));
+        let Picked { files, complaints } = self.pick.find(&self.inputs)?;
+        if let Some(complaint) = complaints.first() {
+            return Err(exit::failed(complaint));
         }
-        for (source, members) in found {
+        let mut inputs = Inputs::default();
+        for (source, members) in files {
             let name = source.name().into_owned();
             let input =
                 source.fetch(options.read.max_size)?.map_err(|fault| exit::failed(format!("{name}: {fault}")))?;
             inputs.push(input, members);
         }
         Ok(inputs)
-    }
-
-    /// Each file once, with the members that belong to the family if it is a zip.
-    fn family_files(&self, id: &str) -> anyhow::Result<Vec<(Source, Vec<String>)>> {
-        let everything = Scope { include_private: true, ..Scope::default() };
-        let family = self.db.read(async |store| Ok(store.family(&everything, id).await?))?;
-        let family =
-            family.ok_or_else(|| exit::usage(format!("there is no family {id}; `jhound families` lists them")))?;
-        let mut files = IndexMap::new();
-        for (index, member) in family.members.iter().enumerate().filter(|(_, member)| member.duplicate_of.is_none()) {
-            let duplicates = family.members.iter().filter(|other| other.duplicate_of == Some(index));
-            let kept = std::iter::once(member).chain(duplicates).find_map(|copy| Some((copy, copy.file.as_ref()?)));
-            let (copy, file) =
-                kept.with_context(|| format!("{} was not kept; crawl again with --keep", member.name))?;
-            let source = || (Source::Local(Input::file(file).named(&copy.url)), Vec::new());
-            files.entry(file).or_insert_with(source).1.extend(copy.member.clone());
-        }
-        Ok(files.into_values().collect())
     }
 
     /// The name that suits a table of these inputs.
@@ -98,7 +67,7 @@ impl InputFlags {
             _ if path.is_dir() => fs::canonicalize(path).as_ref().unwrap_or(path).to_string_lossy().into_owned(),
             _ => path.to_string_lossy().into_owned(),
         };
-        let family = self.family.iter().map(|id| format!("family_{id}"));
+        let family = self.pick.family.iter().map(|id| format!("family_{id}"));
         let names: Vec<String> = self.inputs.iter().map(name).chain(family).collect();
         TableName::after(names.iter().map(String::as_str))
     }

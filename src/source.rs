@@ -52,11 +52,6 @@ impl Sources {
         }
         Ok(all)
     }
-
-    /// For a command whose result would be wrong with an argument left out.
-    pub fn all_or_none(self) -> anyhow::Result<Vec<Source>> {
-        self.complaints.first().map_or(Ok(self.found), |complaint| Err(exit::failed(complaint)))
-    }
 }
 
 impl Source {

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Error, Event, Observer, Result, Settings,
     check::{Checker, Work},
-    distributed,
+    distributed::{Leader, lead},
     settings::Stored,
 };
 
@@ -65,7 +65,11 @@ impl Crawl {
         let (portal, run) = begun?;
         match self.mode {
             Mode::Local => self.check_here(store, &portal, run.id).await?,
-            Mode::Distributed(connections) => distributed::lead(self, store, &portal, run.id, connections).await?,
+            Mode::Distributed(connections) => {
+                let Self { settings, observer, stop, .. } = self;
+                lead(Leader { settings, access: self.access(), connections, observer, stop }, store, &portal, run.id)
+                    .await?;
+            }
         }
         let id = run.id;
         let finished = self.stop.run_until_cancelled(store.finish_run(run)).await.transpose()?;
@@ -81,11 +85,11 @@ impl Crawl {
         self.list(&portal, async |resources: &[Resource]| page(portal.root(), resources)).await.map(drop)
     }
 
-    pub(crate) fn access(&self) -> Access {
+    fn access(&self) -> Access {
         Access { allow_private: self.settings.allow_private, token: self.token.clone() }
     }
 
-    pub(crate) fn notice(&self, text: String) {
+    fn notice(&self, text: String) {
         (self.observer)(Event::Notice(text));
     }
 

@@ -153,8 +153,11 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
 
 fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
     let mut all = Documents::new();
-    for read in Sources::find(&[argument])?.all_or_none()?.into_iter().flat_map(|source| source.profile(options, None))
-    {
+    let Sources { found, complaints, .. } = Sources::find(&[argument])?;
+    if let Some(complaint) = complaints.first() {
+        return Err(exit::failed(complaint));
+    }
+    for read in found.into_iter().flat_map(|source| source.profile(options, None)) {
         let name = read.name();
         let result = match read {
             Read::Tried(outcome) => outcome.result.map_err(|error| error.to_string()),

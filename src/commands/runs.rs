@@ -6,7 +6,7 @@ use jhound_reports::{
     Cell, Column, Table, Terminal, Tone,
     human::{count, percent, plural, size},
 };
-use jhound_store::{Activity, RunRecord, RunStatus, Worker};
+use jhound_store::{Activity, RunKind, RunRecord, RunStatus, Worker};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -75,7 +75,11 @@ fn text(runs: &[Listed], idle: &[Worker], terminal: Terminal) -> String {
     for Listed { run, activity } in runs {
         let Some(Activity { interrupted, progress, workers }) = activity else { continue };
         let (done, listed) = (progress.done, progress.listed);
-        let end = if *interrupted { " It was interrupted: the same command resumes it." } else { "" };
+        let end = match (interrupted, run.kind) {
+            (false, _) => "",
+            (true, RunKind::Crawl) => " It was interrupted: the same command resumes it.",
+            (true, _) => " It was interrupted: run the command again.",
+        };
         let line = format!(
             "Run {} has checked {} of {} ({}), {} of no use, {}.{end}",
             run.run_id,

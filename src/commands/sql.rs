@@ -6,7 +6,7 @@ use jhound_reports::{
     Cell, Column, Table, Terminal, Tone,
     rows::{Rows, Style},
 };
-use jhound_store::{Answer, NAMED_QUERIES, NamedQuery, Problem, Question, Value, View};
+use jhound_store::{Answer, Location, NAMED_QUERIES, NamedQuery, Problem, Question, Store, Value, View};
 
 use crate::{
     database::DbFlag,
@@ -20,7 +20,8 @@ Examples:
   jhound sql --list
   jhound sql unusable-by-publisher
   jhound sql has-field latitude --format csv
-  jhound sql 'SELECT kind, count(*) FROM documents GROUP BY kind'")]
+  jhound sql 'SELECT kind, count(*) FROM documents GROUP BY kind'
+  jhound sql --db data.db 'SELECT * FROM stations'")]
 pub struct Args {
     /// One SELECT, or the name of a ready question
     #[arg(required_unless_present = "list", allow_hyphen_values = true)]
@@ -50,7 +51,8 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let Some(query) = &args.query else { return args.list() };
-    let question = match named(query, args.show)? {
+    let named = named(query, args.show)?;
+    let question = match named {
         Some(named) if args.show => return Ok(writeln!(io::stdout(), "{}", named.sql).map(|()| Status::Done)?),
         Some(named) => {
             let wrong = || exit::usage(format_args!("write it as: jhound sql {}", named.usage()));
@@ -60,7 +62,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         None => Question::typed(query),
     };
     let mut rows = args.rows();
-    args.db.read(async |store| {
+    // A statement may be about tables that `load` made, in a database with no metrics.
+    let open =
+        async |at: &Location| if named.is_some() { Store::open_existing(at).await } else { Store::open_any(at).await };
+    args.db.open(open, async |store| {
         store.ask(&question, |answer| anyhow::Ok(rows.take(answer)?)).await.map_err(blame_the_statement)
     })?;
     rows.finish()?;

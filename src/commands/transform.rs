@@ -13,8 +13,8 @@ use jhound_reports::{human, printable};
 use crate::{
     exit::{self, Status},
     flags::ReadFlags,
+    pick::{PickFlags, Picked},
     replace::Replacement,
-    source::Sources,
 };
 
 /// Reshape and clean JSON with a JOLT spec
@@ -24,6 +24,7 @@ Examples:
   jhound transform spec.json people.json --pretty
   jhound transform spec.json people.json --explain
   jhound transform shift.json stations.json.gz --operation shift --each --out stations.jsonl
+  jhound transform spec.json --family f3a9c21b --each --out clean.jsonl
   cat people.jsonl | jhound transform spec.json | jhound profile -")]
 pub struct Args {
     /// A file with a list of {"operation": …, "spec": …}; it may hold comments
@@ -31,6 +32,8 @@ pub struct Args {
     /// Files, folders, URLs, or - for standard input [default: -]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    pick: PickFlags,
     /// Take SPEC as the bare spec of one operation, such as shift or modify-overwrite
     #[arg(long, value_name = "NAME")]
     operation: Option<Operation>,
@@ -58,15 +61,16 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let jolt = args.compile()?;
-    if args.inputs.is_empty() && io::stdin().is_terminal() {
+    let is_piped = args.inputs.is_empty() && args.pick.family.is_none();
+    if is_piped && io::stdin().is_terminal() {
         return Err(exit::usage("name a file to transform after the spec, or pipe one in"));
     }
-    let sources = if args.inputs.is_empty() { Sources::find(&["-"])? } else { Sources::find(&args.inputs)? };
+    let picked = if is_piped { args.pick.find(&["-".into()])? } else { args.pick.find(&args.inputs)? };
     args.read.set_threads()?;
-    let Some(path) = &args.out else { return Ok(args.transform_all(&jolt, sources, io::stdout().lock())?) };
+    let Some(path) = &args.out else { return Ok(args.transform_all(&jolt, picked, io::stdout().lock())?) };
     let cannot_write = || format!("cannot write {}", path.display());
     let mut file = Replacement::begin(path).with_context(cannot_write)?;
-    let status = args.transform_all(&jolt, sources, &mut file).with_context(cannot_write)?;
+    let status = args.transform_all(&jolt, picked, &mut file).with_context(cannot_write)?;
     match status {
         Status::Done => file.commit().with_context(cannot_write)?,
         Status::Failed => {
@@ -106,18 +110,19 @@ impl Args {
     }
 
     /// Goes on after an input that fails. The error is one of writing.
-    fn transform_all(&self, jolt: &Jolt, sources: Sources, out: impl Write) -> io::Result<Status> {
+    fn transform_all(&self, jolt: &Jolt, picked: Picked, out: impl Write) -> io::Result<Status> {
         let (options, read, mut out) = (self.options(), self.read.options(), BufWriter::new(out));
-        sources.complaints.iter().for_each(exit::complain);
-        let mut failed = !sources.complaints.is_empty();
-        for source in sources.found {
+        picked.complaints.iter().for_each(exit::complain);
+        let mut failed = !picked.complaints.is_empty();
+        for (source, members) in picked.files {
             let name = source.name().into_owned();
             let input = source.fetch(read.max_size).map_err(anyhow::Error::from).and_then(|fetched| Ok(fetched?));
             let Ok(input) = input.inspect_err(|error| exit::complain(format_args!("{name}: {error:#}"))) else {
                 failed = true;
                 continue;
             };
-            for document in input.open(&read) {
+            let is_wanted = |member: &String| members.is_empty() || members.contains(member);
+            for document in input.open(&read).filter(|document| document.member.as_ref().is_none_or(is_wanted)) {
                 let result =
                     document.result.map_err(Error::Read).and_then(|it| jolt.transform(&it, &options, &mut out));
                 out.flush()?;

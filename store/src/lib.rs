@@ -5,6 +5,7 @@
 //! killed is resumed by taking the same steps again.
 
 mod advice;
+mod content_key;
 mod db;
 mod documents;
 mod error;
@@ -34,6 +35,7 @@ pub use jhound_crawler::{Cause, Fault, Resource, Transfer, Verdict};
 
 pub use crate::{
     advice::advice,
+    content_key::ContentKey,
     db::Value,
     error::{Error, Problem, Result},
     families::{Family, Member},
@@ -42,7 +44,7 @@ pub use crate::{
     judge::{Category, State},
     listing::{Pending, Previous, Progress},
     location::{BadLocation, Location},
-    outcome::{Content, ContentKey, Outcome, fault_of},
+    outcome::{Content, Outcome, fault_of},
     record::StoredPart,
     run::{NewRun, Run, RunKind, RunStatus},
     scope::Scope,

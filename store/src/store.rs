@@ -36,24 +36,34 @@ pub struct Store {
 enum Access {
     Create,
     Existing,
-    /// Even a reader makes SQLite's log, which in a read-only folder it cannot. With no log there, the file is all.
-    Immutable,
+    /// The database must be there, and need not hold metrics.
+    Any,
 }
 
 impl Store {
     /// Opens a database to write to, and makes it if it is not there.
     pub async fn open(location: &Location) -> Result<Self> {
-        Self::connect(location, Access::Create).await
+        Self::connect(location, Access::Create, false).await
     }
 
     /// Opens a database that jhound has made before.
     pub async fn open_existing(location: &Location) -> Result<Self> {
-        let opened = Self::connect(location, Access::Existing).await;
+        Self::open_to_read(location, Access::Existing).await
+    }
+
+    /// Opens any database that is there, such as one of loaded tables, only to [`ask`](Self::ask) it typed questions.
+    pub async fn open_any(location: &Location) -> Result<Self> {
+        Self::open_to_read(location, Access::Any).await
+    }
+
+    async fn open_to_read(location: &Location, access: Access) -> Result<Self> {
+        let opened = Self::connect(location, access, false).await;
         match (location, opened.as_ref().map_err(|error| &error.problem)) {
             (Location::Sqlite(path), Err(Problem::ReadOnly(_) | Problem::CannotOpen))
                 if path.is_file() && !beside(path, "-wal").is_ok_and(|log| log.exists()) =>
             {
-                Self::connect(location, Access::Immutable).await
+                // Even a reader makes SQLite's log, which in a read-only folder it cannot. With no log, the file is all.
+                Self::connect(location, access, true).await
             }
             _ => opened,
         }
@@ -80,13 +90,13 @@ impl Store {
         }
     }
 
-    async fn connect(location: &Location, access: Access) -> Result<Self> {
+    async fn connect(location: &Location, access: Access, immutable: bool) -> Result<Self> {
         let create = access == Access::Create;
         let pool = match location {
             Location::Sqlite(path) if !create && !path.exists() => return Err(location.error(Problem::Missing)),
             Location::Sqlite(path) => {
                 let pool = SqlitePoolOptions::new().max_connections(4).test_before_acquire(false);
-                let options = sqlite_options(path).create_if_missing(create).immutable(access == Access::Immutable);
+                let options = sqlite_options(path).create_if_missing(create).immutable(immutable);
                 Pool::Sqlite(pool.connect_lazy_with(options))
             }
             Location::Postgres(options) => {
@@ -99,14 +109,14 @@ impl Store {
         let store = Self { pool, location: Arc::new(location.clone()) };
         // SQLite does not wait for a lock while another process is changing its journal.
         let is_locked = |error: &Error| error.problem == Problem::Locked;
-        if let Err(error) = retry(WAIT, is_locked, || store.upgrade(create)).await {
+        if let Err(error) = retry(WAIT, is_locked, || store.upgrade(access)).await {
             store.close().await;
             return Err(error);
         }
         Ok(store)
     }
 
-    async fn upgrade(&self, create: bool) -> Result<()> {
+    async fn upgrade(&self, access: Access) -> Result<()> {
         let mut session = self.session().await?;
         let found = match session.one::<Option<i64>>(&format!("SELECT max(version) FROM {TABLE}"), &[]).await {
             Err(Error { problem: Problem::Statement(_), .. }) => None,
@@ -115,7 +125,8 @@ impl Store {
         match found {
             Some(LATEST) => return Ok(()),
             Some(found) if found > LATEST => return Err(self.error(Problem::TooNew { found, known: LATEST })),
-            None if !create => return Err(self.error(Problem::Missing)),
+            None if access == Access::Existing => return Err(self.error(Problem::Missing)),
+            None if access == Access::Any => return Ok(()),
             _ => {}
         }
         if matches!(self.pool, Pool::Sqlite(_)) {

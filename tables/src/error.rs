@@ -31,7 +31,7 @@ pub enum Error {
     #[error("it changed while it was being read; run this again once it is complete")]
     Changed,
     /// There is nothing to read.
-    #[error("no JSON documents among the inputs")]
+    #[error("no JSON documents among the inputs; name the files to read")]
     NoInputs,
     /// A name that the user chose cannot be used.
     #[error("{name:?} cannot be a name: {reason}")]
@@ -90,7 +90,7 @@ pub enum Error {
         error: io::Error,
     },
     /// SQLite refused.
-    #[error("SQLite: {0}")]
+    #[error("SQLite: {}{}", .0, sqlite_advice(.0))]
     Sqlite(Box<rusqlite::Error>),
     /// PostgreSQL refused, or could not be reached.
     #[error("PostgreSQL: {}", postgres_message(.0))]
@@ -98,6 +98,18 @@ pub enum Error {
     /// The writer of the rows has stopped, and has its own error to report.
     #[error("the load was stopped")]
     Stopped,
+}
+
+fn sqlite_advice(error: &rusqlite::Error) -> &'static str {
+    use rusqlite::ErrorCode::{CannotOpen, DatabaseBusy, DatabaseCorrupt, DiskFull, NotADatabase, ReadOnly};
+    match error.sqlite_error_code() {
+        Some(CannotOpen) => "; check that its folder exists and may be written, or name another with --into",
+        Some(ReadOnly) => "; check its permissions, or name another with --into",
+        Some(NotADatabase | DatabaseCorrupt) => "; name another with --into",
+        Some(DiskFull) => "; free some space and try again",
+        Some(DatabaseBusy) => "; let the other program finish or close it, and try again",
+        _ => "",
+    }
 }
 
 /// sqlx ends the server's message with a line of the server's source, which would be taken for one of the input.

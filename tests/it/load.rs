@@ -29,6 +29,17 @@ fn a_file_names_its_table_and_replaces_it_from_any_folder() {
 }
 
 #[test]
+fn loaded_tables_can_be_asked_and_are_left_as_they_are() {
+    let desk = Desk::new();
+    desk.write("t.json", r#"[{"name":"Elm"}]"#).ok("load t.json --into data.db");
+    let before = fs::read(desk.path("data.db")).unwrap();
+    let answer = Ran::of(desk.command("sql --db data.db --format json").arg("SELECT name FROM t")).ends_with(0);
+    assert_eq!(answer.out, "{\"name\":\"Elm\"}\n");
+    assert!(desk.run("sql unusable --db data.db").ends_with(3).err.contains("no jhound database"));
+    assert!(fs::read(desk.path("data.db")).unwrap() == before);
+}
+
+#[test]
 fn a_folder_loads_into_one_set_of_tables() {
     let desk = Desk::new();
     desk.write("stops/2025.json", r#"[{"name":"Elm"}]"#)
@@ -52,6 +63,10 @@ fn a_family_loads_each_distinct_file_once() {
     let id = families[0]["family_id"].as_str().unwrap();
     desk.ok(&format!("load --family {id} --into data.db"));
     assert_eq!(ask(&desk, &format!("SELECT town FROM family_{id} ORDER BY town")), ["Ely", "Ely", "Rye", "Rye"]);
+    desk.write("spec", r#"{"town": "name"}"#);
+    let cleaned =
+        desk.run(&format!("transform spec --operation shift --each --family {id} --match b.json$")).ends_with(0);
+    assert_eq!(cleaned.out, "{\"name\":\"Rye\"}\n".repeat(2));
     desk.run("load --family f0 --into data.db").ends_with(2);
 }
 

@@ -114,3 +114,17 @@ fn a_closed_pipe_is_a_quiet_exit() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_one_line_and_loses_nothing() {
+    let desk = desk();
+    let double = r#"{"operation": "modify-overwrite-beta", "spec": {"a": "=concat(@(1,a),@(1,a))"}}"#;
+    desk.write("doubling", format!("[{}]", [double; 30].join(","))).write("in", r#"{"a":"x"}"#).write("out", "before");
+    // The system refuses before jhound's own limit is met.
+    let script = "ulimit -v 250000; exec \"$0\" transform doubling in --out out --threads 1";
+    let mut shell = std::process::Command::new("sh");
+    let ran = Ran::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_jhound")]).current_dir(desk.path(""))).ends_with(3);
+    assert!(ran.err.contains("out of memory") && ran.err.lines().count() == 1, "{}", ran.err);
+    assert_eq!(fs::read_to_string(desk.path("out")).unwrap(), "before");
+}

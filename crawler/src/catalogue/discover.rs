@@ -99,8 +99,10 @@ impl Search<'_> {
             "; it may want a token (JHOUND_TOKEN) or another --user-agent"
         } else if any(Cause::ServerError) || any(Cause::RateLimited) {
             "; it may be down for now"
-        } else {
+        } else if self.refusals.iter().any(|(_, refusal)| refusal.from_ckan) {
             ""
+        } else {
+            "; give the address of the portal's list of datasets, or for a single file use `jhound profile URL`"
         };
         if let Some((_, refusal)) =
             self.refusals.iter().find(|(_, refusal)| refusal.from_ckan && refusal.status != Some(404))

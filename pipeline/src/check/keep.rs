@@ -77,7 +77,8 @@ fn write(stem: &Path, mut spool: Spool) -> io::Result<PathBuf> {
     fs::create_dir_all(stem.parent().expect("it is in a dataset's folder"))?;
     // Always the same name, so that what a killed run leaves is used up by the next.
     let (part, path) = (ending(stem, ".part"), ending(stem, packing));
-    spool.copy_to(&mut File::create(&part)?)?;
+    // On a full disk, half a file would only take up room.
+    spool.copy_to(&mut File::create(&part)?).inspect_err(|_| drop(fs::remove_file(&part)))?;
     fs::rename(part, &path)?;
     for (_, other) in PACKINGS.into_iter().filter(|&(_, other)| other != packing) {
         // An earlier version may have been packed otherwise, and would be loaded beside this one.

@@ -5,5 +5,5 @@ mod lead;
 mod queue;
 mod worker;
 
-pub(crate) use self::lead::lead;
+pub(crate) use self::lead::{Leader, lead};
 pub use self::worker::{DEFAULT_CONNECTIONS, Worker};

@@ -1,0 +1,70 @@
+//! The flags that pick the files for `schema`, `transform` and `load`: by a pattern, or by family.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use indexmap::IndexMap;
+use jhound_analyzer::Input;
+use jhound_reports::human;
+use jhound_store::Scope;
+
+use crate::{
+    database::DbFlag,
+    exit,
+    source::{Source, Sources},
+};
+
+/// Which files to read, given a command's `inputs`.
+#[derive(clap::Args)]
+pub struct PickFlags {
+    /// Only the files whose paths match
+    #[arg(long = "match", value_name = "REGEX")]
+    pattern: Option<regex::Regex>,
+    /// The local or kept files of one family in --db; `jhound families` lists them
+    #[arg(long, value_name = "ID", conflicts_with = "inputs")]
+    pub family: Option<String>,
+    #[command(flatten)]
+    db: DbFlag,
+}
+
+/// What the flags and the arguments name.
+pub struct Picked {
+    pub files: Vec<(Source, Members)>,
+    /// A complaint for each folder with nothing to read.
+    pub complaints: Vec<String>,
+}
+
+/// Which members of a zip to read; all, if none are named.
+type Members = Vec<String>;
+
+impl PickFlags {
+    pub fn find(&self, arguments: &[PathBuf]) -> anyhow::Result<Picked> {
+        let mut files = self.family.as_ref().map_or_else(|| Ok(Vec::new()), |id| self.family_files(id))?;
+        let Sources { found, complaints, .. } = Sources::find(arguments)?;
+        files.extend(found.into_iter().map(|source| (source, Members::new())));
+        let count = files.len() as u64;
+        files.retain(|(source, _)| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&source.name())));
+        if files.is_empty() && count > 0 {
+            return Err(exit::usage(format!("--match matches none of {}", human::plural(count, "file"))));
+        }
+        Ok(Picked { files, complaints })
+    }
+
+    /// Each file once, with the members that belong to the family if it is a zip.
+    fn family_files(&self, id: &str) -> anyhow::Result<Vec<(Source, Members)>> {
+        let everything = Scope { include_private: true, ..Scope::default() };
+        let family = self.db.read(async |store| Ok(store.family(&everything, id).await?))?;
+        let family =
+            family.ok_or_else(|| exit::usage(format!("there is no family {id}; `jhound families` lists them")))?;
+        let mut files = IndexMap::new();
+        for (index, member) in family.members.iter().enumerate().filter(|(_, member)| member.duplicate_of.is_none()) {
+            let duplicates = family.members.iter().filter(|other| other.duplicate_of == Some(index));
+            let kept = std::iter::once(member).chain(duplicates).find_map(|copy| Some((copy, copy.file.as_ref()?)));
+            let (copy, file) =
+                kept.with_context(|| format!("{} was not kept; crawl again with --keep", member.name))?;
+            let source = || (Source::Local(Input::file(file).named(&copy.url)), Vec::new());
+            files.entry(file).or_insert_with(source).1.extend(copy.member.clone());
+        }
+        Ok(files.into_values().collect())
+    }
+}
