@@ -143,5 +143,5 @@ pub(super) fn not_the_word(bytes: &[u8], at: usize, word: &[u8]) -> Stuck {
 #[inline(always)]
 pub(super) fn boolean_end(bytes: &[u8], at: usize) -> Option<usize> {
     let is_false = usize::from(bytes[at] == b'f');
-    (block::<4>(bytes, at + is_false) == [b"true", b"alse"][is_false]).then_some(at + is_false + 4)
+    (*block::<4>(bytes, at + is_false) == [*b"true", *b"alse"][is_false]).then_some(at + is_false + 4)
 }

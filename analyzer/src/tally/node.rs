@@ -248,10 +248,9 @@ impl Node {
         }
     }
 
-    /// Cuts the sample to its share of `size`, once it has passed `slack` times that.
-    pub(super) fn trim_sample(&mut self, size: usize, slack: usize) {
+    pub(super) fn trim_sample(&mut self, size: usize) {
         let size = self.sample_size(size);
-        self.values.iter_mut().for_each(|values| values.identities.trim(size, slack));
+        self.values.iter_mut().for_each(|values| values.identities.trim(size));
     }
 
     pub(super) fn merge(&mut self, later: Self) {

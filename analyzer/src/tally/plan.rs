@@ -31,7 +31,7 @@ pub(crate) enum RowPlan {
 }
 
 /// Sampled values in the whole tree, of 24 bytes each.
-const SAMPLE_BUDGET: usize = 250_000;
+const SAMPLE_BUDGET: usize = 400_000;
 
 impl Plan {
     pub(crate) fn new(options: &Options) -> Self {

@@ -41,9 +41,10 @@ pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
         layout: pass.layout,
         anchor,
         origin: pass.scanner.position().clone(),
-        // A piece pays once for each path, and is of no use if it is smaller than an item.
-        piece_size: (unit * (paths / 1000)).max(anchor.mean_item * 8).clamp(unit, unit * 4),
-        most_ahead: threads as u64 * (10_000 / paths).clamp(1, 8),
+        // A piece pays once for each path, in time and in memory, and is of no use if it is smaller than an item.
+        piece_size: (anchor.mean_item * 8).max(unit * (paths / 1000)).clamp(unit, unit * 3),
+        may_grow: paths < 1000,
+        most_ahead: (threads as u64 * (5000 / paths).min(8)).max(threads as u64 / 2),
         is_over: AtomicBool::new(false),
         changed: Condvar::new(),
         state: Mutex::new(State {
@@ -69,6 +70,7 @@ struct Sweep<'p, 'd> {
     anchor: Anchor,
     origin: Position,
     piece_size: u64,
+    may_grow: bool,
     /// Bounds the memory of scanned pieces that wait for their turn.
     most_ahead: u64,
     is_over: AtomicBool,
@@ -134,7 +136,9 @@ impl<'p, 'd> Sweep<'p, 'd> {
     }
 
     fn cut(&self, index: u64) -> u64 {
-        self.origin.offset + index * self.piece_size
+        // Small pieces share out a small document evenly; later ones are larger, and so cost less in all.
+        let doubled = if self.may_grow { index.saturating_sub(24) } else { 0 };
+        self.origin.offset + (index + doubled) * self.piece_size
     }
 
     fn stop(&self, index: u64) -> Stop {

@@ -100,7 +100,7 @@ impl Walker {
     /// Frees what paths hold beyond their share, which has fallen since they last had a value.
     pub(super) fn trim_samples(&mut self) {
         let size = self.plan.sample_size(self.tree.listed());
-        self.tree.nodes.iter_mut().for_each(|node| node.trim_sample(size, 2));
+        self.tree.nodes.iter_mut().for_each(|node| node.trim_sample(size));
     }
 
     /// Makes the tree one node to a path, and each sample its final size.
@@ -113,7 +113,7 @@ impl Walker {
         if self.tree.bare_records.is_some() && self.tree.ids().any(is_key_value) {
             self.rebuild(true);
         }
-        self.tree.nodes.iter_mut().for_each(|node| node.trim_sample(size, 1));
+        self.tree.nodes.iter_mut().for_each(|node| node.trim_sample(size));
     }
 
     pub(crate) fn forgot_keys(&self) -> bool {

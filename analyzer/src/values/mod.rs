@@ -91,14 +91,13 @@ impl Identities {
             self.sketch.add_all(hashes);
         }
         self.sample.offer(hashes, offset_of, placeholder);
-        self.trim(size, 2);
+        self.trim(size);
     }
 
-    /// Cuts the sample to `size`, once it has passed `slack` times that.
-    pub(crate) fn trim(&mut self, size: usize, slack: usize) {
-        if self.sample.len() > size.saturating_mul(slack) {
+    pub(crate) fn trim(&mut self, size: usize) {
+        if self.sample.len() > size {
             self.start_sketch();
-            self.sample.trim(size);
+            self.sample.thin_to(size);
         }
     }
 

@@ -1,6 +1,6 @@
 //! A repeatable sample: the values whose offsets have the smallest hashes.
 
-use super::Source;
+use super::{CHUNK, Source};
 
 /// No text is copied. The few values that get shown are read again from their offsets.
 #[derive(Clone, Copy)]
@@ -31,11 +31,6 @@ fn ticket(offset: u64) -> u64 {
     (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
-/// A sample is cut back when it has doubled, and a last chunk or piece may take it a little further.
-fn room_for(size: usize) -> usize {
-    size.saturating_mul(9) / 4
-}
-
 impl Sample {
     pub(super) fn successor(&self) -> Self {
         Self { values: Vec::new(), cutoff: self.cutoff }
@@ -57,14 +52,14 @@ impl Sample {
 
     /// Makes room once for a sample that looks like filling: fresh pages cost more than all else that it does.
     pub(super) fn expect(&mut self, offers: usize, size: usize) {
-        let (most, wanted) = (room_for(size), self.values.len() + offers);
+        let (most, wanted) = (size + size.min(CHUNK), self.values.len() + offers);
         if self.is_complete() && wanted > self.values.capacity() {
             let room = if wanted * 8 > size { most } else { wanted * 2 };
             self.values.reserve_exact(room.saturating_sub(self.values.len()));
         }
     }
 
-    /// Takes up to 64 values, whose offsets `offset_of` gives by index.
+    /// Takes up to [`CHUNK`] values, whose offsets `offset_of` gives by index.
     #[inline]
     pub(super) fn offer(&mut self, hashes: &[u64], offset_of: impl Fn(usize) -> u64, number: f64) {
         let sampled = |index| Sampled { offset: offset_of(index), hash: hashes[index], number };
@@ -90,11 +85,15 @@ impl Sample {
         }
     }
 
-    /// Keeps `size` values, of more than that.
-    pub(super) fn trim(&mut self, size: usize) {
-        let mut tickets: Vec<u64> = self.values.iter().map(|value| ticket(value.offset)).collect();
-        self.lower_cutoff(*tickets.select_nth_unstable(size).1);
-        self.values.shrink_to(room_for(size));
+    /// Halves the cutoff until no more than `size` values are left. That needs no sorting and no spare room, and it
+    /// ends at the same cutoff whenever it is done.
+    pub(super) fn thin_to(&mut self, size: usize) {
+        while self.values.len() > size {
+            self.lower_cutoff(self.cutoff / 2);
+        }
+        if self.values.capacity() > 2 * (size + CHUNK) {
+            self.values.shrink_to(size);
+        }
     }
 
     fn lower_cutoff(&mut self, cutoff: u64) {
