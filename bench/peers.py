@@ -31,7 +31,7 @@ def prepare(peer: str, source: Path) -> Callable[[], object]:
         import polars
 
         if is_lines:
-            return polars.scan_ndjson(source, infer_schema_length=None).collect_schema
+            return lambda: polars.scan_ndjson(source, infer_schema_length=None).collect_schema()
         return lambda: [polars.read_json(file, infer_schema_length=None).schema for file in files]
     if peer == "genson-rs":
         options = ["--delimiter", "newline"] if is_lines else ["--ignore-outer-array"] if is_array else []

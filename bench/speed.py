@@ -39,14 +39,14 @@ def run(command: list[str], times: int) -> Run:
 
 def install_peers(folder: Path) -> None:
     if not (folder / "bin/genson-rs").exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([sys.executable, "-m", "venv", str(folder)], check=True)
         subprocess.run([folder / "bin/pip", "install", "-q", "duckdb", "polars", "pysimdjson"], check=True)
         subprocess.run(["cargo", "install", "-q", "--root", folder, "genson-rs"], check=True)
 
 
 def peer_seconds(folder: Path, peer: str, source: Path) -> float | None:
     """None if the peer fails on this input, or is far too slow to be the fastest."""
-    command = [folder / "bin/python", BENCH / "peers.py", peer, source]
+    command = [str(folder / "bin/python"), str(BENCH / "peers.py"), peer, str(source)]
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=PEER_SECONDS, check=True)
     except subprocess.SubprocessError:

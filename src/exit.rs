@@ -3,7 +3,7 @@
 use std::{fmt, io, process::ExitCode};
 
 /// The status of a command that could not finish.
-pub const UNFINISHED: u8 = 3;
+const UNFINISHED: u8 = 3;
 
 /// How a command that ran to its end went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

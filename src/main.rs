@@ -7,7 +7,6 @@ mod crawling;
 mod database;
 mod exit;
 mod flags;
-mod memory;
 mod pick;
 mod plan;
 mod replace;
@@ -19,6 +18,10 @@ mod summary;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+/// A small document costs more in allocation than in scanning, with the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     exit::finish(commands::Cli::parse().run())

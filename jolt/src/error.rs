@@ -61,6 +61,9 @@ pub enum Fault {
     /// The value is too large to hold whole.
     #[error("it is larger than 1 GiB; use --each to take it a row at a time")]
     InputTooLarge,
+    /// The system would not grant the memory to hold the value.
+    #[error("it needs about {0} MB of memory, which the system refuses; --each holds a few rows at a time")]
+    OutOfMemory(u64),
     /// Past [`Limits::padding`](crate::Limits::padding).
     #[error("the list index {0} would leave a huge gap of nulls; write it as a key (a.&1) instead of an index (a[&1])")]
     IndexTooLarge(usize),

@@ -54,6 +54,17 @@ impl Budget {
     }
 }
 
+/// Asks the system beforehand for the memory that a large value will take, since a refusal later would abort.
+pub fn check_memory_for(input_bytes: u64) -> Result<(), Fault> {
+    /// Its text twice, its tree before and after, and the output, each with room to grow.
+    const PER_BYTE: u64 = 12;
+    let (needed, mut trial) = (input_bytes * PER_BYTE, Vec::<u8>::new());
+    let is_granted =
+        input_bytes < 1 << 20 || usize::try_from(needed).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
+    std::hint::black_box(trial);
+    if is_granted { Ok(()) } else { Err(Fault::OutOfMemory(needed / 1_000_000)) }
+}
+
 /// How many containers enclose a value. Every recursion over values carries one, which bounds the stack.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Depth(pub usize);

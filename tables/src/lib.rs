@@ -14,6 +14,7 @@ mod sources;
 mod survey;
 mod table;
 mod target;
+mod trial;
 mod trino;
 mod values;
 

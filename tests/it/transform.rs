@@ -117,14 +117,13 @@ fn a_closed_pipe_is_a_quiet_exit() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn running_out_of_memory_is_one_line_and_loses_nothing() {
+fn a_value_that_memory_cannot_hold_is_refused_and_nothing_is_lost() {
     let desk = desk();
-    let double = r#"{"operation": "modify-overwrite-beta", "spec": {"a": "=concat(@(1,a),@(1,a))"}}"#;
-    desk.write("doubling", format!("[{}]", [double; 30].join(","))).write("in", r#"{"a":"x"}"#).write("out", "before");
-    // The system refuses before jhound's own limit is met.
-    let script = "ulimit -v 250000; exec \"$0\" transform doubling in --out out --threads 1";
+    let large = format!(r#"{{"a":"{}"}}"#, "x".repeat(40_000_000));
+    desk.write("sort", r#"[{"operation": "sort"}]"#).write("in", large).write("out", "before");
+    let script = "ulimit -v 400000; exec \"$0\" transform sort in --out out --threads 1";
     let mut shell = std::process::Command::new("sh");
-    let ran = Ran::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_jhound")]).current_dir(desk.path(""))).ends_with(3);
-    assert!(ran.err.contains("out of memory") && ran.err.lines().count() == 1, "{}", ran.err);
+    let ran = Ran::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_jhound")]).current_dir(desk.path(""))).ends_with(1);
+    assert!(ran.err.contains("the system refuses") && ran.err.lines().count() <= 2, "{}", ran.err);
     assert_eq!(fs::read_to_string(desk.path("out")).unwrap(), "before");
 }

@@ -4,7 +4,6 @@ mod bytes;
 mod decode;
 mod document;
 mod folder;
-mod peek;
 mod sniff;
 mod unpack;
 

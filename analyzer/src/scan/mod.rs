@@ -25,6 +25,7 @@ mod layout;
 mod lexer;
 mod lines;
 mod mistake;
+mod peek;
 mod runs;
 mod scanner;
 mod span;

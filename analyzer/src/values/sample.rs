@@ -52,9 +52,10 @@ impl Sample {
 
     /// Makes room once for a sample that looks like filling: fresh pages cost more than all else that it does.
     pub(super) fn expect(&mut self, offers: usize, size: usize) {
-        let (most, wanted) = (size + size.min(CHUNK), self.values.len() + offers);
+        let wanted = self.values.len() + offers;
         if self.is_complete() && wanted > self.values.capacity() {
-            let room = if wanted * 8 > size { most } else { wanted * 2 };
+            let most = size.saturating_add(offers.min(CHUNK));
+            let room = if wanted > 1000 { most } else { most.min(wanted * 2) };
             self.values.reserve_exact(room.saturating_sub(self.values.len()));
         }
     }

@@ -11,7 +11,7 @@ use super::Options;
 use crate::{
     error::{Error, Fault},
     explain::Dropped,
-    limits::Budget,
+    limits::{Budget, check_memory_for},
     ops::{Chain, Scratch},
     value::{Builder, Constants, Key, MAX_TEXT, Repeats, Slot, Span, Style, Value, Workspace, Writer},
 };
@@ -114,6 +114,7 @@ impl Job<'_> {
         if last.end - first.start > MAX_TEXT as u64 {
             return Err(self.fail(Fault::InputTooLarge, first));
         }
+        check_memory_for(last.end - first.start).map_err(|fault| self.fail(fault, first))?;
         let mut bytes = self.document.read(first.start..last.end)?;
         if bytes.len() as u64 != last.end - first.start {
             return Err(changed().into());

@@ -3,7 +3,7 @@
 use super::{
     Note,
     tree::{Draft, Field, Place, Tree},
-    trial::Verdict,
+    verdict::Verdict,
 };
 use crate::{
     Error, Result,

@@ -5,7 +5,7 @@ pub mod corpus;
 pub mod layout;
 mod note;
 pub mod tree;
-mod trial;
+pub mod verdict;
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ use self::{
     tree::Tree,
 };
 use crate::{
-    Dialect, Inputs, Result, TableName,
+    Dialect, Result,
     sources::{Source, Sources},
     survey::Survey,
     table::Table,
@@ -63,7 +63,7 @@ pub struct Plan {
     pub(crate) tree: Tree,
     pub(crate) feeds: Vec<Feed>,
     pub(crate) origin: Origin,
-    notes: Vec<Note>,
+    pub(crate) notes: Vec<Note>,
 }
 
 /// Documents, and where their records enter the tree.
@@ -99,22 +99,6 @@ impl Origin {
 }
 
 impl Plan {
-    /// Profiles all of the inputs, and lays out their rows as the table `name`, with tables for what the rows hold.
-    pub fn unaided(inputs: Inputs, name: &TableName, options: &PlanOptions) -> Result<Self> {
-        let corpus = Corpus::survey(inputs, options)?;
-        let (tree, entrances) = layout::unaided(&corpus, &name.to_string());
-        let origin = Origin::of(&corpus);
-        let feed = Feed { sources: corpus.sources, documents: corpus.documents, entrances };
-        Self::settle(tree, vec![feed], origin, options)
-    }
-
-    pub(crate) fn settle(mut tree: Tree, feeds: Vec<Feed>, mut origin: Origin, options: &PlanOptions) -> Result<Self> {
-        let verdicts = trial::run(&tree, &feeds, options.cast)?;
-        let mut notes = std::mem::take(&mut origin.notes);
-        let tables = columns::settle(&mut tree, &verdicts, options.dialect, origin.non_finite, &mut notes)?;
-        Ok(Self { dialect: options.dialect, tables, tree, feeds, origin, notes })
-    }
-
     /// What the user should hear about this plan.
     pub fn notes(&self) -> &[Note] {
         &self.notes

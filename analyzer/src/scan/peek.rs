@@ -4,11 +4,8 @@ use std::io::{BufReader, Read};
 
 use serde::de::DeserializeOwned;
 
-use super::Document;
-use crate::{
-    Error,
-    scan::{unescape, whole_escapes},
-};
+use super::{unescape, whole_escapes};
+use crate::{Document, Error};
 
 impl Document {
     /// The text of the string or number at an offset. Past `most` characters it is cut, and ends in `…`.

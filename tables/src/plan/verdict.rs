@@ -1,0 +1,84 @@
+//! What a profile cannot tell of a field: whether a double holds every long number, and a cast every string.
+
+use jhound_analyzer::scan::Form;
+
+use super::tree::{Field, Place};
+use crate::{
+    table::Role,
+    values::{
+        Scalar,
+        cast::Cast,
+        number::{self, Precision, SAFE_DIGITS},
+    },
+};
+
+/// What the values of one field showed.
+#[derive(Debug, Clone, Default)]
+pub struct Verdict {
+    pub precision: Precision,
+    /// The casts that every string so far allows, empty strings aside.
+    casts: Vec<Cast>,
+    weighs_numbers: bool,
+    /// A numeric string has a point.
+    pub has_fraction: bool,
+    pub empty_strings: u64,
+}
+
+impl Verdict {
+    pub fn before(field: &Field, cast: bool) -> Self {
+        let scalars = field.scalars;
+        if field.nested || field.place == Place::Dropped {
+            return Self::default();
+        }
+        let fits = |cast: &Cast| match cast {
+            Cast::Number => !scalars.booleans,
+            Cast::Boolean => !scalars.numbers(),
+            _ => scalars.types() == 1,
+        };
+        let castable = cast && scalars.strings && field.role == Role::Value;
+        let casts: Vec<_> = Cast::ALL.into_iter().filter(|cast| castable && fits(cast)).collect();
+        // A point takes one character, so this many hold no more than the safe digits.
+        let long = scalars.decimals && scalars.longest_number > SAFE_DIGITS as u64 + 1;
+        let in_doubt = long || scalars.exponents || scalars.past_64_bits;
+        Self { weighs_numbers: in_doubt && (scalars.types() == 1 || !casts.is_empty()), casts, ..Self::default() }
+    }
+
+    /// The one way to read every string. Dates that read both day first and month first have none.
+    pub fn cast(&self) -> Option<Cast> {
+        match self.casts[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    pub fn is_ambiguous_date(&self) -> bool {
+        self.casts == [Cast::DayFirst, Cast::MonthFirst]
+    }
+
+    /// Whether only the values can settle it.
+    pub fn is_open(&self) -> bool {
+        self.weighs_numbers || !self.casts.is_empty()
+    }
+
+    #[inline]
+    pub fn weigh(&mut self, value: Scalar<'_>, scratch: &mut String) {
+        match value {
+            Scalar::Number(number) if self.weighs_numbers && number.form() != Form::NonFinite => {
+                self.precision = self.precision.max(number::precision(number.raw()));
+            }
+            Scalar::String(text) if !self.casts.is_empty() => self.string(text.decode(scratch)),
+            _ => {}
+        }
+    }
+
+    fn string(&mut self, text: &str) {
+        if text.is_empty() {
+            return self.empty_strings += 1;
+        }
+        self.casts.retain(|cast| cast.reads(text));
+        if self.casts == [Cast::Number] {
+            self.has_fraction |= text.contains('.');
+            self.precision = self.precision.max(number::precision(text));
+        }
+    }
+}

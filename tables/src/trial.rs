@@ -1,0 +1,71 @@
+//! Settles a plan, with a trial pass over the values where some field's [`Verdict`] needs one.
+
+use jhound_analyzer::scan::Text;
+
+use crate::{
+    Inputs, Plan, PlanOptions, Result, TableName,
+    plan::{Feed, Origin, columns, corpus::Corpus, layout, tree::Tree, verdict::Verdict},
+    rows::{Router, Sink},
+    values::Scalar,
+};
+
+impl Plan {
+    /// Profiles all of the inputs, and lays out their rows as the table `name`, with tables for what the rows hold.
+    pub fn unaided(inputs: Inputs, name: &TableName, options: &PlanOptions) -> Result<Self> {
+        let corpus = Corpus::survey(inputs, options)?;
+        let (tree, entrances) = layout::unaided(&corpus, &name.to_string());
+        let origin = Origin::of(&corpus);
+        let feed = Feed { sources: corpus.sources, documents: corpus.documents, entrances };
+        Self::settle(tree, vec![feed], origin, options)
+    }
+
+    pub(crate) fn settle(mut tree: Tree, feeds: Vec<Feed>, mut origin: Origin, options: &PlanOptions) -> Result<Self> {
+        let verdicts = try_values(&tree, &feeds, options.cast)?;
+        let mut notes = std::mem::take(&mut origin.notes);
+        let tables = columns::settle(&mut tree, &verdicts, options.dialect, origin.non_finite, &mut notes)?;
+        Ok(Self { dialect: options.dialect, tables, tree, feeds, origin, notes })
+    }
+}
+
+/// One verdict for each field.
+fn try_values(tree: &Tree, feeds: &[Feed], cast: bool) -> Result<Vec<Verdict>> {
+    let verdicts = tree.fields.iter().map(|field| Verdict::before(field, cast)).collect();
+    let mut trial = Trial { verdicts, scratch: String::new() };
+    if trial.verdicts.iter().any(Verdict::is_open) {
+        for feed in feeds {
+            feed.sources.each(|position, _, document| {
+                Router::route(tree, feed.entrances, &feed.documents[position], document, &mut trial)
+            })?;
+        }
+    }
+    Ok(trial.verdicts)
+}
+
+struct Trial {
+    verdicts: Vec<Verdict>,
+    scratch: String,
+}
+
+impl Sink for Trial {
+    const TAKES_JSON: bool = false;
+
+    fn begin_row(&mut self, _: usize, _: u64, _: Option<Text<'_>>) {}
+
+    #[inline]
+    fn scalar(&mut self, field: usize, value: Scalar<'_>) -> bool {
+        self.verdicts[field].weigh(value, &mut self.scratch);
+        true
+    }
+
+    fn json(&mut self, _: usize, _: &str, _: u64) -> bool {
+        true
+    }
+
+    fn extra(&mut self, _: &str, _: bool, _: &str, _: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        Ok(())
+    }
+}
