@@ -48,7 +48,7 @@ pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
         is_over: AtomicBool::new(false),
         changed: Condvar::new(),
         state: Mutex::new(State {
-            template: Arc::new(pass.walker.successor()),
+            template: template_from(&pass.walker),
             pass: Some(pass),
             next: 0,
             claimed: 0,
@@ -62,6 +62,13 @@ pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
         sweep.work();
     });
     sweep.lock().result.take().expect("a sweep ends with a result or a panic")
+}
+
+/// With thousands of busy paths, merging a piece takes as long as scanning it, and it doubles the memory.
+fn template_from(walker: &Walker) -> Option<Arc<Walker>> {
+    const MOST_BUSY_PATHS: usize = 3000;
+    let busy_paths = || walker.tree.nodes.iter().filter(|node| node.value_count() >= 8).count();
+    (rayon::current_num_threads() > 1 && busy_paths() <= MOST_BUSY_PATHS).then(|| Arc::new(walker.successor()))
 }
 
 struct Sweep<'p, 'd> {
@@ -81,8 +88,8 @@ struct Sweep<'p, 'd> {
 struct State<'p, 'd> {
     /// `None` while a thread has it.
     pass: Option<&'p mut Pass<'d>>,
-    /// What pieces start from: the paths and sample cutoffs so far.
-    template: Arc<Walker>,
+    /// What pieces start from: the paths and sample cutoffs so far. None where scanning ahead does not pay.
+    template: Option<Arc<Walker>>,
     /// The piece that the pass needs next.
     next: u64,
     claimed: u64,
@@ -107,21 +114,21 @@ impl<'p, 'd> Sweep<'p, 'd> {
                 state.claimed = state.claimed.max(next + 1);
                 let piece = state.scanned.remove(&next).flatten();
                 // The last piece of a run of absorbed ones is the one worth starting from.
-                let wants_template = !state.scanned.contains_key(&(next + 1)) && rayon::current_num_threads() > 1;
+                let wants_template = state.template.is_some() && !state.scanned.contains_key(&(next + 1));
                 drop(state);
                 let flow = pass.take_piece(piece, self.stop(next));
                 let template =
-                    (wants_template && matches!(flow, Ok(Flow::Onward))).then(|| Arc::new(pass.walker.successor()));
+                    (wants_template && matches!(flow, Ok(Flow::Onward))).then(|| template_from(&pass.walker));
                 state = self.lock();
                 if !matches!(flow, Ok(Flow::Onward)) {
                     state.result = Some(flow);
                     break;
                 }
-                state.template = template.unwrap_or_else(|| Arc::clone(&state.template));
+                state.template = template.unwrap_or_else(|| state.template.take());
                 (state.pass, state.next) = (Some(pass), next + 1);
                 self.changed.notify_all();
-            } else if !state.is_exhausted && state.scanned.values().flatten().count() < self.most_ahead as usize {
-                let (index, template) = (state.claimed, Arc::clone(&state.template));
+            } else if let Some(template) = state.template.clone().filter(|_| self.has_room_ahead(&state)) {
+                let index = state.claimed;
                 state.claimed += 1;
                 drop(state);
                 let guess = self.anchor.guess(self.document, self.cut(index), self.cut(index + 1));
@@ -133,6 +140,10 @@ impl<'p, 'd> Sweep<'p, 'd> {
                 state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
             }
         }
+    }
+
+    fn has_room_ahead(&self, state: &State<'_, '_>) -> bool {
+        !state.is_exhausted && state.scanned.values().flatten().count() < self.most_ahead as usize
     }
 
     fn cut(&self, index: u64) -> u64 {
