@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{fields::Listing, summary::placeholders};
 use crate::{
     Document, Field, Finding, Place, Rule, Step, StringFigures, Type,
-    tally::{Limit, Node, NodeId, Tally},
+    tally::{Limit, Member, Node, NodeId, Tally},
     values::{Seen, Spelling, StringTally},
     words::{self, plural},
 };
@@ -115,7 +115,12 @@ impl Drafts {
                 self.add(Rule::LongKeys, path, node.all_values(), || format!("the key has {} bytes", key.len()));
             }
             let containers: Seen = [node.seen(Type::Array), node.seen(Type::Object)].into_iter().sum();
-            if containers.count + node.count(Type::Null) == node.value_count() && listing.is_childless(id) {
+            // GeoJSON demands its `properties`, with or without anything in them.
+            let may_be_left_out = node.place.member != Member::PROPERTIES;
+            if may_be_left_out
+                && containers.count + node.count(Type::Null) == node.value_count()
+                && listing.is_childless(id)
+            {
                 let what = if node.seen(Type::Array).any() { "array" } else { "object" };
                 self.add(Rule::AlwaysEmpty, path, containers, || {
                     format!("{}, always empty", plural(containers.count, what))
@@ -130,8 +135,13 @@ impl Drafts {
         };
         let limits = match fields().filter(is_column).count() {
             ..=POSTGRES_COLUMNS => return,
-            columns @ ..=SQLITE_COLUMNS => format!("{columns} fields pass the 1,600 columns of PostgreSQL"),
-            columns => format!("{columns} fields pass the 1,600 columns of PostgreSQL and the 2,000 of SQLite"),
+            columns @ ..=SQLITE_COLUMNS => {
+                format!("{} pass the 1,600 columns of PostgreSQL", plural(columns as u64, "field"))
+            }
+            columns => format!(
+                "{} pass the 1,600 columns of PostgreSQL and the 2,000 of SQLite",
+                plural(columns as u64, "field")
+            ),
         };
         self.add_unplaced(Rule::TooManyColumns, None, 1, limits);
     }

@@ -123,8 +123,8 @@ impl Candidate<'_> {
         let Some(kind) = self.main_type() else { return false };
         let fewest_if_alike = match kind {
             Type::Object | Type::Array if are_names => 12,
-            Type::Object => 16,
-            Type::Array => 40,
+            Type::Object if !self.tree[self.id].place.repeats => 16,
+            Type::Object | Type::Array => 40,
             _ => usize::MAX,
         };
         let is_long_list = || self.keys.len() >= 100 && !self.are_numbered_columns() && !self.are_column_arrays();
