@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -37,6 +38,13 @@ def prepare(peer: str, source: Path) -> Callable[[], object]:
         options = ["--delimiter", "newline"] if is_lines else ["--ignore-outer-array"] if is_array else []
         command = [str(Path(sys.executable).parent / peer), *options, *map(str, files)]
         return lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+    if peer == "flatterer":
+        import flatterer
+
+        folder, rows = tempfile.TemporaryDirectory(), ["features"] if source.suffix == ".geojson" else []
+        settings = {"csv": False, "sqlite": True, "ndjson": is_lines, "path": rows, "threads": 0}
+        return lambda: flatterer.flatten(str(source), f"{folder.name}/tables", **settings)
 
     import simdjson
 

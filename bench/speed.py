@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Times `jhound profile` beside its peers on every shape, and prints the tables of docs/speed.md."""
+"""Times `jhound profile` and `jhound load` beside their peers on every shape, and prints the tables of docs/speed.md."""
 
 import argparse
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ import shapes
 
 BENCH = Path(__file__).parent
 PEERS = ["duckdb-describe", "duckdb-structure", "polars", "genson-rs"]
+PACKAGES = ["duckdb", "polars", "pysimdjson", "flatterer"]
 PEER_SECONDS = 20
 
 
@@ -23,10 +25,10 @@ class Run:
     megabytes: float
 
 
-def run(command: list[str], times: int) -> Run:
-    """The median time and the peak memory, after one run to warm the cache."""
+def run(command: list[str], times: int, warm: bool = True) -> Run:
+    """The median time and the peak memory, by default after one run to warm the cache."""
     seconds, peak = [], 0
-    for _ in range(times + 1):
+    for _ in range(times + warm):
         start = time.perf_counter()
         quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
         _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0)
@@ -34,13 +36,13 @@ def run(command: list[str], times: int) -> Run:
             raise SystemExit(f"{command} failed")
         seconds.append(time.perf_counter() - start)
         peak = max(peak, usage.ru_maxrss)
-    return Run(statistics.median(seconds[1:]), peak / 1000)
+    return Run(statistics.median(seconds[warm:]), peak / 1000)
 
 
 def install_peers(folder: Path) -> None:
     if not (folder / "bin/genson-rs").exists():
         subprocess.run([sys.executable, "-m", "venv", str(folder)], check=True)
-        subprocess.run([folder / "bin/pip", "install", "-q", "duckdb", "polars", "pysimdjson"], check=True)
+        subprocess.run([folder / "bin/pip", "install", "-q", *PACKAGES], check=True)
         subprocess.run(["cargo", "install", "-q", "--root", folder, "genson-rs"], check=True)
 
 
@@ -88,6 +90,17 @@ def main() -> None:
         cells = [source.name, f"{size / 1e6 / ours.seconds:,.0f}", rival[1] if rival else "none finished", lead]
         cells += [ceiling, f"{alone.seconds / ours.seconds:.2f}", f"{ours.megabytes:.0f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
+
+    print("\n| Load into SQLite | Times as fast as flatterer | Peak MB |\n|---|--:|--:|")
+    for source in (
+        [] if args.inputs else [folder / name for name in ("records.json", "nested.jsonl", "polygons.geojson")]
+    ):
+        with tempfile.TemporaryDirectory() as out:
+            ours = run([args.jhound, "load", str(source), "--into", f"{out}/tables.db"], 1, warm=False)
+        theirs = peer_seconds(args.peers, "flatterer", source)
+        print(
+            f"| {source.name} | {f'{theirs / ours.seconds:.1f}' if theirs else ''} | {ours.megabytes:.0f} |", flush=True
+        )
 
     tiny = BENCH.parent / "examples/stations.json"
     ratio = profile(tiny, times=500).seconds / run([args.jhound, "--version"], 500).seconds
