@@ -3,6 +3,7 @@
 
 import argparse
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -16,7 +17,7 @@ import shapes
 BENCH = Path(__file__).parent
 PEERS = ["duckdb-describe", "duckdb-structure", "polars", "genson-rs"]
 PACKAGES = ["duckdb", "polars", "pysimdjson", "flatterer"]
-PEER_SECONDS = 20
+PEER_SECONDS = 8
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,14 @@ def install_peers(folder: Path) -> None:
 def peer_seconds(folder: Path, peer: str, source: Path) -> float | None:
     """None if the peer fails on this input, or is far too slow to be the fastest."""
     command = [str(folder / "bin/python"), str(BENCH / "peers.py"), peer, str(source)]
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=PEER_SECONDS, check=True)
-    except subprocess.SubprocessError:
-        return None
-    return float(done.stdout.split()[-1])
+    # In a group of its own, so that a program which it starts ends with it and does not slow the next timing.
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as timed:
+        try:
+            printed, _ = timed.communicate(timeout=PEER_SECONDS)
+        except subprocess.TimeoutExpired:
+            os.killpg(timed.pid, signal.SIGKILL)
+            return None
+    return float(printed.split()[-1]) if timed.returncode == 0 else None
 
 
 def fastest(folder: Path, peers: list[str], source: Path, times: int) -> tuple[float, str] | None:
@@ -72,7 +76,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=float, default=100)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--peers", type=Path, default=BENCH.parent / "target/peers", help="where they are installed")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     install_peers(args.peers)
     folder = BENCH.parent / f"target/shapes-{args.megabytes:g}"
 

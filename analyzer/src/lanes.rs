@@ -175,6 +175,15 @@ pub(crate) fn keep_32(len: usize) -> &'static [u8; 32] {
     block(ONES_THEN_ZEROS.as_flattened(), 32 - len.min(32))
 }
 
+/// A table of whether each byte is one of these.
+pub(crate) const fn byte_set(mut members: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [byte, rest @ ..] = members {
+        (set[*byte as usize], members) = (true, rest);
+    }
+    set
+}
+
 /// Mixes two words: the halves of their product, one laid over the other.
 #[inline(always)]
 pub(crate) fn fold(a: u64, b: u64) -> u64 {

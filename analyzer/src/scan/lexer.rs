@@ -1,7 +1,7 @@
 //! Where each token ends. The text is padded with zeros, which end every token, so nothing here tests for its end.
 
 use super::{Form, Mistake, NumberSpan};
-use crate::lanes::{block, leading_spaces, non_digits, string_stops, vector};
+use crate::lanes::{block, byte_set, leading_spaces, non_digits, string_stops, vector};
 
 /// A mistake and its index. At the end of the window it means only that more text is needed.
 pub(crate) type Stuck = (Mistake, usize);
@@ -80,17 +80,22 @@ fn escaped_string_end(bytes: &[u8], mut at: usize) -> Result<usize, Stuck> {
     Ok(at)
 }
 
-#[inline]
+/// By tables, since which escape comes next is a coin toss.
+#[inline(always)]
 fn escape_end(bytes: &[u8], at: usize) -> Result<usize, Stuck> {
-    match block::<6>(bytes, at) {
-        [b'\\', b'u', hex @ ..] => match hex.iter().position(|digit| !digit.is_ascii_hexdigit()) {
-            None => Ok(at + 6),
-            Some(bad) => Err((Mistake::BadEscape, at + 2 + bad)),
-        },
-        [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => Ok(at + 2),
-        [b'\\', ..] => Err((Mistake::BadEscape, at + 1)),
-        _ => Err((Mistake::ControlCharacter, at)),
+    const HEX: [bool; 256] = byte_set(b"0123456789abcdefABCDEF");
+    const SHORT: [bool; 256] = byte_set(b"\"\\/bfnrt");
+    let &[first, kind, ref hex @ ..] = block::<6>(bytes, at);
+    let is_unit = hex.iter().fold(kind == b'u', |all, &digit| all & HEX[usize::from(digit)]);
+    if (first == b'\\') & (is_unit | SHORT[usize::from(kind)]) {
+        return Ok(at + 2 + 4 * usize::from(is_unit));
     }
+    let good_digits = hex.iter().take_while(|digit| digit.is_ascii_hexdigit()).count();
+    Err(match (first, kind) {
+        (b'\\', b'u') => (Mistake::BadEscape, at + 2 + good_digits),
+        (b'\\', _) => (Mistake::BadEscape, at + 1),
+        _ => (Mistake::ControlCharacter, at),
+    })
 }
 
 /// A number of under 32 bytes with no exponent, and its end. `first` is its first byte.

@@ -3,7 +3,7 @@
 use memchr::memchr;
 
 use super::{NumberSpan, StringSpan};
-use crate::lanes::Padded;
+use crate::lanes::{Padded, string_stops, vector};
 
 /// A key or a string value.
 #[derive(Clone, Copy)]
@@ -80,19 +80,30 @@ impl<'a> Text<'a> {
     }
 }
 
+#[inline(always)]
 fn parts(mut raw: &str) -> impl Iterator<Item = Part<'_>> {
     std::iter::from_fn(move || {
         let (part, len) = match raw.as_bytes() {
             [] => return None,
             escape @ [b'\\', ..] => read_escape(escape),
             plain => {
-                let len = memchr(b'\\', plain).unwrap_or(plain.len());
+                let len = plain_len(plain);
                 (Part::Plain(&raw[..len]), len)
             }
         };
         raw = &raw[len..];
         Some(part)
     })
+}
+
+/// The bytes before the next backslash. Escapes come close together, and a call costs more than a look at one vector.
+#[inline(always)]
+fn plain_len(raw: &[u8]) -> usize {
+    match raw.first_chunk::<16>().map(|near| string_stops(vector(near, 0))) {
+        None => raw.iter().position(|&byte| byte == b'\\').unwrap_or(raw.len()),
+        Some(0) => memchr(b'\\', raw).unwrap_or(raw.len()),
+        Some(stops) => stops.trailing_zeros() as usize,
+    }
 }
 
 /// What the escapes of a string stood for that other tools trip over.
@@ -123,7 +134,7 @@ pub(crate) fn unescape(raw: &str, text: &mut String) -> Hazards {
 }
 
 /// Reads an escape that the scanner has validated, and returns its length too.
-#[inline]
+#[inline(always)]
 fn read_escape(bytes: &[u8]) -> (Part<'static>, usize) {
     let unit = |at: usize| match bytes.get(at..at + 6) {
         // The low four bits of a digit are its value; those of a letter, which has bit 6 set, are nine short.

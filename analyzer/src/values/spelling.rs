@@ -1,7 +1,7 @@
 //! What a string spells, other than a date.
 
 use crate::{
-    lanes::{Padded, non_digits},
+    lanes::{Padded, byte_set, non_digits},
     scan::{Ignore, scan_str},
 };
 
@@ -75,14 +75,7 @@ pub(super) static WORDS: WordFilter = WordFilter::new(&[&BOOLEANS, &PLACEHOLDERS
 /// Whether a string that starts with this byte could be a number, a date or JSON.
 #[inline(always)]
 pub(super) fn may_start_data(first: u8) -> bool {
-    const STARTS: [bool; 256] = {
-        let (mut starts, bytes, mut index) = ([false; 256], b"0123456789+-. [{", 0);
-        while index < bytes.len() {
-            starts[bytes[index] as usize] = true;
-            index += 1;
-        }
-        starts
-    };
+    const STARTS: [bool; 256] = byte_set(b"0123456789+-. [{");
     STARTS[usize::from(first)]
 }
 
