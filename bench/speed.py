@@ -95,16 +95,16 @@ def main() -> None:
         cells += [ceiling, f"{alone.seconds / ours.seconds:.2f}", f"{ours.megabytes:.0f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
 
+    if args.inputs:
+        return
+
     print("\n| Load into SQLite | Times as fast as flatterer | Peak MB |\n|---|--:|--:|")
-    for source in (
-        [] if args.inputs else [folder / name for name in ("records.json", "nested.jsonl", "polygons.geojson")]
-    ):
+    for source in (folder / name for name in ("records.json", "nested.jsonl", "polygons.geojson")):
         with tempfile.TemporaryDirectory() as out:
             ours = run([args.jhound, "load", str(source), "--into", f"{out}/tables.db"], 1, warm=False)
         theirs = peer_seconds(args.peers, "flatterer", source)
-        print(
-            f"| {source.name} | {f'{theirs / ours.seconds:.1f}' if theirs else ''} | {ours.megabytes:.0f} |", flush=True
-        )
+        lead = f"{theirs / ours.seconds:.1f}" if theirs else ""
+        print(f"| {source.name} | {lead} | {ours.megabytes:.0f} |", flush=True)
 
     tiny = BENCH.parent / "examples/stations.json"
     ratio = profile(tiny, times=500).seconds / run([args.jhound, "--version"], 500).seconds
