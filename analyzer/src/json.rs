@@ -9,35 +9,51 @@ use serde::{
 };
 use serde_json::{Error, Result};
 
-use crate::{Outcome, Profile};
+use crate::{Outcome, Profile, lanes::is_verbatim};
 
 impl Profile {
     /// The profile as one line of JSON.
     pub fn to_json(&self) -> String {
-        let mut text = String::with_capacity(self.fields.len() * 800 + 1000);
-        self.serialize(Writer::<false>(&mut text)).expect("a profile has only types that JSON has");
-        text
+        let mut text = Vec::with_capacity(self.fields.len() * 800 + 1000);
+        write(self, &mut text);
+        String::from_utf8(text).expect("only whole strings and ASCII were written")
     }
 }
 
 impl Outcome<Profile> {
-    /// The line that `jhound profile --format json` prints, with its line end.
-    pub fn to_json_line(&self) -> String {
-        let mut text = String::with_capacity(self.result.as_ref().map_or(0, |it| it.fields.len() * 800) + 1000);
-        self.serialize(Writer::<false>(&mut text)).expect("a profile has only types that JSON has");
-        text + "\n"
+    /// Appends the line that `jhound profile --format json` prints, with its line end.
+    pub fn write_json_line(&self, text: &mut Vec<u8>) {
+        write(self, text);
+        text.push(b'\n');
     }
 }
 
-struct Writer<'a, const IS_KEY: bool>(&'a mut String);
+fn write(value: &impl Serialize, text: &mut Vec<u8>) {
+    value.serialize(Writer::<false>(text)).expect("a profile has only types that JSON has");
+}
+
+struct Writer<'a, const IS_KEY: bool>(&'a mut Vec<u8>);
 
 impl<'a, const IS_KEY: bool> Writer<'a, IS_KEY> {
     fn through_serde_json(self, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        serde_json::to_string(value).map(|text| self.0.push_str(&text))
+        serde_json::to_writer(self.0, value)
     }
 
     #[inline(always)]
-    fn open(self, opener: char, closer: char) -> Result<Container<'a>> {
+    fn copy(self, text: &str) -> Result<()> {
+        self.0.extend_from_slice(text.as_bytes());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn quote(self, text: &str) -> Result<()> {
+        self.0.push(b'"');
+        self.0.extend_from_slice(text.as_bytes());
+        self.copy(if IS_KEY { "\":" } else { "\"" })
+    }
+
+    #[inline(always)]
+    fn open(self, opener: u8, closer: u8) -> Result<Container<'a>> {
         self.0.push(opener);
         Ok(Container { text: self.0, closer })
     }
@@ -70,20 +86,14 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
 
     #[inline(always)]
     fn serialize_str(self, text: &str) -> Result<()> {
-        if !IS_KEY && text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
-            return self.through_serde_json(text);
-        }
-        self.0.push('"');
-        self.0.push_str(text);
-        self.0.push('"');
-        Ok(())
+        if IS_KEY || is_verbatim(text.as_bytes()) { self.quote(text) } else { self.through_serde_json(text) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_u64(self, number: u64) -> Result<()> {
         match number {
-            ..10 => self.0.push(char::from(b'0' + number as u8)),
-            _ => self.0.push_str(itoa::Buffer::new().format(number)),
+            ..10 => self.0.push(b'0' + number as u8),
+            _ => push_digits(self.0, number),
         }
         Ok(())
     }
@@ -93,22 +103,16 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
     }
 
     fn serialize_f64(self, number: f64) -> Result<()> {
-        if !number.is_finite() {
-            return self.serialize_unit();
-        }
-        self.0.push_str(zmij::Buffer::new().format_finite(number));
-        Ok(())
+        if number.is_finite() { self.copy(zmij::Buffer::new().format_finite(number)) } else { self.serialize_unit() }
     }
 
     #[inline]
     fn serialize_bool(self, value: bool) -> Result<()> {
-        self.0.push_str(if value { "true" } else { "false" });
-        Ok(())
+        if value { self.copy("true") } else { self.copy("false") }
     }
 
     fn serialize_unit(self) -> Result<()> {
-        self.0.push_str("null");
-        Ok(())
+        self.copy("null")
     }
 
     fn serialize_none(self) -> Result<()> {
@@ -125,7 +129,7 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
     }
 
     fn serialize_unit_variant(self, _: &str, _: u32, name: &str) -> Result<()> {
-        self.serialize_str(name)
+        self.quote(name)
     }
 
     /// A [`Decimal`](crate::Decimal), whose raw digits only `serde_json` can reach.
@@ -135,21 +139,21 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
 
     #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a>> {
-        self.open('[', ']')
+        self.open(b'[', b']')
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Container<'a>> {
-        self.open('[', ']')
+        self.open(b'[', b']')
     }
 
     #[inline]
     fn serialize_map(self, _: Option<usize>) -> Result<Container<'a>> {
-        self.open('{', '}')
+        self.open(b'{', b'}')
     }
 
     #[inline]
     fn serialize_struct(self, _: &str, _: usize) -> Result<Container<'a>> {
-        self.open('{', '}')
+        self.open(b'{', b'}')
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(self, name: &str, _: u32, _: &str, _: &T) -> Result<()> {
@@ -169,29 +173,32 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
     }
 }
 
+#[inline(never)]
+fn push_digits(text: &mut Vec<u8>, number: u64) {
+    itoa::Buffer::new().format(number).bytes().for_each(|digit| text.push(digit));
+}
+
 fn unsupported<T>(name: &str) -> Result<T> {
     Err(Error::custom(format_args!("{name} is of a kind that no profile has")))
 }
 
 /// Writes a comma after each value, and takes back the last.
 struct Container<'a> {
-    text: &'a mut String,
-    closer: char,
+    text: &'a mut Vec<u8>,
+    closer: u8,
 }
 
 impl Container<'_> {
     #[inline(always)]
     fn write(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
         value.serialize(Writer::<false>(self.text))?;
-        self.text.push(',');
+        self.text.push(b',');
         Ok(())
     }
 
     #[inline(always)]
     fn close(self) -> Result<()> {
-        if self.text.ends_with(',') {
-            self.text.pop();
-        }
+        self.text.pop_if(|last| *last == b',');
         self.text.push(self.closer);
         Ok(())
     }
@@ -233,7 +240,7 @@ container!(SerializeStruct {
 
 container!(SerializeMap {
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        key.serialize(Writer::<true>(self.text)).map(|()| self.text.push(':'))
+        key.serialize(Writer::<true>(self.text))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {

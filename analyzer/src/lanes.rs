@@ -4,7 +4,15 @@ use wide::{i8x16, u8x16};
 
 /// Zero bytes after any text that is read in blocks. They spare the loops a test for the end, and since JSON allows a
 /// NUL nowhere, they stop every token.
-pub(crate) const PADDING: usize = 64;
+pub(crate) const PADDING: usize = 256;
+
+/// So much text that the compiler can see every index found by a mask to lie inside it, and so checks none.
+pub(crate) type Reach = [u8; 192];
+
+pub(crate) const ZEROS: &str = match str::from_utf8(&[0; PADDING]) {
+    Ok(zeros) => zeros,
+    Err(_) => unreachable!(),
+};
 
 /// `N` bytes of padded text.
 #[inline(always)]
@@ -31,25 +39,29 @@ pub(crate) fn digits(lanes: u8x16) -> u8x16 {
     at_most(lanes - u8x16::splat(b'0'), 9)
 }
 
+/// The bits of the first `VECTORS` times sixteen bytes, from a test of each sixteen.
+#[inline(always)]
+fn mask<const VECTORS: usize>(bytes: &[u8], test: impl Fn(u8x16) -> u32) -> u64 {
+    let mut mask = 0;
+    for index in 0..VECTORS {
+        mask |= u64::from(test(vector(bytes, 16 * index))) << (16 * index);
+    }
+    mask
+}
+
 /// A bit for each byte of the first `VECTORS` times sixteen that is not a digit. All higher bits are set.
 #[inline(always)]
-pub(crate) fn non_digits<const VECTORS: usize>(bytes: &[u8; 64]) -> u64 {
-    not_from_to_nine::<VECTORS>(bytes, b'0')
-}
-
-/// Like [`non_digits`], but `-`, `.` and `/`, which lie just below the digits, pass too.
-#[inline(always)]
-pub(crate) fn number_stops<const VECTORS: usize>(bytes: &[u8; 64]) -> u64 {
-    not_from_to_nine::<VECTORS>(bytes, b'-')
-}
-
-#[inline(always)]
-fn not_from_to_nine<const VECTORS: usize>(bytes: &[u8; 64], lowest: u8) -> u64 {
+pub(crate) fn non_digits<const VECTORS: usize>(bytes: &[u8]) -> u64 {
     // This takes `9` to the very top of the signed bytes, so that one signed comparison finds the range.
     const LIFT: u8 = 0x7f - b'9';
-    let below = i8x16::splat((lowest + LIFT - 1).cast_signed());
-    let inside = |at| (vector(bytes, at) + u8x16::splat(LIFT)).cast_signed().simd_gt(below).to_bitmask();
-    !(0..VECTORS).fold(0, |mask, index| mask | u64::from(inside(16 * index)) << (16 * index))
+    let below = i8x16::splat((b'0' + LIFT - 1).cast_signed());
+    !mask::<VECTORS>(bytes, |lanes| (lanes + u8x16::splat(LIFT)).cast_signed().simd_gt(below).to_bitmask())
+}
+
+/// A bit for each byte of the first `VECTORS` times sixteen that is this one.
+#[inline(always)]
+pub(crate) fn places_of<const VECTORS: usize>(bytes: &[u8], byte: u8) -> u64 {
+    mask::<VECTORS>(bytes, |lanes| lanes.simd_eq(u8x16::splat(byte)).to_bitmask())
 }
 
 /// A bit for each of 32 bytes that is the same in both texts.
@@ -62,33 +74,41 @@ pub(crate) fn same_bytes(a: &[u8; 32], b: &[u8; 32]) -> u32 {
 /// A bit for each byte that ends a string's plain text: a quote, a backslash or a control character.
 #[inline(always)]
 pub(crate) fn string_stops(lanes: u8x16) -> u32 {
-    // Flipping bit 1 turns the quote (0x22) into 0x20 and keeps the controls below it: one comparison finds them all.
-    (at_most(lanes ^ u8x16::splat(2), 0x20) | lanes.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
+    // This takes the controls to the top of the signed bytes, and the quote just below: one comparison finds them all.
+    let is_low = (lanes ^ u8x16::splat(0x7d)).cast_signed().simd_gt(i8x16::splat(0x5e));
+    (is_low.cast_unsigned() | lanes.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
 }
 
-/// How many spaces the sixteen bytes start with.
-#[inline(always)]
-pub(crate) fn leading_spaces(lanes: u8x16) -> usize {
-    lanes.simd_eq(u8x16::splat(b' ')).to_bitmask().trailing_ones() as usize
+/// Whether text can stand between quotes with no escape. It needs no padding.
+#[inline(never)]
+pub(crate) fn is_verbatim(text: &[u8]) -> bool {
+    const ESCAPED: [bool; 256] = byte_set(b"\"\\");
+    let is_plain = |chunk: &[u8; 16]| string_stops(vector(chunk, 0)) == 0;
+    match text.last_chunk() {
+        Some(last) => is_plain(last) && text.as_chunks().0.iter().all(is_plain),
+        None => text.iter().all(|&byte| byte >= b' ' && !ESCAPED[usize::from(byte)]),
+    }
 }
 
-/// Text that is followed by [`PADDING`] readable bytes, whatever they hold.
+/// Text that is followed by 64 readable bytes, whatever they hold.
 #[derive(Clone, Copy)]
 pub(crate) struct Padded<'a> {
     /// Of a fixed size, so that reading it needs no checks.
-    pub(crate) front: &'a [u8; PADDING],
+    pub(crate) front: &'a [u8; 64],
     bytes: &'a [u8],
     start: usize,
     pub(crate) len: usize,
 }
 
-/// For each length up to 24, a mask of that many bytes. Its rows are a power of two wide, to be found by a shift.
-const KEEP: [[u64; 4]; 25] = {
-    let mut masks = [[0; 4]; 25];
+/// For each length, a mask of that many bytes out of 24. Its rows are a power of two wide, to be found by a shift.
+const KEEP: [[u64; 4]; 256] = {
+    let mut masks = [[0; 4]; 256];
     let mut len = 1;
     while len < masks.len() {
         masks[len] = masks[len - 1];
-        masks[len][(len - 1) / 8] |= 0xff << ((len - 1) % 8 * 8);
+        if len <= 24 {
+            masks[len][(len - 1) / 8] |= 0xff << ((len - 1) % 8 * 8);
+        }
         len += 1;
     }
     masks
@@ -102,12 +122,8 @@ impl<'a> Padded<'a> {
 
     /// Pads the text in its own buffer.
     pub(crate) fn in_place(text: &'a mut String) -> Self {
-        const ZEROS: &str = match str::from_utf8(&[0; PADDING]) {
-            Ok(zeros) => zeros,
-            Err(_) => unreachable!(),
-        };
         let len = text.len();
-        text.push_str(ZEROS);
+        text.push_str(&ZEROS[..64]);
         Self::new(text.as_bytes(), 0, len)
     }
 
@@ -153,7 +169,7 @@ impl<'a> Padded<'a> {
 /// The first `N` words of a text, up to three, with zeros past `len` bytes.
 #[inline(always)]
 pub(crate) fn words<const N: usize>(bytes: &[u8], len: usize) -> [u64; N] {
-    let keep = &KEEP[len.min(24)];
+    let keep = &KEEP[len.min(255)];
     std::array::from_fn(|index| word(bytes, 8 * index) & keep[index])
 }
 

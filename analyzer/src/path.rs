@@ -25,23 +25,29 @@ impl Step {
 
     /// Appends this step to a written path.
     pub fn write_onto(&self, path: &mut String) {
-        let dot = if path.is_empty() { "" } else { "." };
         match self {
-            Self::Key(key) if needs_brackets(key) => {
-                path.extend(["[", &serde_json::Value::from(&**key).to_string(), "]"])
-            }
-            Self::Key(key) => path.extend([dot, key]),
+            Self::Key(key) if needs_brackets(key) => *path += &format!("[{}]", serde_json::Value::from(&**key)),
+            Self::Key(key) => push_name(path, key),
             Self::Item => path.push_str("[]"),
-            Self::Entry => path.extend([dot, "*"]),
-            Self::Index(index) => path.extend(["[", &index.to_string(), "]"]),
+            Self::Entry => push_name(path, "*"),
+            Self::Index(index) => *path += &format!("[{index}]"),
         }
     }
 }
 
+fn push_name(path: &mut String, name: &str) {
+    if !path.is_empty() {
+        path.push('.');
+    }
+    path.push_str(name);
+}
+
 fn needs_brackets(key: &str) -> bool {
-    matches!(key, "" | "*")
-        || key.trim().len() != key.len()
-        || key.contains(|c: char| c.is_control() || matches!(c, '.' | '[' | ']' | '"' | '\\'))
+    let is_word = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() | (byte == b'_'));
+    !is_word
+        && (matches!(key, "" | "*")
+            || key.trim().len() != key.len()
+            || key.contains(|c: char| c.is_control() || matches!(c, '.' | '[' | ']' | '"' | '\\')))
 }
 
 /// The steps from a record to its values. A record that is not an object is at the path `value`.

@@ -25,6 +25,12 @@ impl fmt::Display for Place {
 impl Place {
     pub(crate) const START: Self = Self { line: 1, column: 1, offset: 0 };
 
+    /// The place after a text that, on its own, ends at `end`.
+    pub(crate) fn then(self, end: Self) -> Self {
+        let column = if end.line == 1 { self.column + end.column - 1 } else { end.column };
+        Self { line: self.line + end.line - 1, column, offset: self.offset + end.offset }
+    }
+
     /// The place after some more text. `after_cr` says that the byte before that text was a CR.
     pub(crate) fn after(self, bytes: &[u8], after_cr: bool) -> Self {
         let offset = self.offset + bytes.len() as u64;

@@ -110,7 +110,7 @@ impl Printer {
     fn print(&mut self, page: Page) -> io::Result<()> {
         self.total += page.total;
         page.complaints.iter().for_each(|complaint| self.complain(complaint));
-        match io::stdout().write_all(page.text.as_bytes()) {
+        match io::stdout().write_all(&page.text) {
             Err(closed) if self.outlives_reader && closed.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written,
         }

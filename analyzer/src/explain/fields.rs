@@ -271,8 +271,8 @@ pub(super) fn counts_of(node: &Node) -> Counts {
 
 /// Its line and column are filled in later, with all other places.
 fn first_odd(node: &Node) -> Option<OddOne> {
-    let main = node.main_type()?;
-    let others = Type::NOT_NULL.into_iter().filter(|&kind| kind != main);
+    let main = node.types().nth(1).and_then(|_| node.main_type())?;
+    let others = node.types().filter(|&kind| kind != main);
     let (offset, kind) = others.filter_map(|kind| Some((node.seen(kind).first()?, kind))).min()?;
     Some(OddOne { kind, place: Place { offset, ..Place::default() } })
 }

@@ -18,7 +18,10 @@ impl Levels {
         let levels = 1 + with_objects.map(|node| usize::from(node.place.enclosing)).max().unwrap_or(0);
         let (mut values, mut objects, mut counts) = (vec![0; levels], vec![0; levels], Counts::default());
         // For each level and key: the objects that hold it, and its occurrences.
-        let mut keys = HashMap::<(usize, &str), (u64, u64), foldhash::fast::FixedState>::default();
+        let mut keys = HashMap::<(usize, &str), (u64, u64), _>::with_capacity_and_hasher(
+            tree.listed(),
+            foldhash::fast::FixedState::default(),
+        );
         let mut optional_properties = 0;
         objects[0] = tree.nodes[0].count(Type::Object);
         for (id, is_listed) in tree.ids().zip(within_limits(tree, options)).skip(1) {

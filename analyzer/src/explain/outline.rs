@@ -69,11 +69,14 @@ impl<'a> At<'a> {
 
     /// Follows keys with dots between them, each with `[]` after it for its items: `meta.view.columns[]`.
     pub(super) fn get(self, path: &str) -> Option<Self> {
-        path.split('.').try_fold(self, |at, step| {
-            let key = step.trim_end_matches("[]");
-            let member = at.children().find(|child| child.key() == Some(key))?;
-            if key.len() < step.len() { member.item() } else { Some(member) }
-        })
+        let follow = |child: Self| match path.strip_prefix(child.key()?)? {
+            "" => Some(child),
+            "[]" => child.item(),
+            rest => rest
+                .strip_prefix('.')
+                .map_or_else(|| child.item()?.get(rest.strip_prefix("[].")?), |rest| child.get(rest)),
+        };
+        self.children().find_map(follow)
     }
 
     pub(super) fn item(self) -> Option<Self> {

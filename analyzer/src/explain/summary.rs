@@ -1,7 +1,5 @@
 //! The figures of one field's strings and numbers.
 
-use std::cmp::Reverse;
-
 use serde_json::value::RawValue;
 
 use super::outline::Outline;
@@ -21,19 +19,11 @@ const LONGEST_SHOWN: usize = 80;
 /// Room that one field after another uses.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// Open addressing; indices into `groups`.
+    /// Open addressing; indices into the sample.
     slots: Vec<u32>,
-    groups: Vec<Group>,
+    /// For each sampled value: how often it stands in the sample if this is the first time, and else zero.
+    counts: Vec<u32>,
     numbers: Vec<i64>,
-}
-
-/// The equal values of a sample.
-#[derive(Clone, Copy)]
-struct Group {
-    hash: u64,
-    first: u64,
-    count: u32,
-    is_string: bool,
 }
 
 pub(super) fn add_figures(
@@ -47,11 +37,11 @@ pub(super) fn add_figures(
         return Ok(());
     };
     let sample = values.identities.sample.values();
-    scratch.group(sample);
+    let in_sample = scratch.count(sample);
     let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
-    field.distinct = Some(values.identities.distinct(scratch.groups.len() as u64, finite + node.count(Type::String)));
+    field.distinct = Some(values.identities.distinct(in_sample as u64, finite + node.count(Type::String)));
     field.strings = node.strings().map(|strings| string_figures(node, strings));
-    let has_many = scratch.groups.len() > FEW;
+    let has_many = in_sample > FEW;
     field.numbers = node.numbers().map(|numbers| number_figures(numbers, finite, outline.shows_values));
     if !outline.shows_values {
         return Ok(());
@@ -61,64 +51,60 @@ pub(super) fn add_figures(
         numbers.spread = spread(sample, has_many, &mut scratch.numbers);
     }
     if !has_many || field.strings.is_some() {
-        let shown = |group: &Group| {
-            let kind = if group.is_string { Type::String } else { Type::Number };
-            Ok(Common {
-                kind,
-                value: outline.document.scalar_at(group.first, LONGEST_SHOWN)?,
-                count: group.count.into(),
-            })
+        let wanted = match in_sample {
+            ..=FEW => in_sample,
+            _ if in_sample < sample.len() => COMMONEST,
+            _ => EXAMPLES,
         };
-        field.commonest = scratch.commonest().iter().map(shown).collect::<Result<_, Error>>()?;
+        field.commonest.reserve_exact(wanted);
+        for (count, index) in scratch.commonest(sample, wanted) {
+            let Sampled { offset, number, .. } = sample[index];
+            let kind = if number.is_nan() { Type::String } else { Type::Number };
+            let value = outline.document.scalar_at(offset, LONGEST_SHOWN)?;
+            field.commonest.push(Common { kind, value, count: count.into() });
+        }
     }
     Ok(())
 }
 
 impl Scratch {
-    fn group(&mut self, sample: &[Sampled]) {
+    /// Counts the equal values of a sample, and returns how many differ.
+    #[inline(never)]
+    fn count(&mut self, sample: &[Sampled]) -> usize {
         let mask = (sample.len() * 4).next_power_of_two() - 1;
         self.slots.clear();
-        self.slots.resize(mask + 1, 0);
-        // A free slot leads to the first group, which stands for none.
-        self.groups.clear();
-        self.groups.resize(sample.len() + 1, Group { hash: 0, first: u64::MAX, count: 0, is_string: false });
-        let (slots, groups, mut used) = (&mut self.slots[..=mask], &mut self.groups[..], 1);
-        for value in sample {
+        self.slots.resize(mask + 1, u32::MAX);
+        self.counts.clear();
+        self.counts.resize(sample.len(), 0);
+        let (slots, counts) = (&mut self.slots[..=mask], &mut self.counts[..sample.len()]);
+        for (index, value) in sample.iter().enumerate() {
             let mut at = value.hash as usize & mask;
-            while (slots[at] != 0) & (groups[slots[at] as usize].hash != value.hash) {
-                at = (at + 1) & mask;
-            }
-            // New or known is a coin toss in many columns, so both take the same steps.
-            let is_new = slots[at] == 0;
-            slots[at] = std::hint::select_unpredictable(is_new, used, slots[at]);
-            used += u32::from(is_new);
-            let group = &mut groups[slots[at] as usize];
-            (group.hash, group.is_string) = (value.hash, value.number.is_nan());
-            (group.first, group.count) = (group.first.min(value.offset), group.count + 1);
+            // A free slot leads to the value itself. New or known is a coin toss, so both take the same steps.
+            let first = loop {
+                match index.min(slots[at] as usize) {
+                    first if sample[first].hash == value.hash => break first,
+                    _ => at = (at + 1) & mask,
+                }
+            };
+            slots[at] = first as u32;
+            counts[first] += 1;
         }
-        self.groups.truncate(used as usize);
-        self.groups.swap_remove(0);
+        counts.iter().filter(|&&count| count > 0).count()
     }
 
-    fn commonest(&mut self) -> &[Group] {
-        let order = |group: &Group| (Reverse(group.count), group.first);
-        let repeats = self.groups.iter().any(|group| group.count > 1);
-        let wanted = if self.groups.len() <= FEW {
-            self.groups.len()
-        } else if repeats {
-            COMMONEST
-        } else {
-            EXAMPLES
-        };
-        // An insertion into the few best so far, which nearly every group fails at once.
-        self.groups[..wanted].sort_unstable_by_key(order);
-        for index in wanted..self.groups.len() {
-            if order(&self.groups[index]) < order(&self.groups[wanted - 1]) {
-                self.groups.swap(index, wanted - 1);
-                self.groups[..wanted].sort_unstable_by_key(order);
+    /// The counts and indices of the commonest counted values. Of equals, the first in the text wins.
+    #[inline(never)]
+    fn commonest(&self, sample: &[Sampled], wanted: usize) -> impl Iterator<Item = (u32, usize)> + use<> {
+        // One number for all three, so that one comparison orders them.
+        let mut best = [0u128; FEW];
+        for (index, (&count, value)) in self.counts.iter().zip(sample).enumerate() {
+            let mut entry = u128::from(count) << 96 | u128::from(!value.offset) << 32 | index as u128;
+            // An insertion into the few best so far, which nearly every value fails at once.
+            if entry > best[wanted.saturating_sub(1)] {
+                best[..wanted].iter_mut().for_each(|held| (*held, entry) = (entry.max(*held), entry.min(*held)));
             }
         }
-        &self.groups[..wanted]
+        best.into_iter().take(wanted).map(|entry| ((entry >> 96) as u32, entry as u32 as usize))
     }
 }
 

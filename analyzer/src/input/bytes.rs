@@ -10,7 +10,7 @@ use std::{
     },
 };
 
-use crate::{Error, Failure};
+use crate::{Error, Failure, lanes::PADDING};
 
 /// A file up to this size is read in one call.
 const SMALL_FILE: u64 = 256 << 10;
@@ -22,18 +22,32 @@ const SPOOL_STEP: usize = 256 << 10;
 pub(super) type Blame = fn(io::Error) -> Error;
 
 pub(crate) enum Bytes {
+    /// Followed by [`PADDING`] zeros, so that they can be scanned where they are.
     Memory(Vec<u8>),
-    File { file: File, len: u64 },
+    File {
+        file: File,
+        len: u64,
+    },
     Spool(Box<Spool>),
 }
 
 impl Bytes {
+    pub(super) fn memory(mut bytes: Vec<u8>) -> Self {
+        bytes.reserve_exact(PADDING);
+        bytes.extend([0; PADDING]);
+        Self::Memory(bytes)
+    }
+
     pub(super) fn from_file(file: File) -> Result<Self, Error> {
         let metadata = file.metadata()?;
         match metadata.len() {
             // Pipes and the files of /proc report no size.
             len if len == 0 || !metadata.is_file() => Self::from_stream(Box::new(file)),
-            len @ ..=SMALL_FILE => Ok(Self::Memory(Self::File { file, len }.slice(0, len as usize)?.into_owned())),
+            len @ ..=SMALL_FILE => {
+                let mut padded = vec![0; len as usize + PADDING];
+                read_at(&file, &mut padded[..len as usize], 0)?;
+                Ok(Self::Memory(padded))
+            }
             len => Ok(Self::File { file, len }),
         }
     }
@@ -47,7 +61,7 @@ impl Bytes {
     pub(super) fn spool(mut stream: Box<dyn Read + Send>, blame: Blame) -> Result<Self, Error> {
         let head = read_head(&mut stream, blame)?;
         if head.len() < SMALL_STREAM {
-            return Ok(Self::Memory(head));
+            return Ok(Self::memory(head));
         }
         let file = temporary_file()?;
         write_at(&file, &head, 0)?;
@@ -59,7 +73,7 @@ impl Bytes {
     pub(super) fn copy(mut stream: impl Read, blame: Blame) -> Result<Self, Error> {
         let mut chunk = read_head(&mut stream, blame)?;
         if chunk.len() < SMALL_STREAM {
-            return Ok(Self::Memory(chunk));
+            return Ok(Self::memory(chunk));
         }
         let (file, mut len) = (temporary_file()?, 0);
         while !chunk.is_empty() {
@@ -73,7 +87,7 @@ impl Bytes {
     /// Fills the buffer, unless the bytes end first. Then [`Self::len`] says whether they ended well.
     pub(crate) fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let available = match self {
-            Self::Memory(bytes) => bytes.len() as u64,
+            Self::Memory(padded) => (padded.len() - PADDING) as u64,
             Self::File { len, .. } => *len,
             Self::Spool(spool) => spool.fill_to(offset + buffer.len() as u64),
         };
@@ -87,11 +101,16 @@ impl Bytes {
         Ok(count)
     }
 
+    /// Everything from an offset on, and the padding, if it is in memory.
+    pub(crate) fn padded_rest(&self, offset: u64) -> Option<&[u8]> {
+        let Self::Memory(padded) = self else { return None };
+        Some(&padded[offset.min((padded.len() - PADDING) as u64) as usize..])
+    }
+
     /// At most `len` bytes.
     pub(crate) fn slice(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
-        if let Self::Memory(bytes) = self {
-            let rest = bytes.get(offset as usize..).unwrap_or_default();
-            return Ok(Cow::Borrowed(&rest[..len.min(rest.len())]));
+        if let Some(rest) = self.padded_rest(offset) {
+            return Ok(Cow::Borrowed(&rest[..len.min(rest.len() - PADDING)]));
         }
         let mut buffer = vec![0; len];
         let count = self.read_at(offset, &mut buffer)?;
@@ -102,7 +121,7 @@ impl Bytes {
     /// The length, unless a stream would have to be read to learn it. It then passes [`SMALL_STREAM`].
     pub(crate) fn known_len(&self) -> Option<u64> {
         match self {
-            Self::Memory(bytes) => Some(bytes.len() as u64),
+            Self::Memory(padded) => Some((padded.len() - PADDING) as u64),
             Self::File { len, .. } => Some(*len),
             Self::Spool(_) => None,
         }

@@ -1,8 +1,13 @@
 //! One document's text.
 
-use std::{io::BufReader, ops::Range, sync::Arc};
+use std::{
+    io::{self, BufReader},
+    ops::Range,
+    sync::Arc,
+};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use rayon::prelude::*;
 
 use super::{bytes::Bytes, decode::Decoded, sniff};
 use crate::{Cause, Error, Failure, Place, ReadOptions};
@@ -55,21 +60,27 @@ impl Document {
     ///
     /// Scans keep only offsets: most are never shown, and a thread that starts in mid-text cannot know its line.
     pub fn locate(&self, offsets: &[u64]) -> Result<Vec<Place>, Error> {
-        const STEP: u64 = 128 << 10;
-        let mut order: Vec<usize> = (0..offsets.len()).collect();
-        order.sort_unstable_by_key(|&index| offsets[index]);
-        let mut places = vec![Place::default(); offsets.len()];
-        let (mut here, mut after_cr) = (Place { offset: self.start, ..Place::START }, false);
-        for index in order {
-            while here.offset < offsets[index] {
-                let bytes = self.text.slice(here.offset, (offsets[index] - here.offset).min(STEP) as usize)?;
-                let Some(&last) = bytes.last() else { break };
-                here = here.after(&bytes, after_cr);
-                after_cr = last == b'\r';
-            }
-            places[index] = here;
-        }
-        Ok(places)
+        const STEP: usize = 128 << 10;
+        let last = offsets.iter().copied().max().unwrap_or(0);
+        let mut cuts: Vec<u64> =
+            (self.start..last).step_by(STEP).chain(offsets.iter().map(|&at| at.max(self.start))).collect();
+        cuts.sort_unstable();
+        cuts.dedup();
+        let stretch = |cut: &[u64]| {
+            // The byte before shows whether a first LF ends a line of its own.
+            let back = usize::from(cut[0] > self.start);
+            let bytes = self.text.slice(cut[0] - back as u64, (cut[1] - cut[0]) as usize + back)?;
+            let (before, own) = bytes.split_at(back.min(bytes.len()));
+            Ok(Place::START.after(own, before == b"\r"))
+        };
+        let stretches: io::Result<Vec<Place>> = if last > 8 * STEP as u64 {
+            cuts.par_windows(2).map(stretch).collect()
+        } else {
+            cuts.windows(2).map(stretch).collect()
+        };
+        let mut places = vec![Place { offset: self.start, ..Place::START }];
+        stretches?.into_iter().for_each(|stretch| places.push(places[places.len() - 1].then(stretch)));
+        Ok(offsets.iter().map(|offset| places[cuts.partition_point(|cut| cut < offset)]).collect())
     }
 
     /// The first byte that is not white space.

@@ -19,7 +19,9 @@ pub struct Found {
 pub fn find_files(folder: &Path) -> Found {
     let mut found = Found { inputs: Vec::new(), skipped: 0 };
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible) {
+    // Entries of one folder differ only in their names, and whole paths compare without being taken apart.
+    let by_name = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
+    for entry in WalkDir::new(folder).follow_links(true).sort_by(by_name).into_iter().filter_entry(is_visible) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) if entry.file_type().is_file() && holds_json(&entry) => {

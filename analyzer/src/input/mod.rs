@@ -76,7 +76,7 @@ impl Input {
 
     /// Bytes in memory.
     pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), origin: Origin::Opened(Arc::new(Bytes::Memory(bytes.into()))) }
+        Self { name: name.into(), origin: Origin::Opened(Arc::new(Bytes::memory(bytes.into()))) }
     }
 
     /// The same input under another name, such as the URL that it came from.

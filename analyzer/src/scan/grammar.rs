@@ -1,17 +1,22 @@
 //! JSON's grammar, over one window of text. There is no recursion: the open containers are a stack of brackets.
 
 use super::{
-    Members, Mistake, Number, NumberSpan, Text, Tuples, Visitor,
-    lexer::{Stuck, boolean_end, next_byte, not_the_word, number_end, plain_number, skip_space, string_end, word_end},
-    runs::{Progress, TupleNumbers, tuples},
+    Members, Mistake, Number, NumberSpan, Text, Visitor,
+    lexer::{Stuck, boolean_end, next_byte, not_the_word, number_end, string_end, word_end},
+    members::Progress,
+    tuples,
 };
-use crate::{Layout, lanes::PADDING};
+use crate::{
+    Layout,
+    lanes::{PADDING, block},
+};
 
 /// The most containers that may be open at once.
 pub const MAX_NESTING: usize = 1000;
 
 /// Stands for the closing bracket where nothing is open. It is never a byte of UTF-8.
 const TOP: u8 = 0xff;
+const RECORD_SEPARATOR: u8 = 0x1e;
 
 /// A point between tokens from which a scan can go on.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -112,12 +117,11 @@ pub(super) struct Grammar {
     pub(super) value_start: u64,
     /// A member that a window cuts is scanned again from its key, which the visitor must not see twice.
     key_already_sent: bool,
-    tuple_numbers: Option<Box<TupleNumbers>>,
 }
 
 impl Grammar {
     pub(super) fn new(layout: Layout, position: Position) -> Self {
-        Self { layout, value_start: position.offset, position, key_already_sent: false, tuple_numbers: None }
+        Self { layout, value_start: position.offset, position, key_already_sent: false }
     }
 
     /// Goes on after a value that was scanned by other means.
@@ -137,9 +141,10 @@ impl Grammar {
         let open_end = if window.is_last { usize::MAX } else { window.len() };
         let resent_key = if self.key_already_sent { 0 } else { usize::MAX };
         let mut sent_key = resent_key;
-        let mut closer = self.position.closers.last().copied().unwrap_or(TOP);
-        let mut after = self.position.after;
-        let (mut at, mut item);
+        let (mut closers, mut depth) = ([TOP; MAX_NESTING.next_power_of_two()], self.position.depth());
+        closers[1..=depth].copy_from_slice(&self.position.closers);
+        let (mut closer, mut after) = (closers[depth], self.position.after);
+        let (mut at, mut item) = (0, 0);
 
         macro_rules! next_byte {
             () => {{
@@ -150,204 +155,205 @@ impl Grammar {
         }
         macro_rules! limit {
             () => {
-                if self.position.depth() <= stop.depth { stop_index } else { usize::MAX }
+                if depth <= stop.depth { stop_index } else { usize::MAX }
             };
-        }
-        macro_rules! lex {
-            ($result:expr) => {
-                match $result {
-                    Ok(found) => found,
-                    Err(stuck) => break window.halt(stuck),
-                }
-            };
-        }
-        macro_rules! visit {
-            ($event:expr) => {
-                if let Err(error) = $event {
-                    break Halt::Visitor(error);
-                }
-            };
-        }
-        macro_rules! bare_end {
-            ($end:expr) => {{
-                let end = $end;
-                if end >= open_end {
-                    break Halt::RanOut(None);
-                }
-                end
-            }};
-        }
-        macro_rules! number {
-            ($span:expr, $end:expr, $form:expr) => {{
-                at = bare_end!($end);
-                visit!(visitor.number(Number { window: window.text, base, span: $span, end: at, form: $form }));
-            }};
-        }
-        macro_rules! open {
-            ($closer:expr, $begin:ident) => {{
-                if self.position.closers.len() == MAX_NESTING {
-                    break Halt::Mistake(Mistake::TooDeep, at);
-                }
-                visit!(visitor.$begin(base + at as u64));
-                closer = $closer;
-                self.position.closers.push(closer);
-                (at, after) = (at + 1, After::Opening);
-                continue;
-            }};
         }
 
-        at = 0;
-        let halt = loop {
-            let mut byte = next_byte!();
-            item = at;
-            if byte == b',' && after == After::Value && closer != TOP {
-                (at, after) = (at + 1, After::Separator);
-                byte = next_byte!();
-            } else if byte == closer && after != After::Separator {
-                if self.position.closers.len() == stop.floor {
-                    break Halt::AtFloor;
+        let halt = 'items: loop {
+            macro_rules! halt {
+                ($halt:expr) => {
+                    break 'items $halt
+                };
+            }
+            macro_rules! lex {
+                ($result:expr) => {
+                    match $result {
+                        Ok(found) => found,
+                        Err(stuck) => halt!(window.halt(stuck)),
+                    }
+                };
+            }
+            macro_rules! visit {
+                ($event:expr) => {
+                    if let Err(error) = $event {
+                        halt!(Halt::Visitor(error));
+                    }
+                };
+            }
+            macro_rules! bare_end {
+                ($end:expr) => {{
+                    let end = $end;
+                    if end >= open_end {
+                        halt!(Halt::RanOut(None));
+                    }
+                    end
+                }};
+            }
+            macro_rules! number {
+                ($span:expr, $end:expr, $form:expr) => {{
+                    at = bare_end!($end);
+                    visit!(visitor.number(Number { window: window.text, base, span: $span, end: at, form: $form }));
+                }};
+            }
+            macro_rules! open {
+                ($closer:expr, $begin:ident) => {{
+                    if depth >= MAX_NESTING {
+                        halt!(Halt::Mistake(Mistake::TooDeep, at));
+                    }
+                    visit!(visitor.$begin(base + at as u64));
+                    (depth, closer, at, after) = (depth + 1, $closer, at + 1, After::Opening);
+                    closers[depth] = closer;
+                    continue 'items;
+                }};
+            }
+
+            // One item, or none in an empty container or where the window starts after one.
+            'item: {
+                if after == After::Value {
+                    break 'item;
+                }
+                let mut byte = next_byte!();
+                if closer == TOP {
+                    at = self.top_level_value(window, at);
+                    byte = bytes[at];
+                }
+                item = at;
+                if byte == closer && after == After::Opening {
+                    break 'item;
+                }
+                if at >= stop_index && after == After::Separator && depth <= stop.depth && at < window.len() {
+                    halt!(Halt::Stopped);
+                }
+                if closer == b'}' {
+                    let mut members = Members::new(bytes, base, at, limit!(), spans_lines);
+                    if item != resent_key {
+                        visitor.members(&mut members);
+                    }
+                    if members.member != item {
+                        after = After::Separator;
+                    }
+                    (item, at) = (members.member, members.at);
+                    match members.progress {
+                        Progress::Value => {
+                            after = After::Value;
+                            break 'item;
+                        }
+                        Progress::Comma => continue 'items,
+                        Progress::Key => {}
+                        Progress::Nothing if byte == b'}' => halt!(Halt::Mistake(Mistake::TrailingComma, at)),
+                        Progress::Nothing if byte != b'"' => halt!(window.halt((Mistake::MissingKey, at))),
+                        Progress::Nothing => {
+                            let (end, escaped) = lex!(string_end(bytes, at + 1));
+                            at = end + 1;
+                            if next_byte!() != b':' {
+                                halt!(window.halt((Mistake::MissingColon, at)));
+                            }
+                            at += 1;
+                            if item != resent_key {
+                                visit!(visitor.key(window.text(item + 1, end, escaped)));
+                            }
+                        }
+                    }
+                    sent_key = item;
+                    byte = next_byte!();
+                }
+
+                if byte == b'{' {
+                    open!(b'}', begin_object);
+                } else if byte == b'[' {
+                    let may_start_run =
+                        closer == b']' && bytes[at + 1] <= b'9' && bytes[at + 1] != b'"' && visitor.takes_tuples();
+                    let run = (may_start_run && depth < MAX_NESTING)
+                        .then(|| tuples::run((bytes, base), at, limit!(), spans_lines, |run| visitor.tuples(run)));
+                    match run.flatten() {
+                        Some(end) => at = end,
+                        None => open!(b']', begin_array),
+                    }
+                } else if byte == b'"' {
+                    let (end, escaped) = match string_end(bytes, at + 1) {
+                        Ok(found) => found,
+                        Err((_, stuck)) if stuck >= window.len() => halt!(Halt::RanOut(Some(at))),
+                        Err(stuck) => halt!(window.halt(stuck)),
+                    };
+                    visit!(visitor.string(window.text(at + 1, end, escaped)));
+                    at = end + 1;
+                } else if let Some((number, end)) =
+                    (byte <= b'9').then(|| NumberSpan::read(block(bytes, at), at)).flatten()
+                {
+                    number!(number, end, number.form());
+                } else if byte == b'n' {
+                    let end = bare_end!(lex!(word_end(bytes, at, b"null")));
+                    visit!(visitor.null(base + at as u64));
+                    at = end;
+                } else if (byte == b't') | (byte == b'f') {
+                    let word = || if byte == b't' { &b"true"[..] } else { b"false" };
+                    let end = bare_end!(lex!(boolean_end(bytes, at).ok_or_else(|| not_the_word(bytes, at, word()))));
+                    visit!(visitor.boolean(byte == b't', base + at as u64));
+                    at = end;
+                } else if matches!(byte, b'-' | b'0'..=b'9' | b'N' | b'I') {
+                    let ((end, form), number) = (lex!(number_end(bytes, at)), NumberSpan::unusual(at, byte == b'-'));
+                    number!(number, end, form);
+                } else {
+                    halt!(window.halt((missing_value(byte, closer, after), at)));
+                }
+                after = After::Value;
+            }
+
+            // The brackets that close after it, and what parts it from the next.
+            loop {
+                if closer == TOP {
+                    at = lex!(self.top_level_gap(bytes, at).inspect_err(|stuck| item = stuck.1));
+                    break;
+                }
+                let byte = next_byte!();
+                item = at;
+                if byte == b',' {
+                    at += 1;
+                    break;
+                } else if byte != closer {
+                    halt!(window.halt((Mistake::MissingComma, at)));
+                } else if depth == stop.floor {
+                    halt!(Halt::AtFloor);
                 }
                 at += 1;
-                visit!(if closer == b'}' {
-                    visitor.end_object(base + at as u64)
-                } else {
-                    visitor.end_array(base + at as u64)
-                });
-                self.position.closers.pop();
-                (closer, after) = (self.position.closers.last().copied().unwrap_or(TOP), After::Value);
-                continue;
-            } else if closer == TOP {
-                (at, after) = lex!(self.next_top_level_value(window, at, after));
-                byte = bytes[at];
-            } else if after == After::Value {
-                break window.halt((Mistake::MissingComma, at));
+                let end = base + at as u64;
+                visit!(if closer == b'}' { visitor.end_object(end) } else { visitor.end_array(end) });
+                depth -= 1;
+                (closer, after) = (closers[depth % closers.len()], After::Value);
             }
-
-            item = at;
-            if at >= stop_index && after == After::Separator && limit!() != usize::MAX && at < window.len() {
-                break Halt::Stopped;
-            }
-            if closer == b'}' {
-                let mut members = Members::new(bytes, base, at, limit!(), spans_lines);
-                if item != resent_key {
-                    visitor.members(&mut members);
-                }
-                if members.member != item {
-                    after = After::Separator;
-                }
-                (item, at) = (members.member, members.at);
-                match members.progress {
-                    Progress::Value => {
-                        after = After::Value;
-                        continue;
-                    }
-                    Progress::Comma => continue,
-                    Progress::Key => {}
-                    Progress::Nothing if byte == b'}' => break Halt::Mistake(Mistake::TrailingComma, at),
-                    Progress::Nothing if byte != b'"' => break window.halt((Mistake::MissingKey, at)),
-                    Progress::Nothing => {
-                        let (end, escaped) = lex!(string_end(bytes, at + 1));
-                        at = end + 1;
-                        if next_byte!() != b':' {
-                            break window.halt((Mistake::MissingColon, at));
-                        }
-                        at += 1;
-                        if item != resent_key {
-                            visit!(visitor.key(window.text(item + 1, end, escaped)));
-                        }
-                    }
-                }
-                sent_key = item;
-                byte = next_byte!();
-            }
-
-            if byte == b'"' {
-                let (end, escaped) = match string_end(bytes, at + 1) {
-                    Ok(found) => found,
-                    Err((_, stuck)) if stuck >= window.len() => break Halt::RanOut(Some(at)),
-                    Err(stuck) => break window.halt(stuck),
-                };
-                visit!(visitor.string(window.text(at + 1, end, escaped)));
-                at = end + 1;
-            } else if byte == b'{' {
-                open!(b'}', begin_object);
-            } else if byte == b'[' {
-                let may_start_run =
-                    closer == b']' && bytes[at + 1] <= b'9' && bytes[at + 1] != b'"' && visitor.takes_tuples();
-                match may_start_run.then(|| self.tuples(window, at, limit!(), visitor)).flatten() {
-                    Some(end) => at = end,
-                    None => open!(b']', begin_array),
-                }
-            } else if let Some((number, end)) = (byte <= b'9').then(|| plain_number(bytes, at, byte)).flatten() {
-                number!(number, end, number.form());
-            } else if byte == b'n' {
-                let end = bare_end!(lex!(word_end(bytes, at, b"null")));
-                visit!(visitor.null(base + at as u64));
-                at = end;
-            } else if (byte == b't') | (byte == b'f') {
-                let word = || if byte == b't' { &b"true"[..] } else { b"false" };
-                let end = bare_end!(lex!(boolean_end(bytes, at).ok_or_else(|| not_the_word(bytes, at, word()))));
-                visit!(visitor.boolean(byte == b't', base + at as u64));
-                at = end;
-            } else if matches!(byte, b'-' | b'0'..=b'9' | b'N' | b'I') {
-                let ((end, form), number) = (lex!(number_end(bytes, at)), NumberSpan::unusual(at, byte == b'-'));
-                number!(number, end, form);
-            } else {
-                break window.halt((missing_value(byte, closer, after), at));
-            }
-            after = After::Value;
+            after = After::Separator;
         };
+        closers[1..=depth].clone_into(&mut self.position.closers);
         (self.position.offset, self.position.after) = (base + item as u64, after);
         self.key_already_sent = sent_key == item;
         halt
     }
 
-    /// Hands the visitor a run of tuples from the opening bracket at `at`, if there is one, and returns its end.
-    #[inline(never)]
-    fn tuples(&mut self, window: Window<'_>, at: usize, limit: usize, visitor: &mut impl Visitor) -> Option<usize> {
-        if self.position.depth() == MAX_NESTING {
-            return None;
+    /// Checks what follows a top-level value, and returns where the search for the next starts.
+    #[inline(always)]
+    fn top_level_gap(&self, bytes: &[u8], at: usize) -> Result<usize, Stuck> {
+        if bytes[at] == b'\n' && self.layout == Layout::Lines {
+            return Ok(at + 1);
         }
-        let numbers = self.tuple_numbers.get_or_insert_with(|| Box::new([NumberSpan::default(); _]));
-        let (bytes, spans_lines) = (window.text.as_bytes(), self.layout != Layout::Lines);
-        let ((end, count), width) = match tuples::<2>(bytes, at, limit, spans_lines, numbers) {
-            (_, 0) => (tuples::<3>(bytes, at, limit, spans_lines, numbers), 3),
-            pairs => (pairs, 2),
+        let (at, byte) = next_byte(bytes, at, self.layout != Layout::Lines);
+        let is_apart = match self.layout {
+            Layout::Document => false,
+            Layout::Lines => matches!(byte, b'\n' | b'\r'),
+            Layout::Sequence => at == 0 || !bytes[at - 1].is_ascii_alphanumeric() || byte == RECORD_SEPARATOR,
         };
-        (count > 0).then(|| {
-            let (first, last) = (window.base + at as u64, window.base + end as u64 - 1);
-            visitor.tuples(Tuples { first, last, count, width, numbers: &numbers[..count * width] });
-            end
-        })
+        if is_apart { Ok(at) } else { Err((Mistake::TrailingText, at)) }
     }
 
-    /// Checks what stands between top-level values, and finds the next.
-    #[inline(never)]
-    fn next_top_level_value(
-        &mut self,
-        window: Window<'_>,
-        mut at: usize,
-        mut after: After,
-    ) -> Result<(usize, After), Stuck> {
-        const RECORD_SEPARATOR: u8 = 0x1e;
+    /// Finds the next top-level value.
+    #[inline(always)]
+    fn top_level_value(&mut self, window: Window<'_>, at: usize) -> usize {
         let bytes = window.text.as_bytes();
-        if after == After::Value {
-            let is_apart = match self.layout {
-                Layout::Document => false,
-                Layout::Lines => matches!(bytes[at], b'\n' | b'\r'),
-                Layout::Sequence => at == 0 || !bytes[at - 1].is_ascii_alphanumeric() || bytes[at] == RECORD_SEPARATOR,
-            };
-            if !is_apart {
-                return Err((Mistake::TrailingText, at));
-            }
-            after = After::Separator;
-        }
-        at = skip_space(bytes, at, true);
-        while bytes[at] == RECORD_SEPARATOR && self.layout == Layout::Sequence {
-            at = skip_space(bytes, at + 1, true);
+        let (mut at, mut byte) = next_byte(bytes, at, true);
+        while byte == RECORD_SEPARATOR && self.layout == Layout::Sequence {
+            (at, byte) = next_byte(bytes, at + 1, true);
         }
         self.value_start = window.base + at as u64;
-        Ok((at, after))
+        at
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     grammar::{Grammar, Halt, Window},
     visitor::Ignore,
 };
-use crate::{Cause, Document, Error, Failure, Layout, Place, lanes::Padded};
+use crate::{Cause, Document, Error, Failure, Layout, Place, lanes::ZEROS};
 
 impl Document {
     /// Validates the text and names its layout, for a caller that needs no profile.
@@ -142,9 +142,7 @@ impl Visitor for Census {
 
 /// Scans whole values that stand back to back in memory. Offsets are into `text`.
 pub fn scan_str<V: Visitor>(text: &str, visitor: &mut V) -> Result<(), V::Error> {
-    let mut padded = String::with_capacity(text.len() + crate::lanes::PADDING);
-    padded.push_str(text);
-    Padded::in_place(&mut padded);
+    let padded = [text, ZEROS].concat();
     let mut grammar = Grammar::new(Layout::Sequence, Position::start(0));
     let halt = grammar.scan(Window { text: &padded, base: 0, is_last: true }, Stop::NEVER, visitor);
     visitor.window_ends(&padded, 0);

@@ -1,7 +1,7 @@
 //! Where each token ends. The text is padded with zeros, which end every token, so nothing here tests for its end.
 
-use super::{Form, Mistake, NumberSpan};
-use crate::lanes::{block, byte_set, leading_spaces, non_digits, string_stops, vector};
+use super::{Form, Mistake};
+use crate::lanes::{Reach, block, byte_set, places_of, string_stops, vector};
 
 /// A mistake and its index. At the end of the window it means only that more text is needed.
 pub(crate) type Stuck = (Mistake, usize);
@@ -18,45 +18,46 @@ pub(super) fn next_byte(bytes: &[u8], at: usize, line_ends_too: bool) -> (usize,
 }
 
 #[inline(always)]
-pub(super) fn skip_space(bytes: &[u8], mut at: usize, line_ends_too: bool) -> usize {
-    loop {
-        match bytes[at] {
-            b' ' | b'\t' => at += 1,
-            b'\n' | b'\r' if line_ends_too => {
-                at += 1;
-                loop {
-                    let indent = leading_spaces(vector(bytes, at));
-                    at += indent;
-                    if indent < 16 {
-                        break;
-                    }
-                }
-            }
-            _ => return at,
+fn skip_space(bytes: &[u8], mut at: usize, line_ends_too: bool) -> usize {
+    const BLANK: [[bool; 256]; 2] = [byte_set(b" \t"), byte_set(b" \t\r\n")];
+    while BLANK[usize::from(line_ends_too)][usize::from(bytes[at])] {
+        at += 1;
+        let next = block::<32>(bytes, at);
+        if next[0] == b' ' {
+            at += places_of::<2>(next, b' ').trailing_ones() as usize;
         }
     }
+    at
 }
 
-/// From inside a string: the index of the next quote, backslash or control character, and that byte.
+/// The index of the first quote, backslash or control character, and that byte.
+///
+/// Thirty-two bytes at once end most strings in one round, so that the branch on whether they do is predictable.
+#[inline(always)]
+fn near_stop(chunk: &[u8; 32]) -> Option<(usize, u8)> {
+    let stops = string_stops(vector(chunk, 0)) | string_stops(vector(chunk, 16)) << 16;
+    (stops != 0).then(|| stops.trailing_zeros() as usize).map(|stop| (stop, chunk[stop]))
+}
+
+/// From inside a string: its next stop.
 #[inline(always)]
 fn string_stop(bytes: &[u8], mut at: usize) -> (usize, u8) {
     loop {
-        // Thirty-two bytes at once end most strings in one round, so that the loop's exit is predictable.
-        let chunk = block::<32>(bytes, at);
-        let stops = string_stops(vector(chunk, 0)) | string_stops(vector(chunk, 16)) << 16;
-        if stops != 0 {
-            let stop = stops.trailing_zeros() as usize;
-            return (at + stop, chunk[stop]);
+        if let Some((stop, byte)) = near_stop(block(bytes, at)) {
+            return (at + stop, byte);
         }
         at += 32;
     }
 }
 
-/// From just inside a string that has no escapes: the index of its closing quote.
+/// The length of a string with no escapes that starts a chunk which lies at `at`.
 #[inline(always)]
-pub(super) fn plain_string_end(bytes: &[u8], at: usize) -> Option<usize> {
-    let (end, stop) = string_stop(bytes, at);
-    (stop == b'"').then_some(end)
+pub(super) fn plain_string_len(chunk: &Reach, bytes: &[u8], at: usize) -> Option<usize> {
+    let (len, stop) = near_stop(block(chunk, 1)).unwrap_or_else(|| {
+        let (end, stop) = string_stop(bytes, at + 33);
+        (end - at - 1, stop)
+    });
+    (stop == b'"').then_some(len)
 }
 
 /// From just inside a string: the index of its closing quote, and whether it has escapes.
@@ -96,14 +97,6 @@ fn escape_end(bytes: &[u8], at: usize) -> Result<usize, Stuck> {
         (b'\\', _) => (Mistake::BadEscape, at + 1),
         _ => (Mistake::ControlCharacter, at),
     })
-}
-
-/// A number of under 32 bytes with no exponent, and its end. `first` is its first byte.
-#[inline(always)]
-pub(super) fn plain_number(bytes: &[u8], at: usize, first: u8) -> Option<(NumberSpan, usize)> {
-    let (chunk, mut number) = (block(bytes, at), NumberSpan::default());
-    let len = number.read(chunk, at, 0, first == b'-', non_digits::<2>(chunk))?;
-    (len < 32 && chunk[len] | 0x20 != b'e').then_some((number, at + len))
 }
 
 /// The end of any number, `NaN` and the infinities too, and how it is written.

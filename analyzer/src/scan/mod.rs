@@ -24,12 +24,13 @@ mod grammar;
 mod layout;
 mod lexer;
 mod lines;
+mod members;
 mod mistake;
 mod peek;
-mod runs;
 mod scanner;
 mod span;
 mod token;
+mod tuples;
 mod visitor;
 
 pub use self::{
@@ -44,9 +45,10 @@ pub(crate) use self::{
     layout::Census,
     lexer::number_end,
     lines::BadLines,
-    runs::{Members, Scalar, Tuples},
+    members::{Members, Scalar},
     scanner::{Broken, LONG_STRING, Pause, Scanner},
-    span::{NumberSpan, StringSpan},
+    span::{Extent, NumberSpan, StringSpan},
     token::{Hazards, unescape, whole_escapes},
+    tuples::Tuples,
     visitor::Ignore,
 };

@@ -5,7 +5,7 @@ use std::io::{BufReader, Read};
 use serde::de::DeserializeOwned;
 
 use super::{unescape, whole_escapes};
-use crate::{Document, Error};
+use crate::{Document, Error, lanes::is_verbatim};
 
 impl Document {
     /// The text of the string or number at an offset. Past `most` characters it is cut, and ends in `…`.
@@ -17,8 +17,10 @@ impl Document {
                 let raw = &rest[..whole_escapes(rest, rest.len() < (most + 2) * 12)];
                 let raw =
                     str::from_utf8(raw).or_else(|cut| str::from_utf8(&raw[..cut.valid_up_to()])).unwrap_or_default();
-                let mut text = String::with_capacity(raw.len());
-                unescape(raw, &mut text);
+                let mut text = raw.to_owned();
+                if !is_verbatim(raw.as_bytes()) {
+                    unescape(raw, &mut text);
+                }
                 text
             }
             number => {

@@ -12,6 +12,7 @@ use crate::{Document, Error, Layout, lanes::PADDING};
 
 /// A string value of more bytes than this may reach a visitor in parts.
 pub(crate) const LONG_STRING: usize = 1 << 20;
+const PAST_THE_STOP: u64 = 8 << 10;
 const ALIGNMENT: usize = 64;
 const LARGEST_WINDOW: usize = 256 << 20;
 /// After a jump the next is often near, so windows start small again.
@@ -81,14 +82,21 @@ impl<'a> Scanner<'a> {
     }
 
     pub(crate) fn run<V: Visitor>(&mut self, stop: Stop, visitor: &mut V) -> Result<Pause, Broken<V::Error>> {
+        let mut is_stuck = false;
         while !self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             let base = self.position().offset;
-            let (halt, len, edge) =
-                with_window(self.document, &mut self.buffer, (base, self.window_size), |window, edge| {
-                    let halt = self.grammar.scan(window, stop, visitor);
-                    visitor.window_ends(window.text, base);
-                    (halt, window.len(), edge)
-                })?;
+            // Reading far past the stop would be wasted.
+            let wanted = stop
+                .offset
+                .checked_sub(base)
+                .filter(|_| !is_stuck)
+                .map_or(u64::MAX, |left| left.saturating_add(PAST_THE_STOP));
+            let size = wanted.min(self.window_size as u64) as usize;
+            let (halt, len, edge) = with_window(self.document, &mut self.buffer, (base, size), |window, edge| {
+                let halt = self.grammar.scan(window, stop, visitor);
+                visitor.window_ends(window.text, base);
+                (halt, window.len(), edge)
+            })?;
             let open_string = match halt {
                 Halt::Stopped => return Ok(Pause::Stopped),
                 Halt::AtFloor => return Ok(Pause::AtFloor),
@@ -96,11 +104,12 @@ impl<'a> Scanner<'a> {
                 Halt::Visitor(error) => return Err(Broken::Other(error)),
                 Halt::RanOut(open_string) => open_string,
             };
+            is_stuck = self.position().offset == base;
             match (edge, open_string) {
                 (Edge::More, Some(at)) if V::TAKES_PARTS && len - at > LONG_STRING + 1 => {
                     self.long_string(base + at as u64, visitor)?;
                 }
-                (Edge::More, _) if self.position().offset > base => {
+                (Edge::More, _) if !is_stuck => {
                     self.window_size =
                         (self.window_size * 4).min(self.document.options.tuning.window * visitor.windows_wanted());
                 }
@@ -177,6 +186,10 @@ fn with_window<T>(
     (base, size): (u64, usize),
     scan: impl FnOnce(Window<'_>, Edge) -> T,
 ) -> Result<T, Error> {
+    let last = document.text.padded_rest(base).filter(|rest| rest.len() < size + PADDING);
+    if let Some(text) = last.and_then(|rest| simdutf8::basic::from_utf8(rest).ok()) {
+        return Ok(scan(Window { text, base, is_last: true }, Edge::End));
+    }
     // One byte more than is left shows that the text ends.
     let left = document.text.known_len().map_or(u64::MAX, |len| len.saturating_sub(base) + 1);
     let size = (size as u64).min(left) as usize;

@@ -1,6 +1,9 @@
 //! Where a string or a number lies in the window, in eight bytes.
 
+use wide::{bytemuck::cast, u8x16, u16x8};
+
 use super::Form;
+use crate::lanes::{Reach, block, non_digits, vector};
 
 /// Its start, then its length, then a bit for whether it has escapes.
 #[derive(Clone, Copy)]
@@ -29,82 +32,145 @@ impl StringSpan {
     }
 }
 
-/// All plain bytes: a `bool` would lend its spare values to an `Option`, and the packing costs more than the reading.
+/// Four bytes of start, and one each for the figures below. As plain bytes they can be read by the vector.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(8))]
-pub(crate) struct NumberSpan {
-    /// The index just past any minus sign.
-    digits_start: u32,
-    /// Without the sign, and under 48. It is zero for an unusual number.
-    pub(crate) len: u8,
-    pub(crate) whole_digits: u8,
-    /// One if there is a minus sign.
-    pub(crate) sign: u8,
-    /// Its place in its container: 0, 1, or 2 for any later one.
-    pub(crate) index: u8,
+#[repr(align(8))]
+pub(crate) struct NumberSpan([u8; 8]);
+
+const LEN: usize = 4;
+const WHOLE_DIGITS: usize = 5;
+const SIGN: usize = 6;
+const INDEX: usize = 7;
+
+/// What the lengths of some numbers tell.
+pub(crate) struct Extent {
+    pub(crate) without_point: u8,
+    pub(crate) longest: u8,
+    pub(crate) most_whole_digits: u8,
+    pub(crate) has_unusual: bool,
 }
 
 impl NumberSpan {
-    /// Reads a number with no exponent from `chunk[start..]`, where the chunk lies at `origin`, and returns its end
-    /// there. `marks` has a bit for each byte from `start` on that is no digit.
+    /// Set in the index of an unusual number.
+    pub(crate) const UNUSUAL: u8 = 4;
+
+    /// Reads a number with no exponent, of under 32 bytes, that starts a chunk which lies at `at`. Returns its end too.
     #[inline(always)]
-    pub(super) fn read(
-        &mut self,
-        chunk: &[u8; 64],
-        origin: usize,
-        start: usize,
-        is_negative: bool,
-        mut marks: u64,
-    ) -> Option<usize> {
-        // Subtracting one and masking clears the lowest bit, and subtracting nothing leaves it: no branch either way.
-        let mut step_over = |is_there: bool| {
-            marks &= marks.wrapping_sub(is_there.into());
-            (marks | 1 << 63).trailing_zeros() as usize
+    pub(super) fn read(chunk: &Reach, at: usize) -> Option<(Self, usize)> {
+        /// For each first byte, how many whole digits a number may have. One comparison then finds a lack of digits and
+        /// a leading zero, where a branch on the count would be a coin toss.
+        const MOST_WHOLE: [u8; 256] = {
+            let (mut most, mut digit) = ([0; 256], b'1' as usize);
+            while digit <= b'9' as usize {
+                (most[digit], digit) = (u8::MAX, digit + 1);
+            }
+            most[b'0' as usize] = 1;
+            most
         };
-        let (first, point) = (start + usize::from(is_negative), step_over(is_negative));
-        let end = step_over(chunk[point] == b'.');
-        if point == first || end == point + 1 || (chunk[first % 64] == b'0' && point != first + 1) {
+        let sign = u8::from(chunk[0] == b'-');
+        let marks = non_digits::<2>(chunk) - u64::from(sign);
+        let point = marks.trailing_zeros() as u8;
+        if (point - sign).wrapping_sub(1) >= MOST_WHOLE[usize::from(chunk[usize::from(sign)])] {
             return None;
         }
-        (self.digits_start, self.sign) = ((origin + first) as u32, is_negative.into());
-        (self.len, self.whole_digits) = ((end - first) as u8, (point - first) as u8);
-        Some(end)
+        let mut end = point;
+        if chunk[usize::from(point)] == b'.' {
+            end = (marks & (marks - 1)).trailing_zeros() as u8;
+            if end == point + 1 {
+                return None;
+            }
+        }
+        let [a, b, c, d] = (at as u32).to_le_bytes();
+        let number = Self([a, b, c, d, end - sign, point - sign, sign, 0]);
+        (end < 32 && chunk[usize::from(end)] | 0x20 != b'e').then_some((number, at + usize::from(end)))
     }
 
     /// A number with an exponent or of great length, or `NaN`, whose spelling must be read again.
     pub(super) fn unusual(start: usize, is_negative: bool) -> Self {
-        Self { digits_start: (start + usize::from(is_negative)) as u32, sign: is_negative.into(), ..Self::default() }
+        let [a, b, c, d] = (start as u32).to_le_bytes();
+        Self([a, b, c, d, 0, 0, is_negative.into(), Self::UNUSUAL])
+    }
+
+    /// For up to 255 spans, two at a time.
+    pub(crate) fn extent(spans: &[Self]) -> Extent {
+        let (mut most, mut same) = (u8x16::default(), u8x16::default());
+        let mut add = |Self(first), Self(second)| {
+            let lanes = vector([first, second].as_flattened(), 0);
+            // This lays each count of whole digits over its length. All ones is minus one.
+            same -= lanes.simd_eq(cast::<_, u8x16>(cast::<_, u16x8>(lanes) >> 8_u32));
+            most = most.max(lanes);
+        };
+        let (pairs, last) = spans.as_chunks();
+        pairs.iter().for_each(|&[first, second]| add(first, second));
+        last.iter().for_each(|&last| add(last, Self::default()));
+        let (most, same) = (most.to_array(), same.to_array());
+        let most = |at: usize| most[at].max(most[at + 8]);
+        Extent {
+            without_point: same[LEN] + same[LEN + 8] - last.len() as u8,
+            longest: most(LEN),
+            most_whole_digits: most(WHOLE_DIGITS),
+            has_unusual: most(INDEX) >= Self::UNUSUAL,
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn at_index(self, index: u64) -> Self {
-        Self { index: index.min(2) as u8, ..self }
+    pub(crate) fn at_index(mut self, index: u64) -> Self {
+        self.0[INDEX] |= index.min(2) as u8;
+        self
     }
 
     #[inline(always)]
-    pub(crate) fn start(self) -> usize {
-        self.digits_start() - usize::from(self.sign)
+    pub(super) fn moved_by(self, bytes: usize) -> Self {
+        Self((u64::from_le_bytes(self.0) + bytes as u64).to_le_bytes())
     }
 
     #[inline(always)]
-    pub(crate) fn digits_start(self) -> usize {
-        self.digits_start as usize
+    pub(crate) fn start(&self) -> usize {
+        u32::from_le_bytes(*block(&self.0, 0)) as usize
+    }
+
+    /// One if there is a minus sign.
+    #[inline(always)]
+    pub(crate) fn sign(&self) -> u8 {
+        self.0[SIGN]
+    }
+
+    /// Without the sign, and under 32. It is zero for an unusual number.
+    #[inline(always)]
+    pub(crate) fn len(&self) -> u8 {
+        self.0[LEN]
+    }
+
+    #[inline(always)]
+    pub(crate) fn whole_digits(&self) -> u8 {
+        self.0[WHOLE_DIGITS]
+    }
+
+    /// Its place in its container: 0, 1, or 2 for any later one. See also [`Self::UNUSUAL`].
+    #[inline(always)]
+    pub(crate) fn index(&self) -> u8 {
+        self.0[INDEX]
+    }
+
+    #[inline(always)]
+    pub(crate) fn digits_start(&self) -> usize {
+        self.start() + usize::from(self.sign())
     }
 
     /// Not for an unusual number.
     #[inline(always)]
-    pub(crate) fn end(self) -> usize {
-        self.digits_start() + usize::from(self.len)
+    pub(crate) fn end(&self) -> usize {
+        self.digits_start() + usize::from(self.len())
     }
 
     #[inline(always)]
-    pub(crate) fn is_unusual(self) -> bool {
-        self.len == 0
+    pub(crate) fn is_unusual(&self) -> bool {
+        self.len() == 0
     }
 
     /// Not for an unusual number.
     #[inline(always)]
-    pub(crate) fn form(self) -> Form {
-        if self.len == self.whole_digits { Form::Integer } else { Form::Fraction }
+    pub(crate) fn form(&self) -> Form {
+        if self.len() == self.whole_digits() { Form::Integer } else { Form::Fraction }
     }
 }

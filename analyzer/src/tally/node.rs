@@ -3,7 +3,7 @@
 use super::geo::{GeoTally, Member};
 use crate::{
     Step, Type,
-    lanes::{Padded, same_bytes, vector},
+    lanes::{Padded, is_verbatim, same_bytes, vector},
     scan::{NumberSpan, StringSpan},
     values::{LengthRange, NumberTally, Scratch, Seen, Source, StringTally, Values, merge_boxed},
 };
@@ -78,12 +78,35 @@ pub(super) struct Guide {
     unused: u32,
     /// For a step that is no key, a length that no key has.
     pub(super) key_len: u32,
-    /// The key that followed this one last time.
-    pub(super) next_key: NodeId,
-    /// The key that came first in the last object here.
-    pub(super) first_key: NodeId,
+    pub(super) spelled_len: u8,
+    /// The key after this one.
+    pub(super) next_key: Bet,
+    /// The first key of an object here.
+    pub(super) first_key: Bet,
     pub(super) item: NodeId,
     pub(super) entry: NodeId,
+}
+
+/// The key that is expected at some place.
+///
+/// It is slow to change. Were it always the latest, an optional key would leave the processor's own guesses nothing to
+/// go by: whether the bet held would no longer tell which key it was, and so which type of value comes.
+#[derive(Clone, Copy)]
+pub(super) struct Bet {
+    pub(super) id: NodeId,
+    patience: u8,
+}
+
+impl Bet {
+    const NONE: Self = Self { id: NodeId::NONE, patience: 0 };
+
+    #[inline(always)]
+    pub(super) fn missed(&mut self, id: NodeId) {
+        if self.patience == 0 {
+            self.id = id;
+        }
+        self.patience = self.patience.wrapping_sub(1);
+    }
 }
 
 impl Guide {
@@ -91,17 +114,25 @@ impl Guide {
 
     pub(super) fn new(key: Option<Padded<'_>>) -> Self {
         // No text holds this byte.
-        let (mut spelling, mut unused) = ([0xff; 32], 0);
-        let is_verbatim =
-            |key: &&[u8]| key.len() + 3 <= 32 && !key.iter().any(|&byte| byte < b' ' || byte == b'"' || byte == b'\\');
-        if let Some(key) = key.map(Padded::text).filter(is_verbatim) {
+        let (mut spelling, mut spelled_len, mut unused) = ([0xff; 32], 0, 0);
+        if let Some(key) = key.map(Padded::text).filter(|key| key.len() + 3 < 32 && is_verbatim(key)) {
             spelling[0] = b'"';
             spelling[1..=key.len()].copy_from_slice(key);
             spelling[key.len() + 1..key.len() + 3].copy_from_slice(b"\":");
-            unused = (u64::MAX << (key.len() + 3)) as u32;
+            spelled_len = key.len() as u8 + 3;
+            unused = u32::MAX << spelled_len;
         }
         let (key_len, none) = (key.map_or(Self::NOT_A_KEY, |key| key.len as u32), NodeId::NONE);
-        Self { spelling, unused, key_len, next_key: none, first_key: none, item: none, entry: none }
+        Self {
+            spelling,
+            unused,
+            key_len,
+            spelled_len,
+            next_key: Bet::NONE,
+            first_key: Bet::NONE,
+            item: none,
+            entry: none,
+        }
     }
 
     /// Whether text starts with this key in quotes, and a colon.
@@ -210,10 +241,13 @@ impl Node {
 
     /// The commonest type other than null; on a tie, the first seen.
     pub(crate) fn main_type(&self) -> Option<Type> {
-        let types = Type::NOT_NULL.into_iter();
-        types
-            .filter(|&kind| self.seen(kind).any())
-            .min_by_key(|&kind| (std::cmp::Reverse(self.count(kind)), self.seen(kind).first()))
+        self.types().min_by_key(|&kind| (std::cmp::Reverse(self.count(kind)), self.seen(kind).first()))
+    }
+
+    /// Those that are there, other than null.
+    #[inline]
+    pub(crate) fn types(&self) -> impl Iterator<Item = Type> {
+        Type::NOT_NULL.into_iter().filter(|&kind| self.seen(kind).any())
     }
 
     /// Its share of a sample. The bounding box says more of coordinates than any sample that mixes their axes.

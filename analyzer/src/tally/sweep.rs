@@ -48,7 +48,7 @@ pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
         is_over: AtomicBool::new(false),
         changed: Condvar::new(),
         state: Mutex::new(State {
-            template: template_from(&pass.walker),
+            template: template_from(pass),
             pass: Some(pass),
             next: 0,
             claimed: 0,
@@ -64,11 +64,16 @@ pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
     sweep.lock().result.take().expect("a sweep ends with a result or a panic")
 }
 
-/// With thousands of busy paths, merging a piece takes as long as scanning it, and it doubles the memory.
-fn template_from(walker: &Walker) -> Option<Arc<Walker>> {
+/// With thousands of busy paths, merging a piece takes as long as scanning it, and it doubles the memory. Even idle
+/// ones cost a piece so much that a short container is over before it has paid.
+fn template_from(pass: &Pass<'_>) -> Option<Arc<Walker>> {
     const MOST_BUSY_PATHS: usize = 3000;
-    let busy_paths = || walker.tree.nodes.iter().filter(|node| node.value_count() >= 8).count();
-    (rayon::current_num_threads() > 1 && busy_paths() <= MOST_BUSY_PATHS).then(|| Arc::new(walker.successor()))
+    let (walker, nodes) = (&pass.walker, &pass.walker.tree.nodes);
+    let size = pass.scanner.position().offset - walker.frames.top().start;
+    let is_long = nodes.len() < 1000 || size > nodes.len() as u64 * pass.document.options.tuning.piece / 1000;
+    let busy_paths = || nodes.iter().filter(|node| node.value_count() >= 8).count();
+    (rayon::current_num_threads() > 1 && is_long && busy_paths() <= MOST_BUSY_PATHS)
+        .then(|| Arc::new(walker.successor()))
 }
 
 struct Sweep<'p, 'd> {
@@ -114,11 +119,10 @@ impl<'p, 'd> Sweep<'p, 'd> {
                 state.claimed = state.claimed.max(next + 1);
                 let piece = state.scanned.remove(&next).flatten();
                 // The last piece of a run of absorbed ones is the one worth starting from.
-                let wants_template = state.template.is_some() && !state.scanned.contains_key(&(next + 1));
+                let wants_template = !state.scanned.contains_key(&(next + 1));
                 drop(state);
                 let flow = pass.take_piece(piece, self.stop(next));
-                let template =
-                    (wants_template && matches!(flow, Ok(Flow::Onward))).then(|| template_from(&pass.walker));
+                let template = (wants_template && matches!(flow, Ok(Flow::Onward))).then(|| template_from(pass));
                 state = self.lock();
                 if !matches!(flow, Ok(Flow::Onward)) {
                     state.result = Some(flow);

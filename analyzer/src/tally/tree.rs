@@ -142,7 +142,7 @@ impl Tree {
         }
     }
 
-    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + use<> {
         (0..self.nodes.len() as u32).map(NodeId)
     }
 
@@ -157,12 +157,17 @@ impl Tree {
 
     /// The listed children of each node, in order of first sight.
     pub(crate) fn children(&self) -> Children {
-        let mut sorted: Vec<NodeId> = self.ids().skip(1).filter(|&id| self[id].place.is_listed).collect();
-        sorted.sort_by_key(|&id| self[id].place.parent);
-        let mut ends = vec![0; self.nodes.len() + 1];
-        sorted.iter().for_each(|&id| ends[self[id].place.parent.index() + 1] += 1);
-        (1..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
-        Children { sorted, ends }
+        let parent = |id: NodeId| self[id].place.parent.index();
+        let listed = || self.ids().skip(1).filter(|&id| self[id].place.is_listed);
+        // A counting sort, in which each parent's end moves back to be its start.
+        let (mut sorted, mut starts) = (vec![NodeId::NONE; self.listed], vec![0; self.nodes.len() + 1]);
+        listed().for_each(|id| starts[parent(id)] += 1);
+        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        for id in listed().rev() {
+            starts[parent(id)] -= 1;
+            sorted[starts[parent(id)]] = id;
+        }
+        Children { sorted, starts }
     }
 
     pub(super) fn bare_record_node(&mut self, plan: &Plan) -> NodeId {
@@ -378,11 +383,11 @@ impl IndexMut<NodeId> for Tree {
 
 pub(crate) struct Children {
     sorted: Vec<NodeId>,
-    ends: Vec<usize>,
+    starts: Vec<usize>,
 }
 
 impl Children {
     pub(crate) fn of(&self, id: NodeId) -> &[NodeId] {
-        &self.sorted[self.ends[id.index()]..self.ends[id.index() + 1]]
+        &self.sorted[self.starts[id.index()]..self.starts[id.index() + 1]]
     }
 }

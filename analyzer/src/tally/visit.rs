@@ -66,7 +66,7 @@ impl Walker {
             node.counts.repeats.add(offset);
         }
         node.sight(offset, self.record_start, self.row_start);
-        (top.child, top.expected) = (id, node.guide.next_key);
+        (top.child, top.expected) = (id, node.guide.next_key.id);
         top.note_member(node.place.member);
     }
 
@@ -82,14 +82,14 @@ impl Walker {
 
     #[inline(never)]
     fn unexpected_key(&mut self, key: Padded<'_>, offset: u64) {
-        let (object, previous) = (self.frames.top().node, self.frames.top().child);
+        let object = self.frames.top().node;
         let hash = key.digest().0;
         let id = self.tree.key_child(&self.plan, object, key, hash);
         if self.tree[id].guide.key_len == Guide::NOT_A_KEY {
             return self.take_gathered_key(id, key, hash, offset);
         }
         self.recent_keys.remember(object, key, id);
-        remember_order(&mut self.tree.nodes, object, previous, id);
+        note_surprise(&mut self.tree.nodes, self.frames.top(), id);
         self.take_key(id, offset);
     }
 
@@ -116,15 +116,15 @@ impl Walker {
         }
     }
 
+    /// Adds the first value of this window, or one for which there is no room.
     #[cold]
-    fn start_waiting(&mut self, id: NodeId) {
-        self.waiting.push(id);
+    fn start_batch<T>(&mut self, id: NodeId, batch: impl Fn(&mut Node) -> &mut Vec<T>, span: T) {
         // Growing step by step would cost a small document more than scanning it does.
-        if self.tree.nodes.len() < 256 {
-            let node = &mut self.tree[id];
-            node.strings.reserve(127 * node.strings.len().min(1));
-            node.numbers.reserve(127 * node.numbers.len().min(1));
-        }
+        let room = if self.tree.nodes.len() < 256 { 128 } else { 1 };
+        let batch = batch(&mut self.tree[id]);
+        self.waiting.extend(batch.is_empty().then_some(id));
+        batch.reserve(room);
+        batch.push(span);
     }
 
     #[inline(never)]
@@ -133,11 +133,12 @@ impl Walker {
     }
 }
 
+/// Notes that a key came where another was expected.
 #[inline(always)]
-fn remember_order(nodes: &mut [Node], object: NodeId, previous: NodeId, key: NodeId) {
-    match nodes.get_mut(previous.index()) {
-        Some(previous) => previous.guide.next_key = key,
-        None => nodes[object.index()].guide.first_key = key,
+fn note_surprise(nodes: &mut [Node], object: &Frame, key: NodeId) {
+    match nodes.get_mut(object.child.index()) {
+        Some(previous) => previous.guide.next_key.missed(key),
+        None => nodes[object.node.index()].guide.first_key.missed(key),
     }
 }
 
@@ -154,7 +155,7 @@ impl Visitor for Walker {
     fn begin_object(&mut self, offset: u64) -> Result<(), Error> {
         let keys_from = self.keys.len() as u32;
         let (id, &Guide { first_key, .. }) = self.open(Type::Object, offset);
-        self.frames.push(Frame { expected: first_key, keys_from, is_object: true, ..Frame::new(id, offset) });
+        self.frames.push(Frame { expected: first_key.id, keys_from, is_object: true, ..Frame::new(id, offset) });
         Ok(())
     }
 
@@ -231,11 +232,9 @@ impl Visitor for Walker {
     #[inline(always)]
     fn members(&mut self, members: &mut Members<'_>) {
         let (top, nodes) = (self.frames.top_mut(), &mut self.tree.nodes[..]);
-        let (object_start, record_start, row_start) = (top.start, self.record_start, self.row_start);
-        let (mut child, mut expected) = (top.child, top.expected);
+        let mut id = top.expected;
         top.member = Member::NONE;
-        while let Some(mut node) = nodes.get_mut(expected.index()) {
-            let mut id = expected;
+        while let Some(mut node) = nodes.get_mut(id.index()) {
             if !node.guide.is_next_in(members.ahead()) {
                 id = self.recent_keys.guess(top.node, members.ahead());
                 if !nodes
@@ -244,15 +243,16 @@ impl Visitor for Walker {
                 {
                     break;
                 }
-                remember_order(nodes, top.node, child, id);
+                note_surprise(nodes, top, id);
                 node = &mut nodes[id.index()];
             }
-            if node.last > object_start {
+            if node.last > top.start {
                 break;
             }
-            node.sight(members.offset(), record_start, row_start);
-            members.take_key(node.guide.key_len as usize);
-            (child, expected) = (id, node.guide.next_key);
+            node.sight(members.offset(), self.record_start, self.row_start);
+            members.take_key(node.guide.spelled_len);
+            (top.child, id) = (id, node.guide.next_key.id);
+            top.expected = id;
             if node.place.member != Member::NONE {
                 top.note_member(node.place.member);
                 break;
@@ -269,7 +269,6 @@ impl Visitor for Walker {
                 break;
             }
         }
-        (top.child, top.expected) = (child, expected);
     }
 
     #[inline(always)]
@@ -288,9 +287,10 @@ impl Visitor for Walker {
             self.note_geo_type(text);
         }
         let (id, node) = self.enter(Type::String, text.offset());
-        node.strings.push(text.span());
-        if node.strings.len() == 1 {
-            self.start_waiting(id);
+        if has_room_and_waits(&node.strings) {
+            node.strings.push(text.span());
+        } else {
+            self.start_batch(id, |node| &mut node.strings, text.span());
         }
         Ok(())
     }
@@ -311,9 +311,10 @@ impl Visitor for Walker {
         let span = number.span.at_index(top.len);
         top.geo.nesting.add_number();
         let (id, node) = self.enter(Type::Number, number.offset());
-        node.numbers.push(span);
-        if node.numbers.len() == 1 {
-            self.start_waiting(id);
+        if has_room_and_waits(&node.numbers) {
+            node.numbers.push(span);
+        } else {
+            self.start_batch(id, |node| &mut node.numbers, span);
         }
         Ok(())
     }

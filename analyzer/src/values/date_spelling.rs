@@ -1,7 +1,7 @@
 //! How a date or a time is spelled.
 
 use super::spelling::WordFilter;
-use crate::lanes::Padded;
+use crate::lanes::{Padded, block};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -28,17 +28,24 @@ const LONGEST: usize = 48;
 /// Where the digits of one number of a date stand: its last two at most.
 #[derive(Clone, Copy, Default)]
 struct Digits {
-    last: u8,
-    /// What the digit before the last is worth: ten, or nothing where there is none.
-    tens: u8,
-    is_there: bool,
+    /// The index of two bytes that hold them, and which bits of those do. None do where the number is left out.
+    at: u8,
+    bits: u16,
+    /// Multiplying by it adds up the digits, each times its worth, in the upper byte.
+    worth: u16,
 }
 
 impl Digits {
+    fn ending_at(end: usize, width: usize) -> Self {
+        match width {
+            1 => Self { at: end as u8 - 1, bits: 0x000f, worth: 1 << 8 },
+            _ => Self { at: end as u8 - 2, bits: 0x0f0f, worth: 10 << 8 | 1 },
+        }
+    }
+
     #[inline(always)]
-    fn read(self, text: &[u8; 64], otherwise: u8) -> u8 {
-        let digit = |at: u8| text[usize::from(at % 64)] & 15;
-        if self.is_there { digit(self.last.wrapping_sub(1)) * self.tens + digit(self.last) } else { otherwise }
+    fn read(self, text: &[u8; 64]) -> u16 {
+        (u16::from_le_bytes(*block(text, usize::from(self.at.min(62)))) & self.bits).wrapping_mul(self.worth) >> 8
     }
 }
 
@@ -56,12 +63,15 @@ impl Fields {
     /// Whether the numbers make a date as they stand, and whether they do with day and month exchanged.
     #[inline(always)]
     pub(super) fn check(self, text: Padded<'_>) -> (bool, bool) {
-        const DAYS: [u8; 16] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0, 0, 0];
+        const DAYS: [u16; 14] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0];
         let text = text.front;
-        let (day, month) = (self.day.read(text, 1), self.month.read(text, 1));
-        let is_date = |day: u8, month: u8| day.wrapping_sub(1) < DAYS[usize::from(month.min(15))];
-        let is_time = (self.hour.read(text, 0) <= 24) & (self.minute.read(text, 0) < 60);
-        (is_time & is_date(day, month), is_time & self.either_order & is_date(month, day))
+        let is_time = self.hour.bits == 0 || (self.hour.read(text) <= 24) & (self.minute.read(text) < 60);
+        if self.day.bits == 0 {
+            return (is_time, false);
+        }
+        let (day, month) = (self.day.read(text), self.month.read(text) | u16::from(self.month.bits == 0));
+        let is_date = |day: u16, month: u16| is_time & (day.wrapping_sub(1) < DAYS[usize::from(month.min(13))]);
+        (is_date(day, month), self.either_order && is_date(month, day))
     }
 }
 
@@ -174,7 +184,7 @@ impl Parser<'_> {
     fn number(&mut self, widths: std::ops::RangeInclusive<usize>, spelled: &'static str) -> Option<Digits> {
         let width = Some(self.digits_ahead()).filter(|width| widths.contains(width))?;
         self.take(width, spelled);
-        Some(Digits { last: self.at as u8 - 1, tens: if width > 1 { 10 } else { 0 }, is_there: true })
+        Some(Digits::ending_at(self.at, width))
     }
 
     fn one_of(&mut self, marks: &[&'static str]) -> Option<&'static str> {

@@ -28,11 +28,19 @@ impl DistinctSketch {
         Self::Many(Box::new([0; REGISTERS]))
     }
 
+    /// Values that are counted twice count once, so registers may start from what is known.
     pub(super) fn successor(&self) -> Self {
         match self {
             Self::Few { slots, .. } => Self::Few { slots: vec![0; slots.len()], len: 0 },
-            Self::Many(_) => Self::many(),
+            Self::Many(registers) => Self::Many(registers.clone()),
         }
+    }
+
+    /// Bits of which a hash that can still change the sketch has none.
+    pub(super) fn idle_bits(&self) -> u64 {
+        let Self::Many(registers) = self else { return 0 };
+        let lowest = registers.iter().fold(u8::MAX, |lowest, &rank| lowest.min(rank));
+        ((1 << lowest.min(20)) - 1) << INDEX_BITS
     }
 
     #[inline(never)]
@@ -67,7 +75,7 @@ impl DistinctSketch {
         let is_crowded =
             if is_known { at != hash as usize && slots.len() < MOST_SLOTS } else { *len * 2 >= slots.len() };
         if is_crowded {
-            let room = (slots.len() * 4).max(32);
+            let room = (slots.len() * 16).max(32);
             let roomier = if room > MOST_SLOTS { Self::many() } else { Self::Few { slots: vec![0; room], len: 0 } };
             let crowded = std::mem::replace(self, roomier);
             self.merge(crowded);
@@ -79,6 +87,7 @@ impl DistinctSketch {
 
     pub(super) fn merge(&mut self, other: Self) {
         match (&mut *self, other) {
+            (Self::Many(registers), Self::Few { slots, .. }) => slots.iter().for_each(|&hash| raise(registers, hash)),
             (_, Self::Few { slots, .. }) => {
                 slots.iter().filter(|&&hash| hash != 0).for_each(|&hash| self.add(hash.into()))
             }
@@ -109,16 +118,19 @@ fn is_in_first_slot(slots: &[u32], hash: u32) -> bool {
     slots.get(hash as usize & slots.len().wrapping_sub(1)) == Some(&hash)
 }
 
+/// A free slot's zero changes nothing.
 #[inline(always)]
 fn raise(registers: &mut [u8; REGISTERS], hash: u32) {
     let register = &mut registers[hash as usize % REGISTERS];
-    *register = (*register).max((hash >> INDEX_BITS).trailing_zeros() as u8 + 1);
+    *register = (*register).max(((hash >> INDEX_BITS << 1).trailing_zeros() % 32) as u8);
 }
 
 /// Flajolet's estimate, with linear counting where many registers are still empty.
 fn estimate(registers: &[u8; REGISTERS]) -> f64 {
     let m = REGISTERS as f64;
-    let harmonic = registers.iter().map(|&rank| 1u64 << (32 - rank)).sum::<u64>() as f64 / (1u64 << 32) as f64;
+    let shares: [u32; 32] = std::array::from_fn(|rank| 1 << 31 >> rank);
+    let harmonic = registers.iter().map(|&rank| u64::from(shares[usize::from(rank % 32)])).sum::<u64>() as f64
+        / f64::from(shares[0]);
     let raw = 0.7213 / (1.0 + 1.079 / m) * m * m / harmonic;
     match bytecount::count(registers, 0) {
         empty if empty > 0 && raw <= 2.5 * m => m * (m / empty as f64).ln(),

@@ -6,16 +6,17 @@ use crate::lanes::Padded;
 
 /// A word that orders numbers as far as their sign, their count of whole digits and their first seven bytes can.
 /// Its lowest bit tells a longer spelling from a shorter.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Rank(i64);
 
 impl Rank {
     /// For a number of under 64 bytes with no exponent, from its first eight after any sign.
+    /// `sign` is all ones for a negative number.
     #[inline(always)]
-    pub(super) fn of(head: u64, whole_digits: u8, is_negative: bool) -> Self {
+    pub(super) fn of(head: u64, whole_digits: u8, sign: i64) -> Self {
         // Digits and the point all start with the bits 001, so of the eighth byte only its being there is left.
         let size = i64::from(whole_digits) << 57 | (head.swap_bytes() >> 5) as i64;
-        Self(size ^ -i64::from(is_negative))
+        Self(size ^ sign)
     }
 
     /// One where the spelling goes on, so that an equal rank decides nothing.
@@ -30,21 +31,23 @@ impl Rank {
         let mut digits = format!("{:.12}", nudged.abs().min(1e30));
         let whole_digits = digits.find('.').unwrap_or(0) as u8;
         let digits = Padded::in_place(&mut digits);
-        match Self::of(digits.words::<1>()[0], whole_digits, nudged < 0.0).0 {
+        match Self::of(digits.words::<1>()[0], whole_digits, -i64::from(nudged < 0.0)).0 {
             _ if nudged.is_nan() || nudged.abs() >= 1e30 => (side * f64::MAX) as i64,
             rank => rank + side as i64,
         }
     }
 }
 
-/// A number whose rank lies between these, or on one, is no new extreme.
+/// The least and the greatest of some ranks.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds(i64, i64);
 
 impl Bounds {
+    pub(super) const EMPTY: Self = Self(i64::MAX, i64::MIN);
+
     #[inline(always)]
-    pub(super) fn hold(self, rank: Rank) -> bool {
-        self.0 <= rank.0 && rank.0 <= self.1
+    pub(super) fn widen(&mut self, rank: Rank) {
+        *self = Self(self.0.min(rank.0), self.1.max(rank.0));
     }
 }
 
@@ -63,16 +66,28 @@ impl Default for Extremes {
 }
 
 impl Extremes {
-    pub(super) fn bounds(&self) -> Bounds {
-        Bounds(self.min_rank, self.max_rank)
+    /// Those of the two ranks at which a new extreme may lie.
+    pub(super) fn passed_by(&self, Bounds(least, greatest): Bounds) -> impl Iterator<Item = Rank> + use<> {
+        let (low, high) = (least < self.min_rank, greatest > self.max_rank);
+        [(low, least), (high && !(low && least == greatest), greatest)]
+            .into_iter()
+            .filter_map(|(passes, rank)| passes.then_some(Rank(rank)))
     }
 
-    #[inline(never)]
-    pub(super) fn add_ranked(&mut self, spelling: &[u8], rank: Rank) {
-        if rank.0 < self.min_rank && replace_if(&mut self.min, spelling, Ordering::Less) {
+    /// For numbers of one rank. They have the same sign and as many whole digits, so their bytes order them.
+    pub(super) fn add_tied<'a>(&mut self, mut spellings: impl Iterator<Item = &'a [u8]>, rank: Rank) {
+        let Some(first) = spellings.next() else { return };
+        let (mut least, mut greatest) = (first, first);
+        if rank.doubt() == 1 {
+            spellings.for_each(|spelling| (least, greatest) = (least.min(spelling), greatest.max(spelling)));
+        }
+        if rank.0 < 0 {
+            (least, greatest) = (greatest, least);
+        }
+        if rank.0 < self.min_rank && replace_if(&mut self.min, least, Ordering::Less) {
             self.min_rank = rank.0 + rank.doubt();
         }
-        if rank.0 > self.max_rank && replace_if(&mut self.max, spelling, Ordering::Greater) {
+        if rank.0 > self.max_rank && replace_if(&mut self.max, greatest, Ordering::Greater) {
             self.max_rank = rank.0 - rank.doubt();
         }
     }

@@ -16,7 +16,7 @@ mod seen;
 mod spelling;
 mod strings;
 
-use self::distinct::DistinctSketch;
+use self::{distinct::DistinctSketch, extremes::Rank};
 pub(crate) use self::{
     long_string::LongString,
     numbers::{Axis, NumberTally},
@@ -62,11 +62,12 @@ impl<'a> Source<'a> {
 pub(crate) struct Scratch {
     pub(crate) text: String,
     hashes: [u64; CHUNK],
+    ranks: [Rank; CHUNK],
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { text: String::new(), hashes: [0; CHUNK] }
+        Self { text: String::new(), hashes: [0; CHUNK], ranks: [Rank::default(); CHUNK] }
     }
 }
 
@@ -82,16 +83,39 @@ pub(crate) struct Values {
 pub(crate) struct Identities {
     pub(crate) sample: Sample,
     sketch: DistinctSketch,
+    /// Not zero once so many values have been seen that nearly all can be passed over: see [`DistinctSketch::idle_bits`].
+    idle_bits: u64,
 }
 
 impl Identities {
     /// `placeholder` is NaN for strings. Numbers get their values after their batch, if they are still in the sample.
     fn add(&mut self, hashes: &[u64], offset_of: impl Fn(usize) -> u64, placeholder: f64, size: usize) {
-        if !self.sample.is_complete() {
-            self.sketch.add_all(hashes);
+        if self.idle_bits != 0 {
+            let mut from = 0;
+            while let Some(index) = self.next_of_note(hashes, from, &offset_of) {
+                self.sketch.add_all(&hashes[index..=index]);
+                self.sample.offer(&hashes[index..=index], |_| offset_of(index), placeholder);
+                from = index + 1;
+            }
+        } else {
+            if !self.sample.is_complete() {
+                self.sketch.add_all(hashes);
+            }
+            self.sample.offer(hashes, offset_of, placeholder);
         }
-        self.sample.offer(hashes, offset_of, placeholder);
         self.trim(size);
+    }
+
+    #[inline(never)]
+    fn next_of_note(&self, hashes: &[u64], from: usize, offset_of: impl Fn(usize) -> u64) -> Option<usize> {
+        (from..hashes.len()).find(|&index| hashes[index] & self.idle_bits == 0 || self.sample.wants(offset_of(index)))
+    }
+
+    fn expect(&mut self, values: usize, size: usize) {
+        self.sample.expect(values, size);
+        if values > 1000 && self.sample.is_choosy() {
+            self.idle_bits = Some(self.sketch.idle_bits()).filter(|bits| bits.count_ones() >= 6).unwrap_or(0);
+        }
     }
 
     pub(crate) fn trim(&mut self, size: usize) {
@@ -131,10 +155,11 @@ impl Values {
     ///
     /// A sketch that starts at full size saves growing it, but that is worth its memory only where the path `is_busy`.
     pub(crate) fn successor(&self, is_busy: bool) -> Option<Box<Self>> {
-        let Identities { sample, sketch } = &self.identities;
+        let Identities { sample, sketch, .. } = &self.identities;
         let identities = || Identities {
             sample: sample.successor(),
             sketch: if is_busy { sketch.successor() } else { DistinctSketch::default() },
+            idle_bits: 0,
         };
         (!sample.is_complete()).then(|| Box::new(Self { identities: identities(), ..Self::default() }))
     }
@@ -145,9 +170,9 @@ impl Values {
         spans: &[StringSpan],
         source: Source<'_>,
         sample_size: Option<usize>,
-        Scratch { text, hashes }: &mut Scratch,
+        Scratch { text, hashes, .. }: &mut Scratch,
     ) {
-        self.identities.sample.expect(spans.len(), sample_size.unwrap_or(0));
+        self.identities.expect(spans.len(), sample_size.unwrap_or(0));
         for spans in spans.chunks(CHUNK) {
             let hashes = &mut hashes[..spans.len()];
             self.strings.get_or_insert_default().add(spans, source, hashes, text);
@@ -168,18 +193,19 @@ impl Values {
         source: Source<'_>,
         sample_size: Option<usize>,
         are_coordinates: bool,
-        Scratch { hashes, .. }: &mut Scratch,
+        scratch: &mut Scratch,
     ) {
         let tally = self.numbers.get_or_insert_default();
-        self.identities.sample.expect(spans.len(), sample_size.unwrap_or(0));
+        self.identities.expect(spans.len(), sample_size.unwrap_or(0));
         for spans in spans.chunks(CHUNK) {
-            let (hashes, non_finite) = (&mut hashes[..spans.len()], tally.non_finite.count);
-            tally.add(spans, source, hashes, are_coordinates);
+            let non_finite = tally.non_finite.count;
+            tally.add(spans, source, scratch, are_coordinates);
+            let hashes = &scratch.hashes[..spans.len()];
             let Some(size) = sample_size else { continue };
             if tally.non_finite.count == non_finite {
                 self.identities.add(hashes, |index| source.offset(spans[index].start()), 0.0, size);
             } else {
-                for (span, &hash) in spans.iter().zip(&*hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
+                for (span, &hash) in spans.iter().zip(hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
                     self.identities.add(&[hash], |_| source.offset(span.start()), 0.0, size);
                 }
             }

@@ -1,12 +1,12 @@
 //! Figures for the numbers at a path.
 
 use super::{
-    Seen, Source,
-    extremes::{Extremes, Rank},
+    Scratch, Seen, Source,
+    extremes::{Bounds, Extremes, Rank},
 };
 use crate::{
     lanes::{Padded, mix},
-    scan::{Form, NumberSpan, number_end},
+    scan::{Extent, Form, NumberSpan, number_end},
 };
 
 /// A number's place in its array: longitude or latitude.
@@ -41,42 +41,49 @@ const MOST_LONGITUDE: f64 = 180.0;
 const MOST_LATITUDE: f64 = 90.0;
 
 impl NumberTally {
-    /// Writes each number's hash too. Three loops, each small enough to keep what it needs in registers.
-    pub(super) fn add(&mut self, spans: &[NumberSpan], source: Source<'_>, hashes: &mut [u64], are_coordinates: bool) {
-        hash_all(spans, source, hashes);
-        let fractions = spans.iter().map(|span| u32::from(span.len != span.whole_digits)).sum::<u32>();
-        self.integers += spans.len() as u64 - u64::from(fractions);
-        self.longest = self.longest.max(spans.iter().map(|span| span.len).max().unwrap_or(0).into());
-        // From the end, so that a column which counts up or down has one new extreme and not one a number.
-        let (axis_mask, mut left) = (if are_coordinates { 3 } else { 0 }, spans.len());
-        while let Some(index) = self.last_of_note(&spans[..left], source, axis_mask) {
-            let span = spans[index];
-            let axis = usize::from(span.index & axis_mask);
-            if !span.is_unusual() {
-                self.extremes[axis].add_ranked(spelling(span, source).0.text(), rank(span, source));
+    /// Writes each number's hash too.
+    pub(super) fn add(
+        &mut self,
+        spans: &[NumberSpan],
+        source: Source<'_>,
+        scratch: &mut Scratch,
+        are_coordinates: bool,
+    ) {
+        let axis_mask = NumberSpan::UNUSUAL | if are_coordinates { 3 } else { 0 };
+        let Extent { without_point, longest, most_whole_digits, has_unusual } = NumberSpan::extent(spans);
+        let hash_and_rank = match longest {
+            ..=8 => hash_and_rank::<1>,
+            9..=16 => hash_and_rank::<2>,
+            17.. => hash_and_rank::<3>,
+        };
+        let mut reach = [Bounds::EMPTY; 8];
+        hash_and_rank(spans, source, scratch, axis_mask, &mut reach);
+        for (axis, extremes) in self.extremes.iter_mut().enumerate() {
+            for rank in extremes.passed_by(reach[axis]) {
+                let is_on_axis = |span: &NumberSpan| usize::from(span.index() & axis_mask) == axis;
+                let tied = spans.iter().zip(&scratch.ranks).filter(|(span, own)| **own == rank && is_on_axis(span));
+                extremes.add_tied(tied.map(|(span, _)| &source.text.as_bytes()[span.start()..span.end()]), rank);
             }
-            if is_rare(span) {
-                hashes[index] = self.add_rare(span, source, axis);
-            }
-            left = index;
         }
-    }
-
-    /// The last number that is rare or may be a new extreme.
-    #[inline(never)]
-    fn last_of_note(&self, spans: &[NumberSpan], source: Source<'_>, axis_mask: u8) -> Option<usize> {
-        let bounds = [0, 1, 2, 2].map(|axis| self.extremes[axis].bounds());
-        spans.iter().rposition(|&span| {
-            is_rare(span) || !bounds[usize::from(span.index & axis_mask & 3)].hold(rank(span, source))
-        })
+        self.integers += u64::from(without_point);
+        self.longest = self.longest.max(longest.into());
+        if has_unusual || is_rare(longest, most_whole_digits) {
+            for (&span, hash) in spans
+                .iter()
+                .zip(&mut scratch.hashes)
+                .filter(|(span, _)| span.is_unusual() || is_rare(span.len(), span.whole_digits()))
+            {
+                *hash = self.add_rare(span, source, usize::from(span.index() & axis_mask & 3));
+            }
+        }
     }
 
     /// Returns its hash.
     #[inline(never)]
     fn add_rare(&mut self, span: NumberSpan, source: Source<'_>, axis: usize) -> u64 {
         let ((spelling, form), offset, is_negative) =
-            (spelling(span, source), source.offset(span.start()), span.sign == 1);
-        let digits = &spelling.text()[span.sign.into()..];
+            (spelling(span, source), source.offset(span.start()), span.sign() == 1);
+        let digits = &spelling.text()[span.sign().into()..];
         // An unusual number has no point in its span, and so was taken for an integer.
         self.integers -= u64::from(span.is_unusual() && form != Form::Integer);
         if form == Form::NonFinite {
@@ -107,18 +114,18 @@ impl NumberTally {
     }
 
     fn check_range(&mut self, span: NumberSpan, source: Source<'_>) {
-        let passes = |limit: f64| match span.whole_digits {
+        let passes = |limit: f64| match span.whole_digits() {
             1 => false,
             4.. => true,
             _ => {
                 matches!(spelling(span, source), (text, form) if form != Form::NonFinite && to_f64(text.text()).abs() > limit)
             }
         };
-        let is_x = span.index == Axis::X as u8;
+        let is_x = span.index() & 3 == Axis::X as u8;
         let is_out = if is_x {
             passes(MOST_LONGITUDE)
         } else {
-            span.index == Axis::Y as u8 && !self.x_was_out && passes(MOST_LATITUDE)
+            span.index() & 3 == Axis::Y as u8 && !self.x_was_out && passes(MOST_LATITUDE)
         };
         if is_out {
             self.out_of_range.add(source.offset(span.start()));
@@ -149,25 +156,31 @@ impl NumberTally {
     }
 }
 
+/// For numbers of up to `WORDS` words. `reach` gets the ranks on each axis; those of unusual numbers, which mean
+/// nothing, go apart.
 #[inline(never)]
-fn hash_all(spans: &[NumberSpan], source: Source<'_>, hashes: &mut [u64]) {
-    for (span, hash) in spans.iter().zip(hashes) {
+fn hash_and_rank<const WORDS: usize>(
+    spans: &[NumberSpan],
+    source: Source<'_>,
+    scratch: &mut Scratch,
+    axis_mask: u8,
+    reach: &mut [Bounds; 8],
+) {
+    for ((span, hash), rank) in spans.iter().zip(&mut scratch.hashes).zip(&mut scratch.ranks) {
+        let mut words = [0; 3];
+        words[..WORDS].copy_from_slice(&source.padded(span.digits_start(), span.len().into()).words::<WORDS>());
+        let sign = -i64::from(span.sign());
         // A string's seed is its length, which is never this great.
-        *hash = mix(source.padded(span.digits_start(), span.len.into()).words(), u64::MAX - u64::from(span.sign));
+        *hash = mix(words, sign.cast_unsigned() ^ 1 << 63);
+        *rank = Rank::of(words[0], span.whole_digits(), sign);
+        reach[usize::from(span.index() & axis_mask & 7)].widen(*rank);
     }
-}
-
-#[inline(always)]
-fn rank(span: NumberSpan, source: Source<'_>) -> Rank {
-    let [head] = source.padded(span.digits_start(), span.len.into()).words();
-    Rank::of(head, span.whole_digits, span.sign == 1)
 }
 
 /// Too long for one round of hashing, or perhaps too great for a double.
 #[inline(always)]
-fn is_rare(span: NumberSpan) -> bool {
-    // An unusual number has no length, which wraps round.
-    span.len.wrapping_sub(1) >= 24 || span.whole_digits > ALWAYS_SAFE_DIGITS
+fn is_rare(len: u8, whole_digits: u8) -> bool {
+    len > 24 || whole_digits > ALWAYS_SAFE_DIGITS
 }
 
 #[inline]

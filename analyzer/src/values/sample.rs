@@ -55,7 +55,7 @@ impl Sample {
         let wanted = self.values.len() + offers;
         if self.is_complete() && wanted > self.values.capacity() {
             let most = size.saturating_add(offers.min(CHUNK));
-            let room = if wanted > 1000 { most } else { most.min(wanted * 2) };
+            let room = if wanted > 1000 { most } else { most.min(wanted.max(self.values.len() * 2)) };
             self.values.reserve_exact(room.saturating_sub(self.values.len()));
         }
     }
@@ -68,12 +68,22 @@ impl Sample {
             return self.values.extend((0..hashes.len()).map(sampled));
         }
         // A bit for each winner, since a branch on each ticket would be a coin toss.
-        let wins = |index| u64::from(ticket(offset_of(index)) < self.cutoff);
+        let wins = |index| u64::from(self.wants(offset_of(index)));
         let mut winners = (0..hashes.len()).rev().fold(0, |winners, index| winners << 1 | wins(index));
         while winners != 0 {
             self.values.push(sampled(winners.trailing_zeros() as usize));
             winners &= winners - 1;
         }
+    }
+
+    /// Whether so few values get in that a branch on each is predictable.
+    pub(super) fn is_choosy(&self) -> bool {
+        self.cutoff < u64::MAX / 100
+    }
+
+    #[inline(always)]
+    pub(super) fn wants(&self, offset: u64) -> bool {
+        ticket(offset) < self.cutoff
     }
 
     /// Converts the numbers that this window has just added.

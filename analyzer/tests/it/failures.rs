@@ -56,3 +56,12 @@ fn mistakes_are_named_where_they_stand() {
     }
     assert_eq!(failure("{\"a\": [1,\n    2,]}").excerpt.unwrap(), "{\"a\": [1, 2,▶]}");
 }
+
+#[test]
+fn a_place_far_into_a_text_with_any_line_ends() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = format!("[{}\"{}\" x]", format!("\"é\",{line_end}").repeat(300_001), "é".repeat(200_000));
+        let place = failure(text).place.unwrap();
+        assert_eq!((place.line, place.column), (300_002, 200_004), "{line_end:?}");
+    }
+}

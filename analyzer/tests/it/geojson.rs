@@ -82,3 +82,33 @@ fn outside_cases() {
         }
     }
 }
+
+/// Each byte of a position whose shape is known, replaced by each byte that could pass for it.
+#[test]
+fn a_position_is_never_taken_for_one_of_like_shape() {
+    for position in ["[-12.50,3.25]", "[ 10.5, -0.25, 100 ]"] {
+        for (at, byte) in (0..position.len()).flat_map(|at| b"019-.,[] e/:\n".map(|byte| (at, byte))) {
+            let mut odd = position.as_bytes().to_vec();
+            odd[at] = byte;
+            let text = format!("[[{}{},{position}]]", format!("{position},").repeat(4), String::from_utf8_lossy(&odd));
+            let expected = serde_json::from_str::<serde_json::Value>(&text).ok().map(|value| numbers_in(&value));
+            let found = crate::read("ring.json", text.as_str(), &Default::default()).ok();
+            assert_eq!(found.map(|profile| profile.counts.number_count), expected, "{text}");
+        }
+    }
+}
+
+fn numbers_in(value: &serde_json::Value) -> u64 {
+    value.as_array().map_or(1, |items| items.iter().map(numbers_in).sum())
+}
+
+#[test]
+fn half_a_million_coordinates_keep_their_bounds_and_their_count() {
+    let ring = crate::joined(250_000, |n| format!("[{}.{:03},-{}.{:03}]", n / 5000, n % 1000, n % 83, n % 997));
+    let found = collection(&[&format!(r#"{{"type":"LineString","coordinates":[{ring}]}}"#)]);
+    let field = found.field("geometry.coordinates[][]").unwrap();
+    let (numbers, distinct) = (field.numbers.as_ref().unwrap(), field.distinct.unwrap().count as f64);
+
+    assert_eq!([&numbers.min, &numbers.max].map(|end| end.as_ref().unwrap().as_str()), ["-82.996", "49.999"]);
+    assert!((distinct / (50_000.0 + 83.0 * 997.0) - 1.0).abs() < 0.07, "{distinct}");
+}

@@ -42,7 +42,9 @@ fn result(bytes: &[u8], tuning: Tuning, pool: &ThreadPool) -> String {
     let options = Options { read: ReadOptions { tuning, ..ReadOptions::default() }, sample: 7, ..Options::default() };
     let outcome = pool.install(|| Input::bytes("data.json", bytes).profile(&options).remove(0));
     assert!(!matches!(outcome.result, Err(Error::Panic(_))), "{outcome:?}");
-    assert_eq!(outcome.to_json_line(), serde_json::to_string(&outcome).unwrap() + "\n");
+    let mut line = Vec::new();
+    outcome.write_json_line(&mut line);
+    assert_eq!(String::from_utf8(line).unwrap(), serde_json::to_string(&outcome).unwrap() + "\n");
     serde_json::to_string_pretty(&outcome).unwrap()
 }
 

@@ -179,3 +179,24 @@ fn no_values_leaves_no_value_in_any_result() {
         assert!(!["secret", "77.", "770"].iter().any(|value| shown.contains(value)), "{shown}");
     }
 }
+
+#[test]
+fn a_sample_does_not_beat_with_records_of_even_size() {
+    for padding in (0..40).chain([50, 84, 123, 139, 228]) {
+        let options = Options { sample: 600, ..Options::default() };
+        let text = joined(6000, |n| format!("{:padding$}\"{}\"", "", ["aa", "bb", "cc"][n % 3]));
+        let sampled = profile_with(format!("[{text}]"), &options).fields.remove(0);
+        assert_eq!(sampled.commonest.len(), 3);
+        for common in &sampled.commonest {
+            let share = common.count as f64 / sampled.sampled as f64;
+            assert!((0.25..0.42).contains(&share), "{share} of {} with {padding} spaces", common.value);
+        }
+    }
+}
+
+#[test]
+fn extremes_that_differ_only_in_late_digits() {
+    let numbers = |sign: &str| joined(300, |n| format!("{sign}1700000000{:03}", (n * 37 + 5) % 301));
+    assert_eq!(range(&numbers("")), ["1700000000000", "1700000000300"]);
+    assert_eq!(range(&numbers("-")), ["-1700000000300", "-1700000000000"]);
+}

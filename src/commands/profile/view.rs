@@ -45,10 +45,16 @@ enum Form {
 /// Output for some documents, ready to print.
 #[derive(Default)]
 pub struct Page {
-    pub text: String,
+    pub text: Vec<u8>,
     /// Failures that the format has no place for.
     pub complaints: Vec<String>,
     pub total: Total,
+}
+
+impl From<String> for Page {
+    fn from(text: String) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
 }
 
 impl View {
@@ -88,7 +94,7 @@ impl View {
             Form::Csv => profile::csv_headings(),
             _ => String::new(),
         };
-        Page { text, ..Page::default() }
+        text.into()
     }
 
     pub fn closing(&self, total: &Total) -> Page {
@@ -98,7 +104,7 @@ impl View {
             Form::MarkdownLines => total.markdown(),
             _ => String::new(),
         };
-        Page { text, ..Page::default() }
+        text.into()
     }
 
     /// Says what to do with a stored run, where there is a person to read it.
@@ -108,18 +114,18 @@ impl View {
         }
         let next = ["report --open", "families", "sql --list"].map(|command| format!("jhound {command}{db_flag}"));
         let next: String = next.iter().map(|it| format!("  {}\n", self.terminal.paint(Tone::Accent, it))).collect();
-        Page { text: format!("\nStored as run {run}. Next:\n{next}"), ..Page::default() }
+        format!("\nStored as run {run}. Next:\n{next}").into()
     }
 
     pub fn page(&self, documents: impl IntoIterator<Item = Read>) -> Page {
         let mut page = Page::default();
         for read in documents {
             match self.document(read, &mut page) {
-                Ok(text) => page.text += &text,
+                Ok(text) => page.text.extend(text.as_bytes()),
                 Err(complaint) => page.complaints.push(complaint),
             }
             let is_block = matches!(self.form, Form::Text(_) | Form::Chart | Form::Missing | Form::Markdown);
-            page.text.extend((self.many && is_block).then_some('\n'));
+            page.text.extend((self.many && is_block).then_some(b'\n'));
         }
         page
     }
@@ -149,7 +155,11 @@ impl View {
         }
         let terminal = self.terminal;
         Ok(match (&self.form, &outcome.result) {
-            (Form::Json, _) => outcome.to_json_line(),
+            // Straight onto the page, since of thousands of small files this is much of the work.
+            (Form::Json, _) => {
+                outcome.write_json_line(&mut page.text);
+                String::new()
+            }
             (_, Err(error)) => self.failure(&name, &error.into(), matches!(error, Error::Document(_)))?,
             (Form::Text(detail), Ok(profile)) => profile::text(&name, profile, *detail, terminal),
             (Form::Chart, Ok(profile)) => profile::field_chart(&name, profile, &profile.fields[0], terminal),

@@ -1,0 +1,165 @@
+//! A short cut through runs of positions, which are most of the bytes of most GeoJSON.
+//!
+//! Positions come in few shapes, such as `,[-99.999,99.999]`. Each shape is read once. After that, a comparison shows
+//! that a position has it, and the places of its numbers are known. All else, mistakes too, is left to the grammar.
+
+use std::cell::RefCell;
+
+use memchr::memchr2;
+use wide::{bytemuck::cast, u8x16};
+
+use super::{lexer::next_byte, span::NumberSpan};
+use crate::lanes::{Reach, block, fold, non_digits, places_of, vector};
+
+/// A run of arrays of two or three plain numbers that all have one length.
+#[derive(Clone, Copy)]
+pub struct Tuples<'a> {
+    /// The offsets of the first opening bracket, and of the last closing one.
+    pub(crate) first: u64,
+    pub(crate) last: u64,
+    pub(crate) count: usize,
+    pub(crate) width: usize,
+    pub(crate) numbers: &'a [NumberSpan],
+}
+
+const VECTORS: usize = 3;
+/// The most bytes in a shape.
+const LONGEST: usize = 16 * VECTORS;
+
+/// The numbers of one tuple.
+#[derive(Clone, Copy, Default)]
+struct Tuple {
+    numbers: [NumberSpan; 3],
+    width: usize,
+}
+
+/// What may stand at each byte from the end of one tuple to the end of the next.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Shape {
+    least: [u8x16; VECTORS],
+    leeway: [u8x16; VECTORS],
+    /// With places from the start of the shape. One that has not been learnt fits only zeros, which start no tuple.
+    tuple: Tuple,
+}
+
+struct Reader {
+    /// By a hash of where their digits are. A later one pushes out an earlier.
+    shapes: [Shape; 256],
+    numbers: [NumberSpan; 512],
+}
+
+thread_local! {
+    /// Shapes hold for every text, and a small document or a piece of a large one would be over before they paid.
+    static READER: RefCell<Box<Reader>> =
+        RefCell::new(Box::new(Reader { shapes: [Shape::default(); _], numbers: [NumberSpan::default(); _] }));
+}
+
+/// Gives `take` the run of tuples from the opening bracket at `at`, if there is one, and returns its end.
+/// No tuple but the first ends past `limit`.
+#[inline(never)]
+pub(super) fn run(
+    (bytes, base): (&[u8], u64),
+    at: usize,
+    limit: usize,
+    spans_lines: bool,
+    take: impl FnOnce(Tuples<'_>),
+) -> Option<usize> {
+    READER.with_borrow_mut(|reader| {
+        let (end, filled, width) = reader.read_run(bytes, at, limit, spans_lines)?;
+        let (first, last, count) =
+            (base + at as u64, base + end as u64 - 1, if width == 2 { filled / 2 } else { filled / 3 });
+        take(Tuples { first, last, count, width, numbers: &reader.numbers[..filled] });
+        Some(end)
+    })
+}
+
+impl Reader {
+    /// Returns the end of the last tuple, how many numbers there are in all, and how many in each.
+    #[inline(never)]
+    fn read_run(&mut self, bytes: &[u8], at: usize, limit: usize, spans_lines: bool) -> Option<(usize, usize, usize)> {
+        let Self { shapes, numbers } = self;
+        let mut read = |at: usize, room: &mut [NumberSpan; 3]| {
+            let chunk: &Reach = block(bytes, at);
+            let len = (places_of::<VECTORS>(chunk, b']') | 1 << LONGEST).trailing_zeros() as usize + 1;
+            // The shift leaves only the tuple's own bits, and its closing bracket on top.
+            let outline = non_digits::<2>(chunk) << (64 - len);
+            let shape = &mut shapes[(fold(outline, 0x9e37_79b9_7f4a_7c15) >> 24) as u8 as usize];
+            if shape.fits(chunk) {
+                *room = shape.tuple.numbers.map(|number| number.moved_by(at));
+                return Some((at + len, shape.tuple.width));
+            }
+            shape.learn(&bytes[at..], spans_lines, room).map(|(len, width)| {
+                *room = room.map(|number| number.moved_by(at));
+                (at + len, width)
+            })
+        };
+        let (mut end, mut filled, mut width) = (at, 0, 0);
+        while let Some(room) = numbers.get_mut(filled..).and_then(<[_]>::first_chunk_mut) {
+            match read(end, room) {
+                Some((next, own)) if filled == 0 || (own == width && next <= limit) => {
+                    (end, filled, width) = (next, filled + own, own);
+                }
+                _ => break,
+            }
+            if bytes[end] != b',' {
+                break;
+            }
+        }
+        (filled > 0).then_some((end, filled, width))
+    }
+}
+
+impl Shape {
+    #[inline(always)]
+    fn fits(&self, chunk: &Reach) -> bool {
+        let mut excess = u8x16::default();
+        for index in 0..VECTORS {
+            // What is below the least wraps round to the top.
+            excess |= (vector(chunk, 16 * index) - self.least[index]).saturating_sub(self.leeway[index]);
+        }
+        excess == u8x16::default()
+    }
+
+    /// Reads the tuple that starts a text, or follows the comma that does, and takes its shape if that is short enough.
+    /// Returns its end and its width.
+    #[inline(never)]
+    fn learn(&mut self, text: &[u8], spans_lines: bool, room: &mut [NumberSpan; 3]) -> Option<(usize, usize)> {
+        let (tuple, len) = Tuple::read(text, spans_lines)?;
+        *room = tuple.numbers;
+        // A shape with a line end in it would not hold for JSON Lines.
+        if len <= LONGEST && memchr2(b'\n', b'\r', &text[..len]).is_none() {
+            let (mut least, mut leeway) = ([0; LONGEST], [u8::MAX; LONGEST]);
+            least[..len].copy_from_slice(&text[..len]);
+            leeway[..len].fill(0);
+            for number in &tuple.numbers[..tuple.width] {
+                for at in (number.digits_start()..number.end()).filter(|&at| text[at] != b'.') {
+                    (least[at], leeway[at]) = (b'0', 9);
+                }
+                if number.whole_digits() > 1 {
+                    (least[number.digits_start()], leeway[number.digits_start()]) = (b'1', 8);
+                }
+            }
+            *self = Self { least: cast(least), leeway: cast(leeway), tuple };
+        }
+        Some((len, tuple.width))
+    }
+}
+
+impl Tuple {
+    fn read(text: &[u8], spans_lines: bool) -> Option<(Self, usize)> {
+        let (mut at, b'[') = next_byte(text, usize::from(text[0] == b','), spans_lines) else { return None };
+        let mut numbers = [NumberSpan::default(); 3];
+        for index in 0..numbers.len() {
+            let (start, _) = next_byte(text, at + 1, spans_lines);
+            let (number, end) = NumberSpan::read(block(text, start), start)?;
+            numbers[index] = number.at_index(index as u64);
+            match next_byte(text, end, spans_lines) {
+                (comma, b',') => at = comma,
+                (closer, b']') if index > 0 => return Some((Self { numbers, width: index + 1 }, closer + 1)),
+                _ => break,
+            }
+        }
+        None
+    }
+}
