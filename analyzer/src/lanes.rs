@@ -41,7 +41,7 @@ pub(crate) fn digits(lanes: u8x16) -> u8x16 {
 
 /// The bits of the first `VECTORS` times sixteen bytes, from a test of each sixteen.
 #[inline(always)]
-fn mask<const VECTORS: usize>(bytes: &[u8], test: impl Fn(u8x16) -> u32) -> u64 {
+pub(crate) fn mask<const VECTORS: usize>(bytes: &[u8], test: impl Fn(u8x16) -> u32) -> u64 {
     let mut mask = 0;
     for index in 0..VECTORS {
         mask |= u64::from(test(vector(bytes, 16 * index))) << (16 * index);

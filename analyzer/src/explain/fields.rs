@@ -129,24 +129,21 @@ impl<'a> Listing<'a> {
             () => node.counts.present_rows,
         });
         let first_odd = first_odd(node);
-        *field = Field {
-            path: entry.path.clone(),
-            missing: if name.is_some() && !node.place.is_row { self.missing(entry.id) } else { Vec::new() },
-            name,
-            present: node.counts.present,
-            absent: tree.record_count() - node.counts.present,
-            present_rows,
-            absent_rows: present_rows.map(|present| self.row_count.saturating_sub(present)),
-            counts: counts_of(node),
-            required: self.is_required(entry.id),
-            mixed: first_odd.is_some(),
-            first_odd,
-            duplicate_keys: node.counts.repeats.count,
-            true_count: if self.outline.shows_values { node.counts.trues } else { 0 },
-            array_lengths: node.seen(Type::Array).any().then_some(node.counts.array_lengths.0),
-            example_keys: if self.outline.shows_values { node.example_keys.clone() } else { Vec::new() },
-            ..Field::default()
-        };
+        field.path.clone_from(&entry.path);
+        if name.is_some() && !node.place.is_row {
+            field.missing = self.missing(entry.id);
+        }
+        (field.name, field.counts, field.required) = (name, counts_of(node), self.is_required(entry.id));
+        (field.present, field.absent) = (node.counts.present, tree.record_count() - node.counts.present);
+        field.present_rows = present_rows;
+        field.absent_rows = present_rows.map(|present| self.row_count.saturating_sub(present));
+        (field.mixed, field.first_odd) = (first_odd.is_some(), first_odd);
+        field.duplicate_keys = node.counts.repeats.count;
+        field.array_lengths = node.seen(Type::Array).any().then_some(node.counts.array_lengths.0);
+        if self.outline.shows_values {
+            field.true_count = node.counts.trues;
+            field.example_keys.clone_from(&node.example_keys);
+        }
         summary::add_figures(field, node, self.outline, scratch)
     }
 

@@ -1,6 +1,6 @@
 //! Where each token ends. The text is padded with zeros, which end every token, so nothing here tests for its end.
 
-use super::{Form, Mistake};
+use super::{Form, Mistake, escapes::escaped_string_end};
 use crate::lanes::{Reach, block, byte_set, places_of, string_stops, vector};
 
 /// A mistake and its index. At the end of the window it means only that more text is needed.
@@ -67,36 +67,6 @@ pub(super) fn string_end(bytes: &[u8], at: usize) -> Result<(usize, bool), Stuck
         (end, b'"') => Ok((end, false)),
         (escape, _) => Ok((escaped_string_end(bytes, escape)?, true)),
     }
-}
-
-#[inline(never)]
-fn escaped_string_end(bytes: &[u8], mut at: usize) -> Result<usize, Stuck> {
-    while bytes[at] != b'"' {
-        at = escape_end(bytes, at)?;
-        // In some scripts every character is an escape.
-        if bytes[at] != b'\\' {
-            at = string_stop(bytes, at).0;
-        }
-    }
-    Ok(at)
-}
-
-/// By tables, since which escape comes next is a coin toss.
-#[inline(always)]
-fn escape_end(bytes: &[u8], at: usize) -> Result<usize, Stuck> {
-    const HEX: [bool; 256] = byte_set(b"0123456789abcdefABCDEF");
-    const SHORT: [bool; 256] = byte_set(b"\"\\/bfnrt");
-    let &[first, kind, ref hex @ ..] = block::<6>(bytes, at);
-    let is_unit = hex.iter().fold(kind == b'u', |all, &digit| all & HEX[usize::from(digit)]);
-    if (first == b'\\') & (is_unit | SHORT[usize::from(kind)]) {
-        return Ok(at + 2 + 4 * usize::from(is_unit));
-    }
-    let good_digits = hex.iter().take_while(|digit| digit.is_ascii_hexdigit()).count();
-    Err(match (first, kind) {
-        (b'\\', b'u') => (Mistake::BadEscape, at + 2 + good_digits),
-        (b'\\', _) => (Mistake::BadEscape, at + 1),
-        _ => (Mistake::ControlCharacter, at),
-    })
 }
 
 /// The end of any number, `NaN` and the infinities too, and how it is written.

@@ -20,6 +20,7 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod escapes;
 mod grammar;
 mod layout;
 mod lexer;
@@ -33,14 +34,8 @@ mod token;
 mod tuples;
 mod visitor;
 
-pub use self::{
-    grammar::MAX_NESTING,
-    layout::scan_str,
-    mistake::Mistake,
-    token::{Form, Number, Part, Text},
-    visitor::{BadLine, Visitor},
-};
 pub(crate) use self::{
+    escapes::{Hazards, unescape, whole_escapes},
     grammar::{Position, Stop},
     layout::Census,
     lexer::number_end,
@@ -48,7 +43,13 @@ pub(crate) use self::{
     members::{Members, Scalar},
     scanner::{Broken, LONG_STRING, Pause, Scanner},
     span::{Extent, NumberSpan, StringSpan},
-    token::{Hazards, unescape, whole_escapes},
     tuples::Tuples,
     visitor::Ignore,
+};
+pub use self::{
+    grammar::MAX_NESTING,
+    layout::scan_str,
+    mistake::Mistake,
+    token::{Form, Number, Part, Text},
+    visitor::{BadLine, Visitor},
 };

@@ -4,7 +4,7 @@ use std::io::{BufReader, Read};
 
 use serde::de::DeserializeOwned;
 
-use super::{unescape, whole_escapes};
+use super::{token::decode, whole_escapes};
 use crate::{Document, Error, lanes::is_verbatim};
 
 impl Document {
@@ -19,7 +19,7 @@ impl Document {
                     str::from_utf8(raw).or_else(|cut| str::from_utf8(&raw[..cut.valid_up_to()])).unwrap_or_default();
                 let mut text = raw.to_owned();
                 if !is_verbatim(raw.as_bytes()) {
-                    unescape(raw, &mut text);
+                    decode(raw, &mut text);
                 }
                 text
             }

@@ -2,7 +2,7 @@
 
 use memchr::memchr;
 
-use super::{NumberSpan, StringSpan};
+use super::{NumberSpan, StringSpan, escapes::read_escape};
 use crate::lanes::{Padded, string_stops, vector};
 
 /// A key or a string value.
@@ -60,7 +60,7 @@ impl<'a> Text<'a> {
         if !self.escaped {
             return self.raw();
         }
-        unescape(self.raw(), scratch);
+        decode(self.raw(), scratch);
         scratch
     }
 
@@ -106,75 +106,16 @@ fn plain_len(raw: &[u8]) -> usize {
     }
 }
 
-/// What the escapes of a string stood for that other tools trip over.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Hazards {
-    pub(crate) nul: bool,
-    pub(crate) lone_surrogate: bool,
-}
-
-/// Replaces `text` with a string's raw text, unescaped.
-pub(crate) fn unescape(raw: &str, text: &mut String) -> Hazards {
-    let mut hazards = Hazards::default();
+/// Replaces `text` with a string's raw text, unescaped. A lone surrogate becomes U+FFFD.
+pub(super) fn decode(raw: &str, text: &mut String) {
     text.clear();
     for part in parts(raw) {
         match part {
             Part::Plain(plain) => text.push_str(plain),
-            Part::Escaped(c) => {
-                hazards.nul |= c == '\0';
-                text.push(c);
-            }
-            Part::LoneSurrogate(_) => {
-                hazards.lone_surrogate = true;
-                text.push(char::REPLACEMENT_CHARACTER);
-            }
+            Part::Escaped(c) => text.push(c),
+            Part::LoneSurrogate(_) => text.push(char::REPLACEMENT_CHARACTER),
         }
     }
-    hazards
-}
-
-/// Reads an escape that the scanner has validated, and returns its length too.
-#[inline(always)]
-fn read_escape(bytes: &[u8]) -> (Part<'static>, usize) {
-    let unit = |at: usize| match bytes.get(at..at + 6) {
-        // The low four bits of a digit are its value; those of a letter, which has bit 6 set, are nine short.
-        Some([b'\\', b'u', hex @ ..]) => {
-            Some(hex.iter().fold(0, |unit, &h| unit << 4 | u32::from((h & 15) + 9 * (h >> 6))))
-        }
-        _ => None,
-    };
-    let Some(first) = unit(0) else {
-        let escaped = match bytes[1] {
-            b'n' => b'\n',
-            b'r' => b'\r',
-            b't' => b'\t',
-            b'b' => 8,
-            b'f' => 12,
-            itself => itself,
-        };
-        return (Part::Escaped(escaped.into()), 2);
-    };
-    if let Some(c) = char::from_u32(first) {
-        return (Part::Escaped(c), 6);
-    }
-    match char::decode_utf16([first as u16, unit(6).unwrap_or(0) as u16]).next() {
-        Some(Ok(c)) => (Part::Escaped(c), 12),
-        _ => (Part::LoneSurrogate(first as u16), 6),
-    }
-}
-
-/// How much of a string's text can be read alone: up to its closing quote, or to an escape that may be cut short.
-pub(crate) fn whole_escapes(raw: &[u8], is_whole: bool) -> usize {
-    const PAIR: usize = 12;
-    let mut at = 0;
-    while let Some(found) = memchr::memchr2(b'\\', b'"', &raw[at..]) {
-        at += found;
-        if raw[at] == b'"' || (at + PAIR > raw.len() && !is_whole) {
-            return at;
-        }
-        at += read_escape(&raw[at..]).1;
-    }
-    raw.len()
 }
 
 /// A number.

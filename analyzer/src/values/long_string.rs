@@ -2,7 +2,10 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
-use crate::scan::{Hazards, unescape};
+use crate::{
+    lanes::Padded,
+    scan::{Hazards, unescape},
+};
 
 pub(crate) struct LongString {
     pub(super) offset: u64,
@@ -21,13 +24,13 @@ impl LongString {
         Self { offset, chars: 0, hazards: Hazards::default(), hasher: DefaultHasher::new(), outline: Vec::new() }
     }
 
-    pub(crate) fn push(&mut self, raw: &str, scratch: &mut String) {
-        let hazards = unescape(raw, scratch);
+    pub(crate) fn push(&mut self, raw: Padded<'_>, scratch: &mut Vec<u8>) {
+        let (text, hazards) = unescape(raw, scratch);
         self.hazards.nul |= hazards.nul;
         self.hazards.lone_surrogate |= hazards.lone_surrogate;
-        self.chars += bytecount::num_chars(scratch.as_bytes()) as u64;
-        self.hasher.write(scratch.as_bytes());
-        for byte in scratch.bytes() {
+        self.chars += bytecount::num_chars(text.text()) as u64;
+        self.hasher.write(text.text());
+        for &byte in text.text() {
             if self.outline.len() > LONGEST_OUTLINE {
                 break;
             }

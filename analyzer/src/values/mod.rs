@@ -60,14 +60,14 @@ impl<'a> Source<'a> {
 
 /// Room that one batch after another uses.
 pub(crate) struct Scratch {
-    pub(crate) text: String,
+    pub(crate) text: Vec<u8>,
     hashes: [u64; CHUNK],
     ranks: [Rank; CHUNK],
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { text: String::new(), hashes: [0; CHUNK], ranks: [Rank::default(); CHUNK] }
+        Self { text: Vec::new(), hashes: [0; CHUNK], ranks: [Rank::default(); CHUNK] }
     }
 }
 

@@ -32,7 +32,7 @@ impl StringTally {
     }
 
     /// Writes each string's hash too. Two loops, each small enough to keep what it needs in registers.
-    pub(super) fn add(&mut self, spans: &[StringSpan], source: Source<'_>, hashes: &mut [u64], scratch: &mut String) {
+    pub(super) fn add(&mut self, spans: &[StringSpan], source: Source<'_>, hashes: &mut [u64], scratch: &mut Vec<u8>) {
         let mut done = self.measure_plain(spans, source, hashes);
         while let Some(&span) = spans.get(done) {
             hashes[done] = self.add_escaped_or_long(span, source, scratch);
@@ -64,16 +64,16 @@ impl StringTally {
     }
 
     #[inline(never)]
-    fn add_escaped_or_long(&mut self, span: StringSpan, source: Source<'_>, scratch: &mut String) -> u64 {
-        let (raw, offset) = (&source.text[span.start()..][..span.raw_len()], source.quote_offset(span));
-        if raw.len() > LONG_STRING {
+    fn add_escaped_or_long(&mut self, span: StringSpan, source: Source<'_>, scratch: &mut Vec<u8>) -> u64 {
+        let (raw, offset) = (source.padded(span.start(), span.raw_len()), source.quote_offset(span));
+        if raw.len > LONG_STRING {
             let mut string = LongString::new(offset);
             string.push(raw, scratch);
             self.add_long(&string);
             return string.hash();
         }
-        self.add_hazards(unescape(raw, scratch), offset);
-        let text = Padded::in_place(scratch);
+        let (text, hazards) = unescape(raw, scratch);
+        self.add_hazards(hazards, offset);
         self.classify(text, offset);
         measure(text, &mut self.lengths)
     }
