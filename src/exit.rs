@@ -1,6 +1,10 @@
 //! How a command ends: its exit status, and one line for an error.
 
-use std::{fmt, io, process::ExitCode};
+use std::{
+    fmt, io,
+    process::ExitCode,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 /// The status of a command that could not finish.
 const UNFINISHED: u8 = 3;
@@ -37,13 +41,24 @@ pub fn usage(message: impl fmt::Display) -> anyhow::Error {
     Refusal { status: 2, message: message.to_string() }.into()
 }
 
+/// Rust reports a failed allocation and then aborts. That is no bug of ours, and wants a status in place of a core dump.
+pub fn end_aborts_as_unfinished() {
+    let always = Arc::new(AtomicBool::new(true));
+    // Without it, the process only ends less tidily.
+    let _ = signal_hook::flag::register_conditional_shutdown(signal_hook::consts::SIGABRT, UNFINISHED.into(), always);
+}
+
 pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
     ExitCode::from(match result {
         Ok(Status::Done) => 0,
         Ok(Status::Failed) => 1,
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
-            complain(format_args!("{error:#}"));
+            let cause = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>());
+            let is_of_output =
+                error.chain().len() == 1 && cause.is_some_and(|cause| cause.kind() == io::ErrorKind::StorageFull);
+            let doing = if is_of_output { "cannot write the output: " } else { "" };
+            complain(format_args!("{doing}{error:#}{}", cause.map_or("", jhound_analyzer::words::remedy)));
             error.downcast_ref::<Refusal>().map_or(UNFINISHED, |refusal| refusal.status)
         }
     })

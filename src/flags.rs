@@ -34,15 +34,11 @@ impl ReadFlags {
         ReadOptions { encoding: self.encoding, lines: self.lines, max_size, ..default }
     }
 
-    /// Sizes the process's thread pool. Without `--threads` it starts when it is first needed.
-    pub fn set_threads(&self) -> anyhow::Result<()> {
-        if let Some(threads) = self.threads {
-            let started = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
-            started.map_err(|why| {
-                anyhow::anyhow!("cannot start {threads} threads: {why}; ask for fewer with --threads")
-            })?;
-        }
-        Ok(())
+    /// Starts the process's thread pool.
+    pub fn start_threads(&self) -> anyhow::Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get));
+        pool.build_global()
+            .map_err(|why| anyhow::anyhow!("cannot start the threads: {why}; ask for fewer with --threads"))
     }
 }
 

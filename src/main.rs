@@ -24,5 +24,6 @@ use clap::Parser;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    exit::end_aborts_as_unfinished();
     exit::finish(commands::Cli::parse().run())
 }

@@ -27,31 +27,23 @@ pub struct PickFlags {
     db: DbFlag,
 }
 
-/// What the flags and the arguments name.
-pub struct Picked {
-    pub files: Vec<(Source, Members)>,
-    /// A complaint for each folder with nothing to read.
-    pub complaints: Vec<String>,
-}
-
-/// Which members of a zip to read; all, if none are named.
-type Members = Vec<String>;
-
 impl PickFlags {
-    pub fn find(&self, arguments: &[PathBuf]) -> anyhow::Result<Picked> {
-        let mut files = self.family.as_ref().map_or_else(|| Ok(Vec::new()), |id| self.family_files(id))?;
-        let Sources { found, complaints, .. } = Sources::find(arguments)?;
-        files.extend(found.into_iter().map(|source| (source, Members::new())));
+    pub fn find(&self, arguments: &[PathBuf]) -> anyhow::Result<Sources> {
+        let mut sources = Sources::find(arguments)?;
+        let files = &mut sources.found;
+        if let Some(id) = &self.family {
+            files.extend(self.family_files(id)?);
+        }
         let count = files.len() as u64;
-        files.retain(|(source, _)| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&source.name())));
+        files.retain(|source| self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&source.name())));
         if files.is_empty() && count > 0 {
             return Err(exit::usage(format!("--match matches none of {}", human::plural(count, "file"))));
         }
-        Ok(Picked { files, complaints })
+        Ok(sources)
     }
 
     /// Each file once, with the members that belong to the family if it is a zip.
-    fn family_files(&self, id: &str) -> anyhow::Result<Vec<(Source, Members)>> {
+    fn family_files(&self, id: &str) -> anyhow::Result<Vec<Source>> {
         let everything = Scope { include_private: true, ..Scope::default() };
         let family = self.db.read(async |store| Ok(store.family(&everything, id).await?))?;
         let family =
@@ -62,9 +54,9 @@ impl PickFlags {
             let kept = std::iter::once(member).chain(duplicates).find_map(|copy| Some((copy, copy.file.as_ref()?)));
             let (copy, file) =
                 kept.with_context(|| format!("{} was not kept; crawl again with --keep", member.name))?;
-            let source = || (Source::Local(Input::file(file).named(&copy.url)), Vec::new());
-            files.entry(file).or_insert_with(source).1.extend(copy.member.clone());
+            let input = || (Input::file(file).named(&copy.url), Vec::new());
+            files.entry(file).or_insert_with(input).1.extend(copy.member.clone());
         }
-        Ok(files.into_values().collect())
+        Ok(files.into_values().map(|(input, members)| Source::Local(input.only(members))).collect())
     }
 }

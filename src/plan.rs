@@ -2,13 +2,14 @@
 
 use std::{fs, path::PathBuf};
 
-use jhound_analyzer::Options;
-use jhound_tables::{Dialect, Error, Inputs, Mapping, Plan, PlanOptions, TableName};
+use jhound_analyzer::{Input, Options};
+use jhound_tables::{Dialect, Error, Mapping, Plan, PlanOptions, TableName};
 
 use crate::{
     exit,
     flags::{ProfileFlags, ReadFlags},
-    pick::{PickFlags, Picked},
+    pick::PickFlags,
+    source::{Source, Sources},
 };
 
 /// Which documents to read.
@@ -44,19 +45,16 @@ pub struct PlanFlags {
 }
 
 impl InputFlags {
-    pub fn open(&self, options: &Options) -> anyhow::Result<Inputs> {
-        let Picked { files, complaints } = self.pick.find(&self.inputs)?;
+    pub fn open(&self, options: &Options) -> anyhow::Result<Vec<Input>> {
+        let Sources { found, complaints, .. } = self.pick.find(&self.inputs)?;
         if let Some(complaint) = complaints.first() {
             return Err(exit::failed(complaint));
         }
-        let mut inputs = Inputs::default();
-        for (source, members) in files {
+        let fetch = |source: Source| {
             let name = source.name().into_owned();
-            let input =
-                source.fetch(options.read.max_size)?.map_err(|fault| exit::failed(format!("{name}: {fault}")))?;
-            inputs.push(input, members);
-        }
-        Ok(inputs)
+            source.fetch(options.read.max_size)?.map_err(|fault| exit::failed(format!("{name}: {fault}")))
+        };
+        found.into_iter().map(fetch).collect()
     }
 
     /// The name that suits a table of these inputs.
@@ -74,9 +72,9 @@ impl InputFlags {
 }
 
 impl PlanFlags {
-    /// Also sizes the thread pool.
+    /// Also starts the thread pool.
     pub fn profile_options(&self) -> anyhow::Result<Options> {
-        self.read.set_threads()?;
+        self.read.start_threads()?;
         Ok(self.profile.options(&self.read))
     }
 

@@ -62,6 +62,11 @@ impl Source {
         }
     }
 
+    pub fn is_small(&self) -> bool {
+        let Self::Local(input) = self else { return false };
+        input.path().and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() < 64 << 10)
+    }
+
     /// Downloads it if it is an address. The inner error is the server's doing, and the outer is ours.
     pub fn fetch(self, max_size: u64) -> jhound_pipeline::Result<Result<Input, Fault>> {
         match self {

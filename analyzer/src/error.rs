@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Place;
+use crate::{Place, words::remedy};
 
 /// Why reading an input gave no result.
 #[derive(Debug, thiserror::Error)]
@@ -13,8 +13,8 @@ pub enum Error {
     #[error(transparent)]
     Document(#[from] Box<Failure>),
     /// The machine is at fault: a missing file, or a full disk under the spool.
-    #[error(transparent)]
-    Io(#[from] io::Error),
+    #[error("{}{}", .0, remedy(.0))]
+    Io(io::Error),
     /// [`Options::rows`](crate::Options::rows) names nothing in this document.
     #[error("no array or map at {path}; leave out --rows to see the paths")]
     NoSuchRows {
@@ -35,6 +35,12 @@ impl Error {
             Self::NoSuchRows { .. } => "no_such_rows",
             Self::Panic(_) => "crashed",
         }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
     }
 }
 

@@ -1,4 +1,6 @@
-//! Counts as people write them, for findings here and for reports.
+//! What several crates need in order to write for people: counts, advice, and cells of a spreadsheet.
+
+use std::io;
 
 /// A whole number with grouped digits.
 pub fn count(number: u64) -> String {
@@ -34,4 +36,24 @@ pub fn percent(part: u64, whole: u64) -> String {
         100 if part < whole => ">99%".into(),
         share => format!("{share}%"),
     }
+}
+
+/// What to do about an error of the operating system, to follow its message. Empty where nothing is sure to help.
+pub fn remedy(error: &io::Error) -> &'static str {
+    use io::ErrorKind::*;
+    match error.kind() {
+        _ if error.raw_os_error().is_none() => "",
+        NotFound | NotADirectory => "; check the path",
+        IsADirectory => "; name a file",
+        PermissionDenied | ReadOnlyFilesystem => "; check its permissions, or name another place",
+        StorageFull | QuotaExceeded | FileTooLarge => "; free some space and try again",
+        _ => "",
+    }
+}
+
+/// Whether a spreadsheet would run a cell of CSV, where it should show it. A negative number is only shown.
+pub fn is_formula(cell: &str) -> bool {
+    let is_number = |digits: &str| digits.starts_with(|c: char| c.is_ascii_digit()) && digits.parse::<f64>().is_ok();
+    cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        && !cell.strip_prefix('-').is_some_and(is_number)
 }

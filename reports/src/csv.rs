@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use jhound_analyzer::words::is_formula;
+
 use crate::printable;
 
 /// One line of CSV, with its line end.
@@ -45,7 +47,5 @@ fn harmless(cell: &str) -> Cow<'_, str> {
         Cow::Owned(_) => cell.split('\n').map(printable).collect::<Vec<_>>().join("\n").into(),
         unchanged => unchanged,
     };
-    let is_number = || cell.ends_with(|c: char| c.is_ascii_digit()) && cell.parse::<f64>().is_ok();
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_number();
-    if is_formula { format!("'{cell}").into() } else { cell }
+    if is_formula(&cell) { format!("'{cell}").into() } else { cell }
 }

@@ -70,7 +70,7 @@ struct AuditOptions {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let config = Config::load(&args)?;
-    config.shared.read.set_threads()?;
+    config.shared.read.start_threads()?;
     match config.audit.schedule.clone().filter(|_| !args.once) {
         Some(schedule) => Session::run(async |session| repeat(session, &schedule, &args, config).await),
         None => Session::run(async |session| audit(session, &config).await),

@@ -53,7 +53,7 @@ pub fn run(Args { portals, db, dry_run, options, summary }: Args) -> anyhow::Res
         });
     }
 
-    options.read.set_threads()?;
+    options.read.start_threads()?;
     let (location, mut summaries) = (db.location()?, Vec::new());
     let crawled = Session::run(async |session| {
         let work = async |store: &Store| crawl_all(session, store, &targets, summary.quiet, &mut summaries).await;

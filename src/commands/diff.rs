@@ -98,7 +98,7 @@ impl Compared {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    args.read.set_threads()?;
+    args.read.start_threads()?;
     let (compared, all_read) = match args.old.as_deref().zip(args.new.as_deref()) {
         Some((old, new)) => compare_files(&args, old, new)?,
         None => (args.db.read(async |store| compare_runs(&args, store).await)?, true),

@@ -73,7 +73,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if sources.is_empty() {
         return Ok(Status::Failed);
     }
-    args.read.set_threads()?;
+    // Starting threads would take longer than one small file does.
+    if args.read.threads.is_some() || !matches!(&sources[..], [only] if only.is_small()) {
+        args.read.start_threads()?;
+    }
     let folder = args.inputs.first().filter(|only| args.inputs.len() == 1 && only.is_dir()).map(PathBuf::as_path);
     let run = location.as_ref().map(|location| LocalRun::begin(location, folder, &options)).transpose()?;
     let profile = |source: Source| source.profile(&options, run.as_ref());

@@ -13,8 +13,9 @@ use jhound_reports::{human, printable};
 use crate::{
     exit::{self, Status},
     flags::ReadFlags,
-    pick::{PickFlags, Picked},
+    pick::PickFlags,
     replace::Replacement,
+    source::Sources,
 };
 
 /// Reshape and clean JSON with a JOLT spec
@@ -66,11 +67,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         return Err(exit::usage("name a file to transform after the spec, or pipe one in"));
     }
     let picked = if is_piped { args.pick.find(&["-".into()])? } else { args.pick.find(&args.inputs)? };
-    args.read.set_threads()?;
+    args.read.start_threads()?;
     let Some(path) = &args.out else { return Ok(args.transform_all(&jolt, picked, io::stdout().lock())?) };
     let cannot_write = || format!("cannot write {}", path.display());
     let mut file = Replacement::begin(path).with_context(cannot_write)?;
-    let status = args.transform_all(&jolt, picked, &mut file).with_context(cannot_write)?;
+    let status = args.transform_all(&jolt, picked, file.writer()).with_context(cannot_write)?;
     match status {
         Status::Done => file.commit().with_context(cannot_write)?,
         Status::Failed => {
@@ -110,19 +111,18 @@ impl Args {
     }
 
     /// Goes on after an input that fails. The error is one of writing.
-    fn transform_all(&self, jolt: &Jolt, picked: Picked, out: impl Write) -> io::Result<Status> {
+    fn transform_all(&self, jolt: &Jolt, picked: Sources, out: impl Write) -> io::Result<Status> {
         let (options, read, mut out) = (self.options(), self.read.options(), BufWriter::new(out));
         picked.complaints.iter().for_each(exit::complain);
         let mut failed = !picked.complaints.is_empty();
-        for (source, members) in picked.files {
+        for source in picked.found {
             let name = source.name().into_owned();
             let input = source.fetch(read.max_size).map_err(anyhow::Error::from).and_then(|fetched| Ok(fetched?));
             let Ok(input) = input.inspect_err(|error| exit::complain(format_args!("{name}: {error:#}"))) else {
                 failed = true;
                 continue;
             };
-            let is_wanted = |member: &String| members.is_empty() || members.contains(member);
-            for document in input.open(&read).filter(|document| document.member.as_ref().is_none_or(is_wanted)) {
+            for document in input.open(&read) {
                 let result =
                     document.result.map_err(Error::Read).and_then(|it| jolt.transform(&it, &options, &mut out));
                 out.flush()?;

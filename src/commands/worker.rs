@@ -38,7 +38,7 @@ pub fn run(Args { db, connections, threads, access }: Args) -> anyhow::Result<St
         // Opening it would leave an empty database behind.
         return Err(exit::usage(Error::NeedsPostgres));
     }
-    ReadFlags { threads, ..ReadFlags::default() }.set_threads()?;
+    ReadFlags { threads, ..ReadFlags::default() }.start_threads()?;
     Session::run(async |session| {
         let worker = Worker { connections, access, observer: notices(), stop: session.stop.clone() };
         session.with_store(&location, async |store: &Store| Ok(worker.run(store).await?)).await

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
-    Cause, DocumentId, Family, Problem, ResourceKey, Result, RunId, RunKind, RunStatus, Scope, State, Store, Verdict,
+    Cause, DocumentId, Family, ResourceKey, Result, RunId, RunKind, RunStatus, Scope, State, Store, Verdict,
     db::{Param, params},
 };
 
@@ -165,8 +165,7 @@ impl Store {
 
     /// Parses a stored profile.
     pub fn parse_profile(&self, stored: &StoredProfile) -> Result<Profile> {
-        let damaged = |error| self.location().error(Problem::Damaged(format!("a stored profile: {error}")));
-        serde_json::from_str(&stored.profile).map_err(damaged)
+        serde_json::from_str(&stored.profile).map_err(|error| self.error(error))
     }
 
     async fn recent_runs(&self, scope: &Scope) -> Result<Vec<PastRun>> {

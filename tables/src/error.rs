@@ -82,7 +82,7 @@ pub enum Error {
     #[error("another load is writing to {0}; run this again when it has finished")]
     Busy(PathBuf),
     /// A file could not be written.
-    #[error("{path}: {error}")]
+    #[error("{path}: {error}{}", jhound_analyzer::words::remedy(error))]
     File {
         /// The file or folder.
         path: PathBuf,

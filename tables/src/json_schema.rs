@@ -1,14 +1,14 @@
 //! JSON Schema, draft 2020-12.
 
-use jhound_analyzer::Options;
+use jhound_analyzer::{Input, Options};
 use serde_json::{Map, Value};
 
-use crate::{Inputs, Result, shape::Shape, sources::Sources, survey::Survey};
+use crate::{Result, shape::Shape, sources::Sources, survey::Survey};
 
 /// The schema that all the inputs satisfy: of the whole text where that is one value, else of each of its values.
 ///
 /// Malformed lines are an error, unless `skip_bad`.
-pub fn json_schema(inputs: Inputs, options: &Options, skip_bad: bool) -> Result<Value> {
+pub fn json_schema(inputs: Vec<Input>, options: &Options, skip_bad: bool) -> Result<Value> {
     let mut all = Shape::default();
     let survey = |document: &_| Survey::of(document, options);
     Sources::open(inputs, &options.read, survey, |_, survey| {

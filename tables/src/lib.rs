@@ -24,7 +24,6 @@ pub use crate::{
     mapping::Mapping,
     names::TableName,
     plan::{Note, Plan, PlanOptions},
-    sources::Inputs,
     table::Dialect,
     target::{FileFormat, Mode, Receipt, Target},
     trino::{Fault, Trino, trino},

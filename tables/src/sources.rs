@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use jhound_analyzer::{Document, Input, Outcome, ReadOptions};
+use jhound_analyzer::{Document, Input, ReadOptions};
 use rayon::prelude::*;
 
 use crate::{Error, Result};
@@ -11,26 +11,6 @@ use crate::{Error, Result};
 const KEPT_OPEN: usize = 16;
 /// Inputs examined side by side, which bounds the results that wait to be merged.
 const AT_ONCE: usize = 128;
-
-/// What to read, in order.
-#[derive(Default)]
-pub struct Inputs(Vec<(Input, Members)>);
-
-/// Which members of a zip to read; all, if none are named.
-type Members = Vec<String>;
-
-impl Inputs {
-    /// Adds an input. Of a zip, only the `members` are read, if any are named.
-    pub fn push(&mut self, input: Input, members: Vec<String>) {
-        self.0.push((input, members));
-    }
-}
-
-impl From<Vec<Input>> for Inputs {
-    fn from(inputs: Vec<Input>) -> Self {
-        Self(inputs.into_iter().map(|input| (input, Members::new())).collect())
-    }
-}
 
 /// Which document this is.
 #[derive(Debug, Clone)]
@@ -56,13 +36,13 @@ struct Opened {
 
 enum Documents {
     Kept(Vec<Document>),
-    Closed(PathBuf, Members),
+    Closed(Input),
 }
 
 impl Sources {
     /// Opens the inputs and runs `examine` on each document in parallel. `collect` gets the results in order.
     pub fn open<T: Send>(
-        Inputs(inputs): Inputs,
+        inputs: Vec<Input>,
         options: &ReadOptions,
         examine: impl Fn(&Document) -> Result<T> + Sync,
         mut collect: impl FnMut(&Source, T) -> Result<()>,
@@ -98,8 +78,8 @@ impl Sources {
         for Opened { sources, documents } in &self.inputs {
             match documents {
                 Documents::Kept(documents) => sources.iter().zip(documents).try_for_each(|(s, d)| read(s, Ok(d)))?,
-                Documents::Closed(path, members) => {
-                    let mut again = documents_of(Input::file(path), members, &self.options);
+                Documents::Closed(input) => {
+                    let mut again = input.again().into_iter().flat_map(|input| input.open(&self.options));
                     for source in sources {
                         match again.next().map(|outcome| outcome.result) {
                             Some(Ok(document)) => read(source, Ok(&document))?,
@@ -114,13 +94,8 @@ impl Sources {
     }
 }
 
-fn documents_of(input: Input, members: &Members, options: &ReadOptions) -> impl Iterator<Item = Outcome<Document>> {
-    let is_wanted = |member: &String| members.is_empty() || members.contains(member);
-    input.open(options).filter(move |outcome| outcome.member.as_ref().is_none_or(is_wanted))
-}
-
 fn open<T>(
-    (input, members): (Input, Members),
+    input: Input,
     options: &ReadOptions,
     few: bool,
     examine: impl Fn(&Document) -> Result<T>,
@@ -131,8 +106,9 @@ fn open<T>(
         address if address.contains("://") => Some(address.to_owned()),
         _ => file.as_ref().and_then(|file| Some(fs::canonicalize(file).ok()?.to_string_lossy().into_owned())),
     };
+    let again = input.again();
     let (mut sources, mut kept, mut found) = (Vec::new(), Vec::new(), Vec::new());
-    for outcome in documents_of(input, &members, options) {
+    for outcome in input.open(options) {
         let name = outcome.source;
         let with_member =
             |file: &String| outcome.member.as_ref().map_or(file.clone(), |member| format!("{file}/{member}"));
@@ -143,7 +119,6 @@ fn open<T>(
         }
         sources.push(Source { name, identity: identity.as_ref().map(with_member), path: file.clone() });
     }
-    let documents =
-        file.filter(|_| kept.is_empty()).map_or(Documents::Kept(kept), |file| Documents::Closed(file, members));
+    let documents = again.filter(|_| kept.is_empty()).map_or(Documents::Kept(kept), Documents::Closed);
     Ok((Opened { sources, documents }, found))
 }

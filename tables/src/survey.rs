@@ -27,7 +27,8 @@ impl Survey {
         let mut record = Shape::of(&profile, profile.fields.iter().map(|field| (shape::steps(&field.path), field)));
 
         // A profile reads the same for `{"value": 1}`, `[{"value": 1}]` and `[1]`. A schema may not.
-        let in_doubt = record.keys.contains_key(BARE_RECORD) || profile.max_paths_met;
+        let only_objects = profile.fields.iter().any(|field| field.absent == 0 && !field.path.starts_with(BARE_RECORD));
+        let in_doubt = !only_objects && (record.keys.contains_key(BARE_RECORD) || profile.max_paths_met);
         let mut outline = Outline { in_doubt, may_be_listed: profile.layout == Layout::Document, ..Outline::default() };
         if let Err(Halt::Failed(error)) = document.scan(profile.layout, &mut outline) {
             return Err(error.into());

@@ -1,9 +1,9 @@
 //! Settles a plan, with a trial pass over the values where some field's [`Verdict`] needs one.
 
-use jhound_analyzer::scan::Text;
+use jhound_analyzer::{Input, scan::Text};
 
 use crate::{
-    Inputs, Plan, PlanOptions, Result, TableName,
+    Plan, PlanOptions, Result, TableName,
     plan::{Feed, Origin, columns, corpus::Corpus, layout, tree::Tree, verdict::Verdict},
     rows::{Router, Sink},
     values::Scalar,
@@ -11,7 +11,7 @@ use crate::{
 
 impl Plan {
     /// Profiles all of the inputs, and lays out their rows as the table `name`, with tables for what the rows hold.
-    pub fn unaided(inputs: Inputs, name: &TableName, options: &PlanOptions) -> Result<Self> {
+    pub fn unaided(inputs: Vec<Input>, name: &TableName, options: &PlanOptions) -> Result<Self> {
         let corpus = Corpus::survey(inputs, options)?;
         let (tree, entrances) = layout::unaided(&corpus, &name.to_string());
         let origin = Origin::of(&corpus);

@@ -3,6 +3,8 @@
 mod audit;
 #[cfg(unix)]
 mod bad_databases;
+#[cfg(target_os = "linux")]
+mod bad_machines;
 #[cfg(unix)]
 mod browser;
 mod crawl;

@@ -26,11 +26,13 @@ use crate::{Error, ReadOptions};
 pub struct Input {
     name: String,
     origin: Origin,
+    /// Which members of a zip to read; all, if none are named.
+    members: Vec<String>,
 }
 
 enum Origin {
     File(PathBuf),
-    Reader(Box<dyn Read + Send>),
+    Reader(Box<dyn Read + Send + Sync>),
     Handle(File),
     Opened(Arc<Bytes>),
 }
@@ -58,30 +60,45 @@ pub struct Outcome<T> {
 }
 
 impl Input {
+    fn new(name: String, origin: Origin) -> Self {
+        Self { name, origin, members: Vec::new() }
+    }
+
     /// A file, named by its path.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.to_string_lossy().into_owned(), origin: Origin::File(path) }
+        Self::new(path.to_string_lossy().into_owned(), Origin::File(path))
     }
 
     /// An open file, read from its start.
     pub fn handle(name: impl Into<String>, file: File) -> Self {
-        Self { name: name.into(), origin: Origin::Handle(file) }
+        Self::new(name.into(), Origin::Handle(file))
     }
 
     /// A stream. What passes a megabyte is kept in a temporary file as it is read.
-    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + Sync + 'static) -> Self {
+        Self::new(name.into(), Origin::Reader(Box::new(reader)))
     }
 
     /// Bytes in memory.
     pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), origin: Origin::Opened(Arc::new(Bytes::memory(bytes.into()))) }
+        Self::new(name.into(), Origin::Opened(Arc::new(Bytes::memory(bytes.into()))))
     }
 
     /// The same input under another name, such as the URL that it came from.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
+    }
+
+    /// The same input, of which only these members are read if it is a zip. None means all.
+    pub fn only(self, members: Vec<String>) -> Self {
+        Self { members, ..self }
+    }
+
+    /// Another input of the same documents, if this is a file that can be read again.
+    pub fn again(&self) -> Option<Self> {
+        let path = self.path().filter(|path| path.is_file())?;
+        Some(Self::file(path).named(&self.name).only(self.members.clone()))
     }
 
     /// The name that results carry.
@@ -110,9 +127,9 @@ impl Input {
 
     /// The documents: one, or one for each JSON member of a zip, unpacked as the iterator reaches it.
     pub fn open(self, options: &ReadOptions) -> impl Iterator<Item = Outcome<Document>> + Send + use<> {
-        let Self { name, origin } = self;
+        let Self { name, origin, members } = self;
         let options = options.clone();
-        unpack::members(origin.open(), options.max_size).map(move |(member, unpacked)| {
+        unpack::members(origin.open(), &members, options.max_size).map(move |(member, unpacked)| {
             let source = member.as_ref().map_or_else(|| name.clone(), |member| format!("{name}/{member}"));
             let result = unpacked.and_then(|bytes| Document::new(bytes, named_as_lines(&source), options.clone()));
             Outcome { source, member, result }

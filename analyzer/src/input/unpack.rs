@@ -19,16 +19,21 @@ use crate::{Cause, Error, Failure};
 type Member = (Option<String>, Result<Arc<Bytes>, Error>);
 type Archive = ZipArchive<BufReader<Reader>>;
 
-pub(super) fn members(stored: Result<Arc<Bytes>, Error>, max_size: u64) -> Box<dyn Iterator<Item = Member> + Send> {
+pub(super) fn members(
+    stored: Result<Arc<Bytes>, Error>,
+    wanted: &[String],
+    max_size: u64,
+) -> Box<dyn Iterator<Item = Member> + Send> {
     let alone = |result| Box::new(std::iter::once((None, result)));
     let bytes = match stored.and_then(|stored| decompress(stored, max_size)) {
         Ok(bytes) if is_zip(&bytes) => bytes,
         other => return alone(other),
     };
-    let (mut archive, listed) = match json_members(&bytes) {
+    let (mut archive, mut listed) = match json_members(&bytes) {
         Ok(opened) => opened,
         Err(error) => return alone(Err(error)),
     };
+    listed.retain(|(_, name)| wanted.is_empty() || wanted.contains(name));
     // One allowance for the whole archive, or a zip of many members could unpack to any size.
     let mut allowance = max_size;
     Box::new(listed.into_iter().map(move |(index, name)| {

@@ -35,7 +35,7 @@ pub enum Error {
     #[error("there is no such run to report on; `jhound runs` lists them, and `jhound crawl URL` makes one")]
     NoRun,
     /// A file could not be written.
-    #[error("cannot write {}: {cause}", path.display())]
+    #[error("cannot write {}: {cause}{}", path.display(), jhound_analyzer::words::remedy(cause))]
     Write {
         /// The file.
         path: PathBuf,

@@ -7,7 +7,7 @@ use std::{
 
 use askama::Template;
 use jhound_analyzer::{Rule, Severity};
-use jhound_store::{Cause, Standing, State, Verdict};
+use jhound_store::{Cause, Standing, State};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
@@ -42,16 +42,42 @@ impl Task<'_> {
     fn problem(&self) -> &'static str {
         match (self.rule.parse::<Rule>(), self.rule.parse::<Cause>()) {
             (Ok(rule), _) => rule.meaning(),
-            (_, Ok(Cause::BadUrl | Cause::NotFound | Cause::HttpError | Cause::RedirectLoop)) => "The link is dead.",
-            (_, Ok(cause)) if cause.is_other_format() => "The link leads to something other than JSON.",
-            (_, Ok(cause)) if cause.verdict() == Verdict::Broken => "The link gives no JSON that can be read.",
-            (_, Ok(_)) => "The link could not be checked.",
+            (_, Ok(cause)) => meaning(cause),
             _ => "The data has changed in a way that breaks its readers.",
         }
     }
 
     fn size(&self) -> String {
         plural(self.items.len() as u64, "resource")
+    }
+}
+
+fn meaning(cause: Cause) -> &'static str {
+    use Cause::*;
+    match cause {
+        BadUrl => "The link is no web address.",
+        NotFound => "The link is dead.",
+        HttpError => "The server refuses the link.",
+        RedirectLoop => "The link redirects without end.",
+        ErrorBody => "The link gives an error message in place of the data.",
+        Empty => "The file is empty.",
+        Html => "The link leads to a web page, not to JSON.",
+        Xml => "The file is XML, not JSON.",
+        Csv => "The file is CSV, not JSON.",
+        Javascript => "The file is a script, not JSON.",
+        Text => "The file is plain text, not JSON.",
+        Binary => "The file is not text, let alone JSON.",
+        BadEncoding => "The file is not in UTF-8.",
+        Truncated => "The file is cut short.",
+        Malformed => "The JSON has a mistake.",
+        Forbidden => "The link is closed to the public.",
+        RateLimited | ServerError | Pending => "The server did not deliver the file.",
+        Dns | Connect | HostDown => "The server cannot be reached.",
+        Tls => "The server's certificate is not accepted.",
+        Timeout | ConnectionLost => "The download did not finish.",
+        Robots | PrivateAddress | UnsupportedScheme | TooLarge | TooDeep | NoSuchRows | Crashed => {
+            "The link could not be checked."
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 //! A mapped load first copies what each table selects into a temporary document, every value as it is written. Those
 //! documents are then profiled and loaded like any other, so types and limits are decided in one place.
 
+mod export;
 mod file;
 mod filter;
 mod project;
@@ -14,7 +15,7 @@ use jhound_analyzer::{Input, Options, ReadOptions};
 pub use self::file::Mapping;
 use self::file::{Fill, MappedTable};
 use crate::{
-    Error, Inputs, Plan, PlanOptions, Result,
+    Error, Plan, PlanOptions, Result,
     names::{Names, Wish},
     plan::{
         Feed, Origin,
@@ -31,14 +32,14 @@ use crate::{
 
 impl Plan {
     /// Profiles what a mapping selects from the inputs, and lays out its tables.
-    pub fn mapped(inputs: Inputs, mapping: &Mapping, options: &PlanOptions) -> Result<Self> {
+    pub fn mapped(inputs: Vec<Input>, mapping: &Mapping, options: &PlanOptions) -> Result<Self> {
         let corpus = Corpus::survey(inputs, options)?;
         let (mut tree, mut feeds) = (Tree::default(), Vec::new());
         for (index, (table, rows)) in mapping.tables.iter().zip(project::project(mapping, &corpus)?).enumerate() {
             let mut surveyed = None;
             let survey = |document: &_| survey_rows(document, table, &options.profile);
             let input = Input::reader(&table.name, rows);
-            let sources = Sources::open(vec![input].into(), &ReadOptions::default(), survey, |_, survey| {
+            let sources = Sources::open(vec![input], &ReadOptions::default(), survey, |_, survey| {
                 surveyed = Some(survey);
                 Ok(())
             })?;

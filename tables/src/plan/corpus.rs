@@ -3,11 +3,11 @@
 use std::{cmp::Reverse, collections::HashSet, mem};
 
 use indexmap::IndexMap;
-use jhound_analyzer::{Deviation, Layout, Step};
+use jhound_analyzer::{Deviation, Input, Layout, Step};
 
 use super::{Note, PlanOptions};
 use crate::{
-    Inputs, Result,
+    Result,
     shape::{self, Shape},
     sources::Sources,
     survey::Survey,
@@ -57,7 +57,7 @@ struct Group {
 }
 
 impl Corpus {
-    pub fn survey(inputs: Inputs, options: &PlanOptions) -> Result<Self> {
+    pub fn survey(inputs: Vec<Input>, options: &PlanOptions) -> Result<Self> {
         let (mut groups, mut documents) = (IndexMap::<RowsPath, Group>::new(), Vec::new());
         let (mut non_finite, mut notes) = (false, Vec::new());
         let survey = |document: &_| Survey::of(document, &options.profile);

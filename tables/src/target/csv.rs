@@ -8,6 +8,8 @@ use std::{
     io::{self, BufRead},
 };
 
+use jhound_analyzer::words::is_formula;
+
 use crate::{
     rows::{Batch, Cell},
     table::{Column, Table},
@@ -65,7 +67,7 @@ pub fn lines(batch: &Batch, reader: Reader) -> String {
 
 fn write_text(text: &str, reader: Reader, out: &mut String) {
     out.push('"');
-    if reader == Reader::Person && needs_guard(text) {
+    if reader == Reader::Person && (text.starts_with([GUARD, '\t', '\r', '\n']) || is_formula(text)) {
         out.push(GUARD);
     }
     let mut from = 0;
@@ -76,15 +78,6 @@ fn write_text(text: &str, reader: Reader, out: &mut String) {
     }
     out.push_str(&text[from..]);
     out.push('"');
-}
-
-fn needs_guard(text: &str) -> bool {
-    let is_negative_number = || {
-        let digits = text.strip_prefix('-').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        digits.is_some_and(|digits| digits.parse::<f64>().is_ok())
-    };
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    text.starts_with([GUARD, '\t', '\r', '\n']) || (is_formula && !is_negative_number())
 }
 
 /// Reads back a file that was written here, and gives its rows to `take`.

@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// The most rows, in bytes, that wait for a row group in all the Parquet files together.
-const WAITING_BYTES: usize = 48 << 20;
+const WAITING_BYTES: usize = 24 << 20;
 
 /// The catalog of a folder.
 #[derive(Default, Serialize, Deserialize)]

@@ -138,7 +138,10 @@ pub fn read(file: File, table: &Table, mut take: impl FnMut(&Batch) -> io::Resul
                 Field::Date(days) => {
                     text(&after_epoch(SignedDuration::from_hours(i64::from(*days) * HOURS_PER_DAY))?.date().to_string())
                 }
-                Field::TimestampMicros(micros) => text(&after_epoch(SignedDuration::from_micros(*micros))?.to_string()),
+                Field::TimestampMicros(micros) => {
+                    let zone = if column.kind == Type::UtcTimestamp { "Z" } else { "" };
+                    text(&format!("{}{zone}", after_epoch(SignedDuration::from_micros(*micros))?))
+                }
                 _ => {
                     return Err(io::Error::new(
                         io::ErrorKind::InvalidData,

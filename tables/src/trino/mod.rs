@@ -6,10 +6,10 @@ mod types;
 
 use std::fmt;
 
-use jhound_analyzer::{Document, Options, ReadOptions};
+use jhound_analyzer::{Document, Input, Options, ReadOptions};
 
 use self::types::Types;
-use crate::{Error, Inputs, Result, shape::Shape, sources::Sources, survey::Survey};
+use crate::{Error, Result, shape::Shape, sources::Sources, survey::Survey};
 
 /// The faults that are listed. The others are counted.
 const LISTED: usize = 20;
@@ -49,7 +49,7 @@ impl fmt::Display for Fault {
 }
 
 /// Checks every line of the inputs, which one table is to read. `table` may start with a catalog and a schema.
-pub fn trino(inputs: Inputs, options: &Options, table: &str, location: Option<&str>) -> Result<Trino> {
+pub fn trino(inputs: Vec<Input>, options: &Options, table: &str, location: Option<&str>) -> Result<Trino> {
     let options = Options { read: ReadOptions { lines: true, ..options.read.clone() }, rows: None, ..options.clone() };
     let (mut record, mut past_limits) = (Shape::default(), Vec::new());
     let sources = Sources::open(

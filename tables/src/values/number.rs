@@ -1,7 +1,5 @@
 //! What it takes to hold a number exactly.
 
-use std::io::Write;
-
 /// Any decimal of this many digits survives the trip through a double.
 pub const SAFE_DIGITS: usize = 15;
 /// PostgreSQL's `numeric` has this many places after the point, and more before it.
@@ -38,9 +36,9 @@ pub fn precision(number: &str) -> Precision {
     }
     let double: f64 = number.parse().unwrap_or(f64::NAN);
     let written = significant(mantissa.as_bytes());
-    if spells(format_args!("{double:e}"), written) {
+    if spells(zmij::Buffer::new().format(double), written) {
         Precision::Double
-    } else if spells(format_args!("{double:.*e}", digits(written).count().saturating_sub(1)), written) {
+    } else if spells(&format!("{double:.*e}", digits(written).count().saturating_sub(1)), written) {
         Precision::PaddedDouble
     } else {
         Precision::Decimal
@@ -48,11 +46,9 @@ pub fn precision(number: &str) -> Precision {
 }
 
 /// Whether a formatted double has the digits that were `written`.
-fn spells(double: std::fmt::Arguments<'_>, written: &[u8]) -> bool {
-    let mut buffer = [b'e'; 64];
-    let fits = buffer.as_mut_slice().write_fmt(double).is_ok();
-    let mantissa = buffer.split(|&byte| byte == b'e').next().unwrap_or_default();
-    fits && digits(significant(mantissa)).eq(digits(written))
+fn spells(double: &str, written: &[u8]) -> bool {
+    let mantissa = double.split('e').next().unwrap_or_default();
+    digits(significant(mantissa.as_bytes())).eq(digits(written))
 }
 
 /// From the first digit that is not zero to the last.

@@ -96,3 +96,21 @@ fn a_failed_load_leaves_no_folder() {
     );
     assert_eq!(listing(parent.path()), [""; 0]);
 }
+
+#[test]
+fn a_time_can_be_the_key_of_files() {
+    for (format, zone) in
+        [FileFormat::Csv, FileFormat::Parquet].into_iter().flat_map(|format| [(format, ""), (format, "Z")])
+    {
+        let (folder, rows) = (
+            TempDir::new().unwrap(),
+            format!(r#"[{{"at":"2024-02-29T08:00:00{zone}"}},{{"at":"2024-03-01T08:00:00{zone}"}}]"#),
+        );
+        load(folder.path(), format, &rows, &Mode::Refresh).unwrap();
+        assert_eq!(
+            load(folder.path(), format, &rows, &Mode::Upsert("at".into())).unwrap().rows_replaced,
+            2,
+            "{format}{zone}"
+        );
+    }
+}

@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Input, Options};
-use jhound_tables::{Dialect, Error, Inputs, Mode, Plan, PlanOptions, Receipt, Target};
+use jhound_tables::{Dialect, Error, Mode, Plan, PlanOptions, Receipt, Target};
 use jhound_testkit::Postgres;
 use rusqlite::types::ValueRef;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
@@ -15,13 +15,13 @@ pub fn options(dialect: Dialect) -> PlanOptions {
 }
 
 /// Texts in memory, named `1.json`, `2.json` and so on.
-pub fn texts(texts: &[&str]) -> Inputs {
+pub fn texts(texts: &[&str]) -> Vec<Input> {
     let inputs = texts.iter().zip(1..).map(|(text, number)| Input::bytes(format!("{number}.json"), *text));
     inputs.collect::<Vec<_>>().into()
 }
 
 /// Loads as the table `t`.
-pub fn load(target: &Target, inputs: Inputs, mode: &Mode, options: &PlanOptions) -> Result<Receipt, Error> {
+pub fn load(target: &Target, inputs: Vec<Input>, mode: &Mode, options: &PlanOptions) -> Result<Receipt, Error> {
     target.load(Plan::unaided(inputs, &"t".parse()?, options)?, mode)
 }
 
@@ -61,12 +61,12 @@ impl Database {
     }
 
     /// Writes files, each a name and a text.
-    pub fn files(&self, files: &[(&str, &str)]) -> Inputs {
+    pub fn files(&self, files: &[(&str, &str)]) -> Vec<Input> {
         files.iter().for_each(|(name, text)| fs::write(self.path(name), text).unwrap());
         files.iter().map(|(name, _)| Input::file(self.path(name)).named(*name)).collect::<Vec<_>>().into()
     }
 
-    pub fn try_load(&self, inputs: Inputs, mode: &Mode) -> Result<Receipt, Error> {
+    pub fn try_load(&self, inputs: Vec<Input>, mode: &Mode) -> Result<Receipt, Error> {
         load(&self.target, inputs, mode, &self.options)
     }
 

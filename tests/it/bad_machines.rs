@@ -1,0 +1,65 @@
+//! A missing file, a full disk, a cap on memory, a kill: each is said plainly, and nothing is lost or left behind.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+    process::{Command, Stdio},
+};
+
+use crate::desk::{Desk, Ran};
+
+fn capped(desk: &Desk, kilobytes: u32, arguments: &str) -> Ran {
+    let script = format!("ulimit -v {kilobytes}; exec \"$0\" {arguments}");
+    Ran::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_jhound")]).current_dir(desk.path("")))
+}
+
+#[test]
+fn a_missing_file() {
+    for command in ["profile", "schema", "load --into data.db"] {
+        let err = Desk::new().run(&format!("{command} nowhere.json")).ends_with(1).err;
+        assert!(err.contains("nowhere.json") && err.ends_with("; check the path\n"), "{err}");
+    }
+}
+
+#[test]
+fn a_full_disk() {
+    let desk = Desk::new();
+    desk.write("in.json", "[1]").write("spec", r#"[{"operation": "sort"}]"#);
+    let full = File::options().write(true).open("/dev/full").unwrap();
+    let err = Ran::of(desk.command("profile in.json").stdout(full)).ends_with(3).err;
+    assert!(err.contains("cannot write the output") && err.ends_with("free some space and try again\n"), "{err}");
+
+    let err = desk.run("transform spec in.json --out /dev/full").ends_with(3).err;
+    assert!(err.contains("cannot write /dev/full") && err.ends_with("free some space and try again\n"), "{err}");
+}
+
+#[test]
+fn too_little_memory_for_a_row() {
+    let desk = Desk::new();
+    desk.write("small.json", r#"[{"a": "kept"}]"#).ok("load small.json --table t --into data.db");
+    desk.write("large.json", format!(r#"[{{"a": "{}"}}]"#, "x".repeat(120_000_000)));
+
+    let ran = capped(&desk, 400_000, "load large.json --table t --into data.db --mode replace --threads 1");
+    assert!(ran.ends_with(3).err.contains("memory"));
+    assert!(desk.ok("sql --db data.db SELECT(a)FROM(t)").contains("kept"));
+}
+
+#[test]
+fn too_little_memory_for_the_threads() {
+    let desk = Desk::new();
+    let err = capped(desk.write("in.json", "[1]"), 400_000, "schema in.json --threads 500").ends_with(3).err;
+    assert!(err.contains("ask for fewer with --threads"), "{err}");
+}
+
+#[test]
+fn a_killed_transform_leaves_only_the_old_file() {
+    let desk = Desk::new();
+    desk.write("spec", r#"[{"operation": "sort"}]"#).write("out", "before");
+    let mut child = desk.command("transform spec --out out").stdin(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so the child is reading, which it does only once its draft is open.
+    child.stdin.as_mut().unwrap().write_all("{}\n".repeat(100_000).as_bytes()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    assert_eq!((desk.read("out").as_str(), fs::read_dir(desk.path("")).unwrap().count()), ("before", 2));
+}
