@@ -78,14 +78,15 @@ impl Anchor {
         /// Enough to see the end of the item before.
         const BACK: u64 = 256;
         let reach = (self.mean_item * 6).clamp(4 << 10, 256 << 10);
+        let mut buffer = vec![0; (reach + 2 * BACK) as usize];
         for from in (cut..end).step_by(reach as usize) {
             let base = from.saturating_sub(BACK);
-            let Ok(bytes) = document.text.slice(base, (reach + 2 * BACK) as usize) else { break };
-            let skipped = (from - base) as usize;
+            let Ok(len) = document.text.read_at(base, &mut buffer) else { break };
+            let (bytes, skipped) = (&buffer[..len], (from - base) as usize);
             if bytes.len() <= skipped {
                 return if from == cut { Guess::PastTheEnd } else { Guess::NoItem };
             }
-            if let Some(start) = self.first_item(&bytes, skipped) {
+            if let Some(start) = self.first_item(bytes, skipped) {
                 return Some(base + start as u64).filter(|&start| start < end).map_or(Guess::NoItem, Guess::At);
             }
         }
