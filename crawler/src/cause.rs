@@ -143,6 +143,11 @@ impl Cause {
         matches!(self, Dns | Connect | Tls | HostDown)
     }
 
+    /// Whether it is what a host that is down looks like, though one address may fail so too.
+    pub fn is_outage(self) -> bool {
+        self.is_of_host() || matches!(self, Self::Timeout | Self::ConnectionLost | Self::ServerError)
+    }
+
     /// Whether the bytes came, and were some other format than JSON.
     pub fn is_other_format(self) -> bool {
         use Cause::*;

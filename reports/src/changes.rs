@@ -16,13 +16,16 @@ pub fn sentence(breaking: u64, harmless: u64) -> String {
     }
 }
 
+pub(crate) fn effect(is_breaking: bool) -> &'static str {
+    if is_breaking { "breaking" } else { "harmless" }
+}
+
 /// A row for each change, with the name of what changed where there is more than one thing.
 pub fn table<'a>(changes: impl IntoIterator<Item = (String, &'a Change)>) -> Table {
     let columns = [Column::whole("effect"), Column::text("where").at_least(16).optional(), Column::whole("change")];
     let mut table = Table::new(columns.into_iter().chain([Column::prose("what happened")])).indented(2);
     for (place, change) in changes {
-        let effect =
-            if change.breaking { Cell::toned(Tone::Bad, "breaking") } else { Cell::toned(Tone::Faint, "harmless") };
+        let effect = Cell::toned(if change.breaking { Tone::Bad } else { Tone::Faint }, effect(change.breaking));
         table.row([effect, place.into(), change.change.to_string().into(), change.to_string().into()]);
     }
     table

@@ -1,6 +1,6 @@
 //! Markdown in which outside text stays text.
 
-use crate::printable;
+use crate::text::{printable, web_address};
 
 /// Text for one line or one cell, with nothing in it that becomes markup or a link.
 ///
@@ -29,16 +29,10 @@ pub fn escape(text: &str) -> String {
     out
 }
 
-/// A link, or the text alone where the address is not a [web address](web_address).
+/// A link, or the text alone where the address is neither http nor https.
 pub fn link(text: &str, address: &str) -> String {
     match web_address(address) {
         Some(address) => format!("[{}](<{}>)", escape(text), address.replace('|', "%7C").replace('\\', "%5C")),
         None => escape(text),
     }
-}
-
-/// The address as a browser would read it, if it is http or https. Nothing else from outside may become a link.
-pub fn web_address(address: &str) -> Option<String> {
-    let url = url::Url::parse(address).ok()?;
-    matches!(url.scheme(), "http" | "https").then(|| url.into())
 }

@@ -95,9 +95,8 @@ fn tallies(summary: &Summary) -> [Block; 3] {
 }
 
 fn spelled(tally: &Tally) -> String {
-    let kinds = [(tally.errors, "error"), (tally.warnings, "warning"), (tally.notes, "note")];
-    let named = kinds.into_iter().filter(|kind| kind.0 > 0).map(|(number, noun)| plural(number, noun));
-    if tally.total() == 0 { "none".into() } else { list(named, kinds.len()) }
+    let named = crate::profile::words::by_severity([tally.errors, tally.warnings, tally.notes]);
+    if tally.total() == 0 { "none".into() } else { list(named, 3) }
 }
 
 fn tone(tally: &Tally) -> Tone {

@@ -90,3 +90,9 @@ fn bytes_within(chars: impl Iterator<Item = char>, room: usize) -> usize {
     });
     fitting.map(char::len_utf8).sum()
 }
+
+/// The address as a browser would read it, if it is http or https. Nothing else from outside may become a link.
+pub(crate) fn web_address(address: &str) -> Option<String> {
+    let url = url::Url::parse(address).ok()?;
+    matches!(url.scheme(), "http" | "https").then(|| url.into())
+}

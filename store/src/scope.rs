@@ -31,7 +31,10 @@ impl Scope {
     /// The conditions on the portal and on privacy, for any view as `r`.
     pub(crate) fn conditions(&self) -> impl Iterator<Item = String> {
         let portal = self.portal.as_ref().map(|portal| format!("r.portal = '{}'", portal.replace('\'', "''")));
-        portal.into_iter().chain((!self.include_private).then(|| "NOT r.private".into()))
+        let private_since =
+            "NOT EXISTS (SELECT 1 FROM resources n WHERE n.resource_key = r.resource_key AND n.private)";
+        let public = ["NOT r.private"].into_iter().chain(self.run.map(|_| private_since));
+        portal.into_iter().chain(public.filter(|_| !self.include_private).map(String::from))
     }
 }
 

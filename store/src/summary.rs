@@ -41,7 +41,7 @@ pub struct Summary {
     pub new_findings: Vec<ListedFinding>,
     /// The first of the fixed ones.
     pub fixed_findings: Vec<ListedFinding>,
-    /// The first of the changes, the breaking ones first.
+    /// The first of the breaking changes, and then of the harmless ones.
     pub changes: Vec<ResourceChange>,
 }
 
@@ -181,9 +181,11 @@ impl Store {
         let sql = "SELECT count(*) FROM change_rows WHERE run_id = $1 AND NOT breaking";
         let harmless_changes = session.one(sql, &of_run).await?;
         let sql = format!(
-            "SELECT * FROM changes WHERE run_id = $1 AND NOT private ORDER BY NOT breaking, change_id LIMIT {MOST_LISTED}"
+            "SELECT * FROM changes WHERE run_id = $1 AND NOT private AND breaking = $2 ORDER BY change_id LIMIT {MOST_LISTED}"
         );
-        let changes = ResourceChange::in_order(session.all(&sql, &of_run).await?);
+        let mut changes = session.all(&sql, &params![run, true]).await?;
+        changes.extend(session.all(&sql, &params![run, false]).await?);
+        let changes = ResourceChange::in_order(changes);
 
         Ok(Summary {
             run: record.clone(),

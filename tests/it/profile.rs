@@ -181,3 +181,13 @@ fn a_run_is_stored_only_when_the_flag_asks_and_then_whole() {
     let sql = "SELECT cause, row_count FROM resources LEFT JOIN documents USING (document_id) ORDER BY name";
     assert_eq!(Ran::of(desk.command("sql --format csv").arg(sql)).out, "cause,row_count\nmalformed,\n,12\n");
 }
+
+#[test]
+fn a_summary_of_values_misleads_about_none() {
+    let row =
+        |n: usize| format!(r#"{{"lat": 54.074{:02}, "on": "{}"}}"#, 10 + n, if n < 18 { "2024-05-06" } else { "soon" });
+    let desk = Desk::new();
+    let out =
+        desk.write("a.json", format!("[{}]", (0..30).map(row).collect::<Vec<_>>().join(","))).ok("profile a.json");
+    assert!(out.contains("median 54.07424") && out.contains("60% dates YYYY-MM-DD"), "{out}");
+}

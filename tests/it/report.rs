@@ -152,6 +152,44 @@ fn private_datasets_are_left_out_unless_asked_for() {
 }
 
 #[test]
+fn an_earlier_run_does_not_show_what_has_become_private() {
+    let (desk, portal) = (Desk::new(), Portal::start());
+    let dataset = || Dataset::new("secret").link("secret-file", portal.serve("/secret.json", Reply::json(POINT)));
+    portal.add("open", Reply::json("[1]"));
+    portal.set_quirks(Quirks { token: Some("key".into()), ..Quirks::default() });
+    for dataset in [dataset(), dataset().private()] {
+        portal.publish(dataset);
+        crawl(desk.write("token", "key"), &portal, "--token-file token");
+    }
+    desk.ok("report --run 1");
+    assert!(files(&desk.path("report")).values().all(|text| !text.contains("secret")));
+}
+
+#[test]
+fn a_host_that_is_down_is_one_task_and_counts_no_private_dataset() {
+    let (desk, portal) = (Desk::new(), Portal::start());
+    for n in 0..7 {
+        let url = portal.serve(&format!("/{n}.json"), Reply::status(500));
+        let dataset = Dataset::new(&format!("set-{n}")).publisher("Parks").link(&format!("file-{n}"), url);
+        portal.publish(if n < 3 { dataset } else { dataset.private() });
+    }
+    portal.set_quirks(Quirks { token: Some("key".into()), ..Quirks::default() });
+    crawl(desk.write("token", "key"), &portal, "--token-file token");
+    desk.ok("report");
+
+    let (_, list) = files(&desk.path("report/publishers")).into_iter().find(|(name, _)| name.ends_with(".md")).unwrap();
+    assert!(
+        list.contains("host_down · 3 resources") && list.contains("3 of its resources") && !list.contains("7 of"),
+        "{list}"
+    );
+    assert!(
+        desk.read("report/lists/publishers.csv").ends_with(",0,1,0\n"),
+        "{}",
+        desk.read("report/lists/publishers.csv")
+    );
+}
+
+#[test]
 fn only_the_files_of_the_last_report_are_replaced() {
     let desk = Desk::new();
     desk.write("in/a.json", "[{\"a\": 1}]").write("in/b.json", "[{\"b\": 1}]").ok("profile in --db jhound.db");

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use askama::Template;
 
 use super::{Share, brief, render};
-use crate::{csv, human, markdown::web_address};
+use crate::{csv, human, text::web_address};
 
 /// Rows of values under headings.
 pub(crate) struct Grid<'a> {

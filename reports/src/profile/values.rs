@@ -1,6 +1,6 @@
 //! What is said of a field's values, in every format.
 
-use jhound_analyzer::{Bin, Common, Decimal, Field, Lengths, Type};
+use jhound_analyzer::{Bin, Common, Decimal, Field, Lengths, NumberFigures, Type};
 
 use super::words::presence;
 use crate::{
@@ -34,7 +34,11 @@ fn values_of(field: &Field, kind: Type) -> Option<String> {
             let [least, greatest] = short.unwrap_or_else(|| ends.map(|end| cut_end(end.as_str(), 40).into()));
             let range = span(least, greatest);
             let spread = numbers.spread.as_ref().filter(|spread| !spread.histogram.is_empty());
-            Some(spread.map_or(range.clone(), |spread| format!("{range}, median {}", decimal(spread.quartiles[1]))))
+            Some(
+                spread.map_or(range.clone(), |spread| {
+                    format!("{range}, median {}", figure(numbers, spread.quartiles[1]))
+                }),
+            )
         }
         Type::String => strings(field),
         Type::Boolean => Some(match field.true_count {
@@ -50,11 +54,29 @@ fn values_of(field: &Field, kind: Type) -> Option<String> {
     }
 }
 
+/// A mean or a quartile, with more places than usual where the numbers lie so close that it would fall outside them.
+fn figure(numbers: &NumberFigures, figure: f64) -> String {
+    let range = numbers.min.as_ref().zip(numbers.max.as_ref()).map_or(0.0, |(min, max)| max.to_f64() - min.to_f64());
+    match range {
+        0.0 => numbers.min.as_ref().map_or_else(|| decimal(figure), shortened),
+        _ if range < figure.abs() / 100.0 => in_steps_of(range / 10.0, figure),
+        _ => decimal(figure),
+    }
+}
+
+/// With enough places to tell one step from the next, and no more.
+fn in_steps_of(step: f64, number: f64) -> String {
+    let places = (1.0 - step.log10().floor()).max(0.0) as usize;
+    if places > 12 || number.abs() > 1e21 { format!("{number:.4e}") } else { format!("{number:.places$}") }
+}
+
 fn strings(field: &Field) -> Option<String> {
     let figures = field.strings.as_ref()?;
     let dated: u64 = figures.dates.iter().map(|date| date.count).sum();
-    if dated * 2 > field.counts.string_count - field.counts.empty_strings {
-        return Some(format!("dates {}", list(figures.dates.iter().map(|date| &date.spelling), 2)));
+    let filled = field.counts.string_count - field.counts.empty_strings;
+    if dated * 2 > filled {
+        let share = if dated < filled { percent(dated, filled) + " " } else { String::new() };
+        return Some(format!("{share}dates {}", list(figures.dates.iter().map(|date| &date.spelling), 2)));
     }
     let examples: Vec<_> = field.commonest.iter().filter(|common| common.kind == Type::String).take(4).collect();
     let repeats = examples.first().is_some_and(|top| top.count > 1 && top.count < field.sampled);
@@ -116,7 +138,8 @@ pub fn figures(field: &Field) -> Vec<(&'static str, String)> {
         let range = numbers.min.as_ref().zip(numbers.max.as_ref());
         lines.extend(range.map(|(min, max)| ("range", span(min.to_string(), max.to_string()))));
         if let Some(spread) = &numbers.spread {
-            lines.extend([("mean", decimal(spread.mean)), ("quartiles", spread.quartiles.map(decimal).join(" · "))]);
+            let quartiles = spread.quartiles.map(|quartile| figure(numbers, quartile));
+            lines.extend([("mean", figure(numbers, spread.mean)), ("quartiles", quartiles.join(" · "))]);
         }
     }
     if let Some(strings) = &field.strings {
@@ -153,13 +176,8 @@ pub fn bars(field: &Field) -> Vec<(String, u64)> {
             values.iter().map(|common| (spelled(common, 60), common.count)).collect()
         }
         bins => {
-            // Enough places to tell one edge from the next, and no more.
             let step = bins.get(1).map_or(1.0, |second| second.from - bins[0].from);
-            let places = (1.0 - step.log10().floor()).max(0.0) as usize;
-            let edge = |from: f64| {
-                if places > 12 || from.abs() > 1e18 { format!("{from:.4e}") } else { format!("{from:.places$}") }
-            };
-            bins.iter().map(|bin| (format!("≥ {}", edge(bin.from)), bin.count)).collect()
+            bins.iter().map(|bin| (format!("≥ {}", in_steps_of(step, bin.from)), bin.count)).collect()
         }
     }
 }

@@ -82,8 +82,13 @@ pub fn coordinate(number: f64) -> String {
 pub fn severities(severities: impl IntoIterator<Item = Severity>) -> String {
     let mut counts = [0; 3];
     severities.into_iter().for_each(|severity| counts[severity as usize] += 1);
+    by_severity(counts).collect::<Vec<_>>().join(", ")
+}
+
+/// The errors, the warnings and the notes, as far as there are any.
+pub fn by_severity(counts: [u64; 3]) -> impl Iterator<Item = String> {
     let seen = counts.into_iter().zip(["error", "warning", "note"]).filter(|&(count, _)| count > 0);
-    seen.map(|(count, noun)| plural(count, noun)).collect::<Vec<_>>().join(", ")
+    seen.map(|(count, noun)| plural(count, noun))
 }
 
 /// The findings by rule, the gravest first.

@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
 };
 
 use jhound_store::{
@@ -109,7 +109,7 @@ impl<'a> Catalogue<'a> {
     fn attach_findings(&mut self) {
         let mut unreached: HashMap<_, Vec<_>> = HashMap::new();
         for (at, &Resource { check, .. }) in self.resources.iter().enumerate() {
-            if check.cause.is_some_and(|cause| cause.is_of_host()) {
+            if check.cause.is_some_and(|cause| cause.is_outage()) {
                 unreached.entry((&check.portal, &check.host)).or_default().push(at);
             }
         }
@@ -189,10 +189,12 @@ pub struct Tally {
 
 impl Tally {
     pub fn of<'a>(resources: impl IntoIterator<Item = &'a Resource<'a>>) -> Self {
-        let mut tally = Self::default();
+        let (mut tally, mut hosts) = (Self::default(), HashSet::new());
         for resource in resources {
             tally.add(resource.check.verdict);
-            resource.to_do().for_each(|finding| tally.to_do[finding.severity as usize] += 1);
+            // A host's finding stands with each of its resources, and is one thing to do.
+            let own = resource.to_do().filter(|it| it.resource_key.is_some() || hosts.insert((&it.portal, &it.host)));
+            own.for_each(|finding| tally.to_do[finding.severity as usize] += 1);
         }
         tally
     }

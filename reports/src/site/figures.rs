@@ -115,7 +115,7 @@ pub fn funnel() -> [Figure; 3] {
     ]
 }
 
-pub fn is_downloaded(check: &Check) -> bool {
+fn is_downloaded(check: &Check) -> bool {
     check.actual_format.is_some() || check.cause == Some(Cause::Empty)
 }
 

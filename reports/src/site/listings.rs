@@ -99,7 +99,9 @@ fn findings(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
             groups[0].1.entry(name(finding.severity)).or_default().push(entry);
             groups[1].1.entry(&finding.rule).or_default().push(entry);
         }
-        groups[2].1.entry(name(finding.state)).and_modify(|of_state| of_state.push(entry));
+        if finding.waiver.is_none() {
+            groups[2].1.entry(name(finding.state)).and_modify(|of_state| of_state.push(entry));
+        }
     }
     let mut chips = Vec::from(groups.each_ref().map(|(group, lists)| {
         let chip = |(key, all): (&&str, &Vec<_>)| Chip {
@@ -138,7 +140,7 @@ fn findings(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
 pub fn change_grid<'a>(site: &'a Catalogue, changes: impl Iterator<Item = &'a PastChange>) -> Grid<'a> {
     let rows = changes.map(|it| {
         let resource = site.find(it.resource_key, &it.member).map(|at| site.resources[at].link());
-        let effect = if it.breaking { "breaking" } else { "harmless" };
+        let effect = crate::changes::effect(it.breaking);
         let [old, new, publisher] = [&it.old_value, &it.new_value, &it.publisher].map(|text| text.as_deref().into());
         let change = Value::from(&*it.change).noted(it.path.as_deref().unwrap_or_default());
         let resource = resource.unwrap_or_else(|| it.name.as_deref().into());

@@ -75,7 +75,9 @@ pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
     folder.write("lists/portals.csv", &portals.csv())?;
     folder.write("lists/runs.csv", &trend.csv())?;
 
-    let of_state = |state| finding_grid(site, site.findings.iter().copied().filter(move |it| it.0.state == state));
+    let of_state = |state| {
+        finding_grid(site, site.findings.iter().copied().filter(move |it| it.0.state == state && it.0.waiver.is_none()))
+    };
     let is_latest = |id| runs.values().any(|runs| runs.last().is_some_and(|(run, _)| run.run_id == id));
     let changed = change_grid(site, site.snapshot.changes.iter().filter(|change| is_latest(change.run_id)));
     let (new, fixed) = (of_state(State::New), of_state(State::Fixed));

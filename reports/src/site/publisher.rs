@@ -96,10 +96,12 @@ pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
         let resources = || publisher.resources.iter().map(|&at| &site.resources[at]);
         let contacts: BTreeSet<_> = resources().filter_map(|it| it.check.contact.as_deref().map(brief)).collect();
         let contacts = if contacts.is_empty() { String::new() } else { format!(" Contact: {}.", list(contacts, 5)) };
-        let lead = format!("{} Checked on {}.{contacts}", Tally::of(resources()).sentence(site), day(site.now()));
+        let now = resources().map(|it| it.check.checked_at).max().unwrap_or_default();
+        let private = if resources().any(|it| it.check.private) { " Private datasets are included." } else { "" };
+        let lead = format!("{} Checked on {}.{private}{contacts}", Tally::of(resources()).sentence(site), day(now));
         let (tasks, file) = (tasks(resources()), |extension| format!("publishers/{}.{extension}", publisher.slug));
-        folder.write(&file("html"), &page(publisher, &lead, &tasks, site.now()))?;
-        folder.write(&file("md"), &markdown(publisher, &lead, &tasks, site.now()))?;
+        folder.write(&file("html"), &page(publisher, &lead, &tasks, now))?;
+        folder.write(&file("md"), &markdown(publisher, &lead, &tasks, now))?;
         folder.write(&file("csv"), &spreadsheet(&tasks))
     })?;
     let lead = "Each name opens a to-do list: one file, which can be forwarded as it is.".into();

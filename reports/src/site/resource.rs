@@ -119,7 +119,7 @@ fn findings<'a>(resource: &'a Resource, profile: Option<&'a Profile>) -> Grid<'a
 
 fn changes<'a>(site: &Catalogue, resource: &'a Resource) -> Grid<'a> {
     let rows = resource.changes.iter().map(|it| {
-        let effect = if it.breaking { "breaking" } else { "harmless" };
+        let effect = crate::changes::effect(it.breaking);
         let [path, old, new] = [&it.path, &it.old_value, &it.new_value].map(|text| text.as_deref().into());
         [effect.into(), (&*it.change).into(), path, old, new, site.day_of_run(it.run_id).into()]
     });

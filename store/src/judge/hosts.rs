@@ -21,7 +21,7 @@ pub(super) struct Down<'a>(HashSet<&'a str>);
 impl Down<'_> {
     /// Whether a host's finding speaks for this check.
     pub fn explains(&self, check: &Check) -> bool {
-        check.cause.is_some_and(is_outage) && check.host.as_deref().is_some_and(|host| self.0.contains(host))
+        check.cause.is_some_and(Cause::is_outage) && check.host.as_deref().is_some_and(|host| self.0.contains(host))
     }
 }
 
@@ -41,29 +41,28 @@ impl Met<'_> {
     }
 
     fn sighting(&self, host: &str, runs_down: u64) -> Sighting {
-        let example = self.failed.iter().find(|check| check.cause != Some(Cause::HostDown)).unwrap_or(&self.failed[0]);
-        let is_shared = self.failed.iter().any(|check| check.publisher != example.publisher);
+        // A finding that anyone may read says nothing of private datasets, not even how many there are.
+        let private = self.failed.iter().all(|check| check.private);
+        let told: Vec<_> = self.failed.iter().filter(|check| check.private == private).collect();
+        let example = told.iter().find(|check| check.cause != Some(Cause::HostDown)).unwrap_or(&told[0]);
+        let is_shared = told.iter().any(|check| check.publisher != example.publisher);
         let detail = example.detail.as_deref().unwrap_or_default();
         Sighting {
             resource_key: None,
             member: None,
             host: Some(host.into()),
             publisher: example.publisher.clone().filter(|_| !is_shared),
-            private: self.failed.iter().all(|check| check.private),
+            private,
             category: Category::Host,
             rule: Cause::HostDown.to_string(),
             severity: if runs_down >= RUNS_BEFORE_ERROR { Severity::Error } else { Severity::Warning },
             path: None,
-            detail: format!("{} of its resources could not be fetched: {detail}", self.failed.len()),
+            detail: format!("{} of its resources could not be fetched: {detail}", told.len()),
             fix: advice(example.cause.unwrap_or(Cause::HostDown)).into(),
-            count: self.failed.len() as u64,
+            count: told.len() as u64,
             runs_down,
         }
     }
-}
-
-fn is_outage(cause: Cause) -> bool {
-    cause.is_of_host() || matches!(cause, Cause::Timeout | Cause::ConnectionLost | Cause::ServerError)
 }
 
 fn was_asked(cause: Cause) -> bool {
@@ -81,7 +80,7 @@ pub(super) async fn judge<'a>(
         let Some(host) = &check.host else { continue };
         let met = hosts.entry(host).or_default();
         match check.cause {
-            Some(cause) if is_outage(cause) => met.failed.push(check),
+            Some(cause) if cause.is_outage() => met.failed.push(check),
             cause => met.answered |= cause.is_none_or(was_asked),
         }
     }
