@@ -48,10 +48,8 @@ impl Folder {
         // A report that was killed leaves its work behind.
         clear(&out.join(WORK));
         let folder = Self { out: out.into(), manifest, old, new: Mutex::default() };
-        for side in ["new", "old"] {
-            let mut folders = FOLDERS.iter().map(|name| folder.aside(side).join(name));
-            folders.try_for_each(fs::create_dir_all).map_err(at(out))?;
-        }
+        let folders = FOLDERS.iter().map(|name| folder.aside("new").join(name));
+        folders.chain([folder.aside("old")]).try_for_each(fs::create_dir_all).map_err(at(out))?;
         Ok(folder)
     }
 
@@ -82,6 +80,8 @@ impl Folder {
     /// The renames that replace the old report. Where a folder holds nothing else, it moves as one.
     fn moves(&self, new: &BTreeSet<String>) -> Result<Vec<(PathBuf, PathBuf)>, Error> {
         let (whole, shared): (Vec<_>, Vec<_>) = FOLDERS.into_iter().partition(|folder| self.is_all_ours(folder));
+        // Only these, since Windows moves no folder onto another.
+        shared.iter().try_for_each(|name| fs::create_dir(self.aside("old").join(name))).map_err(at(&self.out))?;
         let is_single = |name: &&String| name.split_once('/').is_none_or(|(folder, _)| shared.contains(&folder));
         let mut moves = Vec::new();
         for name in whole.into_iter().chain(self.old.union(new).filter(is_single).map(String::as_str)) {

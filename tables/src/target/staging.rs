@@ -21,7 +21,7 @@ pub struct Staging {
     folder: PathBuf,
     hidden: PathBuf,
     made_folder: bool,
-    _lock: File,
+    lock: Option<File>,
 }
 
 impl Staging {
@@ -33,7 +33,7 @@ impl Staging {
             TryLockError::WouldBlock => Error::Busy(folder.into()),
             TryLockError::Error(error) => Error::file(folder)(error),
         })?;
-        let staging = Self { folder: folder.into(), hidden, made_folder, _lock: lock };
+        let staging = Self { folder: folder.into(), hidden, made_folder, lock: Some(lock) };
         staging.recover().map_err(Error::file(folder))?;
         Ok(staging)
     }
@@ -97,6 +97,9 @@ impl Drop for Staging {
     fn drop(&mut self) {
         if !self.hidden.join(COMPLETE).exists() {
             let _ = fs::remove_dir_all(&self.hidden);
+            // On Windows the folder may have to wait until its last file is closed.
+            self.lock = None;
+            let _ = fs::remove_dir(&self.hidden);
         }
         if self.made_folder {
             // This fails, as it should, on a folder that has files now.
