@@ -65,7 +65,7 @@ pub enum Fault {
     #[error("it needs about {0} MB of memory, which the system refuses; --each holds a few rows at a time")]
     OutOfMemory(u64),
     /// Past [`Limits::padding`](crate::Limits::padding).
-    #[error("the list index {0} would leave a huge gap of nulls; write it as a key (a.&1) instead of an index (a[&1])")]
+    #[error("the list index {0} would leave a huge gap of nulls; make it a key of an object instead")]
     IndexTooLarge(usize),
     /// Past [`Limits::memory`](crate::Limits::memory).
     #[error("the result is out of all proportion to the input; look for rules that copy the same data again and again")]
@@ -74,7 +74,7 @@ pub enum Fault {
     #[error("the spec takes too many steps; look for nested @ or # keys, or a regular expression that backtracks")]
     TooManySteps,
     /// The result could not be read back.
-    #[error("the result would nest more than {MAX_NESTING} deep")]
+    #[error("the result would nest more than {MAX_NESTING} deep; write to shorter paths, or take out the deepest part")]
     TooDeep,
     /// A `default` step that has names at its top met a list.
     #[error("it is a list, but a default step has names at its top; put them under \"*\", or use --each")]

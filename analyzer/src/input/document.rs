@@ -51,6 +51,11 @@ impl Document {
         self.unpacked.len()
     }
 
+    /// The offset at which the text starts, past any byte-order mark.
+    pub fn start(&self) -> u64 {
+        self.start
+    }
+
     /// Part of the text, by the offsets that a scan gives.
     pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>, Error> {
         Ok(self.text.slice(range.start, range.end.saturating_sub(range.start) as usize)?.into_owned())

@@ -1,29 +1,15 @@
 //! What is known while a spec is compiled: its constants, its warnings, and the keys that enclose the one in hand.
 
-use super::json::{Json, Kind};
+use super::{
+    json::{Json, Kind},
+    note::Note,
+};
 use crate::value::{Constants, Value};
 
 /// Rules are compiled and run by recursion, on top of which comes a recursion over the data.
 const MAX_LEVELS: usize = 100;
 /// Each is given a place and a path, which takes a pass over the spec.
 const MAX_WARNINGS: usize = 100;
-
-/// An error or a warning, before its offset is turned into a place.
-pub struct Note {
-    pub offset: u64,
-    pub message: String,
-}
-
-impl Note {
-    pub fn new(offset: u64, message: impl Into<String>) -> Self {
-        Self { offset, message: message.into() }
-    }
-
-    /// Adds the place, and the key or path at fault, to what a parser of keys or paths says.
-    pub fn about(text: &str, offset: u64) -> impl Fn(String) -> Self {
-        move |problem| Self::new(offset, format!("in {text:?}: {problem}"))
-    }
-}
 
 pub struct Compiler {
     pub constants: Constants,

@@ -6,7 +6,7 @@ use jhound_analyzer::{
     scan::{Number, Text, Visitor},
 };
 
-use super::compiler::Note;
+use super::note::Note;
 use crate::error::{Remark, SpecError};
 
 /// A spec and its context together stay within what a span can point into.

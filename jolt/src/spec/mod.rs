@@ -3,15 +3,17 @@
 mod compiler;
 mod escape;
 mod json;
+mod note;
 mod path;
 mod pattern;
 mod rules;
 mod selector;
 
 pub use self::{
-    compiler::{Compiler, Note, intern},
+    compiler::{Compiler, intern},
     escape::alternatives,
     json::{Json, Kind, Member, Source},
+    note::Note,
     path::{Capture, Index, Lookup, Part, Path, Piece, Template},
     rules::{Literal, Matcher, Rules},
     selector::Selector,

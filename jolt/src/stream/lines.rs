@@ -6,10 +6,9 @@ use super::batch::{Batch, Batcher};
 use crate::error::Error;
 
 const READ_BYTES: u64 = 128 << 10;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub fn cut(document: &Document, rows: &mut Batcher<impl FnMut(Batch) -> Result<(), Error>>) -> Result<(), Error> {
-    let mut offset = if document.read(0..3)? == BYTE_ORDER_MARK { 3 } else { 0 };
+    let mut offset = document.start();
     // Where the line in hand has its first byte that is no space.
     let mut start = None;
     loop {

@@ -1,6 +1,7 @@
 //! From a document to results: one thread finds where the rows lie, and the pool transforms them in batches.
 
 mod batch;
+mod job;
 mod lines;
 mod queue;
 mod rows;
@@ -9,9 +10,10 @@ use std::io::Write;
 
 use jhound_analyzer::{Document, Layout, Path, Place, Profile};
 
-pub use self::batch::Program;
+pub use self::job::Program;
 use self::{
-    batch::{Batch, Batcher, Job},
+    batch::{Batch, Batcher},
+    job::Job,
     queue::Queue,
     rows::RowFinder,
 };

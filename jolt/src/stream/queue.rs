@@ -8,7 +8,8 @@ use std::{
 
 use super::{
     Summary,
-    batch::{Batch, Done, Job},
+    batch::Batch,
+    job::{Done, Job},
 };
 use crate::error::Error;
 

@@ -91,7 +91,7 @@ impl Span {
 }
 
 #[inline]
-pub(super) fn needs_escape(byte: u8) -> bool {
+fn needs_escape(byte: u8) -> bool {
     matches!(byte, ..0x20 | b'"' | b'\\')
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     handle::{Node, Value},
-    text::{Span, Texts, needs_escape},
+    text::{Span, Texts},
     tree::Tree,
 };
 use crate::{error::Fault, limits::Depth};
@@ -78,34 +78,21 @@ impl Writer<'_> {
 
     #[inline(always)]
     fn string(&mut self, span: Span) {
+        if span.is_plain() { self.quoted(span) } else { self.escaped(span) }
+    }
+
+    #[inline(always)]
+    fn quoted(&mut self, span: Span) {
         self.out.push(b'"');
-        if span.is_plain() {
-            self.texts.copy_to(span, self.out);
-        } else {
-            self.escaped(span);
-        }
+        self.texts.copy_to(span, self.out);
         self.out.push(b'"');
     }
 
     fn escaped(&mut self, span: Span) {
         match self.texts.spelling(span) {
-            Some(as_read) => self.texts.copy_to(as_read, self.out),
-            None => escape(self.texts.bytes(span), self.out),
+            Some(as_read) => self.quoted(as_read),
+            // Writing text to a vector cannot fail.
+            None => drop(serde_json::to_writer(&mut *self.out, self.texts.get(span))),
         }
     }
-}
-
-fn escape(mut text: &[u8], out: &mut Vec<u8>) {
-    while let Some(at) = text.iter().position(|&byte| needs_escape(byte)) {
-        out.extend_from_slice(&text[..at]);
-        match text[at] {
-            byte @ (b'"' | b'\\') => out.extend([b'\\', byte]),
-            b'\n' => out.extend(b"\\n"),
-            b'\r' => out.extend(b"\\r"),
-            b'\t' => out.extend(b"\\t"),
-            control => out.extend(format!("\\u{control:04x}").bytes()),
-        }
-        text = &text[at + 1..];
-    }
-    out.extend_from_slice(text);
 }
