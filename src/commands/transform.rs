@@ -151,10 +151,17 @@ impl Args {
             let lines = human::plural(summary.malformed_lines, "malformed line");
             exit::complain(format_args!("{source}: skipped {lines}, the first at {place}: {mistake}"));
         }
+        if let Some((path, place)) = &summary.first_misfit {
+            exit::complain(format_args!(
+                "{source}: skipped {} of the wrong type for rows at {path}, the first at {place}; \
+                 mend the data first, as a cardinality step can, or give another path with --rows",
+                human::plural(summary.misfits, "value")
+            ));
+        }
         if self.explain {
             explain(source, &summary.dropped)?;
         }
-        Ok(summary.malformed_lines > 0)
+        Ok(summary.malformed_lines > 0 || summary.misfits > 0)
     }
 }
 

@@ -101,6 +101,9 @@ fn whatever_is_left_out_is_reported() {
     let err = piped("transform spec", "{}\n{}\n{oops}\n").ends_with(1).err;
     assert!(err.contains("1 malformed line, the first at line 3"), "{err}");
 
+    let err = piped("transform spec --rows l[]", "{\"l\":[1]}\n{\"l\":{\"a\":3}}\n").ends_with(1).err;
+    assert!(err.contains("1 value of the wrong type for rows at l[], the first at line 2, column 6"), "{err}");
+
     let err = piped("transform spec --explain", "{\"a\":1,\"z\":\"\u{9b}2J\"}").err;
     assert_eq!(err, "-: 1 value went nowhere\n  step 1, z (1): \"\\u{9b}2J\" ×1\n");
 }

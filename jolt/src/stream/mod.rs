@@ -15,7 +15,7 @@ use self::{
     batch::{Batch, Batcher},
     job::Job,
     queue::Queue,
-    rows::RowFinder,
+    rows::{Misfits, RowFinder},
 };
 use crate::{error::Error, explain::Dropped, limits::Limits};
 
@@ -57,6 +57,11 @@ pub struct Summary {
     pub malformed_lines: u64,
     /// The mistake in the first of them, and its place.
     pub first_malformed_line: Option<(String, Place)>,
+    /// Values on the way to the rows that were skipped for their shape, such as an object where the path has `[]`.
+    /// Nulls are not counted.
+    pub misfits: u64,
+    /// The path to the rows, and where the first such value starts.
+    pub first_misfit: Option<(String, Place)>,
     /// What shifts left behind, if [`Options::explain`] is set.
     pub dropped: Dropped,
 }
@@ -73,11 +78,13 @@ pub fn transform(
     let rows_are_lines = profile.layout == Layout::Lines
         && profile.malformed_lines == 0
         && path.as_ref().is_none_or(|path: &Path| path.0.is_empty());
+    // Among several records, rows are found unaided only as in `[meta, rows]`, where the others are meant to hold none.
+    let has_metadata_records = options.scope == Scope::Rows && profile.record_count > 1;
     let job = Job { program, document, options };
     rayon::in_place_scope(|scope| {
         let mut queue = Queue::new(&job, scope, out);
         let mut rows = Batcher { unsent: Batch::default(), send: |batch| queue.push(batch) };
-        let mut first_malformed_line = None;
+        let (mut first_malformed_line, mut misfits) = (None, Misfits::default());
         if rows_are_lines {
             lines::cut(document, &mut rows)?;
         } else {
@@ -86,9 +93,19 @@ pub fn transform(
             if let Some(line) = finder.first_bad_line {
                 first_malformed_line = Some((line.mistake.to_string(), job.locate(line.offset)?));
             }
+            if !has_metadata_records {
+                misfits = finder.misfits;
+            }
         }
+        let first_misfit = profile.rows_path.zip(misfits.first_offset.map(|offset| job.locate(offset)).transpose()?);
         let last = rows.unsent;
-        Ok(Summary { malformed_lines: profile.malformed_lines, first_malformed_line, ..queue.finish(last)? })
+        Ok(Summary {
+            malformed_lines: profile.malformed_lines,
+            first_malformed_line,
+            misfits: misfits.count,
+            first_misfit,
+            ..queue.finish(last)?
+        })
     })
 }
 

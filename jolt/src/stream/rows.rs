@@ -15,6 +15,23 @@ enum Shape {
     Object,
     Array,
     Scalar,
+    Null,
+}
+
+impl Shape {
+    fn can_take(self, step: &Step) -> bool {
+        match step {
+            Step::Key(_) | Step::Entry => self == Self::Object,
+            Step::Item | Step::Index(_) => self == Self::Array,
+        }
+    }
+}
+
+/// Values on the way to the rows, nulls aside, whose shape cannot take the next step of the path.
+#[derive(Default)]
+pub struct Misfits {
+    pub count: u64,
+    pub first_offset: Option<u64>,
 }
 
 /// A container on the way to the rows.
@@ -43,6 +60,7 @@ pub struct RowFinder<'b, F> {
     row_key: Option<String>,
     rows: &'b mut Batcher<F>,
     pub first_bad_line: Option<BadLine>,
+    pub misfits: Misfits,
 }
 
 impl<'b, F: FnMut(Batch) -> Result<(), Error>> RowFinder<'b, F> {
@@ -57,16 +75,16 @@ impl<'b, F: FnMut(Batch) -> Result<(), Error>> RowFinder<'b, F> {
             row_key: None,
             rows,
             first_bad_line: None,
+            misfits: Misfits::default(),
         }
     }
 
     /// How many steps of the path lead to the value that starts now, if it is on the path.
     fn steps_taken(&mut self, shape: Shape) -> Option<usize> {
         match self.open.last_mut() {
+            // A record that is no object is at the path `value`.
             None | Some(Open::Records) => match self.path.first() {
-                Some(first) if shape != Shape::Object => {
-                    matches!(first, Step::Key(key) if &**key == "value").then_some(1)
-                }
+                Some(Step::Key(key)) if shape != Shape::Object && &**key == "value" => Some(1),
                 _ => Some(0),
             },
             Some(Open::Object { step, key_fits }) => key_fits.then_some(*step + 1),
@@ -75,6 +93,19 @@ impl<'b, F: FnMut(Batch) -> Result<(), Error>> RowFinder<'b, F> {
                 (self.path[*step] == Step::Item || self.path[*step] == Step::Index(position)).then_some(*step + 1)
             }
         }
+    }
+
+    /// The same, if the value is a row or may hold some. One that is on the path and cannot is counted.
+    fn steps_towards_rows(&mut self, shape: Shape, offset: u64) -> Option<usize> {
+        let taken = self.steps_taken(shape)?;
+        if self.path.get(taken).is_none_or(|next| shape.can_take(next)) {
+            return Some(taken);
+        }
+        if shape != Shape::Null {
+            self.misfits.count += 1;
+            self.misfits.first_offset.get_or_insert(offset);
+        }
+        None
     }
 
     #[inline]
@@ -91,7 +122,7 @@ impl<'b, F: FnMut(Batch) -> Result<(), Error>> RowFinder<'b, F> {
         if self.items_are_records && self.open.is_empty() && shape == Shape::Array {
             return self.open.push(Open::Records);
         }
-        match self.steps_taken(shape) {
+        match self.steps_towards_rows(shape, offset) {
             Some(step) if step == self.path.len() => (self.row_start, self.inside) = (Some(offset), 1),
             Some(step) if shape == Shape::Array => self.open.push(Open::Array { step, items: 0 }),
             Some(step) => self.open.push(Open::Object { step, key_fits: false }),
@@ -115,12 +146,12 @@ impl<'b, F: FnMut(Batch) -> Result<(), Error>> RowFinder<'b, F> {
     }
 
     #[inline]
-    fn scalar(&mut self, range: Range<u64>) -> Result<(), Error> {
-        if self.inside == 0 { self.scalar_outside(range) } else { Ok(()) }
+    fn scalar(&mut self, shape: Shape, range: Range<u64>) -> Result<(), Error> {
+        if self.inside == 0 { self.scalar_outside(shape, range) } else { Ok(()) }
     }
 
-    fn scalar_outside(&mut self, range: Range<u64>) -> Result<(), Error> {
-        if self.steps_taken(Shape::Scalar) == Some(self.path.len()) { self.add_row(range) } else { Ok(()) }
+    fn scalar_outside(&mut self, shape: Shape, range: Range<u64>) -> Result<(), Error> {
+        if self.steps_towards_rows(shape, range.start).is_some() { self.add_row(range) } else { Ok(()) }
     }
 
     fn key_outside(&mut self, key: Text<'_>) {
@@ -174,22 +205,22 @@ impl<F: FnMut(Batch) -> Result<(), Error>> Visitor for RowFinder<'_, F> {
 
     #[inline]
     fn string(&mut self, text: Text<'_>) -> Result<(), Error> {
-        self.scalar(text.offset()..text.end())
+        self.scalar(Shape::Scalar, text.offset()..text.end())
     }
 
     #[inline]
     fn number(&mut self, number: Number<'_>) -> Result<(), Error> {
-        self.scalar(number.offset()..number.end())
+        self.scalar(Shape::Scalar, number.offset()..number.end())
     }
 
     #[inline]
     fn boolean(&mut self, value: bool, offset: u64) -> Result<(), Error> {
-        self.scalar(offset..offset + if value { 4 } else { 5 })
+        self.scalar(Shape::Scalar, offset..offset + if value { 4 } else { 5 })
     }
 
     #[inline]
     fn null(&mut self, offset: u64) -> Result<(), Error> {
-        self.scalar(offset..offset + 4)
+        self.scalar(Shape::Null, offset..offset + 4)
     }
 
     fn malformed_line(&mut self, line: BadLine) -> Result<(), Error> {

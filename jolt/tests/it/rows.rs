@@ -39,6 +39,27 @@ fn rows_are_found_by_path() {
 }
 
 #[test]
+fn values_of_the_wrong_type_on_the_way_to_the_rows_are_counted() {
+    let misfits = |input, scope| {
+        let summary =
+            run(&compile("sort", "null").unwrap(), input, &Options { scope, ..Options::default() }).1.unwrap();
+        (summary.misfits, summary.first_misfit.map(|(_, place)| place.column))
+    };
+    assert_eq!(misfits(r#"[{"l":[1]},{"l":{"a":3}},{"l":4},{"l":null},{},null]"#, at("l[]")), (2, Some(17)));
+    assert_eq!(misfits(r#"[{"m":{"a":1}},{"m":[2]},[3],"x"]"#, at("m.*")), (3, Some(21)));
+    assert_eq!(misfits(r#"{"a":[{"b":[1]},2],"c":3}"#, at("a[].b[]")), (1, Some(17)));
+    assert_eq!(misfits(r#"{"a":[{"b":1},{"b":2}],"a":3}"#, Scope::Rows), (1, Some(28)));
+    assert_eq!(misfits(r#"{"n":2,"meta":{"l":1},"l":[{"a":1},{"a":2},{"a":3}]}"#, Scope::Rows), (0, None));
+    assert_eq!(misfits(r#"[{"value":1},[{"a":1},{"a":2},{"a":3}]]"#, Scope::Rows), (0, None));
+    assert_eq!(misfits(r#"[200,"ok",[{"a":1},{"a":2},{"a":3}]]"#, Scope::Rows), (0, None));
+}
+
+#[test]
+fn a_repeated_key_on_the_way_to_the_rows_keeps_them_all() {
+    assert_eq!(copy(r#"{"a":[1,2],"a":[3]}"#, Scope::Rows), "1 2 3");
+}
+
+#[test]
 fn a_row_of_a_map_is_known_by_its_key() {
     let jolt = compile("shift", r#"{"$":"id","*":"&"}"#).unwrap();
     let (out, _) =
