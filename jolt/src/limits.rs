@@ -55,14 +55,26 @@ impl Budget {
 }
 
 /// Asks the system beforehand for the memory that a large value will take, since a refusal later would abort.
-pub fn check_memory_for(input_bytes: u64) -> Result<(), Fault> {
-    /// Its text twice, its tree before and after, and the output, each with room to grow.
-    const PER_BYTE: u64 = 12;
-    let (needed, mut trial) = (input_bytes * PER_BYTE, Vec::<u8>::new());
-    let is_granted =
-        input_bytes < 1 << 20 || usize::try_from(needed).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
+pub fn check_memory_for(bytes: u64, count_values: impl FnOnce() -> u64) -> Result<(), Fault> {
+    /// Less text needs some tens of megabytes at most. Batches of ordinary rows are below it, and pay for no count.
+    const SMALL: u64 = 256 << 10;
+    /// Its text as read, as decoded and as written, each with room to grow.
+    const PER_BYTE: u64 = 6;
+    /// An entry of 32 bytes while its container is read, and one in the tree before and after, with room to grow.
+    const PER_VALUE: u64 = 160;
+    if bytes < SMALL {
+        return Ok(());
+    }
+    let (needed, mut trial) = (bytes * PER_BYTE + count_values() * PER_VALUE, Vec::<u8>::new());
+    let is_granted = usize::try_from(needed).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
     std::hint::black_box(trial);
     if is_granted { Ok(()) } else { Err(Fault::OutOfMemory(needed / 1_000_000)) }
+}
+
+/// Each value inside another follows a comma or an opening bracket. Those in strings count too, which errs on the
+/// safe side and takes no scan.
+pub fn most_values_in(text: &[u8]) -> u64 {
+    text.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() as u64
 }
 
 /// How many containers enclose a value. Every recursion over values carries one, which bounds the stack.

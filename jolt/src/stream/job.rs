@@ -11,7 +11,7 @@ use super::{Options, batch::Batch};
 use crate::{
     error::{Error, Fault},
     explain::Dropped,
-    limits::{Budget, check_memory_for},
+    limits::{Budget, check_memory_for, most_values_in},
     ops::{Chain, Scratch},
     value::{Builder, Constants, Key, MAX_TEXT, Repeats, Slot, Span, Style, Value, Workspace, Writer},
 };
@@ -87,14 +87,17 @@ impl Job<'_> {
         if last.end - first.start > MAX_TEXT as u64 {
             return Err(self.fail(Fault::InputTooLarge, first));
         }
-        check_memory_for(last.end - first.start).map_err(|fault| self.fail(fault, first))?;
+        let (length, refuse) = (last.end - first.start, |fault| self.fail(fault, first));
+        // The values can be counted only once the text is held.
+        check_memory_for(length, || 0).map_err(refuse)?;
         let mut bytes = self.document.read(first.start..last.end)?;
-        if bytes.len() as u64 != last.end - first.start {
+        if bytes.len() as u64 != length {
             return Err(changed().into());
         }
         for pair in rows.windows(2) {
             bytes[(pair[0].end - first.start) as usize..(pair[1].start - first.start) as usize].fill(b' ');
         }
+        check_memory_for(length, || most_values_in(&bytes)).map_err(refuse)?;
         Ok(String::from_utf8(bytes).map_err(|_| changed())?)
     }
 }
