@@ -117,12 +117,14 @@ impl Walk {
         name: Name,
         work: &mut Workspace,
     ) -> Result<Option<(Match, &'r T)>, Fault> {
-        if !rules.literals.is_empty()
-            && let Some(rule) = rules.literal(name.key(work)?, &work.texts)
-        {
-            return Ok(Some((name.into(), rule)));
+        let literal = match name {
+            Name::Key(key) => rules.literal(key, &work.texts).map(|rule| (name, rule)),
+            Name::Index(index) => rules.item(index).map(|(literal, rule)| (Name::Key(literal.key), rule)),
+        };
+        match literal {
+            Some((name, rule)) => Ok(Some((name.into(), rule))),
+            None => self.choose_computed(rules, name, work),
         }
-        self.choose_computed(rules, name, work)
     }
 
     /// The first rule that fits a name, literals aside.

@@ -2,7 +2,7 @@
 
 use crate::{
     error::Fault,
-    spec::{Compiler, Json, Kind, Literal, Member, Note, intern},
+    spec::{Compiler, Json, Kind, Literal, Member, Note, alternatives, intern, unescape_bars},
     value::{Slot, Value, Workspace},
 };
 
@@ -97,14 +97,16 @@ impl Level {
 
 impl Keys {
     fn parse(compiler: &mut Compiler, name: &str, member: &Member) -> Result<Self, Note> {
-        let mut literal = |text| Literal::new(text, &mut compiler.constants);
+        let mut literal = |text| Literal::new(&unescape_bars(text), &mut compiler.constants);
         match name {
             "*" => Ok(Self::All),
             _ if name.contains('*') => {
                 Err(Note::about(&member.key, member.offset)("expected * alone, since default has no patterns".into()))
             }
-            _ if name.contains('|') => Ok(Self::Some(name.split_terminator('|').map(literal).collect())),
-            _ => Ok(Self::One(literal(name))),
+            _ => Ok(match alternatives(name) {
+                keys if keys == [name] => Self::One(literal(name)),
+                keys => Self::Some(keys.into_iter().map(literal).collect()),
+            }),
         }
     }
 

@@ -1,7 +1,5 @@
 //! `remove`: takes keys and items out. Unlike in `shift`, every rule that fits a key applies to it.
 
-use std::collections::BTreeSet;
-
 use crate::{
     error::Fault,
     spec::{Compiler, Json, Kind, Matcher, Note, Rules, alternatives},
@@ -12,8 +10,6 @@ use crate::{
 /// One object of the spec.
 pub struct Level {
     removed: Rules<()>,
-    /// What the literals among those mean in a list.
-    removed_indexes: BTreeSet<usize>,
     inner: Vec<(Vec<Matcher>, Level)>,
 }
 
@@ -29,9 +25,7 @@ impl Level {
                 _ => return Err(member.value.expected(r#""" to remove this key, or an object to go into it"#)),
             }
         }
-        let removed = Rules::new(removed, &compiler.constants);
-        let removed_indexes = removed.literals.iter().filter_map(|(literal, ())| literal.index).collect();
-        Ok(Self { removed, removed_indexes, inner })
+        Ok(Self { removed: Rules::new(removed, &compiler.constants), inner })
     }
 
     pub fn apply(&self, container: Value, work: &mut Workspace) -> Result<(), Fault> {
@@ -61,7 +55,7 @@ impl Level {
         let name = Name::of(container, position, key);
         let named = match name {
             Name::Key(key) => self.removed.literal(key, texts).is_some(),
-            Name::Index(index) => self.removed_indexes.contains(&index),
+            Name::Index(index) => self.removed.item(index).is_some(),
         };
         named || self.removed.computed.iter().any(|(matcher, ())| fits(matcher, name, texts))
     }

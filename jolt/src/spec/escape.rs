@@ -39,3 +39,8 @@ pub fn alternatives(key: &str) -> Vec<&str> {
     while !key.is_empty() && keys.pop_if(|last| last.is_empty()).is_some() {}
     keys
 }
+
+/// One of the [`alternatives`] of a key in which a backslash escapes nothing but a bar.
+pub fn unescape_bars(key: &str) -> String {
+    key.replace("\\|", "|")
+}

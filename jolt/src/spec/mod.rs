@@ -11,7 +11,7 @@ mod selector;
 
 pub use self::{
     compiler::{Compiler, intern},
-    escape::alternatives,
+    escape::{alternatives, unescape_bars},
     json::{Json, Kind, Member, Source},
     note::Note,
     path::{Capture, Index, Lookup, Part, Path, Piece, Template},

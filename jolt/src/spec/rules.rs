@@ -1,10 +1,11 @@
 //! The rules of one level of a spec, in the order in which a key tries them.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use hashbrown::HashTable;
 
 use super::{
+    escape::unescape_bars,
     path::{Piece, Template, whole_number},
     pattern::Pattern,
 };
@@ -32,8 +33,9 @@ pub enum Matcher {
 }
 
 impl Matcher {
-    /// A key in which only `*` has a meaning, and no backslash has any.
+    /// A key in which only `*` has a meaning, and a backslash only before a bar.
     pub fn glob(key: &str, constants: &mut Constants) -> Self {
+        let key = &*unescape_bars(key);
         match key {
             "*" => Self::Any,
             _ if key.contains('*') => Self::Pattern(Pattern::new(key.split('*').map(String::from))),
@@ -67,13 +69,15 @@ pub struct Rules<T> {
     pub computed: Vec<(Matcher, T)>,
     /// Positions among the literals.
     by_key: HashTable<usize>,
+    by_index: BTreeMap<usize, usize>,
 }
 
 impl<T> Rules<T> {
-    /// Of two rules for one literal, as in `a|b` and `b`, the later counts.
+    /// Of two rules for one literal, as in `a|b` and `b`, the later counts. So it does for one index, as in `1` and `01`.
     pub fn new(rules: Vec<(Matcher, T)>, constants: &Constants) -> Self {
         let texts = Texts::new("", &constants.text);
-        let mut all = Self { literals: Vec::new(), computed: Vec::new(), by_key: HashTable::new() };
+        let mut all =
+            Self { literals: Vec::new(), computed: Vec::new(), by_key: HashTable::new(), by_index: BTreeMap::new() };
         for (matcher, rule) in rules {
             let Matcher::Literal(literal) = matcher else {
                 all.computed.push((matcher, rule));
@@ -85,6 +89,11 @@ impl<T> Rules<T> {
                 let hash = |&at: &usize| all.literals[at].0.key.wide_hash();
                 all.by_key.insert_unique(literal.key.wide_hash(), all.literals.len(), hash);
                 all.literals.push((literal, rule));
+            }
+        }
+        for at in 0..all.literals.len() {
+            if let Some(earlier) = all.literals[at].0.index.and_then(|index| all.by_index.insert(index, at)) {
+                all.literals[earlier].0.index = None;
             }
         }
         all.computed.sort_by_cached_key(|(matcher, _)| matcher.precedence(constants));
@@ -101,6 +110,12 @@ impl<T> Rules<T> {
         self.position(key, texts).map(|at| &self.literals[at].1)
     }
 
+    /// The literal that names an item of a list, with its rule.
+    #[inline]
+    pub fn item(&self, index: usize) -> Option<&(Literal, T)> {
+        self.by_index.get(&index).map(|&at| &self.literals[at])
+    }
+
     /// Whether one key could fit both a literal and another rule.
     pub fn overlap(&self, constants: &Constants) -> bool {
         // Trying every pair would be quadratic, and past this many, an overlap only changes the order of keys.
@@ -108,6 +123,7 @@ impl<T> Rules<T> {
         let takes_a_literal = |(matcher, _): &(Matcher, T)| match matcher {
             Matcher::Pattern(pattern) => {
                 self.literals.iter().any(|(literal, _)| pattern.matches(constants.get(literal.key.span)))
+                    || self.by_index.keys().any(|index| pattern.matches(&index.to_string()))
             }
             _ => !self.literals.is_empty(),
         };

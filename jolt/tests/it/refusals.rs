@@ -41,6 +41,7 @@ fn bad_specs_are_refused_with_what_was_expected() {
         cardinality {"a":"one"} -> "ONE", "MANY"
         modify-default {"a":"=toupper"} -> no function is called "toupper"
         modify-default {"a":"=concat(a,b"} -> end with )
+        modify-default {"a":"=concat(it's,@(1,s))"} -> close the quote
         modify-default {"a":"@(1,b).c"} -> inside the parentheses
         modify-default {"&":1} -> expected a key
         modify-default {"[0]":1,"a":1} -> not both
@@ -65,6 +66,8 @@ fn doubtful_specs_are_accepted_with_a_warning() {
     for (operation, spec, wanted) in [
         ("shift", r#"{"a":"x","a":"y"}"#, "is repeated"),
         ("shift", r#"{"[0]":"x"}"#, "matches nothing"),
+        ("shift", r##"{"#R&D":"x"}"##, r"put \\ before"),
+        ("shift", r##"{"#a*b":"x"}"##, r"put \\ before"),
         ("modify-default", r#"{"a":["=nonesuch",1]}"#, "is skipped"),
         ("modify-default", r#"{"a":"=trim(=toUpper(b))"}"#, "do not nest"),
         ("modify-default", r#"{"a":"=split('[',b)"}"#, "regular expression"),

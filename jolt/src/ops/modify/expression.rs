@@ -123,7 +123,11 @@ fn split_call(call: &str) -> Result<(&str, Vec<&str>), String> {
         }
         c == ',' && !quoted && open == 0
     });
-    Ok((name, arguments.map(str::trim_ascii).collect()))
+    let arguments = arguments.map(str::trim_ascii).collect();
+    if quoted {
+        return Err("expected a ' to close the quote; text with a ' in it can come from a key or from ^".into());
+    }
+    Ok((name, arguments))
 }
 
 impl Operand {

@@ -71,6 +71,11 @@ fn selectors(compiler: &mut Compiler, member: &Member) -> Result<(Vec<Selector>,
         if matches!((&selector, &member.value.kind), (Selector::Here | Selector::Name(_), Kind::Object(_))) {
             return Err(member.value.expected(&format!("a path, since {key} cannot have rules under it")));
         }
+        if key.starts_with('#') && matches!(selector, Selector::Keys(_)) {
+            let advice = "with * or & in it, this matches keys and writes no text; put \\\\ before each * and & to \
+                          write the text, or before the # to match keys";
+            compiler.warn(Note::about(key, member.offset)(advice.into()));
+        }
         stars = stars.max(match &selector {
             Selector::Keys(matcher) => matcher.stars(),
             Selector::Here | Selector::Lookup(_) => compiler.stars_at(0).unwrap_or(0),
