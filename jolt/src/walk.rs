@@ -261,7 +261,7 @@ impl Walk {
         let text = match walked.unwrap_or(&work.tree).get(slot) {
             Value::Number(span) if !Number::is_integer(work.texts.get(span)) => {
                 work.budget.read(span.len())?;
-                let whole = Number::parse(work.texts.get(span)).and_then(Number::to_integer);
+                let whole = Number::parse_whole_part(work.texts.get(span));
                 Some(whole.map_or(Ok(span), |whole| work.texts.make(whole))?)
             }
             value => work.text_of(value)?,

@@ -1,6 +1,6 @@
 //! Numbers as functions see them. One that no function touches is never converted.
 
-use std::{cmp::Ordering, fmt};
+use std::{cmp::Ordering, fmt, iter};
 
 /// A finite number. As in Java, `2` and `2.0` are of different types.
 #[derive(Debug, Clone, Copy)]
@@ -26,12 +26,25 @@ impl Number {
         }
     }
 
-    /// Without its fraction.
-    pub fn to_integer(self) -> Option<i128> {
-        match self {
-            Self::Integer(value) => Some(value),
-            Self::Double(value) => (value.abs() < i128::MAX as f64).then_some(value as i128),
-        }
+    /// Without its fraction. A double holds only some 16 digits, so they are taken from the text it was parsed from.
+    pub fn to_integer(self, spelling: &str) -> Option<i128> {
+        let sign = match self {
+            Self::Integer(value) => return Some(value),
+            // Only zero can have an exponent that would add zeros without end.
+            Self::Double(0.0) => return Some(0),
+            Self::Double(value) => value.signum() as i128,
+        };
+        let unsigned = spelling.trim_ascii().trim_start_matches(['+', '-']);
+        let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let length = whole.len().saturating_add_signed(exponent.parse().ok()?);
+        let mut digits = whole.bytes().chain(fraction.bytes()).chain(iter::repeat(b'0')).take(length);
+        digits.try_fold(0_i128, |total, digit| total.checked_mul(10)?.checked_add(sign * i128::from(digit - b'0')))
+    }
+
+    /// The whole part of a JSON number, or of a string that spells one.
+    pub fn parse_whole_part(text: &str) -> Option<i128> {
+        Self::parse(text)?.to_integer(text)
     }
 
     /// By value, and exactly: as a double, 2^53 + 1 would equal 2^53.

@@ -8,11 +8,15 @@ use crate::{
     value::{Number, Slots, Span, Value, Workspace},
 };
 
-/// A number, or a string that spells one.
-fn number(value: Value, work: &mut Workspace) -> Result<Option<Number>, Fault> {
+/// The text of a number, or of a string, which may spell one.
+fn spelling<'w>(value: Value, work: &'w mut Workspace) -> Result<Option<&'w str>, Fault> {
     let (Value::Number(span) | Value::String(span)) = value else { return Ok(None) };
     work.budget.read(span.len())?;
-    Ok(Number::parse(work.texts.get(span)))
+    Ok(Some(work.texts.get(span)))
+}
+
+fn number(value: Value, work: &mut Workspace) -> Result<Option<Number>, Fault> {
+    Ok(spelling(value, work)?.and_then(Number::parse))
 }
 
 /// An index or a length, which must be written as an integer.
@@ -35,12 +39,14 @@ pub fn count(count: usize, work: &mut Workspace) -> Outcome {
     give(Some(Number::Integer(count as i128)), work)
 }
 
-/// Folds the numbers among the items, and passes over the rest.
-fn fold<T>(items: Slots, mut total: T, work: &mut Workspace, add: impl Fn(T, Number) -> T) -> Result<T, Fault> {
+/// Folds the numbers among the items, each with its spelling, and passes over the rest.
+fn fold<T>(items: Slots, mut total: T, work: &mut Workspace, add: impl Fn(T, Number, &str) -> T) -> Result<T, Fault> {
     work.spend(items.len())?;
     for slot in items {
-        if let Some(number) = number(work.tree.get(slot), work)? {
-            total = add(total, number);
+        if let Some(text) = spelling(work.tree.get(slot), work)?
+            && let Some(number) = Number::parse(text)
+        {
+            total = add(total, number, text);
         }
     }
     Ok(total)
@@ -52,7 +58,7 @@ pub fn if_number(value: Value, _: &mut Workspace) -> Outcome {
 
 /// The least or the greatest. Of `2` and `2.0` it is the integer, as in Java.
 pub fn extreme(items: Slots, wanted: Ordering, work: &mut Workspace) -> Outcome {
-    let best = fold(items, None, work, |best: Option<Number>, next| match best.map(|best| next.compare(best)) {
+    let best = fold(items, None, work, |best: Option<Number>, next, _| match best.map(|best| next.compare(best)) {
         Some(Ordering::Equal) if matches!(next, Number::Integer(_)) => Some(next),
         Some(order) if order != wanted => best,
         _ => Some(next),
@@ -83,7 +89,7 @@ pub fn to_integer(value: Value, work: &mut Workspace) -> Outcome {
     if integer_spelling(value, work)?.is_some() {
         return Ok(Some(value));
     }
-    give(number(value, work)?.and_then(Number::to_integer).map(Number::Integer), work)
+    give(spelling(value, work)?.and_then(Number::parse_whole_part).map(Number::Integer), work)
 }
 
 pub fn to_double(value: Value, work: &mut Workspace) -> Outcome {
@@ -91,16 +97,16 @@ pub fn to_double(value: Value, work: &mut Workspace) -> Outcome {
 }
 
 pub fn integer_sum(items: Slots, work: &mut Workspace) -> Outcome {
-    let sum = fold(items, Some(0_i128), work, |sum, next| sum?.checked_add(next.to_integer()?))?;
+    let sum = fold(items, Some(0_i128), work, |sum, next, text| sum?.checked_add(next.to_integer(text)?))?;
     give(sum.map(Number::Integer), work)
 }
 
 pub fn double_sum(items: Slots, work: &mut Workspace) -> Outcome {
-    give(Number::double(fold(items, 0.0, work, |sum, next| sum + next.to_f64())?), work)
+    give(Number::double(fold(items, 0.0, work, |sum, next, _| sum + next.to_f64())?), work)
 }
 
 pub fn average(items: Slots, work: &mut Workspace) -> Outcome {
-    let (sum, count) = fold(items, (0.0, 0.0), work, |(sum, count), next| (sum + next.to_f64(), count + 1.0))?;
+    let (sum, count) = fold(items, (0.0, 0.0), work, |(sum, count), next, _| (sum + next.to_f64(), count + 1.0))?;
     give(Number::double(sum / count), work)
 }
 
@@ -140,12 +146,17 @@ fn round(value: f64, places: i128) -> Option<f64> {
     let rounded = if places < 0 {
         let unit = 10_f64.powi(-places);
         (value / unit).round() * unit
+    } else if places == 0 {
+        value.round()
     } else {
         // Formatting is exact, but takes halves to even. A double is halfway just when it is an odd number of
-        // 2^-(places+1), and then the next one out rounds the right way.
+        // 2^-(places+1), and then its digits end in 25 or 75. Only 25 would go towards zero.
         let is_half = (value.abs() * 2_f64.powi(places + 1)) % 2.0 == 1.0;
-        let size = if is_half { value.abs().next_up() } else { value.abs() };
-        format!("{size:.*}", places as usize).parse::<f64>().ok()?.copysign(value)
+        let mut digits = format!("{value:.*}", places as usize);
+        if is_half && digits.ends_with('2') {
+            digits.replace_range(digits.len() - 1.., "3");
+        }
+        digits.parse().ok()?
     };
     // Adding zero turns -0.0 into 0.0.
     Some(rounded + 0.0)
