@@ -1,5 +1,5 @@
 use jhound_analyzer::Input;
-use jhound_jolt::Options;
+use jhound_jolt::{Limits, Options};
 
 use crate::{check, compile, run};
 
@@ -68,4 +68,16 @@ fn the_context_is_read_by_paths_with_references() {
     jolt.set_context(Input::bytes("context", r#"{"names":{"CH":"Schweiz"},"order":[{"at":1}]}"#)).unwrap();
     let (out, _) = run(&jolt, r#"[{"code":"CH"},{"code":"XX"}]"#, &Options::default());
     assert_eq!(out, r#"[{"code":"CH","name":"Schweiz","n":{"at":1}},{"code":"XX"}]"#);
+}
+
+#[test]
+fn a_lookup_in_the_context_costs_only_what_it_returns() {
+    let spec = r#"{"at":"=elementAt(@(1,i),^t)","first":"=firstElement(^t)","last":"=lastElement(^t)","n":"=size(^t)",
+        "s":"=size(^s)","none":["=elementAt(5000,^t)","=firstElement(^s)","=lastElement(^e)","=size(^no)"]}"#;
+    let list = (0..5_000).map(|n| format!("[{n}]")).collect::<Vec<_>>().join(",");
+    let mut jolt = compile("modify-overwrite", &format!(r#"{{"*":{spec}}}"#)).unwrap();
+    jolt.set_context(Input::bytes("context", format!(r#"{{"t":[{list}],"s":"ab","e":[]}}"#))).unwrap();
+    let options = Options { limits: Limits { memory: 0, steps: 0, padding: 0 }, ..Options::default() };
+    let (out, _) = run(&jolt, &format!("[{}]", vec![r#"{"i":7}"#; 100].join(",")), &options);
+    assert_eq!(out.matches(r#"{"i":7,"at":[7],"first":[0],"last":[4999],"n":5000,"s":2}"#).count(), 100);
 }

@@ -85,6 +85,12 @@ impl Expression {
             Self::Operand(operand) => return operand.evaluate(work, walk),
             Self::Call(function, operands) => (function, operands.as_slice()),
         };
+        if let [leaders @ .., Operand::Context(path)] = operands
+            && function.only_looks_up(operands.len())
+        {
+            let index = leaders.first().map_or(Ok(None), |index| index.evaluate(work, walk))?;
+            return in_context(path, work, walk)?.map_or(Ok(None), |constant| function.look_up(index, constant, work));
+        }
         let before = work.tree.checkpoint();
         let arguments = if let [_, _, ..] = operands {
             let list = work.tree.open();
@@ -171,10 +177,14 @@ impl Operand {
         let constant = match self {
             Self::Input(lookup) => return Ok(walk.look_up(lookup, None, work)?.map(|slot| work.tree.get(slot))),
             Self::Constant(value) => Some(*value),
-            Self::Context(path) => {
-                walk.follow(path, Some(constants), Slot::ROOT, None, work)?.map(|slot| constants.get(slot))
-            }
+            Self::Context(path) => in_context(path, work, walk)?,
         };
         constant.map(|value| work.copy(Some(constants), value)).transpose()
     }
+}
+
+/// The value stays among the constants, so it must be copied before the workspace's tree can hold it.
+fn in_context(path: &Path, work: &mut Workspace, walk: &Walk) -> Result<Option<Value>, Fault> {
+    let constants = work.constants;
+    Ok(walk.follow(path, Some(constants), Slot::ROOT, None, work)?.map(|slot| constants.get(slot)))
 }

@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 pub use self::split::Separator;
 use crate::{
     error::Fault,
-    value::{Slots, Value, Workspace},
+    value::{Slot, Slots, Value, Workspace},
 };
 
 /// `None` when a function has nothing to say of its arguments, and nothing is written.
@@ -32,6 +32,24 @@ pub enum Function {
     /// With its separator, if the spec spells that out.
     Split(Option<Separator>),
     Size,
+    /// Gives the item at an end of a list.
+    End(ListEnd),
+    ElementAt,
+}
+
+#[derive(Clone, Copy)]
+pub enum ListEnd {
+    First,
+    Last,
+}
+
+impl ListEnd {
+    fn of(self, mut items: Slots) -> Option<Slot> {
+        match self {
+            Self::First => items.next(),
+            Self::Last => items.nth(items.len().checked_sub(1)?),
+        }
+    }
 }
 
 type Make = fn() -> Function;
@@ -73,9 +91,9 @@ const FUNCTIONS: [(&str, Make); 39] = {
         ("isPresent", || Test(|_| true)),
         ("notNull", || Test(|value| !value.is_null())),
         ("isNull", || Test(Value::is_null)),
-        ("firstElement", || List(|items, work| Ok(list::element(items, 0, work)))),
-        ("lastElement", || List(|items, work| Ok(list::element(items.clone(), items.len() - 1, work)))),
-        ("elementAt", || Led(list::element_at)),
+        ("firstElement", || End(ListEnd::First)),
+        ("lastElement", || End(ListEnd::Last)),
+        ("elementAt", || ElementAt),
         ("toList", || ListOrOne(|items, work| list::collect(items, work).map(Some), list::wrap)),
         ("sort", || ListOrOne(list::sort, |value, _| Ok(Some(value)))),
     ]
@@ -89,6 +107,26 @@ impl Function {
         })
     }
 
+    /// Whether, with this many arguments, it needs no more of the last than its size or one item.
+    pub fn only_looks_up(&self, arguments: usize) -> bool {
+        matches!((self, arguments), (Self::Size | Self::End(_), 1) | (Self::ElementAt, 2))
+    }
+
+    /// Calls such a function on a value among the constants, and copies only the result.
+    pub fn look_up(&self, index: Option<Value>, constant: Value, work: &mut Workspace) -> Outcome {
+        let constants = work.constants;
+        let item = match (self, index, constant) {
+            (Self::Size, _, Value::Array(node) | Value::Object(node)) => return math::count(constants.len(node), work),
+            (Self::Size, _, scalar) => return list::size(scalar, work),
+            (Self::End(end), _, Value::Array(list)) => end.of(constants.slots(list)),
+            (Self::ElementAt, Some(index), Value::Array(list)) => {
+                math::whole(index, work)?.and_then(|index| constants.item(list, index))
+            }
+            _ => None,
+        };
+        item.map(|slot| work.copy(Some(constants), constants.get(slot))).transpose()
+    }
+
     pub fn call(&self, arguments: Slots, work: &mut Workspace) -> Outcome {
         let Some(first) = list::element(arguments.clone(), 0, work) else { return Ok(None) };
         match (self, Given::of(arguments, work)) {
@@ -98,12 +136,17 @@ impl Function {
             (_, Given::One(Value::Null)) => Ok(None),
             (_, Given::Many(items)) if items.len() == 0 => Ok(None),
             (Self::Each(one) | Self::ListOrOne(_, one) | Self::Whole(one), Given::One(value)) => one(value, work),
-            (Self::List(_) | Self::Led(_) | Self::Split(_), Given::One(_)) => Ok(None),
+            (Self::List(_) | Self::Led(_) | Self::Split(_) | Self::End(_) | Self::ElementAt, Given::One(_)) => Ok(None),
             (Self::Each(one), Given::Many(items)) => each(items, one, work),
             (Self::List(many) | Self::ListOrOne(many, _), Given::Many(items)) => many(items, work),
             (Self::Whole(one), Given::Many(items)) => one(list::collect(items, work)?, work),
             (Self::Led(led), Given::Many(items)) => match Given::after_leader(items, work) {
                 Some((leader, Given::Many(rest))) => led(leader, rest, work),
+                _ => Ok(None),
+            },
+            (Self::End(end), Given::Many(items)) => Ok(end.of(items).map(|slot| work.tree.get(slot))),
+            (Self::ElementAt, Given::Many(items)) => match Given::after_leader(items, work) {
+                Some((index, Given::Many(rest))) => list::element_at(index, rest, work),
                 _ => Ok(None),
             },
             (Self::Split(compiled), Given::Many(items)) => match Given::after_leader(items, work) {
