@@ -61,7 +61,7 @@ pub fn check_memory_for(bytes: u64, count_values: impl FnOnce() -> u64) -> Resul
     /// Its text as read, as decoded and as written, each with room to grow.
     const PER_BYTE: u64 = 6;
     /// An entry of 32 bytes while its container is read, and one in the tree before and after, with room to grow.
-    const PER_VALUE: u64 = 160;
+    const PER_VALUE: u64 = 224;
     if bytes < SMALL {
         return Ok(());
     }

@@ -123,9 +123,9 @@ fn a_closed_pipe_is_a_quiet_exit() {
 fn a_value_that_memory_cannot_hold_is_refused_and_nothing_is_lost() {
     let desk = desk();
     desk.write("sort", r#"[{"operation": "sort"}]"#).write("out", "before");
-    for large in [format!(r#"{{"a":"{}"}}"#, "x".repeat(70_000_000)), format!("[{}0]", "0,".repeat(4_000_000))] {
+    for large in [format!(r#"{{"a":"{}"}}"#, "x".repeat(35_000_000)), format!("[{}0]", "0,".repeat(2_000_000))] {
         desk.write("in", large);
-        let script = "ulimit -v 400000; exec \"$0\" transform sort in --out out --threads 1";
+        let script = "ulimit -v 200000; exec \"$0\" transform sort in --out out --threads 1";
         let mut shell = std::process::Command::new("sh");
         let ran =
             Ran::of(shell.args(["-c", script, env!("CARGO_BIN_EXE_jhound")]).current_dir(desk.path(""))).ends_with(1);
