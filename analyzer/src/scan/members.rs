@@ -96,7 +96,7 @@ impl<'a> Members<'a> {
     pub(crate) fn take_value(&mut self, end: usize) -> bool {
         (self.at, self.progress) = (end, Progress::Value);
         let next = match block::<2>(self.bytes, end) {
-            after if after == b",\"" => end + 1,
+            b",\"" => end + 1,
             [b',', _] => next_byte(self.bytes, end + 1, self.spans_lines).0,
             _ => return false,
         };

@@ -104,7 +104,7 @@ fn check(name: &str, bytes: &[u8], profile: &Options, databases: &mut [Database]
     let Ok(values) = Json::read(&document) else { return false };
     let context = format!("{name}: {}", String::from_utf8_lossy(&bytes[..bytes.len().min(2000)]));
 
-    let schema = json_schema(vec![input()].into(), profile, true).unwrap();
+    let schema = json_schema(vec![input()], profile, true).unwrap();
     let validator = jsonschema::draft202012::new(&schema).unwrap();
     for value in values.iter().map(Json::to_value) {
         validator.validate(&value).unwrap_or_else(|error| panic!("{error} under {schema}, for {context}"));
@@ -119,8 +119,7 @@ fn check(name: &str, bytes: &[u8], profile: &Options, databases: &mut [Database]
     expected.sort();
     for database in databases {
         (database.options.profile, database.options.force, database.options.skip_bad) = (profile.clone(), true, true);
-        let receipt =
-            database.try_load(vec![input()].into(), &Mode::Replace).unwrap_or_else(|e| panic!("{e}, for {context}"));
+        let receipt = database.try_load(vec![input()], &Mode::Replace).unwrap_or_else(|e| panic!("{e}, for {context}"));
         assert_eq!([receipt.values_read, receipt.values_written], [expected.len() as u64; 2], "{context}");
         let found = leaves_in(database);
         let difference = found.iter().zip(&expected).find(|(found, expected)| found != expected);
@@ -282,12 +281,12 @@ fn unlike_documents_share_one_schema_and_one_load() {
         let mut options = database.options.clone();
         (options.force, options.profile.max_paths) = (true, [5, 10_000][number % 2]);
         let inputs = || some.iter().map(|text| Input::bytes("generated.json", text.as_str())).collect::<Vec<_>>();
-        let schema = json_schema(inputs().into(), &options.profile, false).unwrap();
+        let schema = json_schema(inputs(), &options.profile, false).unwrap();
         let validator = jsonschema::draft202012::new(&schema).unwrap();
         for value in some.iter().flat_map(|text| text.lines()).map(|line| Json::parse(line).to_value()) {
             validator.validate(&value).unwrap_or_else(|error| panic!("{error} under {schema}, for {some:?}"));
         }
-        let plan = Plan::unaided(inputs().into(), &"t".parse().unwrap(), &options).unwrap();
+        let plan = Plan::unaided(inputs(), &"t".parse().unwrap(), &options).unwrap();
         let receipt =
             database.target.load(plan, &Mode::Replace).unwrap_or_else(|error| panic!("{error}, for {some:?}"));
         assert_eq!(receipt.values_read, receipt.values_written);

@@ -17,7 +17,7 @@ pub fn options(dialect: Dialect) -> PlanOptions {
 /// Texts in memory, named `1.json`, `2.json` and so on.
 pub fn texts(texts: &[&str]) -> Vec<Input> {
     let inputs = texts.iter().zip(1..).map(|(text, number)| Input::bytes(format!("{number}.json"), *text));
-    inputs.collect::<Vec<_>>().into()
+    inputs.collect::<Vec<_>>()
 }
 
 /// Loads as the table `t`.
@@ -63,7 +63,7 @@ impl Database {
     /// Writes files, each a name and a text.
     pub fn files(&self, files: &[(&str, &str)]) -> Vec<Input> {
         files.iter().for_each(|(name, text)| fs::write(self.path(name), text).unwrap());
-        files.iter().map(|(name, _)| Input::file(self.path(name)).named(*name)).collect::<Vec<_>>().into()
+        files.iter().map(|(name, _)| Input::file(self.path(name)).named(*name)).collect::<Vec<_>>()
     }
 
     pub fn try_load(&self, inputs: Vec<Input>, mode: &Mode) -> Result<Receipt, Error> {

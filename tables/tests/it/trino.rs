@@ -2,7 +2,7 @@ use jhound_analyzer::{Input, Options};
 use jhound_tables::{Trino, trino};
 
 fn verdict(name: &str, text: &[u8], options: &Options) -> Trino {
-    trino(vec![Input::bytes(name, text)].into(), options, "t", None).unwrap()
+    trino(vec![Input::bytes(name, text)], options, "t", None).unwrap()
 }
 
 #[track_caller]
@@ -14,7 +14,7 @@ fn columns(text: &str) -> Vec<String> {
 
 #[test]
 fn the_statement_names_the_table_and_its_place() {
-    let ddl = trino(vec![Input::bytes("a", "{\"a\":1}")].into(), &Options::default(), "hive.x.t", Some("s3://it's"));
+    let ddl = trino(vec![Input::bytes("a", "{\"a\":1}")], &Options::default(), "hive.x.t", Some("s3://it's"));
     let expected = "CREATE TABLE \"hive\".\"x\".\"t\" (\n  \"a\" BIGINT\n)\nWITH (\n  format = 'JSON',\n  external_location = 's3://it''s'\n)\n";
     assert_eq!(ddl.unwrap(), Trino::Reads(expected.into()));
 }
