@@ -49,8 +49,8 @@ impl Stretches {
     fn add(&mut self, offset: u64, counts: Vec<u64>) {
         let width = self.width(offset);
         self.marks.push((offset, counts));
-        self.marks.dedup_by_key(|mark| mark.0 / width);
-        self.next = (offset / width + 1) * width;
+        self.marks.dedup_by_key(|mark| mark.0 >> width.ilog2());
+        self.next = (offset + 1).next_multiple_of(width);
     }
 
     /// Takes in the marks of a later piece, before its counts are added to the tree.
