@@ -1,10 +1,14 @@
-//! Which files are JSON, by their names.
+//! Finding the JSON under a folder.
 
 use std::{fs::File, io::Read, path::Path};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Input, unpack::is_zip_without_json};
+use super::{
+    Input,
+    names::{extension, is_json_name},
+    unpack::is_zip_without_json,
+};
 
 /// What a folder holds.
 pub struct Found {
@@ -48,21 +52,4 @@ fn starts_with_bracket(path: &Path) -> bool {
     let mut head = Vec::new();
     let read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut head));
     read.is_ok() && encoding_rs::UTF_8.decode(&head).0.trim_start().starts_with(['{', '['])
-}
-
-pub(super) fn is_json_name(name: &str) -> bool {
-    extension(name).contains("json")
-}
-
-/// Whether a file name or URL promises one value a line. It is the one way in which a name can change a profile.
-pub fn named_as_lines(name: &str) -> bool {
-    let without_query = if name.contains("://") { name.split(['?', '#']).next().unwrap_or(name) } else { name };
-    matches!(extension(without_query).as_str(), "jsonl" | "ndjson" | "geojsonl")
-}
-
-/// In lower case, and from under a compression's own.
-fn extension(name: &str) -> String {
-    let extensions = name.split_once('.').map_or("", |(_, extensions)| extensions);
-    let is_compression = |extension: &str| ["gz", "zst"].iter().any(|known| extension.eq_ignore_ascii_case(known));
-    extensions.rsplit('.').find(|extension| !is_compression(extension)).unwrap_or_default().to_ascii_lowercase()
 }

@@ -4,6 +4,7 @@ mod bytes;
 mod decode;
 mod document;
 mod folder;
+mod names;
 mod sniff;
 mod unpack;
 
@@ -18,7 +19,8 @@ use self::bytes::Bytes;
 pub(crate) use self::bytes::SMALL_STREAM;
 pub use self::{
     document::Document,
-    folder::{Found, find_files, named_as_lines},
+    folder::{Found, find_files},
+    names::named_as_lines,
 };
 use crate::{Error, ReadOptions};
 

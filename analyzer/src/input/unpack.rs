@@ -9,9 +9,8 @@ use flate2::bufread::MultiGzDecoder;
 use zip::{ZipArchive, result::ZipError};
 
 use super::{
-    Origin,
     bytes::{Bytes, Reader, attribute},
-    folder::is_json_name,
+    names::is_json_name,
 };
 use crate::{Cause, Error, Failure};
 
@@ -53,7 +52,10 @@ fn is_zip(bytes: &Bytes) -> bool {
 
 /// Whether a file is a zip that can be read and has nothing for us.
 pub(super) fn is_zip_without_json(path: &std::path::Path) -> bool {
-    let listed = Origin::File(path.into()).open().and_then(|bytes| json_members(&bytes));
+    let listed = std::fs::File::open(path)
+        .map_err(Error::from)
+        .and_then(Bytes::from_file)
+        .and_then(|bytes| json_members(&Arc::new(bytes)));
     matches!(listed, Err(Error::Document(failure)) if failure.detail == NO_JSON_MEMBER)
 }
 

@@ -1,7 +1,18 @@
 //! Checking escapes, and reading them.
 
-use super::{Mistake, Part, lexer::Stuck};
+use super::mistake::{Mistake, Stuck};
 use crate::lanes::{Padded, block, byte_set, mask, places_of, string_stops};
+
+/// A run of a string.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part<'a> {
+    /// Text as it is written.
+    Plain(&'a str),
+    /// The character that an escape, or a pair of them, stands for.
+    Escaped(char),
+    /// An escape for half a character.
+    LoneSurrogate(u16),
+}
 
 /// What the letter after a backslash stands for; zero where it is no short escape.
 const SHORT: [u8; 256] = {

@@ -2,8 +2,9 @@
 
 use super::{
     Members, Mistake, Number, NumberSpan, Text, Visitor,
-    lexer::{Stuck, boolean_end, next_byte, not_the_word, number_end, string_end, word_end},
+    lexer::{boolean_end, next_byte, not_the_word, number_end, string_end, word_end},
     members::Progress,
+    mistake::Stuck,
     tuples,
 };
 use crate::{

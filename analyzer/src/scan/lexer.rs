@@ -1,10 +1,7 @@
 //! Where each token ends. The text is padded with zeros, which end every token, so nothing here tests for its end.
 
-use super::{Form, Mistake, escapes::escaped_string_end};
+use super::{Form, Mistake, escapes::escaped_string_end, mistake::Stuck};
 use crate::lanes::{Reach, block, byte_set, places_of, string_stops, vector};
-
-/// A mistake and its index. At the end of the window it means only that more text is needed.
-pub(crate) type Stuck = (Mistake, usize);
 
 /// The next byte that is not white space, and its index.
 #[inline(always)]

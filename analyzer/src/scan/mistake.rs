@@ -93,3 +93,6 @@ impl Mistake {
         }
     }
 }
+
+/// A mistake and its index. At the end of the window it means only that more text is needed.
+pub(crate) type Stuck = (Mistake, usize);

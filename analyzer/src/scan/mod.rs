@@ -34,6 +34,15 @@ mod token;
 mod tuples;
 mod visitor;
 
+pub use self::{
+    escapes::Part,
+    grammar::MAX_NESTING,
+    layout::scan_str,
+    mistake::Mistake,
+    span::Form,
+    token::{Number, Text},
+    visitor::{BadLine, Visitor},
+};
 pub(crate) use self::{
     escapes::{Hazards, unescape, whole_escapes},
     grammar::{Position, Stop},
@@ -45,11 +54,4 @@ pub(crate) use self::{
     span::{Extent, NumberSpan, StringSpan},
     tuples::Tuples,
     visitor::Ignore,
-};
-pub use self::{
-    grammar::MAX_NESTING,
-    layout::scan_str,
-    mistake::Mistake,
-    token::{Form, Number, Part, Text},
-    visitor::{BadLine, Visitor},
 };

@@ -2,7 +2,6 @@
 
 use wide::{bytemuck::cast, u8x16, u16x8};
 
-use super::Form;
 use crate::lanes::{Reach, block, non_digits, vector};
 
 /// Its start, then its length, then a bit for whether it has escapes.
@@ -30,6 +29,19 @@ impl StringSpan {
     pub(crate) fn raw_len(self) -> usize {
         (self.0 << 1 >> 33) as usize
     }
+}
+
+/// How a number is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// With no point and no exponent.
+    Integer,
+    /// With a point and no exponent.
+    Fraction,
+    /// With an exponent.
+    Exponent,
+    /// `NaN`, `Infinity` or `-Infinity`.
+    NonFinite,
 }
 
 /// Four bytes of start, and one each for the figures below. As plain bytes they can be read by the vector.

@@ -2,7 +2,7 @@
 
 use memchr::memchr;
 
-use super::{NumberSpan, StringSpan, escapes::read_escape};
+use super::{Form, NumberSpan, Part, StringSpan, escapes::read_escape};
 use crate::lanes::{Padded, string_stops, vector};
 
 /// A key or a string value.
@@ -13,17 +13,6 @@ pub struct Text<'a> {
     pub(super) start: usize,
     pub(super) len: usize,
     pub(super) escaped: bool,
-}
-
-/// A run of a string.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part<'a> {
-    /// Text as it is written.
-    Plain(&'a str),
-    /// The character that an escape, or a pair of them, stands for.
-    Escaped(char),
-    /// An escape for half a character.
-    LoneSurrogate(u16),
 }
 
 impl<'a> Text<'a> {
@@ -126,19 +115,6 @@ pub struct Number<'a> {
     pub(crate) span: NumberSpan,
     pub(super) end: usize,
     pub(super) form: Form,
-}
-
-/// How a number is written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    /// With no point and no exponent.
-    Integer,
-    /// With a point and no exponent.
-    Fraction,
-    /// With an exponent.
-    Exponent,
-    /// `NaN`, `Infinity` or `-Infinity`.
-    NonFinite,
 }
 
 impl<'a> Number<'a> {

@@ -1,6 +1,7 @@
 //! Counting: a tree with a node for each path, and the passes over a document that fill it.
 
 mod anchor;
+mod course;
 mod frame;
 mod geo;
 mod keys;
@@ -16,9 +17,9 @@ mod visit;
 mod walker;
 
 pub(crate) use self::{
+    course::{Tally, tally},
     geo::{GeoTally, GeoType, Member},
     node::{Node, NodeId},
-    pass::{Tally, tally},
     plan::{Plan, RowPlan},
     tree::{Children, LeftOut, Limit, Tree},
 };

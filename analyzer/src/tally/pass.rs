@@ -1,11 +1,9 @@
-//! Passes over a document, until one has run from start to end under a plan that held.
+//! One pass over a document, which takes the text in order, a piece at a time.
 
 use super::{
     Plan, Tree,
-    anchor::Anchor,
     maps::{self, Sight},
     stretches::Stretches,
-    sweep::{Piece, sweep},
     walker::Walker,
 };
 use crate::{
@@ -16,30 +14,8 @@ use crate::{
 
 pub(super) type Result<T> = std::result::Result<T, Broken<Error>>;
 
-/// A finished pass.
-pub(crate) type Tally = Walker;
-
-/// Passes that may end by finding maps. A map in each new layer of a deep document could otherwise cost a pass each.
-const MOST_SURVEYS: usize = 4;
-const MOST_FALSE_STARTS: usize = 8;
 /// Below this many paths, maps wait for the end of the text, where the evidence is whole.
 const PATHS_WORTH_A_LOOK: usize = 500;
-
-/// Counts a document, in one pass unless it holds maps that its first part does not show.
-pub(crate) fn tally(document: &Document, layout: Layout, mut plan: Plan) -> Result<Tally> {
-    let (mut surveys, mut false_starts) = (0, 0);
-    loop {
-        plan.finds_maps &= surveys < MOST_SURVEYS;
-        let mut pass = Pass::new(document, layout, plan, false_starts < MOST_FALSE_STARTS)?;
-        let flow = pass.run()?;
-        match (flow, pass.walker.surveys) {
-            (Flow::Again, _) => false_starts += 1,
-            (_, true) => surveys += 1,
-            (_, false) => return Ok(pass.walker),
-        }
-        plan = pass.walker.plan;
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flow {
@@ -49,6 +25,16 @@ pub(super) enum Flow {
     /// The plan changed so near the start that it is cheapest to begin again.
     Again,
     Done,
+}
+
+/// What a thread made of a piece on its own.
+pub(super) struct Piece {
+    pub(super) start: u64,
+    pub(super) end: Position,
+    pub(super) pause: Pause,
+    pub(super) walker: Walker,
+    /// The nodes that its tree started with.
+    pub(super) shared: usize,
 }
 
 pub(super) struct Pass<'d> {
@@ -61,43 +47,13 @@ pub(super) struct Pass<'d> {
 }
 
 impl<'d> Pass<'d> {
-    fn new(document: &'d Document, layout: Layout, plan: Plan, may_start_again: bool) -> Result<Self> {
+    pub(super) fn new(document: &'d Document, layout: Layout, plan: Plan, may_start_again: bool) -> Result<Self> {
         let opening = if layout == Layout::Document { document.first_byte()? } else { None };
         let least_size = document.text.known_len().unwrap_or(u64::MAX).min(SMALL_STREAM as u64);
         let tree = Tree::new(&plan, opening == Some(b'{'));
         let walker = Walker::new(plan, tree, Stretches::new(least_size), opening == Some(b'['));
         let scanner = Scanner::new(document, layout, Position::start(document.start));
         Ok(Self { document, layout, scanner, walker, may_start_again, paths_at_last_look: 0 })
-    }
-
-    fn run(&mut self) -> Result<Flow> {
-        let piece = self.document.options.tuning.piece;
-        let any_depth = if self.layout == Layout::Lines { 0 } else { usize::MAX };
-        loop {
-            // A short stretch first: it shows most maps, and which container is worth sharing out.
-            let offset = self.scanner.position().offset;
-            let stretch = if offset < piece / 8 { piece / 8 } else { piece / 4 }.max(1);
-            let mut flow = self.take_piece(None, Stop { offset: offset + stretch, depth: any_depth, floor: 0 })?;
-            let offset = self.scanner.position().offset;
-            if let (Flow::Onward, Some(anchor)) = (flow, Anchor::choose(&self.walker, self.layout, offset, piece)) {
-                let start = self.walker.frames.all()[anchor.depth].start;
-                flow = self.take_piece(None, Stop { offset, depth: anchor.depth, floor: 0 })?;
-                if flow == Flow::Onward
-                    && self.scanner.position().depth() == anchor.depth
-                    && self.walker.frames.top().start == start
-                {
-                    flow = sweep(self, anchor)?;
-                }
-            }
-            match flow {
-                Flow::Onward | Flow::Regroup => {}
-                Flow::Again => return Ok(flow),
-                Flow::Done => {
-                    while self.collapse_maps(Sight::Whole) {}
-                    return Ok(flow);
-                }
-            }
-        }
     }
 
     /// Moves on to a stop: by absorbing a piece that was scanned ahead if it fits, else by scanning.
@@ -162,7 +118,7 @@ impl<'d> Pass<'d> {
         }
     }
 
-    fn collapse_maps(&mut self, sight: Sight) -> bool {
+    pub(super) fn collapse_maps(&mut self, sight: Sight) -> bool {
         let found = self.walker.plan.finds_maps && maps::find(&self.walker.tree, &mut self.walker.plan, sight);
         if found {
             // Presence cannot be had from the presence of the parts, so the counts are lost with the old paths.

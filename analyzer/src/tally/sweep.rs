@@ -14,23 +14,13 @@ use std::{
 
 use super::{
     anchor::{Anchor, Guess},
-    pass::{Flow, Pass, Result},
+    pass::{Flow, Pass, Piece, Result},
     walker::Walker,
 };
 use crate::{
     Document, Layout,
-    scan::{Pause, Position, Scanner, Stop},
+    scan::{Position, Scanner, Stop},
 };
-
-/// What a thread made of a piece on its own.
-pub(super) struct Piece {
-    pub(super) start: u64,
-    pub(super) end: Position,
-    pub(super) pause: Pause,
-    pub(super) walker: Walker,
-    /// The nodes that its tree started with.
-    pub(super) shared: usize,
-}
 
 /// Scans the items of the innermost open container, until it closes or the pass must change course.
 pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {

@@ -17,7 +17,7 @@ use tokio::{
 };
 use url::Url;
 
-use super::{guard, host::Host, pace::Pace, robots::RobotsCache};
+use super::{guard, host::Host, pace::Pace, robots_cache::RobotsCache};
 use crate::{Access, Address, Error, Fault, Settings, Token, address, error::Miss};
 
 /// Requests under way and bodies not yet taken, over all hosts. Each holds a socket or a file, or both.

@@ -9,6 +9,7 @@ mod guard;
 mod host;
 mod pace;
 mod robots;
+mod robots_cache;
 mod spool;
 
 pub(crate) use self::{classify::status_fault, download::Page};

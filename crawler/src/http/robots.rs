@@ -1,45 +1,27 @@
 //! robots.txt, as RFC 9309 has it.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-};
-
 use futures_util::{FutureExt, future::BoxFuture};
 use texting_robots::Robot;
 use tokio::time::Instant;
-use url::{Origin, Url};
+use url::Url;
 
 use super::{
     body,
     classify::status_fault,
     client::Client,
     exchange::{Exchange, Purpose},
+    robots_cache::Rules,
 };
 use crate::{Cause, Fault, error::Miss};
 
 /// The least that the RFC asks a crawler to read.
 const LIMIT: u64 = 500 << 10;
 
-#[derive(Default)]
-pub(super) struct RobotsCache(Mutex<HashMap<Origin, Arc<tokio::sync::Mutex<Rules>>>>);
-
-#[derive(Default)]
-enum Rules {
-    #[default]
-    NotAsked,
-    /// It stands for the requests that were waiting at that time. A later one asks again.
-    Unreachable(Instant, Fault),
-    None,
-    Some(Robot),
-}
-
 impl Client {
     /// Fails if the address is forbidden, or if nobody can tell.
     pub(super) async fn check_robots(&self, url: &Url) -> Result<(), Miss> {
         let asked = Instant::now();
-        let origins = &self.shared.robots.0;
-        let entry = origins.lock().expect("nothing panics while it is held").entry(url.origin()).or_default().clone();
+        let entry = self.shared.robots.of(url.origin());
         let mut rules = entry.lock().await;
         if matches!(*rules, Rules::NotAsked) || matches!(*rules, Rules::Unreachable(at, _) if at < asked) {
             *rules = Miss::split(self.fetch_robots(url).await)?.unwrap_or_else(|fault| match fault.cause {

@@ -5,66 +5,23 @@ mod job;
 mod lines;
 mod queue;
 mod rows;
+mod terms;
 
 use std::io::Write;
 
-use jhound_analyzer::{Document, Layout, Path, Place, Profile};
+use jhound_analyzer::{Document, Layout, Path, Profile};
 
-pub use self::job::Program;
 use self::{
     batch::{Batch, Batcher},
     job::Job,
     queue::Queue,
     rows::{Misfits, RowFinder},
 };
-use crate::{error::Error, explain::Dropped, limits::Limits};
-
-/// What a spec is applied to.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum Scope {
-    /// The whole document, as in JOLT; in JSON Lines, each line.
-    #[default]
-    Whole,
-    /// Each row, where the document's profile finds them.
-    Rows,
-    /// Each value at a path, such as `data.stations[]`; with an empty path, each record.
-    RowsAt(Path),
-}
-
-/// How a document is transformed.
-#[derive(Debug, Clone, Default)]
-pub struct Options {
-    /// What the spec is applied to.
-    pub scope: Scope,
-    /// Indent the results.
-    pub pretty: bool,
-    /// Fill in [`Summary::dropped`].
-    pub explain: bool,
-    /// What any one value may cost.
-    pub limits: Limits,
-}
-
-/// What happened to a document besides its results.
-#[derive(Debug, Clone, Default)]
-pub struct Summary {
-    /// How many results were written.
-    pub results: u64,
-    /// Repeats of a key inside one object. As in JOLT, the last value is the one that rules see.
-    pub repeated_keys: u64,
-    /// The first such key, and where its object starts.
-    pub first_repeated_key: Option<(String, Place)>,
-    /// Lines of JSON Lines that were skipped.
-    pub malformed_lines: u64,
-    /// The mistake in the first of them, and its place.
-    pub first_malformed_line: Option<(String, Place)>,
-    /// Values on the way to the rows that were skipped for their shape, such as an object where the path has `[]`.
-    /// Nulls are not counted.
-    pub misfits: u64,
-    /// The path to the rows, and where the first such value starts.
-    pub first_misfit: Option<(String, Place)>,
-    /// What shifts left behind, if [`Options::explain`] is set.
-    pub dropped: Dropped,
-}
+pub use self::{
+    job::Program,
+    terms::{Options, Scope, Summary},
+};
+use crate::error::Error;
 
 pub fn transform(
     program: &Program,

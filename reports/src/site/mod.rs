@@ -1,6 +1,7 @@
 //! The report: a static site that opens from disk.
 
 mod catalogue;
+mod error;
 mod families;
 mod figures;
 mod folder;
@@ -13,42 +14,17 @@ mod structure;
 
 use std::{
     collections::HashMap,
-    io,
     path::{Path, PathBuf},
 };
 
 use jhound_store::{Scope, Store};
 use rayon::prelude::*;
 
+pub use self::error::Error;
 use self::{catalogue::Catalogue, folder::Folder, resource::Digest};
 
 /// Profiles in memory at once. Each may be megabytes.
 const BATCH: usize = 128;
-
-/// Why there is no new report. The one before it is still whole.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The database could not be read.
-    #[error(transparent)]
-    Store(#[from] jhound_store::Error),
-    /// The scope holds no run.
-    #[error("there is no such run to report on; `jhound runs` lists them, and `jhound crawl URL` makes one")]
-    NoRun,
-    /// A file could not be written.
-    #[error("cannot write {}: {cause}{}", path.display(), jhound_analyzer::words::remedy(cause))]
-    Write {
-        /// The file.
-        path: PathBuf,
-        /// Why not.
-        cause: io::Error,
-    },
-    /// The report needs the name of someone else's file.
-    #[error("{} is in the way, and jhound did not write it; move it, or name another folder", .0.display())]
-    InTheWay(PathBuf),
-    /// Another process is writing a report there.
-    #[error("another report is being written to {}; wait for it, or name another folder", .0.display())]
-    Busy(PathBuf),
-}
 
 /// A report that is in place.
 #[derive(Debug)]

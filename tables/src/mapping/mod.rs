@@ -34,8 +34,13 @@ impl Plan {
     /// Profiles what a mapping selects from the inputs, and lays out its tables.
     pub fn mapped(inputs: Vec<Input>, mapping: &Mapping, options: &PlanOptions) -> Result<Self> {
         let corpus = Corpus::survey(inputs, options)?;
+        let (paths, mut projection) = (select::Paths::of(mapping), project::Projection::new(mapping)?);
+        corpus.sources.each(|position, source, document| {
+            projection.begin_source(&source.name);
+            paths.select(document, &corpus.documents[position], &mut projection)
+        })?;
         let (mut tree, mut feeds) = (Tree::default(), Vec::new());
-        for (index, (table, rows)) in mapping.tables.iter().zip(project::project(mapping, &corpus)?).enumerate() {
+        for (index, (table, rows)) in mapping.tables.iter().zip(projection.finish()?).enumerate() {
             let mut surveyed = None;
             let survey = |document: &_| survey_rows(document, table, &options.profile);
             let input = Input::reader(&table.name, rows);

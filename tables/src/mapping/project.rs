@@ -12,26 +12,14 @@ use super::{
     Mapping,
     file::{Fill, MappedTable},
     filter::Position,
-    select::Paths,
 };
-use crate::{Error, Result, plan::corpus::Corpus, table::Role};
+use crate::{Error, Result, table::Role};
 
 /// Rows that wait for their parent's members go to disk past this size.
 const WAITING_BYTES: usize = 4 << 20;
 
 pub fn slot_key(slot: usize) -> String {
     format!("slot{slot}")
-}
-
-/// One document for each table.
-pub fn project(mapping: &Mapping, corpus: &Corpus) -> Result<Vec<File>> {
-    let tables = mapping.tables.iter().map(Rows::new).collect::<io::Result<_>>().map_err(temporary)?;
-    let (paths, mut projection) = (Paths::of(mapping), Projection { tables, source: String::new() });
-    corpus.sources.each(|position, source, document| {
-        projection.source = serde_json::Value::from(&*source.name).to_string();
-        paths.select(document, &corpus.documents[position], &mut projection)
-    })?;
-    projection.tables.into_iter().map(Rows::finish).collect::<io::Result<_>>().map_err(temporary)
 }
 
 fn temporary(error: io::Error) -> Error {
@@ -59,7 +47,21 @@ struct Rows<'m> {
     separator: &'static [u8],
 }
 
-impl Projection<'_> {
+impl<'m> Projection<'m> {
+    pub fn new(mapping: &'m Mapping) -> Result<Self> {
+        let tables = mapping.tables.iter().map(Rows::new).collect::<io::Result<_>>().map_err(temporary)?;
+        Ok(Self { tables, source: String::new() })
+    }
+
+    pub fn begin_source(&mut self, name: &str) {
+        self.source = serde_json::Value::from(name).to_string();
+    }
+
+    /// One document for each table.
+    pub fn finish(self) -> Result<Vec<File>> {
+        self.tables.into_iter().map(Rows::finish).collect::<io::Result<_>>().map_err(temporary)
+    }
+
     pub fn begin_row(&mut self, index: usize, position: &Position) {
         let table = self.tables[index].table;
         let parent = table.parent.map(|parent| &self.tables[parent]);

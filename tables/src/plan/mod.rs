@@ -4,57 +4,19 @@ pub mod columns;
 pub mod corpus;
 pub mod layout;
 mod note;
+mod options;
 pub mod tree;
 pub mod verdict;
 
 use std::collections::BTreeSet;
 
-use jhound_analyzer::Options;
-
-pub use self::note::Note;
 use self::{
     corpus::{Corpus, Surveyed},
     layout::Entrances,
     tree::Tree,
 };
-use crate::{
-    Dialect, Result,
-    sources::{Source, Sources},
-    survey::Survey,
-    table::Table,
-    values::text::spelled,
-};
-
-/// What a caller may choose about a plan.
-#[derive(Debug, Clone)]
-pub struct PlanOptions {
-    /// How the inputs are read and profiled.
-    pub profile: Options,
-    /// The kind of target, which sets the limits and the types.
-    pub dialect: Dialect,
-    /// Turn a column of strings into numbers, booleans or dates where every value converts exactly.
-    pub cast: bool,
-    /// Leave out malformed lines, which are otherwise an error.
-    pub skip_bad: bool,
-    /// Take an error body, a pending status or a capped first page, which are otherwise an error.
-    pub force: bool,
-}
-
-impl PlanOptions {
-    /// Refuses a document that should not be loaded, or says what is odd about it.
-    pub(crate) fn admit(&self, source: &Source, survey: &Survey) -> Result<Vec<Note>> {
-        if !self.skip_bad {
-            survey.refuse_malformed_lines()?;
-        }
-        if !self.force {
-            survey.refuse_stand_ins()?;
-        }
-        let (profile, input) = (&survey.profile, || source.name.clone());
-        let skipped = |&first| Note::SkippedLines { input: input(), count: profile.malformed_lines, first };
-        let limited = (profile.max_paths_met || profile.max_depth_met).then(|| Note::PastLimits { input: input() });
-        Ok(profile.malformed_line_numbers.first().map(skipped).into_iter().chain(limited).collect())
-    }
-}
+pub use self::{note::Note, options::PlanOptions};
+use crate::{Dialect, sources::Sources, table::Table, values::text::spelled};
 
 /// Inputs that have been profiled, and the tables that will hold them.
 pub struct Plan {

@@ -123,7 +123,7 @@ impl Folder<'_> {
             });
             read.map_err(Error::file(path))?;
         }
-        let receipt = sql::apply(&mut database, plan, changes, after, mode)?;
+        let receipt = super::database::apply(&mut database, plan, changes, after, mode)?;
         let tables: Vec<_> = after.tables.iter().filter(touched).cloned().collect();
         let mut files = Files::create(self, &tables)?;
         for (index, table) in tables.iter().enumerate() {

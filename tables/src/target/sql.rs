@@ -1,15 +1,9 @@
-//! A load into a database, written once for SQLite and PostgreSQL.
+//! What SQLite and PostgreSQL have in common as targets.
 
-use super::{
-    Mode, Receipt,
-    catalog::Catalog,
-    reconcile::{Changes, Extension, reconcile},
-    upsert::Upsert,
-};
 use crate::{
-    Dialect, Plan, Result,
+    Dialect, Result,
     names::quote,
-    rows::{self, Batch, Cell},
+    rows::Batch,
     table::{Column, Role, Table, Type},
 };
 
@@ -31,67 +25,6 @@ pub trait Database {
     fn commit(self) -> Result<()>;
 }
 
-pub fn load(mut database: impl Database, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
-    let mut catalog = Catalog::read(&mut database)?;
-    let changes = reconcile(plan, &mut catalog, mode)?;
-    let receipt = apply(&mut database, plan, &changes, &catalog, mode)?;
-    catalog.write(&mut database)?;
-    database.commit()?;
-    Ok(receipt)
-}
-
-/// Makes the changes, and writes the rows.
-pub fn apply<D: Database>(
-    database: &mut D,
-    plan: &Plan,
-    changes: &Changes,
-    catalog: &Catalog,
-    mode: &Mode,
-) -> Result<Receipt> {
-    for table in &changes.dropped {
-        database.execute(&format!("DROP TABLE {}", database.qualified(table)))?;
-    }
-    let mut last_ids = Vec::new();
-    for (table, extension) in plan.tables.iter().zip(&changes.extensions) {
-        last_ids.push(match extension {
-            Some(extension) => extend(database, table, extension)?,
-            None => database.execute(&create(table, &database.qualified(&table.name), D::DIALECT)).map(|_| 0)?,
-        });
-    }
-    let upsert = match mode {
-        Mode::Upsert(key) => Upsert::begin(database, plan, key)?,
-        _ => Upsert::default(),
-    };
-    let tally = rows::pump(plan, &last_ids, |mut batch| {
-        let (table, stage) = (&plan.tables[batch.table], upsert.stage(batch.table));
-        // SQLite numbers the rows of a new table just as the batch does, and then need not search for their places.
-        let numbers_itself =
-            D::DIALECT == Dialect::Sqlite && stage.is_none() && changes.extensions[batch.table].is_none();
-        if let Some(id) = table.position(Role::Id).filter(|_| numbers_itself && !table.mapped) {
-            batch.cells.chunks_exact_mut(batch.width).for_each(|row| row[id] = Cell::Null);
-        }
-        database.insert(stage.unwrap_or(&table.name), &table.columns, &batch)
-    })?;
-    let replaced = upsert.finish(database, plan, catalog, &last_ids)?;
-    Ok(plan.receipt(tally, replaced))
-}
-
-/// Gives the last id in the table.
-fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -> Result<i64> {
-    let name = database.qualified(&table.name);
-    for column in &extension.added {
-        database.execute(&format!("ALTER TABLE {name} ADD COLUMN {}", definition(column, D::DIALECT)))?;
-    }
-    for (column, was) in &extension.widened {
-        if column.kind.sql(D::DIALECT) != was.sql(D::DIALECT) {
-            database.widen(&table.name, column)?;
-        }
-    }
-    let Some(id) = table.column(Role::Id) else { return Ok(0) };
-    let last = first(database, &format!("SELECT CAST(max({}) AS text) FROM {name}", quote(&id.name)))?;
-    Ok(last.and_then(|last| last.parse().ok()).unwrap_or(0))
-}
-
 /// The first value of the first row, if there is a row.
 pub fn first(database: &mut impl Database, sql: &str) -> Result<Option<String>> {
     Ok(database.query(sql)?.into_iter().flatten().next())
@@ -110,7 +43,7 @@ pub fn create(table: &Table, qualified: &str, dialect: Dialect) -> String {
     format!("CREATE TABLE {qualified} (\n{}\n)", columns.collect::<Vec<_>>().join(",\n"))
 }
 
-fn definition(column: &Column, dialect: Dialect) -> String {
+pub fn definition(column: &Column, dialect: Dialect) -> String {
     format!("{} {}", quote(&column.name), column.kind.sql(dialect))
 }
 

@@ -27,7 +27,7 @@ pub struct Sqlite(Connection);
 
 pub fn load(path: &Path, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
     let is_new = !path.exists();
-    let loaded = Sqlite::begin(path).and_then(|database| sql::load(database, plan, mode));
+    let loaded = Sqlite::begin(path).and_then(|database| super::database::load(database, plan, mode));
     if loaded.is_err() {
         // Whatever fails here, the first error is the one to report.
         let _ = clear_up(path, is_new);
