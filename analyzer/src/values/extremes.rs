@@ -1,8 +1,6 @@
 //! The least and the greatest number, exactly, without converting any.
 
-use std::cmp::Ordering;
-
-use crate::lanes::Padded;
+use std::{cmp::Ordering, ops::Range};
 
 /// A word that orders numbers as far as their sign, their count of whole digits and their first seven bytes can.
 /// Its lowest bit tells a longer spelling from a shorter.
@@ -23,19 +21,6 @@ impl Rank {
     fn doubt(self) -> i64 {
         (self.0 ^ self.0 >> 63) & 1
     }
-
-    /// A rank for any spelling, erring towards `side` so that it hides no number that passes this one.
-    fn erring(spelling: &[u8], side: f64) -> i64 {
-        let number: f64 = fast_float2::parse(spelling).unwrap_or(0.0);
-        let nudged = number + side * (number.abs() * 1e-9 + 1e-12);
-        let mut digits = format!("{:.12}", nudged.abs().min(1e30));
-        let whole_digits = digits.find('.').unwrap_or(0) as u8;
-        let digits = Padded::in_place(&mut digits);
-        match Self::of(digits.words::<1>()[0], whole_digits, -i64::from(nudged < 0.0)).0 {
-            _ if nudged.is_nan() || nudged.abs() >= 1e30 => (side * f64::MAX) as i64,
-            rank => rank + side as i64,
-        }
-    }
 }
 
 /// The least and the greatest of some ranks.
@@ -53,15 +38,16 @@ impl Bounds {
 
 #[derive(Clone)]
 pub(crate) struct Extremes {
-    pub(crate) min: Vec<u8>,
-    pub(crate) max: Vec<u8>,
+    min: Decimal<Vec<u8>>,
+    max: Decimal<Vec<u8>>,
+    /// No number whose rank lies from the one to the other is a new extreme.
     min_rank: i64,
     max_rank: i64,
 }
 
 impl Default for Extremes {
     fn default() -> Self {
-        Self { min: Vec::new(), max: Vec::new(), min_rank: i64::MAX, max_rank: i64::MIN }
+        Self { min: Decimal::default(), max: Decimal::default(), min_rank: i64::MAX, max_rank: i64::MIN }
     }
 }
 
@@ -84,74 +70,101 @@ impl Extremes {
         if rank.0 < 0 {
             (least, greatest) = (greatest, least);
         }
-        if rank.0 < self.min_rank && replace_if(&mut self.min, least, Ordering::Less) {
+        if rank.0 < self.min_rank {
+            self.min.replace_if(&Decimal::of(least), Ordering::Less);
             self.min_rank = rank.0 + rank.doubt();
         }
-        if rank.0 > self.max_rank && replace_if(&mut self.max, greatest, Ordering::Greater) {
+        if rank.0 > self.max_rank {
+            self.max.replace_if(&Decimal::of(greatest), Ordering::Greater);
             self.max_rank = rank.0 - rank.doubt();
         }
     }
 
     /// For a number with an exponent, or too many digits for a rank.
     pub(super) fn add_unranked(&mut self, spelling: &[u8]) {
-        if replace_if(&mut self.min, spelling, Ordering::Less) {
-            self.min_rank = Rank::erring(spelling, 1.0);
-        }
-        if replace_if(&mut self.max, spelling, Ordering::Greater) {
-            self.max_rank = Rank::erring(spelling, -1.0);
+        let number = Decimal::of(spelling);
+        self.min.replace_if(&number, Ordering::Less);
+        self.max.replace_if(&number, Ordering::Greater);
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        if !other.is_empty() {
+            self.min.replace_if(&other.min, Ordering::Less);
+            self.max.replace_if(&other.max, Ordering::Greater);
+            (self.min_rank, self.max_rank) = (self.min_rank.min(other.min_rank), self.max_rank.max(other.max_rank));
         }
     }
 
-    pub(crate) fn merge(&mut self, other: &Self) {
-        if !other.min.is_empty() && replace_if(&mut self.min, &other.min, Ordering::Less) {
-            self.min_rank = other.min_rank;
-        }
-        if !other.max.is_empty() && replace_if(&mut self.max, &other.max, Ordering::Greater) {
-            self.max_rank = other.max_rank;
+    /// Whether some number is further from zero than `limit`.
+    pub(super) fn exceed(&self, limit: &str) -> bool {
+        let limit = Decimal::of(limit.as_bytes());
+        !self.is_empty() && [&self.min, &self.max].into_iter().any(|extreme| extreme.compare_size(&limit).is_gt())
+    }
+
+    pub(super) fn into_spellings(self) -> Option<[String; 2]> {
+        let text = |extreme: Decimal<_>| String::from_utf8(extreme.spelling).unwrap_or_default();
+        (!self.is_empty()).then(|| [self.min, self.max].map(text))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.min.spelling.is_empty()
+    }
+}
+
+/// A JSON number, taken apart once so that a comparison costs no more than the shorter of the two.
+#[derive(Clone, Default)]
+struct Decimal<Spelling> {
+    spelling: Spelling,
+    /// The power of ten of the first significant digit.
+    power: i64,
+    /// From the first significant digit to the last.
+    significant: Range<usize>,
+}
+
+impl<'a> Decimal<&'a [u8]> {
+    fn of(spelling: &'a [u8]) -> Self {
+        let (mantissa, exponent) =
+            spelling.split_at(spelling.iter().position(|&byte| byte > b'9').unwrap_or(spelling.len()));
+        let is_significant = |byte: &u8| *byte > b'0';
+        let Some((first, last)) =
+            mantissa.iter().position(is_significant).zip(mantissa.iter().rposition(is_significant))
+        else {
+            return Self { spelling, power: i64::MIN, significant: 0..0 };
+        };
+        let exponent = exponent.get(1..).and_then(|text| fast_float2::parse(text).ok()).unwrap_or(0.0_f64) as i64;
+        let point = mantissa.iter().position(|&byte| byte == b'.').unwrap_or(mantissa.len());
+        let power = exponent.saturating_add(point as i64 - first as i64 + i64::from(first > point));
+        Self { spelling, power, significant: first..last + 1 }
+    }
+}
+
+impl<Spelling: AsRef<[u8]>> Decimal<Spelling> {
+    fn digits(&self) -> impl Iterator<Item = &u8> {
+        self.spelling.as_ref()[self.significant.clone()].iter().filter(|&&byte| byte != b'.')
+    }
+
+    fn compare_size(&self, other: &Decimal<impl AsRef<[u8]>>) -> Ordering {
+        self.power.cmp(&other.power).then_with(|| self.digits().cmp(other.digits()))
+    }
+
+    /// By value, and equal ones by spelling, so that the same one wins in any order.
+    fn compare(&self, other: &Decimal<impl AsRef<[u8]>>) -> Ordering {
+        let (ours, theirs) = (self.spelling.as_ref(), other.spelling.as_ref());
+        let by_size = || self.compare_size(other).then_with(|| ours.cmp(theirs));
+        match (ours, theirs) {
+            ([b'-', ..], [b'-', ..]) => by_size().reverse(),
+            ([b'-', ..], _) => Ordering::Less,
+            (_, [b'-', ..]) => Ordering::Greater,
+            _ => by_size(),
         }
     }
 }
 
-fn replace_if(extreme: &mut Vec<u8>, spelling: &[u8], wanted: Ordering) -> bool {
-    let wins = extreme.is_empty() || compare(spelling, extreme) == wanted;
-    if wins {
-        spelling.clone_into(extreme);
-    }
-    wins
-}
-
-/// Orders JSON numbers by value, and equal ones by spelling, so that the same one wins in any order.
-fn compare(a: &[u8], b: &[u8]) -> Ordering {
-    match (a, b) {
-        ([b'-', a @ ..], [b'-', b @ ..]) => compare(b, a),
-        ([b'-', ..], _) => Ordering::Less,
-        (_, [b'-', ..]) => Ordering::Greater,
-        _ => match (plain_whole_digits(a), plain_whole_digits(b)) {
-            (Some(a_whole), Some(b_whole)) => (a_whole, a).cmp(&(b_whole, b)),
-            _ => {
-                let ((a_power, a_digits), (b_power, b_digits)) = (scientific(a), scientific(b));
-                a_power.cmp(&b_power).then_with(|| a_digits.cmp(b_digits)).then_with(|| a.cmp(b))
-            }
-        },
-    }
-}
-
-fn plain_whole_digits(number: &[u8]) -> Option<usize> {
-    let whole = number.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    number[whole..].iter().all(|&byte| byte <= b'9').then_some(whole)
-}
-
-/// The power of ten of the first significant digit, and the significant digits.
-fn scientific(number: &[u8]) -> (i64, impl Iterator<Item = &u8>) {
-    let (mantissa, exponent) = number.split_at(number.iter().position(|&byte| byte > b'9').unwrap_or(number.len()));
-    let exponent = exponent.get(1..).and_then(|text| fast_float2::parse(text).ok()).unwrap_or(0.0_f64) as i64;
-    let point = mantissa.iter().position(|&byte| byte == b'.').unwrap_or(mantissa.len());
-    let is_significant = |byte: &u8| *byte > b'0';
-    let (power, digits) = match (mantissa.iter().position(is_significant), mantissa.iter().rposition(is_significant)) {
-        (Some(first), Some(last)) => {
-            (exponent.saturating_add(point as i64 - first as i64 + i64::from(first > point)), &mantissa[first..=last])
+impl Decimal<Vec<u8>> {
+    fn replace_if(&mut self, other: &Decimal<impl AsRef<[u8]>>, wanted: Ordering) {
+        if self.spelling.is_empty() || other.compare(self) == wanted {
+            other.spelling.as_ref().clone_into(&mut self.spelling);
+            (self.power, self.significant) = (other.power, other.significant.clone());
         }
-        _ => (i64::MIN, &[][..]),
-    };
-    (power, digits.iter().filter(|&&byte| byte != b'.'))
+    }
 }

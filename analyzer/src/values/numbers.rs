@@ -37,8 +37,8 @@ pub(super) const NON_FINITE: u64 = 0;
 /// 2^53 has sixteen digits.
 const ALWAYS_SAFE_DIGITS: u8 = 15;
 
-const MOST_LONGITUDE: f64 = 180.0;
-const MOST_LATITUDE: f64 = 90.0;
+const MOST_LONGITUDE: (f64, &str) = (180.0, "180");
+const MOST_LATITUDE: (f64, &str) = (90.0, "90");
 
 impl NumberTally {
     /// Writes each number's hash too.
@@ -105,16 +105,15 @@ impl NumberTally {
 
     /// For coordinates that have just been added. Their extremes show whether any needs a closer look.
     pub(super) fn check_ranges(&mut self, spans: &[NumberSpan], source: Source<'_>) {
-        let passes = |extremes: &Extremes, limit: f64| to_f64(&extremes.min) < -limit || to_f64(&extremes.max) > limit;
-        if passes(&self.extremes[Axis::X as usize], MOST_LONGITUDE)
-            || passes(&self.extremes[Axis::Y as usize], MOST_LATITUDE)
+        if self.extremes[Axis::X as usize].exceed(MOST_LONGITUDE.1)
+            || self.extremes[Axis::Y as usize].exceed(MOST_LATITUDE.1)
         {
             spans.iter().for_each(|&span| self.check_range(span, source));
         }
     }
 
     fn check_range(&mut self, span: NumberSpan, source: Source<'_>) {
-        let passes = |limit: f64| match span.whole_digits() {
+        let passes = |(limit, _): (f64, _)| match span.whole_digits() {
             1 => false,
             4.. => true,
             _ => {
@@ -151,8 +150,7 @@ impl NumberTally {
         let wanted =
             self.extremes.iter().enumerate().filter(|(index, _)| axis.is_none_or(|axis| axis as usize == *index));
         wanted.for_each(|(_, extremes)| all.merge(extremes));
-        (!all.min.is_empty())
-            .then(|| [all.min, all.max].map(|spelling| String::from_utf8(spelling).unwrap_or_default()))
+        all.into_spellings()
     }
 }
 
