@@ -111,7 +111,7 @@ impl Walk<'_> {
         }
         // How deep coordinates nest follows from the geometries' types, which are compared by name.
         let is_coordinates = matches!(self.path.last(), Some(Step::Key(key)) if &**key == "coordinates");
-        if !(is_coordinates && self.old.geo.is_some() && self.new.geo.is_some()) {
+        if !(is_coordinates && old.counts.object_count == 0 && self.old.geo.is_some() && self.new.geo.is_some()) {
             self.compare_children(old, new, in_rare);
         }
     }

@@ -29,8 +29,16 @@ impl Shape {
             row.children.clear();
             row.counts =
                 Counts { value_count: profile.row_count, object_count: profile.row_count, ..Counts::default() };
+            let mut name = "";
             for column in &profile.columns {
-                row.add(&steps(column.name.as_ref().unwrap_or(&column.path)), column);
+                // What a column holds comes right after the column.
+                let mut path = steps(&column.path);
+                let Some(place) = path.iter().position(|step| matches!(step, Step::Index(_))) else { continue };
+                if place + 1 == path.len() {
+                    name = column.name.as_ref().unwrap_or(&column.path);
+                }
+                path[place] = Step::Key(name.into());
+                row.add(&path[place..], column);
             }
         }
         records
@@ -103,7 +111,6 @@ impl Shape {
     }
 }
 
-/// A column's name need not be a path.
 pub(super) fn steps(path: &str) -> Vec<Step> {
     path.parse().map_or_else(|_| vec![Step::Key(path.into())], |Path(steps)| steps)
 }

@@ -129,3 +129,23 @@ fn a_path_that_was_left_out_is_not_gone() {
     let options = Options { max_paths: 2, ..Options::default() };
     check_with(&options, "{'a':1,'b':1,'c':1}", "{'c':1,'a':1,'b':1}", &[]);
 }
+
+#[test]
+fn the_name_of_a_column_is_not_a_path() {
+    let both = "{'fields':[{'id':'pop.2020'},{'id':'pop.2021'},{'id':'c'}],'records':[[1,2,{'k':1}],[3,4,{'k':2}],[5,6,{'k':3}],[7,8,{'k':4}]]}";
+    let one = "{'fields':[{'id':'pop.2020'},{'id':'c'}],'records':[[1,{'k':1}],[3,{'k':2}],[5,{'k':3}],[7,{'k':4}]]}";
+    check(both, both, &[]);
+    check(both, one, &[r#"!field_removed records[]["pop.2021"]"#]);
+}
+
+#[test]
+fn a_property_named_coordinates_is_compared() {
+    let feature = |key| {
+        let point = "'geometry':{'type':'Point','coordinates':[1,2]}";
+        format!(
+            "{{'type':'FeatureCollection','features':[{{'type':'Feature',{point},'properties':{{'coordinates':{{'{key}':1}}}}}}]}}"
+        )
+    };
+    let at = "features[].properties.coordinates";
+    check(&feature("lat"), &feature("x"), &[&format!("!field_removed {at}.lat"), &format!("field_added {at}.x")]);
+}

@@ -163,8 +163,8 @@ fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Opti
 
 /// Drops the digits of a bin's edge that lie far below the bin's width.
 fn tidier(width: f64) -> impl Fn(f64) -> f64 {
-    let scale = 10f64.powi(3 - width.log10().floor() as i32);
-    move |edge| Some((edge * scale).round() / scale).filter(|tidied| tidied.is_finite() && scale >= 1.0).unwrap_or(edge)
+    let scale = 10f64.powi(3 - width.log10().floor() as i32).max(1.0);
+    move |edge| Some((edge * scale).round() / scale).filter(|tidied| tidied.is_finite()).unwrap_or(edge)
 }
 
 fn string_figures(node: &Node, strings: &StringTally) -> StringFigures {
