@@ -65,6 +65,29 @@ pub enum Error {
         /// The type of the new values.
         new: String,
     },
+    /// The new rows were found at another path than the stored ones, so they may be another sort of thing.
+    #[error(
+        "{table} holds the rows at {stored}, but these inputs have most at {new}; \
+         say which to add with --rows '{stored}' or --rows '{new}'"
+    )]
+    OtherRows {
+        /// The table.
+        table: String,
+        /// The path of its rows.
+        stored: String,
+        /// The path of the new rows.
+        new: String,
+    },
+    /// SQLite widens a column by making it anew.
+    #[error(
+        "{table}.{column} must be widened for the new values; drop the index or view on it, load, and make that again"
+    )]
+    ColumnInUse {
+        /// The table.
+        table: String,
+        /// The column.
+        column: String,
+    },
     /// The key of an upsert does not tell the rows apart.
     #[error("{key} cannot be the key of {table}: {reason}")]
     Key {
@@ -114,7 +137,16 @@ fn sqlite_advice(error: &rusqlite::Error) -> &'static str {
 
 /// sqlx ends the server's message with a line of the server's source, which would be taken for one of the input.
 fn postgres_message(error: &sqlx::Error) -> String {
-    error.as_database_error().map_or_else(|| error.to_string(), |refusal| refusal.message().into())
+    let Some(refusal) = error.as_database_error() else {
+        return format!("{error}; check the address given to --into, and that the server is running");
+    };
+    let advice = match refusal.code().as_deref() {
+        Some("53100") => "; free some space and try again",
+        Some("25006" | "42501") => "; check the user's rights, or name another place with --schema or --into",
+        Some("28000" | "28P01" | "3D000") => "; check the address given to --into",
+        _ => "",
+    };
+    format!("{}{advice}", refusal.message())
 }
 
 impl Error {

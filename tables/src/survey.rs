@@ -24,19 +24,25 @@ pub struct Survey {
 impl Survey {
     pub fn of(document: &Document, options: &Options) -> Result<Self> {
         let profile = document.profile(&Options { sample: 0, ..options.clone() })?;
-        let mut record = Shape::of(&profile, profile.fields.iter().map(|field| (shape::steps(&field.path), field)));
+        // Among records that are maps, `value` can only be a bare record, and must not be taken for an entry.
+        let are_maps = profile.fields.iter().any(|field| field.path == "*");
+        let fields = || profile.fields.iter().map(|field| (shape::steps(&field.path), field));
+        let is_bare =
+            |(steps, _): &(Vec<Step>, _)| matches!(steps.first(), Some(Step::Key(key)) if &**key == BARE_RECORD);
+        let bare = Shape::of(&profile, fields().filter(is_bare)).keys.swap_remove(BARE_RECORD);
+        let mut record = Shape::of(&profile, fields().filter(|field| !(are_maps && is_bare(field))));
 
         // A profile reads the same for `{"value": 1}`, `[{"value": 1}]` and `[1]`. A schema may not.
-        let only_objects = profile.fields.iter().any(|field| field.absent == 0 && !field.path.starts_with(BARE_RECORD));
-        let in_doubt = !only_objects && (record.keys.contains_key(BARE_RECORD) || profile.max_paths_met);
+        let only_objects =
+            !are_maps && profile.fields.iter().any(|field| field.absent == 0 && !field.path.starts_with(BARE_RECORD));
+        let in_doubt = !only_objects && (bare.is_some() || profile.max_paths_met);
         let mut outline = Outline { in_doubt, may_be_listed: profile.layout == Layout::Document, ..Outline::default() };
         if let Err(Halt::Failed(error)) = document.scan(profile.layout, &mut outline) {
             return Err(error.into());
         }
         record.objects = profile.record_count.saturating_sub(outline.bare_records);
         if outline.bare_records > 0 {
-            let unlisted = Shape { unknown: true, ..Shape::default() };
-            let mut bare = record.keys.get(BARE_RECORD).cloned().unwrap_or(unlisted);
+            let mut bare = bare.unwrap_or(Shape { unknown: true, ..Shape::default() });
             match record.keys.get_mut(BARE_RECORD) {
                 Some(member) if outline.has_key => member.required = false,
                 _ => drop(record.keys.shift_remove(BARE_RECORD)),

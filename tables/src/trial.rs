@@ -14,7 +14,7 @@ impl Plan {
     pub fn unaided(inputs: Vec<Input>, name: &TableName, options: &PlanOptions) -> Result<Self> {
         let corpus = Corpus::survey(inputs, options)?;
         let (tree, entrances) = layout::unaided(&corpus, &name.to_string());
-        let origin = Origin::of(&corpus);
+        let origin = Origin::of(&corpus, options);
         let feed = Feed { sources: corpus.sources, documents: corpus.documents, entrances };
         Self::settle(tree, vec![feed], origin, options)
     }

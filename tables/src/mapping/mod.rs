@@ -53,7 +53,7 @@ impl Plan {
             let entrances = Entrances { rows: Rows { table: Some(index), node }, outside: None };
             feeds.push(Feed { sources, documents: vec![Surveyed::of(&survey)], entrances });
         }
-        Self::settle(tree, feeds, Origin::of(&corpus), options)
+        Self::settle(tree, feeds, Origin::of(&corpus, options), options)
     }
 }
 

@@ -43,16 +43,20 @@ pub(crate) struct Origin {
     pub non_finite: bool,
     /// The rows stand at more than one path, or their columns in more than one order.
     pub is_uneven: bool,
+    /// There are rows, and the user did not say where.
+    pub rows_guessed: bool,
     pub notes: Vec<Note>,
 }
 
 impl Origin {
-    pub fn of(corpus: &Corpus) -> Self {
+    pub fn of(corpus: &Corpus, options: &PlanOptions) -> Self {
+        let values = corpus.documents.iter().map(|document| document.values).sum();
         let alike =
             |pair: &[Surveyed]| pair[0].wraps_rows == pair[1].wraps_rows && pair[0].positions == pair[1].positions;
         Self {
             identities: corpus.sources.iter().map(|source| source.identity.as_deref().map(spelled)).collect(),
-            values: corpus.documents.iter().map(|document| document.values).sum(),
+            values,
+            rows_guessed: values > 0 && options.profile.rows.is_none(),
             non_finite: corpus.non_finite,
             is_uneven: corpus.rows_paths.len() > 1 || !corpus.documents.windows(2).all(alike),
             notes: corpus.notes.clone(),

@@ -34,22 +34,24 @@ pub fn apply<D: Database>(
     for table in &changes.dropped {
         database.execute(&format!("DROP TABLE {}", database.qualified(table)))?;
     }
-    let mut last_ids = Vec::new();
     for (table, extension) in plan.tables.iter().zip(&changes.extensions) {
-        last_ids.push(match extension {
+        match extension {
             Some(extension) => extend(database, table, extension)?,
-            None => database.execute(&create(table, &database.qualified(&table.name), D::DIALECT)).map(|_| 0)?,
-        });
+            None => _ = database.execute(&create(table, &database.qualified(&table.name), D::DIALECT))?,
+        }
     }
+    let last_ids = plan.tables.iter().map(|table| last_id(database, catalog, table)).collect::<Result<Vec<_>>>()?;
     let upsert = match mode {
         Mode::Upsert(key) => Upsert::begin(database, plan, key)?,
         _ => Upsert::default(),
     };
     let tally = rows::pump(plan, &last_ids, |mut batch| {
-        let (table, stage) = (&plan.tables[batch.table], upsert.stage(batch.table));
+        let (table, stage) = (&plan.tables[batch.table], upsert.stage(plan, batch.table)?);
         // SQLite numbers the rows of a new table just as the batch does, and then need not search for their places.
-        let numbers_itself =
-            D::DIALECT == Dialect::Sqlite && stage.is_none() && changes.extensions[batch.table].is_none();
+        let numbers_itself = D::DIALECT == Dialect::Sqlite
+            && stage.is_none()
+            && changes.extensions[batch.table].is_none()
+            && last_ids[batch.table] == 0;
         if let Some(id) = table.position(Role::Id).filter(|_| numbers_itself && !table.mapped) {
             batch.cells.chunks_exact_mut(batch.width).for_each(|row| row[id] = Cell::Null);
         }
@@ -59,8 +61,7 @@ pub fn apply<D: Database>(
     Ok(plan.receipt(tally, replaced))
 }
 
-/// Gives the last id in the table.
-fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -> Result<i64> {
+fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -> Result<()> {
     let name = database.qualified(&table.name);
     for column in &extension.added {
         database.execute(&format!("ALTER TABLE {name} ADD COLUMN {}", definition(column, D::DIALECT)))?;
@@ -70,7 +71,17 @@ fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -
             database.widen(&table.name, column)?;
         }
     }
-    let Some(id) = table.column(Role::Id) else { return Ok(0) };
-    let last = first(database, &format!("SELECT CAST(max({}) AS text) FROM {name}", quote(&id.name)))?;
-    Ok(last.and_then(|last| last.parse().ok()).unwrap_or(0))
+    Ok(())
+}
+
+/// The greatest id in use. Children whose parent the user has deleted still name one, and no new row may adopt them.
+fn last_id(database: &mut impl Database, catalog: &Catalog, table: &Table) -> Result<i64> {
+    let children = catalog.ours().filter(|child| child.parent.as_ref() == Some(&table.name));
+    let mut last = 0;
+    for (table, role) in children.map(|child| (child, Role::ParentId)).chain([(table, Role::Id)]) {
+        let Some(id) = table.column(role) else { continue };
+        let sql = format!("SELECT CAST(max({}) AS text) FROM {}", quote(&id.name), database.qualified(&table.name));
+        last = last.max(first(database, &sql)?.and_then(|id| id.parse().ok()).unwrap_or(0));
+    }
+    Ok(last)
 }

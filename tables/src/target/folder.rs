@@ -1,7 +1,7 @@
 //! A folder of CSV or Parquet files as a target.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     fs::{self, File},
     io::{self, BufReader, Write},
     path::Path,
@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Dialect, Error, Plan, Result,
-    names::quote,
+    names::{fold, quote},
     rows::{self, Batch},
     table::Table,
 };
@@ -33,8 +33,8 @@ const WAITING_BYTES: usize = 24 << 20;
 struct Manifest {
     #[serde(flatten)]
     catalog: Catalog,
-    /// The size of each table's file, which shows whether it has been edited or replaced since.
-    bytes: BTreeMap<String, u64>,
+    /// The hash of each table's file, which shows whether it has been edited or replaced since.
+    hashes: BTreeMap<String, String>,
 }
 
 struct Folder<'a> {
@@ -45,7 +45,8 @@ struct Folder<'a> {
 
 pub fn load(path: &Path, format: FileFormat, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
     let folder = Folder { path, format, staging: Staging::begin(path)? };
-    let before = folder.catalog().map_err(Error::file(path.join(folder.manifest_name())))?;
+    let Manifest { catalog: before, hashes } =
+        folder.manifest(plan).map_err(Error::file(path.join(folder.manifest_name())))?;
     let mut catalog = before.clone();
     let changes = reconcile(plan, &mut catalog, mode)?;
     let receipt = if matches!(mode, Mode::Upsert(_)) || changes.extensions.iter().any(Option::is_some) {
@@ -56,7 +57,7 @@ pub fn load(path: &Path, format: FileFormat, plan: &mut Plan, mode: &Mode) -> Re
         files.finish()?;
         plan.receipt(tally, 0)
     };
-    folder.write_manifest(&catalog).map_err(Error::file(path))?;
+    folder.write_manifest(&catalog, &hashes).map_err(Error::file(path))?;
     let gone = changes.dropped.iter().filter(|name| catalog.table(name).is_none());
     let obsolete: Vec<_> = gone.map(|name| folder.file_name(name)).collect();
     folder.staging.commit(&obsolete)?;
@@ -72,34 +73,38 @@ impl Folder<'_> {
         format!("_jhound_{}.json", self.format)
     }
 
-    fn catalog(&self) -> io::Result<Catalog> {
-        let Manifest { catalog: recorded, bytes } = match fs::read(self.path.join(self.manifest_name())) {
+    /// The manifest, set right by what the folder holds. Only the files that the plan may touch are read.
+    fn manifest(&self, plan: &Plan) -> io::Result<Manifest> {
+        let Manifest { catalog: recorded, hashes } = match fs::read(self.path.join(self.manifest_name())) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Manifest::default(),
             read => serde_json::from_slice(&read?)?,
         };
+        let planned: HashSet<_> = plan.tables.iter().map(|table| fold(&table.name)).collect();
+        let is_touched = |table: &Table| planned.contains(&fold(&table.name)) || planned.contains(&fold(&table.load));
         let mut catalog = Catalog { tables: Vec::new(), sources: recorded.sources.clone() };
         for file in fs::read_dir(self.path)? {
             let (file, extension) = (file?, self.file_name(""));
             let Some(name) = file.file_name().to_string_lossy().strip_suffix(&extension).map(String::from) else {
                 continue;
             };
-            let size = file.metadata()?.len();
-            let ours = recorded.table(&name).filter(|_| bytes.get(&name) == Some(&size));
-            catalog.tables.push(ours.cloned().unwrap_or_else(|| Table { name, ..Table::default() }));
+            catalog.tables.push(match recorded.table(&name) {
+                Some(table) if !is_touched(table) || hashes.get(&name) == Some(&hash(&file.path())?) => table.clone(),
+                _ => Table { name, ..Table::default() },
+            });
         }
         catalog.tables.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(catalog)
+        Ok(Manifest { catalog, hashes })
     }
 
-    fn write_manifest(&self, catalog: &Catalog) -> io::Result<()> {
-        let size = |table: &Table| {
-            let name = self.file_name(&table.name);
-            let file = fs::metadata(self.staging.file(&name)).or_else(|_| fs::metadata(self.path.join(&name)))?;
-            Ok((table.name.clone(), file.len()))
+    fn write_manifest(&self, catalog: &Catalog, earlier: &BTreeMap<String, String>) -> io::Result<()> {
+        let hashed = |table: &Table| {
+            let staged = self.staging.file(&self.file_name(&table.name));
+            let kept = earlier.get(&table.name).filter(|_| !staged.exists());
+            Ok((table.name.clone(), kept.cloned().map_or_else(|| hash(&staged), Ok)?))
         };
         let manifest = Manifest {
             catalog: Catalog { tables: catalog.ours().cloned().collect(), sources: catalog.sources.clone() },
-            bytes: catalog.ours().map(size).collect::<io::Result<_>>()?,
+            hashes: catalog.ours().map(hashed).collect::<io::Result<_>>()?,
         };
         let mut file = File::create(self.staging.file(&self.manifest_name()))?;
         file.write_all(&serde_json::to_vec_pretty(&manifest)?)?;
@@ -131,6 +136,10 @@ impl Folder<'_> {
         }
         files.finish().map(|()| receipt)
     }
+}
+
+fn hash(file: &Path) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(File::open(file)?)?.finalize().to_string())
 }
 
 /// The new file of each table.

@@ -76,10 +76,22 @@ fn same_name(dialect: Dialect, a: &str, b: &str) -> bool {
 
 fn extend(plan: &mut Plan, catalog: &mut Catalog) -> Result<Changes> {
     let found = adopt_names(plan, catalog);
+    if let Some(old) = found[0].filter(|_| plan.origin.rows_guessed) {
+        refuse_other_rows(&plan.tables[0], &catalog.tables[old])?;
+    }
     let extensions = plan.tables.iter_mut().zip(found).map(|(table, found)| {
         found.map(|found| extend_table(table, &mut catalog.tables[found], plan.dialect)).transpose()
     });
     Ok(Changes { dropped: Vec::new(), extensions: extensions.collect::<Result<_>>()? })
+}
+
+/// A day's file with one person and three pets has its pets for rows, and they must not replace people.
+fn refuse_other_rows(new: &Table, old: &Table) -> Result<()> {
+    if new.mapped || old.mapped || old.column(Role::Value).is_none() || old.path == new.path {
+        return Ok(());
+    }
+    let [stored, new] = [&old.path, &new.path].map(|path| if path.is_empty() { "[]".into() } else { path.clone() });
+    Err(Error::OtherRows { table: old.name.clone(), stored, new })
 }
 
 /// Finds the stored table that each planned one adds to: by name where the user chose that, else by path.
@@ -114,6 +126,9 @@ fn adopt_names(plan: &mut Plan, catalog: &Catalog) -> Vec<Option<usize>> {
 
 fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Extension> {
     let mapped = new.mapped || old.mapped;
+    if old.load.is_empty() || old.column(Role::Value).is_none() {
+        (old.load, old.path) = (new.load.clone(), new.path.clone());
+    }
     let (mut extension, mut names, mut unmatched) = (Extension::default(), Names::default(), Vec::new());
     old.columns.iter().for_each(|column| _ = names.take(&column.name));
     let folded: Vec<_> = old.columns.iter().map(|column| fold(&column.name)).collect();
@@ -143,9 +158,6 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
         extension.added.push(column.clone());
     }
     old.columns.extend(extension.added.iter().cloned());
-    if old.load.is_empty() {
-        (old.load, old.path) = (new.load.clone(), new.path.clone());
-    }
     if old.parent.is_none() && new.parent.is_some() {
         (old.parent, old.path) = (new.parent.clone(), new.path.clone());
     }

@@ -164,13 +164,15 @@ impl Database for Sqlite {
                 other => other,
             })
         })?;
+        let in_use = || Error::ColumnInUse { table: table.into(), column: column.name.clone() };
         let (table, name, kind) = (quote(table), quote(&column.name), column.kind.sql(Self::DIALECT));
-        Ok(self.0.execute_batch(&format!(
+        let widened = self.0.execute_batch(&format!(
             "ALTER TABLE {table} ADD COLUMN _jhound_wider {kind};
              UPDATE {table} SET _jhound_wider = jhound_spell({name});
              ALTER TABLE {table} DROP COLUMN {name};
              ALTER TABLE {table} RENAME COLUMN _jhound_wider TO {name}"
-        ))?)
+        ));
+        widened.map_err(|error| if error.to_string().contains("after drop column") { in_use() } else { error.into() })
     }
 
     fn insert(&mut self, table: &str, columns: &[Column], batch: &Batch) -> Result<()> {

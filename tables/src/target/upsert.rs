@@ -12,6 +12,8 @@ use crate::{
 
 #[derive(Default)]
 pub struct Upsert {
+    /// None for any other kind of load.
+    key: Option<String>,
     stages: Vec<Stage>,
 }
 
@@ -29,14 +31,8 @@ impl Upsert {
         for (index, table) in plan.tables.iter().enumerate().filter(|(_, table)| table.name == table.load) {
             let column = table.columns.iter().find(|column| fold(&column.name) == fold(key));
             let key = match column {
-                None => {
-                    let some: Vec<_> = table.columns.iter().take(12).map(|column| column.name.as_str()).collect();
-                    return Err(no_key(
-                        table,
-                        key,
-                        format!("there is no such column; the first are {}", some.join(", ")),
-                    ));
-                }
+                // An empty batch has no columns, and is no fault.
+                None => continue,
                 Some(column) if matches!(column.role, Role::Id | Role::ParentId) => {
                     return Err(no_key(
                         table,
@@ -54,12 +50,17 @@ impl Upsert {
             database.execute(&format!("CREATE TABLE {} ({columns})", database.qualified(&name)))?;
             stages.push(Stage { table: index, name, key });
         }
-        Ok(Self { stages })
+        Ok(Self { key: Some(key.into()), stages })
     }
 
     /// Where the new rows of a table go for now.
-    pub fn stage(&self, table: usize) -> Option<&str> {
-        self.stages.iter().find(|stage| stage.table == table).map(|stage| stage.name.as_str())
+    pub fn stage(&self, plan: &Plan, index: usize) -> Result<Option<&str>> {
+        let (table, stage) = (&plan.tables[index], self.stages.iter().find(|stage| stage.table == index));
+        if let Some(key) = self.key.as_ref().filter(|_| stage.is_none() && table.name == table.load) {
+            let some: Vec<_> = table.columns.iter().take(12).map(|column| column.name.as_str()).collect();
+            return Err(no_key(table, key, format!("there is no such column; the first are {}", some.join(", "))));
+        }
+        Ok(stage.map(|stage| stage.name.as_str()))
     }
 
     /// Moves the new rows in, and counts those that they replaced.

@@ -88,6 +88,16 @@ fn other_files_are_left_alone() {
 }
 
 #[test]
+fn an_edit_is_noticed_although_it_keeps_the_size() {
+    let folder = TempDir::new().unwrap();
+    let (file, load) =
+        (folder.path().join("t.csv"), |mode| load(folder.path(), FileFormat::Csv, r#"[{"a":"old"}]"#, &mode));
+    load(Mode::Refresh).unwrap();
+    fs::write(&file, fs::read_to_string(&file).unwrap().replace("old", "new")).unwrap();
+    assert_fails(load(Mode::Append), "not as jhound wrote it");
+}
+
+#[test]
 fn a_failed_load_leaves_no_folder() {
     let parent = TempDir::new().unwrap();
     assert_fails(

@@ -33,6 +33,16 @@ fn lines_are_described_one_at_a_time() {
 }
 
 #[test]
+fn a_bare_record_among_maps_is_no_entry() {
+    let entries: Vec<_> = (1000..1030).map(|key| format!(r#""{key}":2.5"#)).collect();
+    let items = &schema(&[&format!(r#"[{{{}}},"x"]"#, entries.join(","))])["items"];
+    assert_eq!(
+        (&items["type"], &items["additionalProperties"]),
+        (&json!(["object", "string"]), &json!({"type": "number"}))
+    );
+}
+
+#[test]
 fn a_key_named_value_is_not_a_bare_record() {
     assert_eq!(schema(&["[1]"])["items"], json!({"type": "integer"}));
     assert_eq!(schema(&[r#"[{"value":1}]"#])["items"]["type"], "object");

@@ -87,6 +87,38 @@ fn an_upsert_replaces_rows_with_their_children() {
 }
 
 #[test]
+fn rows_found_at_another_path_replace_nothing_unasked() {
+    let one_person = r#"{"id":7,"pets":[{"id":1,"k":"x"},{"id":2,"k":"y"},{"id":3,"k":"y"}]}"#;
+    for mut database in databases() {
+        database.load(&[r#"[{"id":1},{"id":2}]"#]);
+        assert_fails(database.try_load(texts(&[one_person]), &upsert()), "--rows '[]' or --rows 'pets[]'");
+        assert_eq!(database.try_load(texts(&["[]"]), &upsert()).unwrap().rows_replaced, 0);
+        database.options.profile.rows = Some("[]".parse().unwrap());
+        database.try_load(texts(&[one_person]), &upsert()).unwrap();
+        assert_eq!(database.rows("SELECT id FROM t ORDER BY id"), ["1", "2", "7"]);
+    }
+}
+
+#[test]
+fn a_new_row_never_adopts_the_children_of_a_deleted_one() {
+    let mut database = Database::sqlite();
+    database.load(&[r#"[{"id":1,"pets":["a"]},{"id":2,"pets":["b"]}]"#]);
+    let shell = rusqlite::Connection::open(database.path("test.db")).unwrap();
+    shell.execute_batch("PRAGMA foreign_keys = OFF; DELETE FROM t WHERE id = 2").unwrap();
+    database.try_load(texts(&[r#"[{"id":3,"pets":["z"]},{"id":4}]"#]), &Mode::Append).unwrap();
+    let pets = database.rows("SELECT id, value FROM t JOIN t__pets p ON p._parent_id = t._id ORDER BY id");
+    assert_eq!(pets, ["1|a", "3|z"]);
+}
+
+#[test]
+fn an_index_that_bars_widening_is_named_as_the_cause() {
+    let mut database = Database::sqlite();
+    database.load(&[r#"[{"v":1}]"#]);
+    database.query("CREATE INDEX mine ON t (v)");
+    assert_fails(database.try_load(texts(&[r#"[{"v":1.5}]"#]), &Mode::Append), "drop the index or view");
+}
+
+#[test]
 fn a_key_must_tell_the_new_rows_apart() {
     for mut database in databases() {
         database.load(&[r#"[{"id":1}]"#]);
