@@ -21,6 +21,8 @@ pub struct Transfer {
     pub hash: Option<String>,
     /// The time spent on requests and answers, without waiting for a turn.
     pub elapsed: Duration,
+    /// It was asked for with the token.
+    pub signed: bool,
 }
 
 /// One step from an address to another.

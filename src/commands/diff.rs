@@ -43,6 +43,9 @@ pub struct Args {
     /// Exit with status 1 on a breaking change, or on any change
     #[arg(long, value_name = "RULE")]
     fail_on: Option<FailOn>,
+    /// List the changes of private datasets, which are otherwise only counted
+    #[arg(long, conflicts_with = "old")]
+    include_private: bool,
     /// The form of the changes; json is one object a line
     #[arg(long, default_value = "text")]
     format: Format,
@@ -65,28 +68,34 @@ struct Compared {
     title: Option<String>,
     breaking: u64,
     harmless: u64,
+    /// Those of them that are counted and not listed.
+    private: usize,
     table: Table,
     json: String,
 }
 
 impl Compared {
     fn new<T: Serialize>(
-        title: Option<String>,
-        all: &[T],
+        listed: &[T],
+        withheld: &[T],
         table: Table,
         is_breaking: fn(&T) -> bool,
     ) -> anyhow::Result<Self> {
-        let breaking = all.iter().filter(|change| is_breaking(change)).count() as u64;
-        let json = all.iter().map(|change| Ok(serde_json::to_string(change)? + "\n")).collect::<anyhow::Result<_>>()?;
-        Ok(Self { title, breaking, harmless: all.len() as u64 - breaking, table, json })
+        let (breaking, harmless) = listed.iter().chain(withheld).partition::<Vec<_>, _>(|change| is_breaking(change));
+        let (breaking, harmless) = (breaking.len() as u64, harmless.len() as u64);
+        let json =
+            listed.iter().map(|change| Ok(serde_json::to_string(change)? + "\n")).collect::<anyhow::Result<_>>()?;
+        Ok(Self { title: None, breaking, harmless, private: withheld.len(), table, json })
     }
 
     fn shown(&self, format: Format, terminal: Terminal) -> String {
-        let sentence = changes::sentence(self.breaking, self.harmless);
-        let line = self
-            .title
-            .as_ref()
-            .map_or_else(|| sentence.clone(), |title| format!("{title}: {}", sentence.to_lowercase()));
+        let mut line = changes::sentence(self.breaking, self.harmless);
+        if let Some(title) = &self.title {
+            line = format!("{title}: {}", line.to_lowercase());
+        }
+        if self.private > 0 {
+            line += &format!(" Private datasets have {} of them, which --include-private lists.", self.private);
+        }
         match (format, self.table.is_empty()) {
             (Format::Json, _) => self.json.clone(),
             (Format::Text, true) => terminal.paragraph(0, Tone::Strong, &line),
@@ -130,7 +139,8 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     // Shapes are compared, and sampled values would only cost time.
     let options = Options { sample: 0, ..args.profile.options(&args.read) };
     let (mut old, new) = (documents(old, &options)?, documents(new, &options)?);
-    let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(|of| of.malformed_lines == 0));
+    let is_whole = |profile: &Profile| profile.malformed_lines == 0 && !profile.max_paths_met;
+    let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(is_whole));
     let is_only = old.len() == 1 && new.len() == 1;
 
     let mut all = Vec::new();
@@ -148,7 +158,7 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     );
     all.sort_by_key(|of| !of.change.breaking);
     let table = changes::table(all.iter().map(|of| (of.member.clone().unwrap_or_default(), &of.change)));
-    Ok((vec![Compared::new(None, &all, table, |of| of.change.breaking)?], all_read))
+    Ok((vec![Compared::new(&all, &[], table, |of| of.change.breaking)?], all_read))
 }
 
 fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
@@ -168,6 +178,10 @@ fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
             Ok(profile) if profile.malformed_lines > 0 => {
                 exit::complain(format_args!("{name}: skipped {}", plural(profile.malformed_lines, "malformed line")));
             }
+            Ok(profile) if profile.max_paths_met => exit::complain(format_args!(
+                "{name}: only the first {} paths were compared; raise --max-paths",
+                options.max_paths
+            )),
             Ok(_) => {}
         }
         let inside = Path::new(&name).strip_prefix(argument).unwrap_or(name.as_ref());
@@ -181,8 +195,10 @@ async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared
     let mut compared = Vec::new();
     for (old, new) in pairs(&runs, args.from, args.to)? {
         let all = store.compare_runs(old, new).await?;
+        let (listed, withheld): (Vec<_>, Vec<_>) = all.into_iter().partition(|of| args.include_private || !of.private);
         let title = format!("{}, from run {} to run {}", new.portal, old.run_id, new.run_id);
-        compared.push(Compared::new(Some(title), &all, changes::of_resources(&all), |of| of.change.breaking)?);
+        let one = Compared::new(&listed, &withheld, changes::of_resources(&listed), |of| of.change.breaking)?;
+        compared.push(Compared { title: Some(title), ..one });
     }
     Ok(compared)
 }

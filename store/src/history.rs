@@ -1,6 +1,6 @@
 //! The runs of a database, and the differences between two of them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jhound_analyzer::{Change, ChangeKind};
 use jhound_crawler::{Cause, Verdict};
@@ -8,9 +8,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    DocumentId, Problem, Progress, ResourceKey, Result, RunId, RunKind, RunStatus, Store, Worker,
+    Problem, Progress, ResourceKey, Result, RunId, RunKind, RunStatus, Store, Worker,
     db::{Param, Session, params},
-    versions::{Comparison, Members},
+    versions::{Comparison, Members, last_good},
 };
 
 const RUNS: &str = "SELECT run_id, portal, kind, status, started_at, finished_at, narrowed, sees_private, judged, note,
@@ -83,13 +83,49 @@ impl ResourceChange {
 #[derive(Default)]
 struct Found {
     private: bool,
-    cause: Option<Cause>,
     members: Members,
+    /// One for each member.
+    causes: Vec<Option<Cause>>,
 }
 
 impl Found {
+    fn cause(&self) -> Option<Cause> {
+        self.causes.iter().find_map(|&cause| cause)
+    }
+
     fn is_total_failure(&self) -> bool {
         self.members == [(None, None)]
+    }
+
+    /// What broke or was mended since `then`: member by member where both have several.
+    fn changes_of_verdict(&self, then: &Self) -> Vec<(Option<String>, Change)> {
+        if self.members.len() == 1 || then.members.len() == 1 {
+            return change_of_verdict(then.cause(), self.cause()).map(|change| (None, change)).into_iter().collect();
+        }
+        let before: HashMap<_, _> = then.members.iter().map(|(member, _)| member).zip(&then.causes).collect();
+        let changed = |((member, _), &now): (&(Option<String>, _), _)| {
+            Some((member.clone(), change_of_verdict(**before.get(member)?, now)?))
+        };
+        self.members.iter().zip(&self.causes).filter_map(changed).collect()
+    }
+}
+
+/// What is known of a resource after some runs.
+#[derive(Default)]
+struct Standing {
+    last_good: Members,
+    /// The latest check that had a verdict.
+    settled: Option<Found>,
+}
+
+impl Standing {
+    fn add(&mut self, found: Found) {
+        if !found.is_total_failure() {
+            self.last_good = last_good(&self.last_good, found.members.clone());
+        }
+        if !found.is_total_failure() || found.cause().is_some_and(|cause| cause.verdict() != Verdict::Unknown) {
+            self.settled = Some(found);
+        }
     }
 }
 
@@ -118,27 +154,36 @@ impl Store {
 
     /// The changes from one run of a portal to another, the breaking ones first.
     ///
-    /// Where the old run could not read a resource, its last good version before that run stands in.
+    /// Where the old run could not read a document, its last good version and last verdict before that run stand in.
     pub async fn compare_runs(&self, old: &RunRecord, new: &RunRecord) -> Result<Vec<ResourceChange>> {
         let mut session = self.session().await?;
-        let (mut before, after) = (found(&mut session, old.run_id).await?, found(&mut session, new.run_id).await?);
-        let lacking = after.keys().filter(|key| before.get(key).is_none_or(Found::is_total_failure));
-        let last_good = last_good(&mut session, old.run_id, lacking.copied().collect()).await?;
+        let (mut before, after) =
+            (found_in(&mut session, old.run_id).await?, found_in(&mut session, new.run_id).await?);
+        let either = before.iter().chain(&after);
+        let was_private: HashSet<_> = either.filter(|(_, found)| found.private).map(|(&key, _)| key).collect();
+        let lacking = after.keys().filter(|key| before.get(key).is_none_or(|then| then.cause().is_some()));
+        let earlier = params![Param::ints(lacking.copied()), old.run_id];
+        let mut standings: HashMap<_, Standing> = HashMap::new();
+        for ((key, _), found) in found(&mut session, "c.resource_key IN (EACH $1) AND c.run_id < $2", &earlier).await? {
+            standings.entry(key).or_default().add(found);
+        }
 
         let mut comparison = Comparison::default();
         for (key, now) in after {
-            let then = before.remove(&key);
-            if then.is_none() && old.would_have_seen(now.private) {
-                comparison.note(key, None, Change::bare(ChangeKind::ResourceAdded));
-                continue;
+            let mut standing = standings.remove(&key).unwrap_or_default();
+            match before.remove(&key) {
+                Some(then) => standing.add(then),
+                None if old.would_have_seen(now.private) => {
+                    comparison.note(key, None, Change::bare(ChangeKind::ResourceAdded));
+                    standing.settled = None;
+                }
+                None => {}
             }
-            if let Some(change) = then.as_ref().and_then(|then| change_of_verdict(then.cause, now.cause)) {
-                comparison.note(key, None, change);
+            for (member, change) in standing.settled.iter().flat_map(|then| now.changes_of_verdict(then)) {
+                comparison.note(key, member, change);
             }
-            let then = then.filter(|then| !then.is_total_failure());
-            let members = then.as_ref().map(|then| &then.members).or(last_good.get(&key));
-            if let Some(members) = members.filter(|_| !now.is_total_failure()) {
-                comparison.add(key, members, &now.members);
+            if !now.is_total_failure() {
+                comparison.add(key, &standing.last_good, &now.members);
             }
         }
         for (key, _) in before.into_iter().filter(|(_, then)| new.would_have_seen(then.private)) {
@@ -153,6 +198,7 @@ impl Store {
         let entries: HashMap<_, _> = entries.iter().map(|entry| (entry.0, entry)).collect();
         let named = changes.into_iter().filter_map(|(key, member, change)| {
             let (_, resource_id, dataset, publisher, name, url, private) = (*entries.get(&key)?).clone();
+            let private = private || was_private.contains(&key);
             Some(ResourceChange { resource_id, member, dataset, publisher, name, url, private, change })
         });
         Ok(ResourceChange::in_order(named.collect()))
@@ -170,28 +216,26 @@ fn change_of_verdict(then: Option<Cause>, now: Option<Cause>) -> Option<Change> 
     Some(Change { old_value, new_value, breaking: change == ChangeKind::ResourceBroke, ..Change::bare(change) })
 }
 
-async fn found(session: &mut Session, run: RunId) -> Result<BTreeMap<ResourceKey, Found>> {
-    let sql = "SELECT c.resource_key, e.private, c.cause, c.member, c.document_id
-               FROM check_rows c JOIN entry_rows e ON e.entry_key = c.entry_key
-               WHERE c.run_id = $1 ORDER BY c.resource_key, c.part";
-    let mut all: BTreeMap<_, Found> = BTreeMap::new();
-    for (key, private, cause, member, document) in session.all(sql, &params![run]).await? {
-        let found = all.entry(key).or_default();
-        (found.private, found.cause) = (private, found.cause.or(cause));
-        found.members.push((member, document));
-    }
-    Ok(all)
+async fn found_in(session: &mut Session, run: RunId) -> Result<BTreeMap<ResourceKey, Found>> {
+    let all = found(session, "c.run_id = $1", &params![run]).await?;
+    Ok(all.into_iter().map(|((key, _), found)| (key, found)).collect())
 }
 
-async fn last_good(session: &mut Session, run: RunId, keys: Vec<ResourceKey>) -> Result<HashMap<ResourceKey, Members>> {
-    let sql = "SELECT c.resource_key, c.member, c.document_id
-               FROM (SELECT resource_key, max(run_id) AS run_id FROM check_rows
-                   WHERE resource_key IN (EACH $1) AND run_id < $2 AND verdict = 'ok' GROUP BY resource_key) AS good
-               CROSS JOIN check_rows c WHERE c.run_id = good.run_id AND c.resource_key = good.resource_key
-               ORDER BY c.part";
-    let rows: Vec<(ResourceKey, Option<String>, Option<DocumentId>)> =
-        session.all(sql, &params![Param::ints(keys), run]).await?;
-    let mut all: HashMap<_, Members> = HashMap::new();
-    rows.into_iter().for_each(|(key, member, document)| all.entry(key).or_default().push((member, document)));
+async fn found(
+    session: &mut Session,
+    condition: &str,
+    params: &[Param<'_>],
+) -> Result<BTreeMap<(ResourceKey, RunId), Found>> {
+    let sql = format!(
+        "SELECT c.resource_key, c.run_id, e.private, c.cause, c.member, c.document_id
+         FROM check_rows c JOIN entry_rows e ON e.entry_key = c.entry_key WHERE {condition} ORDER BY c.part"
+    );
+    let mut all: BTreeMap<_, Found> = BTreeMap::new();
+    for (key, run, private, cause, member, document) in session.all(&sql, params).await? {
+        let found = all.entry((key, run)).or_default();
+        found.private = private;
+        found.members.push((member, document));
+        found.causes.push(cause);
+    }
     Ok(all)
 }

@@ -1,6 +1,6 @@
 //! The work of a run: what is listed, and what still has no outcome.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jhound_crawler::{Resource, Transfer, Validators};
 use serde::{Deserialize, Serialize};
@@ -191,6 +191,24 @@ async fn add(tx: &mut Session, run: RunId, portal: &str, resources: &[Resource])
         keys.iter().zip(&prints).map(|(&key, (_, entry))| params![run, key, entries[entry].id]).collect();
     tx.insert("listed_rows (run_id, resource_key, entry_key)", &listed, "ON CONFLICT DO NOTHING").await?;
     Ok(keys)
+}
+
+/// For each of some entries that is public, one that differs from it only in being private.
+pub(crate) async fn private_copies(tx: &mut Session, entries: Vec<i64>) -> Result<HashMap<i64, i64>> {
+    if entries.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let (columns, entries) = (ENTRIES.2, [Param::Ints(entries)]);
+    let copied = columns.replace("fingerprint", "fingerprint || '+'").replace("private", "TRUE");
+    let copy = format!(
+        "INSERT INTO entry_rows ({columns}) SELECT {copied} FROM entry_rows
+         WHERE entry_key IN (EACH $1) AND NOT private ORDER BY fingerprint ON CONFLICT DO NOTHING"
+    );
+    tx.execute(&copy, &entries).await?;
+    let sql =
+        "SELECT e.entry_key, p.entry_key FROM entry_rows e JOIN entry_rows p ON p.fingerprint = e.fingerprint || '+'
+               WHERE e.entry_key IN (EACH $1)";
+    Ok(tx.all(sql, &entries).await?.into_iter().collect())
 }
 
 fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) -> [Param<'a>; 15] {

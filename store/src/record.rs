@@ -11,6 +11,7 @@ use crate::{
     db::{Param, Session, params},
     documents,
     ids::to_json,
+    listing,
     store::patiently,
 };
 
@@ -128,11 +129,14 @@ async fn store_checks(
         return Ok(());
     }
     let portal: String = tx.one("SELECT portal FROM run_rows WHERE run_id = $1", &params![run]).await?;
+    // What only the token opens is private, whatever the catalogue says.
+    let opened = |(key, _): &&(ResourceKey, i64)| offered[key].0.transfer.signed && offered[key].0.content.is_ok();
+    let private = listing::private_copies(tx, claimed.iter().filter(opened).map(|&(_, entry)| entry).collect()).await?;
 
     let now = Timestamp::now();
     let (mut checks, mut states, mut validators) = (Vec::new(), Vec::new(), Vec::new());
     for (key, entry) in claimed {
-        let (outcome, parts) = &offered[&key];
+        let ((outcome, parts), entry) = (&offered[&key], *private.get(&entry).unwrap_or(&entry));
         let Transfer { status, redirects, content_type, bytes, elapsed, .. } = &outcome.transfer;
         for (index, part) in parts.iter().enumerate() {
             checks.push(params![

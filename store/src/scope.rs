@@ -32,9 +32,9 @@ impl Scope {
     pub(crate) fn conditions(&self) -> impl Iterator<Item = String> {
         let portal = self.portal.as_ref().map(|portal| format!("r.portal = '{}'", portal.replace('\'', "''")));
         let private_since =
-            "NOT EXISTS (SELECT 1 FROM resources n WHERE n.resource_key = r.resource_key AND n.private)";
-        let public = ["NOT r.private"].into_iter().chain(self.run.map(|_| private_since));
-        portal.into_iter().chain(public.filter(|_| !self.include_private).map(String::from))
+            |run| format!("r.resource_key NOT IN (SELECT resource_key FROM checks WHERE private AND run_id > {run})");
+        let public = ["NOT r.private".to_owned()].into_iter().chain(self.run.map(private_since));
+        portal.into_iter().chain(public.filter(|_| !self.include_private))
     }
 }
 

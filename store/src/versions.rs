@@ -19,6 +19,18 @@ pub(crate) type Members = Vec<(Option<String>, Option<DocumentId>)>;
 /// A change, with the resource and the member that it is of.
 pub(crate) type Located = (ResourceKey, Option<String>, Change);
 
+/// The new members, with the old document in the place of each that is unusable.
+pub(crate) fn last_good(old: &Members, new: Members) -> Members {
+    let by_name: HashMap<_, _> = old.iter().map(|(member, document)| (member, *document)).collect();
+    let is_only = old.len() == 1 && new.len() == 1;
+    let before = |member: &Option<String>| if is_only { old[0].1 } else { by_name.get(member).copied().flatten() };
+    let filled = |(member, document): (_, Option<_>)| {
+        let document = document.or_else(|| before(&member));
+        (member, document)
+    };
+    new.into_iter().map(filled).collect()
+}
+
 /// Gathers what there is to compare, and then compares it with few queries.
 #[derive(Default)]
 pub(crate) struct Comparison {

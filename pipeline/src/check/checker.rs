@@ -116,7 +116,7 @@ impl Checker {
                 let worth = self.stored_worth(&previous.content).await?.unwrap_or(Worth::Nothing);
                 self.send(job, transfer, Ok(Content::stored(previous.content.clone())), file, &worth).await?;
             }
-            Ok(Found::Body { body, private }) => return self.absorb(client, job, transfer, body, private).await,
+            Ok(Found::Body(body)) => return self.absorb(client, job, transfer, body).await,
         }
         Ok(None)
     }
@@ -132,15 +132,8 @@ impl Checker {
     }
 
     /// Profiles a body, unless its content is known, and keeps it if that is wanted.
-    async fn absorb(
-        &self,
-        client: &Client,
-        job: &Job,
-        transfer: Transfer,
-        body: Body,
-        private: bool,
-    ) -> Result<Option<NotReady>> {
-        let options = self.options(private);
+    async fn absorb(&self, client: &Client, job: &Job, transfer: Transfer, body: Body) -> Result<Option<NotReady>> {
+        let options = self.options(job.private || transfer.signed);
         let key = ContentKey::new(transfer.hash.as_deref().unwrap_or_default(), &job.url, options);
         let _reader = self.readers.acquire().await;
         let spool = body.take();

@@ -16,11 +16,7 @@ pub(super) struct Known<'a> {
 
 pub(super) enum Found<'a> {
     Unchanged(Known<'a>),
-    /// It is `private` if it was asked for with the token, whatever the catalogue says.
-    Body {
-        body: Body,
-        private: bool,
-    },
+    Body(Body),
 }
 
 pub(super) async fn fetch<'a>(
@@ -31,24 +27,25 @@ pub(super) async fn fetch<'a>(
 ) -> Result<(Transfer, Result<Found<'a>, Fault>)> {
     let validators = || known.as_ref().map(|known| known.previous.validators.clone()).unwrap_or_default();
     // Anyone who can publish can link to the portal's own API, so a public link does not get the token at once.
-    let mut private = job.private;
-    let mut fetched = client.download(Download { url: &job.url, signed: private, known: validators(), place }).await?;
+    let mut signed = job.private;
+    let mut fetched = client.download(Download { url: &job.url, signed, known: validators(), place }).await?;
 
-    if !private && cause(&fetched) == Some(Cause::Forbidden) && client.signs(&job.url) {
-        private = true;
-        fetched = client.download(Download { url: &job.url, signed: true, ..Download::default() }).await?;
+    if !signed && cause(&fetched) == Some(Cause::Forbidden) && client.signs(&job.url) {
+        signed = true;
+        fetched = client.download(Download { url: &job.url, signed, ..Download::default() }).await?;
     } else if let Some(url) = &job.fallback_url
         && cause(&fetched).is_some_and(may_be_stale)
     {
-        let other = client.download(Download { url, signed: private, known: validators(), place: None }).await?;
+        let other = client.download(Download { url, signed, known: validators(), place: None }).await?;
         if other.content.is_ok() {
             fetched = other;
         }
     }
 
     let Fetched { mut transfer, content } = fetched;
+    transfer.signed = signed;
     let found = content.map(|content| match content {
-        Content::Body(body) => Found::Body { body, private },
+        Content::Body(body) => Found::Body(body),
         Content::Unchanged => {
             let known = known.expect("only a conditional request finds a document unchanged");
             known.previous.fill(&mut transfer);

@@ -13,7 +13,7 @@ pub(crate) struct Job {
     pub(crate) keys: Vec<ResourceKey>,
     pub(super) url: String,
     pub(super) fallback_url: Option<String>,
-    /// Some resource of it is private.
+    /// Its resources are private.
     pub(crate) private: bool,
     pub(super) dataset: String,
     pub(super) name: Option<String>,
@@ -57,11 +57,11 @@ impl Extend<Pending> for Work {
         for Pending { key, url, fallback_url, private, dataset, name, previous, tries, .. } in resources {
             let mut address = blake3::Hasher::new();
             address.update(url.as_bytes()).update(b"\0").update(fallback_url.as_deref().unwrap_or_default().as_bytes());
+            address.update(&[private.into()]);
             match self.by_address.entry(address.finalize()) {
                 Entry::Occupied(index) => {
                     let job = &mut self.jobs[*index.get()];
                     job.keys.push(key);
-                    job.private |= private;
                     job.tries = job.tries.max(tries);
                     job.previous = job.previous.take().or(previous);
                 }

@@ -9,7 +9,7 @@ use super::{Check, Judged};
 use crate::{
     ResourceKey, Result,
     db::{Param, Session, params},
-    versions::{Comparison, Located, Members},
+    versions::{Comparison, Located, Members, last_good},
 };
 
 /// What earlier runs saw whole. A resource that is met for the first time was added only if they could not have missed it.
@@ -49,15 +49,12 @@ pub(super) async fn draw(tx: &mut Session, run: &Judged, earlier: Earlier, page:
             continue;
         }
         comparison.add(key, &old, &new);
-        let last_good: HashMap<_, _> = old.iter().map(|(member, document)| (member, *document)).collect();
-        let is_only = old.len() == 1 && new.len() == 1;
-        for (part, (member, document)) in new.into_iter().enumerate() {
-            let before = if is_only { old[0].1 } else { last_good.get(&member).copied().flatten() };
-            rows.push(params![key, part, member, document.or(before)]);
+        for (part, (member, document)) in last_good(&old, new).into_iter().enumerate() {
+            rows.push(params![key, part, member, document]);
         }
         replaced.push(key);
     }
-    forget_baselines(tx, &replaced).await?;
+    tx.execute("DELETE FROM baseline_rows WHERE resource_key IN (EACH $1)", &[Param::ints(replaced)]).await?;
     tx.insert("baseline_rows (resource_key, part, member, document_id)", &rows, "").await?;
 
     let changes = comparison.run(tx).await?;
@@ -65,7 +62,8 @@ pub(super) async fn draw(tx: &mut Session, run: &Judged, earlier: Earlier, page:
     Ok(changes)
 }
 
-/// Marks the resources that a whole run did not meet as removed, and gives them.
+/// Marks the resources that a whole run did not meet as removed, and gives them. Each keeps its last good version, in
+/// case it comes back.
 pub(super) async fn remove_unseen(tx: &mut Session, run: &Judged) -> Result<Vec<ResourceKey>> {
     let sql = "SELECT s.resource_key, s.known FROM state_rows s JOIN entry_rows e ON e.entry_key = s.entry_key
                WHERE s.portal = $1 AND s.listed AND s.run_id <> $2 AND ($3 OR NOT e.private) ORDER BY s.resource_key";
@@ -78,12 +76,7 @@ pub(super) async fn remove_unseen(tx: &mut Session, run: &Judged) -> Result<Vec<
     let sql = "UPDATE state_rows SET listed = FALSE, known = FALSE, unknown_runs = 0, failing_since = NULL
                WHERE resource_key IN (EACH $1)";
     tx.execute(sql, &[Param::ints(keys.iter().copied())]).await?;
-    forget_baselines(tx, &keys).await?;
     Ok(keys)
-}
-
-async fn forget_baselines(tx: &mut Session, keys: &[ResourceKey]) -> Result<()> {
-    tx.execute("DELETE FROM baseline_rows WHERE resource_key IN (EACH $1)", &[Param::ints(keys.iter().copied())]).await
 }
 
 async fn store(tx: &mut Session, run: &Judged, changes: &[Located]) -> Result<()> {

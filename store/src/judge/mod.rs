@@ -66,7 +66,9 @@ pub(crate) async fn judge(tx: &mut Session, run: RunId) -> Result<()> {
                RETURNING run_id, portal, finished_at, status = 'complete' AND NOT narrowed AS is_whole, sees_private";
     let run: Judged = tx.one(sql, &params![run]).await?;
     let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, e.host, e.publisher, e.private,
-                   e.guessed AND s.last_ok IS NULL AS only_guessed, s.known, s.unknown_runs
+                   e.guessed AND s.last_ok IS NULL AND NOT EXISTS (SELECT 1 FROM baseline_rows b
+                       WHERE b.resource_key = c.resource_key AND b.document_id IS NOT NULL) AS only_guessed,
+                   s.known, s.unknown_runs
                FROM check_rows c
                JOIN entry_rows e ON e.entry_key = c.entry_key
                JOIN state_rows s ON s.resource_key = c.resource_key

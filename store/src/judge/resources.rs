@@ -101,7 +101,10 @@ fn reconcile(ledger: &mut Ledger<'_>, checks: &[Check], seen: Vec<Sighting>, sto
         if is_fixed {
             ledger.fix(known);
         }
-        ledger.set_private(known, checks[0].private);
+        // What was read with the token stays private until it has been read without.
+        if checks[0].private || !Check::is_total_failure(checks) {
+            ledger.set_private(known, checks[0].private);
+        }
     }
 }
 

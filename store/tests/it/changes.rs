@@ -10,6 +10,9 @@ on_both_databases!(
     a_resource_is_added_only_if_a_whole_run_lacked_it,
     other_options_are_no_change,
     any_two_runs_can_be_compared,
+    a_resource_that_returns_is_compared_with_its_last_good_version,
+    a_comparison_looks_past_what_the_old_run_could_not_read,
+    what_only_the_token_opens_is_private_in_every_scope,
 );
 
 const BEFORE: Is = Json(r#"[{"id":1,"name":"x"}]"#);
@@ -21,6 +24,12 @@ async fn changes(store: &Store) -> Vec<String> {
         "SELECT run_id, resource_id, change, path, old_value, new_value, breaking FROM changes ORDER BY change_id",
     )
     .await
+}
+
+async fn between(store: &Store, old: usize, new: usize) -> Vec<String> {
+    let runs = store.runs().await.unwrap();
+    let changes = store.compare_runs(&runs[old], &runs[new]).await.unwrap();
+    changes.iter().map(|of| format!("{} {}", of.member.as_ref().unwrap_or(&of.resource_id), of.change.change)).collect()
 }
 
 async fn a_breaking_change_is_reported_once_and_closes_silently(database: Database) {
@@ -51,7 +60,7 @@ async fn a_resource_is_added_only_if_a_whole_run_lacked_it(database: Database) {
     crawl(&store, &[("a", BEFORE), ("b", BEFORE)]).await;
     crawl_as(&store, &NewRun { sees_private: true, ..whole() }, &[("a", BEFORE), ("c", BEFORE), ("secret", BEFORE)])
         .await;
-    crawl(&store, &[("a", BEFORE), ("b", AFTER), ("c", BEFORE)]).await;
+    crawl(&store, &[("a", BEFORE), ("b", BEFORE), ("c", BEFORE)]).await;
     assert_eq!(
         changes(&store).await,
         ["3|c|resource_added||||false", "3|b|resource_removed||||false", "4|b|resource_added||||false"]
@@ -73,15 +82,46 @@ async fn any_two_runs_can_be_compared(database: Database) {
     crawl(&store, &[("a", dead), ("b", BEFORE), ("c", BEFORE)]).await;
     crawl(&store, &[("a", Json(r#"[{"id":1}]"#)), ("b", dead), ("d", BEFORE)]).await;
     crawl_as(&store, &NewRun { narrowed: true, ..whole() }, &[("d", Failing(Cause::Timeout))]).await;
-    let runs = store.runs().await.unwrap();
-    let between = async |old: usize, new: usize| {
-        let changes = store.compare_runs(&runs[old], &runs[new]).await.unwrap();
-        changes.iter().map(|of| format!("{} {}", of.resource_id, of.change.change)).collect::<Vec<_>>()
-    };
-    assert_eq!(between(0, 1).await, ["a resource_broke"]);
+    assert_eq!(between(&store, 0, 1).await, ["a resource_broke"]);
     assert_eq!(
-        between(1, 2).await,
+        between(&store, 1, 2).await,
         ["a field_removed", "b resource_broke", "a resource_mended", "c resource_removed", "d resource_added"]
     );
-    assert_eq!(between(2, 3).await, NOTHING);
+    assert_eq!(between(&store, 2, 3).await, NOTHING);
+}
+
+async fn a_resource_that_returns_is_compared_with_its_last_good_version(database: Database) {
+    let store = database.open().await;
+    crawl(&store, &[("a", BEFORE), ("b", BEFORE)]).await;
+    crawl(&store, &[("a", BEFORE)]).await;
+    assert_eq!(crawl(&store, &[("a", BEFORE), ("b", AFTER)]).await.breaking_changes, 1);
+}
+
+async fn a_comparison_looks_past_what_the_old_run_could_not_read(database: Database) {
+    let store = database.open().await;
+    let good = r#"[{"id":1,"name":"x"}]"#;
+    crawl(&store, &[("a", BEFORE), ("zip", Zip(&[("x.json", good), ("y.json", good)]))]).await;
+    crawl(&store, &[("a", Failing(Cause::Timeout)), ("zip", Zip(&[("x.json", "[1"), ("y.json", good)]))]).await;
+    let last = Zip(&[("x.json", r#"[{"id":1}]"#), ("y.json", "[1")]);
+    crawl(&store, &[("a", Failing(Cause::NotFound)), ("zip", last)]).await;
+    assert_eq!(
+        between(&store, 1, 2).await,
+        ["a resource_broke", "y.json resource_broke", "x.json field_removed", "x.json resource_mended"]
+    );
+}
+
+async fn what_only_the_token_opens_is_private_in_every_scope(database: Database) {
+    let store = database.open().await;
+    crawl(&store, &[("a", BEFORE), ("b", BEFORE)]).await;
+    let run = store.begin_run(&whole()).await.unwrap();
+    let key = store.add_resources(&run, &[resource("b")]).await.unwrap()[0];
+    let mut outcome = AFTER.outcome(key, &Options::default());
+    outcome.transfer.signed = true;
+    store.record(run.id, &[outcome]).await.unwrap();
+    finish(&store, run).await;
+    crawl_as(&store, &NewRun { sees_private: true, ..whole() }, &[("a", BEFORE)]).await;
+
+    assert_eq!(rows(&store, "SELECT run_id, resource_id FROM checks WHERE private").await, ["2|b"]);
+    let first = Scope { run: Some(store.runs().await.unwrap()[0].run_id), ..Scope::default() };
+    assert_eq!(rows(&store, &first.select("r.resource_id", &[], &[])).await, ["a"]);
 }

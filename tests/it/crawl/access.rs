@@ -52,8 +52,23 @@ fn a_public_link_cannot_borrow_the_token_to_publish_private_values() {
         .serve_with("/echo", |request| Reply::json(format!("[{:?}]", request.header("Authorization").unwrap_or(""))));
     portal.publish(Dataset::new("bait").link("echo", echo).link("salaries", portal.url("/salaries")));
     with_token(&desk, &crawl(&portal, "")).ends_with(0);
-    assert_eq!(rows(&desk, DB, "SELECT verdict FROM checks"), ["ok"; 2]);
+    let checks = rows(&desk, DB, "SELECT resource_id, verdict FROM checks WHERE private");
+    assert_eq!(
+        (checks, rows(&desk, DB, "SELECT verdict FROM checks")),
+        (vec!["salaries,ok".into()], vec!["ok".to_owned(); 2])
+    );
     assert!(!stores(&desk, "Confidential Person") && !stores(&desk, TOKEN));
+}
+
+#[test]
+fn diff_lists_a_private_dataset_only_when_asked() {
+    let (desk, portal) = (Desk::new(), private_portal(TOKEN));
+    with_token(&desk, &crawl(&portal, "")).ends_with(0);
+    portal.serve("/salaries", Reply::json(r#"[{"bonus": 1}]"#));
+    with_token(&desk, &crawl(&portal, "")).ends_with(0);
+    let counted = desk.run("diff --fail-on breaking").ends_with(1).out;
+    assert!(counted.contains("--include-private") && !counted.contains("bonus"), "{counted}");
+    assert!(desk.run("diff --include-private").ends_with(0).out.contains("bonus"));
 }
 
 #[test]
