@@ -9,7 +9,7 @@ use crate::{
     exit,
     flags::{ProfileFlags, ReadFlags},
     pick::PickFlags,
-    source::{Source, Sources},
+    source::Source,
 };
 
 /// Which documents to read.
@@ -46,10 +46,7 @@ pub struct PlanFlags {
 
 impl InputFlags {
     pub fn open(&self, options: &Options) -> anyhow::Result<Vec<Input>> {
-        let Sources { found, complaints, .. } = self.pick.find(&self.inputs)?;
-        if let Some(complaint) = complaints.first() {
-            return Err(exit::failed(complaint));
-        }
+        let found = self.pick.find(&self.inputs)?.whole()?;
         let fetch = |source: Source| {
             let name = source.name().into_owned();
             source.fetch(options.read.max_size)?.map_err(|fault| exit::failed(format!("{name}: {fault}")))

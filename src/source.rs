@@ -52,6 +52,11 @@ impl Sources {
         }
         Ok(all)
     }
+
+    /// For a command that cannot go on without any of its arguments.
+    pub fn whole(self) -> anyhow::Result<Vec<Source>> {
+        self.complaints.first().map_or(Ok(self.found), |complaint| Err(exit::failed(complaint)))
+    }
 }
 
 impl Source {

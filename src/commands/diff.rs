@@ -81,8 +81,8 @@ impl Compared {
         table: Table,
         is_breaking: fn(&T) -> bool,
     ) -> anyhow::Result<Self> {
-        let (breaking, harmless) = listed.iter().chain(withheld).partition::<Vec<_>, _>(|change| is_breaking(change));
-        let (breaking, harmless) = (breaking.len() as u64, harmless.len() as u64);
+        let breaking = listed.iter().chain(withheld).filter(|change| is_breaking(change)).count() as u64;
+        let harmless = (listed.len() + withheld.len()) as u64 - breaking;
         let json =
             listed.iter().map(|change| Ok(serde_json::to_string(change)? + "\n")).collect::<anyhow::Result<_>>()?;
         Ok(Self { title: None, breaking, harmless, private: withheld.len(), table, json })
@@ -163,10 +163,7 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
 
 fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
     let mut all = Documents::new();
-    let Sources { found, complaints, .. } = Sources::find(&[argument])?;
-    if let Some(complaint) = complaints.first() {
-        return Err(exit::failed(complaint));
-    }
+    let found = Sources::find(&[argument])?.whole()?;
     for read in found.into_iter().flat_map(|source| source.profile(options, None)) {
         let name = read.name();
         let result = match read {

@@ -121,7 +121,7 @@ struct Standing {
 impl Standing {
     fn add(&mut self, found: Found) {
         if !found.is_total_failure() {
-            self.last_good = last_good(&self.last_good, found.members.clone());
+            self.last_good = last_good(&self.last_good, &found.members);
         }
         if !found.is_total_failure() || found.cause().is_some_and(|cause| cause.verdict() != Verdict::Unknown) {
             self.settled = Some(found);

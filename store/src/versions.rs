@@ -19,16 +19,16 @@ pub(crate) type Members = Vec<(Option<String>, Option<DocumentId>)>;
 /// A change, with the resource and the member that it is of.
 pub(crate) type Located = (ResourceKey, Option<String>, Change);
 
+/// Members are matched by name. An only member is the same one under any name, since names often hold a date.
+fn former_name<'a>(member: &'a Option<String>, old: &'a Members, new: &Members) -> &'a Option<String> {
+    if old.len() == 1 && new.len() == 1 { &old[0].0 } else { member }
+}
+
 /// The new members, with the old document in the place of each that is unusable.
-pub(crate) fn last_good(old: &Members, new: Members) -> Members {
+pub(crate) fn last_good(old: &Members, new: &Members) -> Members {
     let by_name: HashMap<_, _> = old.iter().map(|(member, document)| (member, *document)).collect();
-    let is_only = old.len() == 1 && new.len() == 1;
-    let before = |member: &Option<String>| if is_only { old[0].1 } else { by_name.get(member).copied().flatten() };
-    let filled = |(member, document): (_, Option<_>)| {
-        let document = document.or_else(|| before(&member));
-        (member, document)
-    };
-    new.into_iter().map(filled).collect()
+    let before = |member| by_name.get(former_name(member, old, new)).copied().flatten();
+    new.iter().map(|(member, document)| (member.clone(), document.or_else(|| before(member)))).collect()
 }
 
 /// Gathers what there is to compare, and then compares it with few queries.
@@ -43,15 +43,13 @@ impl Comparison {
         self.changes.push((key, member, change));
     }
 
-    /// Members are matched by name. An only member is the same one under any name, since names often hold a date.
     pub(crate) fn add(&mut self, key: ResourceKey, old: &Members, new: &Members) {
         if old.is_empty() {
             return;
         }
         let mut before: HashMap<_, _> = old.iter().map(|(member, document)| (member, *document)).collect();
         for (member, document) in new {
-            let name = if old.len() == 1 && new.len() == 1 { &old[0].0 } else { member };
-            match (before.remove(name), *document) {
+            match (before.remove(former_name(member, old, new)), *document) {
                 (Some(Some(then)), Some(now)) if then != now => self.pairs.push((key, member.clone(), [then, now])),
                 (None, Some(_)) => self.note(key, member.clone(), Change::bare(ChangeKind::MemberAdded)),
                 _ => {}

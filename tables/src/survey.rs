@@ -26,11 +26,12 @@ impl Survey {
         let profile = document.profile(&Options { sample: 0, ..options.clone() })?;
         // Among records that are maps, `value` can only be a bare record, and must not be taken for an entry.
         let are_maps = profile.fields.iter().any(|field| field.path == "*");
-        let fields = || profile.fields.iter().map(|field| (shape::steps(&field.path), field));
+        let fields: Vec<_> = profile.fields.iter().map(|field| (shape::steps(&field.path), field)).collect();
         let is_bare =
             |(steps, _): &(Vec<Step>, _)| matches!(steps.first(), Some(Step::Key(key)) if &**key == BARE_RECORD);
-        let bare = Shape::of(&profile, fields().filter(is_bare)).keys.swap_remove(BARE_RECORD);
-        let mut record = Shape::of(&profile, fields().filter(|field| !(are_maps && is_bare(field))));
+        let bare =
+            Shape::of(&profile, fields.iter().filter(|field| is_bare(field)).cloned()).keys.swap_remove(BARE_RECORD);
+        let mut record = Shape::of(&profile, fields.into_iter().filter(|field| !(are_maps && is_bare(field))));
 
         // A profile reads the same for `{"value": 1}`, `[{"value": 1}]` and `[1]`. A schema may not.
         let only_objects =

@@ -133,7 +133,7 @@ impl Checker {
 
     /// Profiles a body, unless its content is known, and keeps it if that is wanted.
     async fn absorb(&self, client: &Client, job: &Job, transfer: Transfer, body: Body) -> Result<Option<NotReady>> {
-        let options = self.options(job.private || transfer.signed);
+        let options = self.options(transfer.signed);
         let key = ContentKey::new(transfer.hash.as_deref().unwrap_or_default(), &job.url, options);
         let _reader = self.readers.acquire().await;
         let spool = body.take();

@@ -49,7 +49,7 @@ pub(super) async fn draw(tx: &mut Session, run: &Judged, earlier: Earlier, page:
             continue;
         }
         comparison.add(key, &old, &new);
-        for (part, (member, document)) in last_good(&old, new).into_iter().enumerate() {
+        for (part, (member, document)) in last_good(&old, &new).into_iter().enumerate() {
             rows.push(params![key, part, member, document]);
         }
         replaced.push(key);

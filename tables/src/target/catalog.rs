@@ -75,6 +75,10 @@ impl Catalog {
         self.tables.iter().filter(|table| !table.load.is_empty())
     }
 
+    pub fn children_of(&self, parent: &str) -> impl Iterator<Item = &Table> {
+        self.ours().filter(move |child| child.parent.as_deref() == Some(parent))
+    }
+
     pub fn table(&self, name: &str) -> Option<&Table> {
         self.tables.iter().find(|table| table.name == name)
     }

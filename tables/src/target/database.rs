@@ -76,7 +76,7 @@ fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -
 
 /// The greatest id in use. Children whose parent the user has deleted still name one, and no new row may adopt them.
 fn last_id(database: &mut impl Database, catalog: &Catalog, table: &Table) -> Result<i64> {
-    let children = catalog.ours().filter(|child| child.parent.as_ref() == Some(&table.name));
+    let children = catalog.children_of(&table.name);
     let mut last = 0;
     for (table, role) in children.map(|child| (child, Role::ParentId)).chain([(table, Role::Id)]) {
         let Some(id) = table.column(role) else { continue };

@@ -99,7 +99,7 @@ impl Upsert {
 /// Deletes rows with all their descendants, and counts the rows.
 fn delete(database: &mut impl Database, catalog: &Catalog, table: &Table, condition: &str) -> Result<u64> {
     let name = database.qualified(&table.name);
-    for child in catalog.ours().filter(|child| child.parent.as_ref() == Some(&table.name)) {
+    for child in catalog.children_of(&table.name) {
         delete(database, catalog, child, &format!("_parent_id IN (SELECT _id FROM {name} WHERE {condition})"))?;
     }
     database.execute(&format!("DELETE FROM {name} WHERE {condition}"))
