@@ -233,6 +233,7 @@ CREATE TABLE baseline_rows (
     part BIGINT NOT NULL,
     member TEXT,
     document_id BIGINT,
+    private BOOLEAN NOT NULL DEFAULT FALSE,
     PRIMARY KEY (resource_key, part)
 ) {clustered};
 
@@ -287,7 +288,9 @@ CREATE TABLE change_rows (
     path TEXT,
     old_value TEXT,
     new_value TEXT,
-    breaking BOOLEAN NOT NULL
+    breaking BOOLEAN NOT NULL,
+    -- Its resource was private in that run, whatever it has become.
+    private BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE INDEX change_rows_by_run ON change_rows (run_id);
 
@@ -357,8 +360,8 @@ CREATE VIEW finding_events AS
 SELECT run_id, finding_id, event, severity, happened_at FROM event_rows;
 
 CREATE VIEW changes AS
-SELECT c.change_id, c.run_id, e.portal, e.resource_id, c.member, e.dataset, e.dataset_url, e.publisher, e.private,
-    e.name, e.url, c.change, c.path, c.old_value, c.new_value, c.breaking, c.resource_key
+SELECT c.change_id, c.run_id, e.portal, e.resource_id, c.member, e.dataset, e.dataset_url, e.publisher,
+    c.private OR e.private AS private, e.name, e.url, c.change, c.path, c.old_value, c.new_value, c.breaking, c.resource_key
 FROM change_rows c
 JOIN state_rows s ON s.resource_key = c.resource_key
 JOIN entry_rows e ON e.entry_key = s.entry_key;

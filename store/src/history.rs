@@ -112,16 +112,20 @@ impl Found {
 
 /// What is known of a resource after some runs.
 #[derive(Default)]
-struct Standing {
+struct Known {
     last_good: Members,
+    /// The last good version is private.
+    private: bool,
     /// The latest check that had a verdict.
     settled: Option<Found>,
 }
 
-impl Standing {
+impl Known {
     fn add(&mut self, found: Found) {
         if !found.is_total_failure() {
-            self.last_good = last_good(&self.last_good, &found.members);
+            let is_published = self.private && !found.private;
+            let old = if is_published { &Members::new() } else { &self.last_good };
+            (self.last_good, self.private) = (last_good(old, &found.members), found.private);
         }
         if !found.is_total_failure() || found.cause().is_some_and(|cause| cause.verdict() != Verdict::Unknown) {
             self.settled = Some(found);
@@ -160,30 +164,31 @@ impl Store {
         let (mut before, after) =
             (found_in(&mut session, old.run_id).await?, found_in(&mut session, new.run_id).await?);
         let either = before.iter().chain(&after);
-        let was_private: HashSet<_> = either.filter(|(_, found)| found.private).map(|(&key, _)| key).collect();
+        let mut was_private: HashSet<_> = either.filter(|(_, found)| found.private).map(|(&key, _)| key).collect();
         let lacking = after.keys().filter(|key| before.get(key).is_none_or(|then| then.cause().is_some()));
         let earlier = params![Param::ints(lacking.copied()), old.run_id];
-        let mut standings: HashMap<_, Standing> = HashMap::new();
+        let mut histories: HashMap<_, Known> = HashMap::new();
         for ((key, _), found) in found(&mut session, "c.resource_key IN (EACH $1) AND c.run_id < $2", &earlier).await? {
-            standings.entry(key).or_default().add(found);
+            histories.entry(key).or_default().add(found);
         }
 
         let mut comparison = Comparison::default();
         for (key, now) in after {
-            let mut standing = standings.remove(&key).unwrap_or_default();
+            let mut known = histories.remove(&key).unwrap_or_default();
             match before.remove(&key) {
-                Some(then) => standing.add(then),
+                Some(then) => known.add(then),
                 None if old.would_have_seen(now.private) => {
                     comparison.note(key, None, Change::bare(ChangeKind::ResourceAdded));
-                    standing.settled = None;
+                    known.settled = None;
                 }
                 None => {}
             }
-            for (member, change) in standing.settled.iter().flat_map(|then| now.changes_of_verdict(then)) {
+            was_private.extend(known.private.then_some(key));
+            for (member, change) in known.settled.iter().flat_map(|then| now.changes_of_verdict(then)) {
                 comparison.note(key, member, change);
             }
             if !now.is_total_failure() {
-                comparison.add(key, &standing.last_good, &now.members);
+                comparison.add(key, &known.last_good, &now.members);
             }
         }
         for (key, _) in before.into_iter().filter(|(_, then)| new.would_have_seen(then.private)) {

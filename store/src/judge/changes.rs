@@ -30,11 +30,11 @@ impl Earlier {
 /// Stores the changes of some resources, and makes their usable documents the last good versions.
 pub(super) async fn draw(tx: &mut Session, run: &Judged, earlier: Earlier, page: &[&[Check]]) -> Result<Vec<Located>> {
     let keys = Param::ints(page.iter().map(|checks| checks[0].resource_key));
-    let sql =
-        "SELECT resource_key, member, document_id FROM baseline_rows WHERE resource_key IN (EACH $1) ORDER BY part";
-    let mut baselines: HashMap<ResourceKey, Members> = HashMap::new();
-    for (key, member, document) in tx.all(sql, &[keys]).await? {
-        baselines.entry(key).or_default().push((member, document));
+    let sql = "SELECT resource_key, private, member, document_id FROM baseline_rows
+               WHERE resource_key IN (EACH $1) ORDER BY part";
+    let mut baselines: HashMap<ResourceKey, (bool, Members)> = HashMap::new();
+    for (key, private, member, document) in tx.all(sql, &[keys]).await? {
+        baselines.entry(key).or_insert((private, Members::new())).1.push((member, document));
     }
 
     let (mut comparison, mut replaced, mut rows) = (Comparison::default(), Vec::new(), Vec::new());
@@ -43,19 +43,20 @@ pub(super) async fn draw(tx: &mut Session, run: &Judged, earlier: Earlier, page:
         if !known && if private { earlier.saw_private } else { earlier.saw_public } {
             comparison.note(key, None, Change::bare(ChangeKind::ResourceAdded));
         }
-        let old = baselines.remove(&key).unwrap_or_default();
+        // A change from a private version to a public one would give away the fields that were held back.
+        let old = baselines.remove(&key).filter(|(was_private, _)| private || !was_private).unwrap_or_default().1;
         let new: Members = checks.iter().map(|check| (check.member.clone(), check.document_id)).collect();
         if old == new || Check::is_total_failure(checks) {
             continue;
         }
         comparison.add(key, &old, &new);
         for (part, (member, document)) in last_good(&old, &new).into_iter().enumerate() {
-            rows.push(params![key, part, member, document]);
+            rows.push(params![key, part, member, document, private]);
         }
         replaced.push(key);
     }
     tx.execute("DELETE FROM baseline_rows WHERE resource_key IN (EACH $1)", &[Param::ints(replaced)]).await?;
-    tx.insert("baseline_rows (resource_key, part, member, document_id)", &rows, "").await?;
+    tx.insert("baseline_rows (resource_key, part, member, document_id, private)", &rows, "").await?;
 
     let changes = comparison.run(tx).await?;
     store(tx, run, &changes).await?;
@@ -77,6 +78,13 @@ pub(super) async fn remove_unseen(tx: &mut Session, run: &Judged) -> Result<Vec<
                WHERE resource_key IN (EACH $1)";
     tx.execute(sql, &[Param::ints(keys.iter().copied())]).await?;
     Ok(keys)
+}
+
+/// Marks the run's changes of private resources, so that they stay private when a later run sees those as public.
+pub(super) async fn mark_private(tx: &mut Session, run: &Judged) -> Result<()> {
+    let sql = "UPDATE change_rows SET private = TRUE
+               WHERE change_id IN (SELECT change_id FROM changes WHERE run_id = $1 AND private)";
+    tx.execute(sql, &params![run.run_id]).await.map(drop)
 }
 
 async fn store(tx: &mut Session, run: &Judged, changes: &[Located]) -> Result<()> {

@@ -90,7 +90,7 @@ pub(super) struct Ledger<'a> {
     updated: Vec<Vec<Param<'static>>>,
     seen: Vec<i64>,
     fixed: Vec<i64>,
-    flipped: Vec<i64>,
+    made_private: Vec<i64>,
 }
 
 impl<'a> Ledger<'a> {
@@ -99,7 +99,7 @@ impl<'a> Ledger<'a> {
         let age = "UPDATE finding_rows SET state = 'open' WHERE state = 'new' AND changed_in =
                        (SELECT max(run_id) FROM run_rows WHERE portal = $1 AND judged AND run_id < $2)";
         tx.execute(age, &params![&run.portal, run.run_id]).await?;
-        Ok(Self { run, inserted: vec![], updated: vec![], seen: vec![], fixed: vec![], flipped: vec![] })
+        Ok(Self { run, inserted: vec![], updated: vec![], seen: vec![], fixed: vec![], made_private: vec![] })
     }
 
     /// The stored findings that meet a condition, fixed ones too.
@@ -133,9 +133,9 @@ impl<'a> Ledger<'a> {
         self.fixed.extend((finding.state != State::Fixed).then_some(finding.id));
     }
 
-    /// A dataset may become private, or public, while a finding of it is not seen.
-    pub fn set_private(&mut self, finding: &Finding, private: bool) {
-        self.flipped.extend((finding.last.private != private).then_some(finding.id));
+    /// A dataset may become private while a finding of it is not seen. Only a public sighting makes one public.
+    pub fn make_private(&mut self, finding: &Finding) {
+        self.made_private.extend((!finding.last.private).then_some(finding.id));
     }
 
     pub async fn fix_all_of(&mut self, tx: &mut Session, resources: &[ResourceKey]) -> Result<()> {
@@ -147,7 +147,7 @@ impl<'a> Ledger<'a> {
     pub async fn save(&mut self, tx: &mut Session) -> Result<()> {
         let (run, now) = (self.run.run_id, self.run.finished_at);
         let update = |set: &str| format!("UPDATE finding_rows SET {set} WHERE finding_id IN (EACH $1)");
-        tx.execute(&update("private = NOT private"), &[Param::Ints(take(&mut self.flipped))]).await?;
+        tx.execute(&update("private = TRUE"), &[Param::Ints(take(&mut self.made_private))]).await?;
         tx.execute(&update("last_seen = $2"), &params![Param::Ints(take(&mut self.seen)), now]).await?;
         let fixed = params![Param::Ints(take(&mut self.fixed)), now, run];
         tx.execute(&update("state = 'fixed', fixed_at = $2, changed_in = $3"), &fixed).await?;

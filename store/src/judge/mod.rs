@@ -88,5 +88,6 @@ pub(crate) async fn judge(tx: &mut Session, run: RunId) -> Result<()> {
         let removed = changes::remove_unseen(tx, &run).await?;
         ledger.fix_all_of(tx, &removed).await?;
     }
+    changes::mark_private(tx, &run).await?;
     ledger.close(tx).await
 }

@@ -101,9 +101,8 @@ fn reconcile(ledger: &mut Ledger<'_>, checks: &[Check], seen: Vec<Sighting>, sto
         if is_fixed {
             ledger.fix(known);
         }
-        // What was read with the token stays private until it has been read without.
-        if checks[0].private || !Check::is_total_failure(checks) {
-            ledger.set_private(known, checks[0].private);
+        if checks[0].private {
+            ledger.make_private(known);
         }
     }
 }

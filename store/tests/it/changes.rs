@@ -12,6 +12,7 @@ on_both_databases!(
     any_two_runs_can_be_compared,
     a_resource_that_returns_is_compared_with_its_last_good_version,
     a_comparison_looks_past_what_the_old_run_could_not_read,
+    private_fields_never_show_in_a_public_change,
     what_only_the_token_opens_is_private_in_every_scope,
 );
 
@@ -110,15 +111,36 @@ async fn a_comparison_looks_past_what_the_old_run_could_not_read(database: Datab
     );
 }
 
+async fn open_with_token(store: &Store, id: &str, served: Is<'_>) {
+    let run = store.begin_run(&whole()).await.unwrap();
+    let key = store.add_resources(&run, &[resource(id)]).await.unwrap()[0];
+    let mut outcome = served.outcome(key, &Options::default());
+    outcome.transfer.signed = true;
+    store.record(run.id, &[outcome]).await.unwrap();
+    finish(store, run).await;
+}
+
+async fn private_fields_never_show_in_a_public_change(database: Database) {
+    let store = database.open().await;
+    open_with_token(&store, "a", Json(r#"[{"id":1,"income":2,"illness":"x"}]"#)).await;
+    open_with_token(&store, "a", Json(r#"[{"id":1,"income":2}]"#)).await;
+    crawl(&store, &[("a", Failing(Cause::Forbidden))]).await;
+    crawl(&store, &[("a", Json(r#"[{"id":1}]"#))]).await;
+    crawl(&store, &[("a", Json(r#"[{"key":1}]"#))]).await;
+
+    let removed = "SELECT path FROM changes WHERE change = 'field_removed' AND";
+    assert_eq!(rows(&store, &format!("{removed} private")).await, ["illness"]);
+    assert_eq!(rows(&store, &format!("{removed} NOT private")).await, ["id"]);
+    assert_eq!(rows(&store, "SELECT path FROM findings WHERE category = 'change' AND NOT private").await, ["id"]);
+    let runs = store.runs().await.unwrap();
+    let compared = store.compare_runs(&runs[2], &runs[3]).await.unwrap();
+    assert!(!compared.is_empty() && compared.iter().all(|change| change.private));
+}
+
 async fn what_only_the_token_opens_is_private_in_every_scope(database: Database) {
     let store = database.open().await;
     crawl(&store, &[("a", BEFORE), ("b", BEFORE)]).await;
-    let run = store.begin_run(&whole()).await.unwrap();
-    let key = store.add_resources(&run, &[resource("b")]).await.unwrap()[0];
-    let mut outcome = AFTER.outcome(key, &Options::default());
-    outcome.transfer.signed = true;
-    store.record(run.id, &[outcome]).await.unwrap();
-    finish(&store, run).await;
+    open_with_token(&store, "b", AFTER).await;
     crawl_as(&store, &NewRun { sees_private: true, ..whole() }, &[("a", BEFORE)]).await;
 
     assert_eq!(rows(&store, "SELECT run_id, resource_id FROM checks WHERE private").await, ["2|b"]);
