@@ -7,6 +7,7 @@ mod crawling;
 mod database;
 mod exit;
 mod flags;
+mod help;
 mod pick;
 mod plan;
 mod replace;
@@ -17,13 +18,11 @@ mod summary;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 /// A small document costs more in allocation than in scanning, with the system's allocator.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     exit::end_aborts_as_unfinished();
-    exit::finish(commands::Cli::parse().run())
+    exit::finish(commands::Cli::from_arguments().run())
 }

@@ -15,9 +15,9 @@ mod sql;
 mod transform;
 mod worker;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::exit::Status;
+use crate::{exit::Status, help};
 
 /// Crawl CKAN portals, profile every JSON document, and ask SQL questions of the results
 #[derive(Parser)]
@@ -52,6 +52,12 @@ enum Command {
 }
 
 impl Cli {
+    /// Exits after help, and on wrong usage.
+    pub fn from_arguments() -> Self {
+        let mut matches = Self::command().mut_subcommands(help::shorten).get_matches();
+        Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn run(self) -> anyhow::Result<Status> {
         match self.command {
             Command::Crawl(args) => crawl::run(*args),

@@ -73,7 +73,10 @@ fn every_command_and_flag_is_documented_and_has_an_example() {
     for command in commands.iter().filter(|command| *command != "help") {
         let help = desk.ok(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  jhound {command}")), "{help}");
-        let flags = captures(r"(?m)^ {2,6}(?:-\w, )?(--[a-z-]+)", &help).into_iter().filter(|flag| flag != "--help");
+        assert!(help.lines().count() <= 44, "{help}");
+        let explained = captures(r"(?m)^ {2,6}(?:-\w, )?(--[a-z-]+)", &desk.ok(&format!("help {command}")));
+        assert!(explained.iter().all(|flag| help.contains(flag)), "{help}");
+        let flags = explained.into_iter().filter(|flag| flag != "--help");
         missing.extend(flags.chain([format!("jhound {command}")]).filter(|word| !manual.contains(word)));
     }
     assert_eq!(missing, [""; 0]);

@@ -109,7 +109,7 @@ impl<'a> Section<'a> {
                 .mistake(start, format_args!("{key} belongs at the top of the file, before any [[table]]")));
         }
         let hint = did_you_mean(&key.to_lowercase(), self.known.iter().map(String::as_str));
-        Err(self.file.mistake(start, format_args!("unknown key {key};{hint} `jhound audit --help` lists the options")))
+        Err(self.file.mistake(start, format_args!("unknown key {key};{hint} `jhound help audit` lists the options")))
     }
 
     fn remove(&mut self, key: &str) -> Option<Spanned<DeValue<'a>>> {
