@@ -97,6 +97,7 @@ impl PlanFlags {
 /// The exit status for each kind of error: an input that failed, wrong usage, or work that could not finish.
 pub fn blame(error: anyhow::Error) -> anyhow::Error {
     match error.downcast_ref() {
+        Some(Error::Input { error: cause, .. }) if cause.is_out_of_memory() => error,
         Some(Error::Input { .. } | Error::NoInputs) => exit::failed(format_args!("{error:#}")),
         Some(Error::Name { .. } | Error::Mapping(_)) => exit::usage(format_args!("{error:#}")),
         _ => error,

@@ -39,6 +39,7 @@ mod explain;
 mod input;
 mod json;
 mod lanes;
+pub mod memory;
 mod options;
 mod path;
 mod place;

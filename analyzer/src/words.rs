@@ -43,6 +43,9 @@ pub fn remedy(error: &io::Error) -> &'static str {
     use io::ErrorKind::*;
     match error.kind() {
         _ if error.raw_os_error().is_none() => "",
+        // `ENFILE` and `EMFILE` have no kind.
+        _ if cfg!(unix) && matches!(error.raw_os_error(), Some(23 | 24)) => "; raise the limit with `ulimit -n`",
+        OutOfMemory => "; give jhound more memory",
         NotFound | NotADirectory => "; check the path",
         IsADirectory => "; name a file",
         PermissionDenied | ReadOnlyFilesystem => "; check its permissions, or name another place",

@@ -48,9 +48,23 @@ pub enum Error {
         /// What it answered.
         reason: String,
     },
-    /// This machine is at fault: a full disk, or no file handles left.
+    /// This machine is at fault: a full disk, say.
     #[error("cannot hold a download in {} (TMPDIR names another folder)", std::env::temp_dir().display())]
-    Local(#[from] io::Error),
+    Local(#[source] io::Error),
+    /// This process has all the files and connections open that it may.
+    #[error("cannot open one more connection or file (a lower --per-host needs fewer)")]
+    OutOfHandles(#[source] io::Error),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        if error.raw_os_error().is_some_and(is_out_of_handles) { Self::OutOfHandles(error) } else { Self::Local(error) }
+    }
+}
+
+/// `ENFILE` and `EMFILE`, which have no `ErrorKind`.
+pub(crate) fn is_out_of_handles(code: i32) -> bool {
+    cfg!(unix) && matches!(code, 23 | 24)
 }
 
 /// Why one request came to nothing.

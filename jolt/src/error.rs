@@ -62,8 +62,8 @@ pub enum Fault {
     #[error("it is larger than 1 GiB; use --each to take it a row at a time")]
     InputTooLarge,
     /// The system would not grant the memory to hold the value.
-    #[error("it needs about {0} MB of memory, which the system refuses; --each holds a few rows at a time")]
-    OutOfMemory(u64),
+    #[error("it needs {0}; --each holds a few rows at a time")]
+    OutOfMemory(jhound_analyzer::memory::Refused),
     /// Past [`Limits::padding`](crate::Limits::padding).
     #[error("the list index {0} would leave a huge gap of nulls; make it a key of an object instead")]
     IndexTooLarge(usize),

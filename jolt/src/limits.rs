@@ -1,6 +1,6 @@
 //! Bounds on what one value may cost, so that no spec and no data can take all the time or memory.
 
-use jhound_analyzer::scan::MAX_NESTING;
+use jhound_analyzer::{memory, scan::MAX_NESTING};
 
 use crate::error::Fault;
 
@@ -54,7 +54,7 @@ impl Budget {
     }
 }
 
-/// Asks the system beforehand for the memory that a large value will take, since a refusal later would abort.
+/// Asks the system beforehand for the memory that a large value will take.
 pub fn check_memory_for(bytes: u64, count_values: impl FnOnce() -> u64) -> Result<(), Fault> {
     /// Less text needs some tens of megabytes at most. Batches of ordinary rows are below it, and pay for no count.
     const SMALL: u64 = 256 << 10;
@@ -65,10 +65,7 @@ pub fn check_memory_for(bytes: u64, count_values: impl FnOnce() -> u64) -> Resul
     if bytes < SMALL {
         return Ok(());
     }
-    let (needed, mut trial) = (bytes * PER_BYTE + count_values() * PER_VALUE, Vec::<u8>::new());
-    let is_granted = usize::try_from(needed).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
-    std::hint::black_box(trial);
-    if is_granted { Ok(()) } else { Err(Fault::OutOfMemory(needed / 1_000_000)) }
+    memory::ask_for(bytes * PER_BYTE + count_values() * PER_VALUE).map_err(Fault::OutOfMemory)
 }
 
 /// Each value inside another follows a comma or an opening bracket. Those in strings count too, which errs on the

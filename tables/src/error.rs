@@ -165,6 +165,13 @@ impl Error {
     }
 }
 
+impl Error {
+    /// Whether the system refused memory, which is no fault of the input.
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(self, Self::Read(jhound_analyzer::Error::Io(error)) if error.kind() == io::ErrorKind::OutOfMemory)
+    }
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         Self::Sqlite(Box::new(error))

@@ -4,12 +4,15 @@ use std::{
     fs::{self, File},
     io::Write,
     process::{Command, Stdio},
+    time::Duration,
 };
+
+use jhound_testkit::{Portal, Reply};
 
 use crate::desk::{Desk, Ran};
 
-fn capped(desk: &Desk, kilobytes: u32, arguments: &str) -> Ran {
-    let script = format!("ulimit -v {kilobytes}; exec \"$0\" {arguments}");
+fn capped(desk: &Desk, limit: &str, arguments: &str) -> Ran {
+    let script = format!("set -f; ulimit {limit}; exec \"$0\" {arguments}");
     Ran::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_jhound")]).current_dir(desk.path("")))
 }
 
@@ -37,18 +40,34 @@ fn a_full_disk() {
 fn too_little_memory_for_a_row() {
     let desk = Desk::new();
     desk.write("small.json", r#"[{"a": "kept"}]"#).ok("load small.json --table t --into data.db");
-    desk.write("large.json", format!(r#"[{{"a": "{}"}}]"#, "x".repeat(120_000_000)));
-
-    let ran = capped(&desk, 400_000, "load large.json --table t --into data.db --mode replace --threads 1");
-    assert!(ran.ends_with(3).err.contains("memory"));
-    assert!(desk.ok("sql --db data.db SELECT(a)FROM(t)").contains("kept"));
+    let text = "x".repeat(1000);
+    let long_string = format!(r#"[{{"a": "{}"}}]"#, text.repeat(120_000));
+    let long_list = format!(r#"[{{"a": 1}}, {{"a": [{}0]}}]"#, format!(r#""{text}","#).repeat(120_000));
+    for large in [long_string, long_list] {
+        desk.write("large.json", large);
+        let ran =
+            capped(&desk, "-v 400000", "load large.json --rows [] --table t --into data.db --mode replace --threads 1");
+        let err = ran.ends_with(3).err;
+        assert!(err.contains("large.json: the value at byte") && err.ends_with("give jhound more memory\n"), "{err}");
+        assert!(desk.ok("sql --db data.db SELECT(a)FROM(t)").contains("kept"));
+    }
 }
 
 #[test]
 fn too_little_memory_for_the_threads() {
     let desk = Desk::new();
-    let err = capped(desk.write("in.json", "[1]"), 400_000, "schema in.json --threads 500").ends_with(3).err;
+    let err = capped(desk.write("in.json", "[1]"), "-v 400000", "schema in.json --threads 500").ends_with(3).err;
     assert!(err.contains("ask for fewer with --threads"), "{err}");
+}
+
+#[test]
+fn too_few_file_handles() {
+    let (desk, portal) = (Desk::new(), Portal::start());
+    for index in 0..100 {
+        portal.add(&format!("d{index}"), Reply::json("[1]").after(Duration::from_millis(200)));
+    }
+    let err = capped(&desk, "-n 40", &format!("crawl {} --rate 0 --per-host 64", portal.root())).ends_with(3).err;
+    assert!(err.contains("--per-host") && err.ends_with("`ulimit -n`\n"), "{err}");
 }
 
 #[test]

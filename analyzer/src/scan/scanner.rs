@@ -8,7 +8,7 @@ use super::{
     lexer::string_end,
     whole_escapes,
 };
-use crate::{Document, Error, Layout, lanes::PADDING};
+use crate::{Document, Error, Layout, lanes::PADDING, memory};
 
 /// A string value of more bytes than this may reach a visitor in parts.
 pub(crate) const LONG_STRING: usize = 1 << 20;
@@ -113,7 +113,12 @@ impl<'a> Scanner<'a> {
                     self.window_size =
                         (self.window_size * 4).min(self.document.options.tuning.window * visitor.windows_wanted());
                 }
-                (Edge::More, _) if self.window_size < LARGEST_WINDOW => self.window_size *= 2,
+                (Edge::More, _) if self.window_size < LARGEST_WINDOW => {
+                    if self.window_size >= LONG_STRING {
+                        memory::ask_to_hold(base, self.window_size)?;
+                    }
+                    self.window_size *= 2;
+                }
                 (Edge::More, _) => return Err(Broken::Mistake(Mistake::TooLong, base)),
                 _ => return self.finish(edge, base + len as u64),
             }

@@ -5,7 +5,10 @@ use std::{error::Error as StdError, io, iter, time::Duration};
 use reqwest::{Response, StatusCode, header::RETRY_AFTER};
 use url::Url;
 
-use crate::{Cause, Fault, address, error::Miss};
+use crate::{
+    Cause, Fault, address,
+    error::{Miss, is_out_of_handles},
+};
 
 /// What a final status means, if it means that there is no document.
 pub(crate) fn status_fault(status: StatusCode) -> Option<Fault> {
@@ -30,8 +33,8 @@ pub(super) fn transport_miss(error: &reqwest::Error, url: &Url) -> Miss {
     if let Some(refusal) = chain().find_map(|error| error.downcast_ref::<Fault>()) {
         return refusal.clone().into();
     }
-    if let Some(code) = chain().filter_map(|error| error.downcast_ref::<io::Error>()?.raw_os_error()).find(is_our_limit)
-    {
+    let mut codes = chain().filter_map(|error| error.downcast_ref::<io::Error>()?.raw_os_error());
+    if let Some(code) = codes.find(|&code| is_out_of_handles(code)) {
         return io::Error::from_raw_os_error(code).into();
     }
 
@@ -65,11 +68,6 @@ fn beneath<'a>(error: &'a (dyn StdError + 'static)) -> Option<&'a (dyn StdError 
         Some(error) => error.get_ref().map(|inner| inner as _),
         None => error.source(),
     }
-}
-
-/// `ENFILE` and `EMFILE`, which have no `ErrorKind`.
-fn is_our_limit(code: &i32) -> bool {
-    cfg!(unix) && matches!(code, 23 | 24)
 }
 
 /// Whether another try may go better.

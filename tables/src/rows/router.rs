@@ -1,7 +1,7 @@
 //! Follows a document's tokens through the tree of a plan, and tells a sink where each value belongs.
 
 use jhound_analyzer::{
-    Document, Step,
+    Document, Step, memory,
     scan::{Text, Visitor},
 };
 
@@ -80,9 +80,24 @@ struct Capture {
     needs_comma: bool,
     values: u64,
     arrival: Arrival,
+    offset: u64,
+    /// The length of `json` up to which the system has been asked for memory.
+    granted: usize,
 }
 
 impl Capture {
+    /// Less is never worth asking for.
+    const SMALL: usize = 1 << 20;
+
+    #[inline]
+    fn check_memory(&mut self) -> Result<()> {
+        if self.json.len() > self.granted.max(Self::SMALL) {
+            memory::ask_to_hold(self.offset, self.json.len())?;
+            self.granted = 2 * self.json.len();
+        }
+        Ok(())
+    }
+
     #[inline]
     fn token<S: Sink>(&mut self, is_complete: bool, write: impl FnOnce(&mut String)) {
         if S::TAKES_JSON {
@@ -168,7 +183,7 @@ impl<'a, S: Sink> Router<'a, S> {
         if self.capture.depth > 0 {
             self.capture.values += value.count();
             self.capture.token::<S>(true, |json| value.write_json(json));
-            return Ok(());
+            return self.capture.check_memory();
         }
         let arrival = self.arrive();
         let taken = match self.field(arrival) {
@@ -192,7 +207,12 @@ impl<'a, S: Sink> Router<'a, S> {
 
     /// `holds` says how the container is taken apart at a node, if it is.
     #[inline]
-    fn begin(&mut self, bracket: char, holds: impl FnOnce(&Self, usize) -> Option<Holds<'a>>) -> Result<()> {
+    fn begin(
+        &mut self,
+        bracket: char,
+        offset: u64,
+        holds: impl FnOnce(&Self, usize) -> Option<Holds<'a>>,
+    ) -> Result<()> {
         if self.capture.depth == 0 {
             let arrival = self.arrive();
             if let Some(holds) = arrival.node.and_then(|node| holds(self, node)) {
@@ -201,6 +221,7 @@ impl<'a, S: Sink> Router<'a, S> {
                 return Ok(());
             }
             self.capture.json.clear();
+            self.capture.offset = offset;
             (self.capture.needs_comma, self.capture.values, self.capture.arrival) = (false, 0, arrival);
         }
         self.capture.depth += 1;
@@ -233,8 +254,8 @@ impl<'a, S: Sink> Visitor for Router<'a, S> {
     type Error = Error;
 
     #[inline]
-    fn begin_object(&mut self, _: u64) -> Result<()> {
-        self.begin('{', |router, node| {
+    fn begin_object(&mut self, offset: u64) -> Result<()> {
+        self.begin('{', offset, |router, node| {
             let node = &router.tree.nodes[node];
             Some(match node.object.as_ref()? {
                 Object::Members(members) => Holds::Members(members, &node.path),
@@ -244,11 +265,11 @@ impl<'a, S: Sink> Visitor for Router<'a, S> {
     }
 
     #[inline]
-    fn begin_array(&mut self, _: u64) -> Result<()> {
+    fn begin_array(&mut self, offset: u64) -> Result<()> {
         if std::mem::take(&mut self.before_records) {
             return Ok(());
         }
-        self.begin('[', |router, node| {
+        self.begin('[', offset, |router, node| {
             let by_position = node == router.main_row && !router.positions.is_empty();
             if by_position { Some(Holds::Positions) } else { router.tree.nodes[node].array.map(Holds::Items) }
         })
