@@ -165,12 +165,12 @@ impl Store {
             (found_in(&mut session, old.run_id).await?, found_in(&mut session, new.run_id).await?);
         let either = before.iter().chain(&after);
         let mut was_private: HashSet<_> = either.filter(|(_, found)| found.private).map(|(&key, _)| key).collect();
-        let lacking = after.keys().filter(|key| before.get(key).is_none_or(|then| then.cause().is_some()));
-        let earlier = params![Param::ints(lacking.copied()), old.run_id];
-        let mut histories: HashMap<_, Known> = HashMap::new();
-        for ((key, _), found) in found(&mut session, "c.resource_key IN (EACH $1) AND c.run_id < $2", &earlier).await? {
-            histories.entry(key).or_default().add(found);
-        }
+        let lacks_past = |(key, now): &(&ResourceKey, &Found)| match before.get(key) {
+            Some(then) if now.is_total_failure() => then.cause().is_some() && then.cause() != now.cause(),
+            then => then.is_none_or(|then| then.cause().is_some()),
+        };
+        let lacking = after.iter().filter(lacks_past).map(|(&key, _)| key).collect();
+        let mut histories = known_before(&mut session, old.run_id, lacking).await?;
 
         let mut comparison = Comparison::default();
         for (key, now) in after {
@@ -219,6 +219,25 @@ fn change_of_verdict(then: Option<Cause>, now: Option<Cause>) -> Option<Change> 
     };
     let [old_value, new_value] = [then, now].map(|cause| cause.map(|cause| cause.to_string()));
     Some(Change { old_value, new_value, breaking: change == ChangeKind::ResourceBroke, ..Change::bare(change) })
+}
+
+/// Reads back in doubling steps, and for each resource no further than to a run that found all of it usable.
+async fn known_before(
+    session: &mut Session,
+    run: RunId,
+    mut lacking: HashSet<ResourceKey>,
+) -> Result<HashMap<ResourceKey, Known>> {
+    let (mut checks, mut until, mut step) = (BTreeMap::new(), run.0, 2);
+    while until > 0 && !lacking.is_empty() {
+        let wanted = params![Param::ints(lacking.iter().copied()), until - step, until];
+        let older = found(session, "c.resource_key IN (EACH $1) AND c.run_id >= $2 AND c.run_id < $3", &wanted).await?;
+        older.iter().filter(|(_, found)| found.cause().is_none()).for_each(|((key, _), _)| _ = lacking.remove(key));
+        checks.extend(older);
+        (until, step) = (until - step, step * 2);
+    }
+    let mut histories: HashMap<_, Known> = HashMap::new();
+    checks.into_iter().for_each(|((key, _), found)| histories.entry(key).or_default().add(found));
+    Ok(histories)
 }
 
 async fn found_in(session: &mut Session, run: RunId) -> Result<BTreeMap<ResourceKey, Found>> {
