@@ -1,8 +1,8 @@
 //! How a command ends: its exit status, and one line for an error.
 
 use std::{
-    fmt, io,
-    process::ExitCode,
+    fmt,
+    io::{self, Write},
     sync::{Arc, atomic::AtomicBool},
 };
 
@@ -48,8 +48,10 @@ pub fn end_aborts_as_unfinished() {
     let _ = signal_hook::flag::register_conditional_shutdown(signal_hook::consts::SIGABRT, UNFINISHED.into(), always);
 }
 
-pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
-    ExitCode::from(match result {
+/// Ends the process at once. An orderly exit would spend a millisecond on handing the allocator's pages back one by one.
+pub fn finish(result: anyhow::Result<Status>) -> ! {
+    let flushed = io::stdout().flush();
+    let status = match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(Status::Done) => 0,
         Ok(Status::Failed) => 1,
         Err(error) if is_closed_pipe(&error) => 0,
@@ -61,12 +63,12 @@ pub fn finish(result: anyhow::Result<Status>) -> ExitCode {
             complain(format_args!("{doing}{error:#}{}", cause.map_or("", jhound_analyzer::words::remedy)));
             error.downcast_ref::<Refusal>().map_or(UNFINISHED, |refusal| refusal.status)
         }
-    })
+    };
+    signal_hook::low_level::exit(status.into())
 }
 
 /// Prints one line on standard error, with nothing in it that a terminal would act on.
 pub fn complain(message: impl fmt::Display) {
-    use io::Write;
     // With standard error gone there is nowhere left to say so.
     let _ = writeln!(io::stderr(), "jhound: {}", jhound_reports::printable(&message.to_string()));
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use bytesize::ByteSize;
 use jhound_analyzer::{Encoding, Options, ReadOptions};
+use rayon::ThreadPoolBuilder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -36,9 +37,19 @@ impl ReadFlags {
 
     /// Starts the process's thread pool.
     pub fn start_threads(&self) -> anyhow::Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get));
-        pool.build_global()
-            .map_err(|why| anyhow::anyhow!("cannot start the threads: {why}; ask for fewer with --threads"))
+        self.start(ThreadPoolBuilder::new())
+    }
+
+    /// Starts a pool that this thread is part of, for a command that never waits for another thread's use of the pool.
+    ///
+    /// With more threads than cores, two often begin on one core and stay there for milliseconds.
+    pub fn join_threads(&self) -> anyhow::Result<()> {
+        self.start(ThreadPoolBuilder::new().use_current_thread())
+    }
+
+    fn start(&self, pool: ThreadPoolBuilder) -> anyhow::Result<()> {
+        let started = pool.num_threads(self.threads.map_or(0, NonZeroUsize::get)).build_global();
+        started.map_err(|why| anyhow::anyhow!("cannot start the threads: {why}; ask for fewer with --threads"))
     }
 }
 

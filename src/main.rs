@@ -16,13 +16,11 @@ mod source;
 mod suggest;
 mod summary;
 
-use std::process::ExitCode;
-
 /// A small document costs more in allocation than in scanning, with the system's allocator.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn main() -> ExitCode {
+fn main() {
     exit::end_aborts_as_unfinished();
     exit::finish(commands::Cli::from_arguments().run())
 }

@@ -9,7 +9,13 @@ use serde::{
 };
 use serde_json::{Error, Result};
 
-use crate::{Outcome, Profile, lanes::is_verbatim};
+use crate::{
+    Outcome, Profile,
+    lanes::{mask, string_stops},
+};
+
+/// More than any of jhound's own names needs.
+const ROOM: usize = 48;
 
 impl Profile {
     /// The profile as one line of JSON.
@@ -46,16 +52,60 @@ impl<'a, const IS_KEY: bool> Writer<'a, IS_KEY> {
     }
 
     #[inline(always)]
-    fn quote(self, text: &str) -> Result<()> {
-        self.0.push(b'"');
-        self.0.extend_from_slice(text.as_bytes());
-        self.copy(if IS_KEY { "\":" } else { "\"" })
+    fn open(self, brackets: &[u8; 2]) -> Result<Container<'a>> {
+        Ok(Container { start: self.0.len(), text: self.0, brackets: *brackets })
     }
+}
 
-    #[inline(always)]
-    fn open(self, opener: u8, closer: u8) -> Result<Container<'a>> {
-        self.0.push(opener);
-        Ok(Container { text: self.0, closer })
+/// Appends several parts for one check of capacity. Gives the room that they lie in, with spaces after them.
+#[inline(always)]
+fn with_room<T>(text: &mut Vec<u8>, parts: [&[u8]; 3], look: impl FnOnce(&[u8; ROOM]) -> T) -> T {
+    let start = text.len();
+    text.extend_from_slice(&[b' '; ROOM]);
+    let (room, mut len) = (text.last_chunk_mut().expect("it was just added"), 0);
+    for part in parts {
+        room[len..len + part.len()].copy_from_slice(part);
+        len += part.len();
+    }
+    let seen = look(room);
+    text.truncate(start + len);
+    seen
+}
+
+#[inline(never)]
+fn push_string(text: &mut Vec<u8>, string: &str) -> Result<()> {
+    let start = text.len();
+    if string.len() <= ROOM - 2 {
+        // Searched where it lands, since there the end needs no care. Its own quotes are two stops.
+        let stops = with_room(text, [b"\"", string.as_bytes(), b"\""], |room| mask::<3>(room, string_stops));
+        if stops == 1 | 2 << string.len() {
+            return Ok(());
+        }
+        text.truncate(start);
+    }
+    serde_json::to_writer(text, string)
+}
+
+#[inline(never)]
+fn push_integer(text: &mut Vec<u8>, number: u64) {
+    /// The digits of each number, and then how many they are. A branch on that would be a coin toss.
+    static SHORT: [[u8; 4]; 1000] = {
+        let (mut all, mut number) = ([[0; 4]; 1000], 0);
+        while number < all.len() {
+            let len = 1 + (number >= 10) as usize + (number >= 100) as usize;
+            let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
+            all[number] = ((digits >> (8 * (3 - len)) | len << 24) as u32).to_le_bytes();
+            number += 1;
+        }
+        all
+    };
+    match usize::try_from(number).ok().and_then(|index| SHORT.get(index)) {
+        Some(digits) => {
+            let end = text.len() + usize::from(digits[3]);
+            text.extend_from_slice(digits);
+            text.truncate(end);
+        }
+        None => text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
 }
 
@@ -86,15 +136,15 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
 
     #[inline(always)]
     fn serialize_str(self, text: &str) -> Result<()> {
-        if IS_KEY || is_verbatim(text.as_bytes()) { self.quote(text) } else { self.through_serde_json(text) }
+        if !IS_KEY {
+            return push_string(self.0, text);
+        }
+        with_room(self.0, [b",\"", text.as_bytes(), b"\":"], |_| Ok(()))
     }
 
     #[inline(always)]
     fn serialize_u64(self, number: u64) -> Result<()> {
-        match number {
-            ..10 => self.0.push(b'0' + number as u8),
-            _ => push_digits(self.0, number),
-        }
+        push_integer(self.0, number);
         Ok(())
     }
 
@@ -129,7 +179,7 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
     }
 
     fn serialize_unit_variant(self, _: &str, _: u32, name: &str) -> Result<()> {
-        self.quote(name)
+        with_room(self.0, [b"\"", name.as_bytes(), b"\""], |_| Ok(()))
     }
 
     /// A [`Decimal`](crate::Decimal), whose raw digits only `serde_json` can reach.
@@ -139,21 +189,21 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
 
     #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a>> {
-        self.open(b'[', b']')
+        self.open(b"[]")
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Container<'a>> {
-        self.open(b'[', b']')
+        self.open(b"[]")
     }
 
     #[inline]
     fn serialize_map(self, _: Option<usize>) -> Result<Container<'a>> {
-        self.open(b'{', b'}')
+        self.open(b"{}")
     }
 
     #[inline]
     fn serialize_struct(self, _: &str, _: usize) -> Result<Container<'a>> {
-        self.open(b'{', b'}')
+        self.open(b"{}")
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(self, name: &str, _: u32, _: &str, _: &T) -> Result<()> {
@@ -173,33 +223,30 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
     }
 }
 
-#[inline(never)]
-fn push_digits(text: &mut Vec<u8>, number: u64) {
-    itoa::Buffer::new().format(number).bytes().for_each(|digit| text.push(digit));
-}
-
 fn unsupported<T>(name: &str) -> Result<T> {
     Err(Error::custom(format_args!("{name} is of a kind that no profile has")))
 }
 
-/// Writes a comma after each value, and takes back the last.
+/// Writes a comma before each member or item, and in the end turns the first into the opening bracket.
 struct Container<'a> {
     text: &'a mut Vec<u8>,
-    closer: u8,
+    start: usize,
+    brackets: [u8; 2],
 }
 
 impl Container<'_> {
     #[inline(always)]
-    fn write(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        value.serialize(Writer::<false>(self.text))?;
+    fn push_item(&mut self, item: &(impl Serialize + ?Sized)) -> Result<()> {
         self.text.push(b',');
-        Ok(())
+        item.serialize(Writer::<false>(self.text))
     }
 
-    #[inline(always)]
     fn close(self) -> Result<()> {
-        self.text.pop_if(|last| *last == b',');
-        self.text.push(self.closer);
+        match self.text.get_mut(self.start) {
+            Some(comma) => *comma = self.brackets[0],
+            None => self.text.push(self.brackets[0]),
+        }
+        self.text.push(self.brackets[1]);
         Ok(())
     }
 }
@@ -222,13 +269,13 @@ macro_rules! container {
 
 container!(SerializeSeq {
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-        self.write(item)
+        self.push_item(item)
     }
 });
 
 container!(SerializeTuple {
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<()> {
-        self.write(item)
+        self.push_item(item)
     }
 });
 
@@ -244,7 +291,7 @@ container!(SerializeMap {
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.write(value)
+        value.serialize(Writer::<false>(self.text))
     }
 
     fn serialize_entry<K: Serialize + ?Sized, V: Serialize + ?Sized>(&mut self, key: &K, value: &V) -> Result<()> {

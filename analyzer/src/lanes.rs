@@ -115,6 +115,9 @@ const KEEP: [[u64; 4]; 256] = {
 };
 
 impl<'a> Padded<'a> {
+    /// The longest text that is hashed without a loop.
+    pub(crate) const ONE_ROUND: usize = 24;
+
     #[inline(always)]
     pub(crate) fn new(bytes: &'a [u8], start: usize, len: usize) -> Self {
         Self { front: block(bytes, start), bytes, start, len }
@@ -143,15 +146,29 @@ impl<'a> Padded<'a> {
         words(self.front, self.len)
     }
 
+    /// The length in characters.
+    #[inline(always)]
+    pub(crate) fn chars(self) -> usize {
+        if self.len > 32 {
+            return bytecount::num_chars(self.text());
+        }
+        // As signed bytes, those that continue a character are the lowest of all.
+        let is_first = |lanes: u8x16| lanes.cast_signed().simd_gt(i8x16::splat(-0x41)).to_bitmask();
+        (mask::<2>(self.front, is_first) & ((1 << self.len) - 1)).count_ones() as usize
+    }
+
     /// A hash of the text, and whether it is ASCII, from one read of it.
     ///
     /// Not a library's hasher: those branch on each short length to avoid reading past the end, and mispredict on most
     /// values. They are also free to change between versions, which would change every estimate.
     #[inline(always)]
     pub(crate) fn digest(self) -> (u64, bool) {
-        let [a, b, c] = self.words();
-        let (mut hash, mut seen) = (mix([a, b, c], self.len as u64), a | b | c);
-        if self.len > 24 {
+        let start = |[a, b, c]: [u64; 3]| (mix([a, b, c], self.len as u64), a | b | c);
+        let (mut hash, mut seen);
+        if self.len <= Self::ONE_ROUND {
+            (hash, seen) = start(self.words());
+        } else {
+            (hash, seen) = start(words(self.front, Self::ONE_ROUND));
             // The last block overlaps the one before, which spares it a mask.
             let text = self.text();
             let last = text.last_chunk::<24>().unwrap_or(&[0; 24]);

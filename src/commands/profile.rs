@@ -73,9 +73,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if sources.is_empty() {
         return Ok(Status::Failed);
     }
-    // Starting threads would take longer than one small file does.
-    if args.read.threads.is_some() || !matches!(&sources[..], [only] if only.is_small()) {
-        args.read.start_threads()?;
+    match (&location, &sources[..]) {
+        (Some(_), _) => args.read.start_threads()?,
+        // Starting threads would take longer than one small file does.
+        (None, [only]) if args.read.threads.is_none() && only.is_small() => {}
+        (None, _) => args.read.join_threads()?,
     }
     let folder = args.inputs.first().filter(|only| args.inputs.len() == 1 && only.is_dir()).map(PathBuf::as_path);
     let run = location.as_ref().map(|location| LocalRun::begin(location, folder, &options)).transpose()?;

@@ -29,11 +29,9 @@ pub(super) struct Listing<'a> {
     stretches: Vec<u64>,
 }
 
+#[derive(Clone, Copy)]
 struct Entry {
     id: NodeId,
-    path: String,
-    /// The path from the row, for a row or a node below one.
-    in_row: Option<String>,
     is_row: bool,
 }
 
@@ -53,28 +51,41 @@ pub(super) fn within_limits(tree: &Tree, options: &Options) -> Vec<bool> {
 }
 
 impl<'a> Listing<'a> {
-    /// With `columns`, it lists only what is inside positional rows, under those names.
-    pub(super) fn new(
+    /// With `columns`, it lists only what is inside positional rows, under those names. Gives a field for each of
+    /// [`Self::ids`] too.
+    pub(super) fn describe(
         outline: &'a Outline<'a>,
         tally: &'a Tally,
         rows: &Rows,
         options: &'a Options,
         columns: Option<&[String]>,
-    ) -> Self {
+    ) -> Result<(Self, Vec<Field>), Error> {
         let (tree, row_nodes) = (outline.tree, rows.nodes(outline));
         let is_listed = within_limits(tree, options);
         let rows_are_records = rows.path.is_none();
-        let root =
-            Entry { id: NodeId::ROOT, path: String::new(), in_row: rows_are_records.then(String::new), is_row: false };
-        let (mut entries, mut pending) = (Vec::with_capacity(tree.listed()), vec![root]);
-        while let Some(entry) = pending.pop() {
-            let children = outline.at(entry.id).children().rev().filter(|child| is_listed[child.id.index()]);
-            pending.extend(children.map(|child| {
-                entry.child(child, !rows_are_records && row_nodes.binary_search(&child.id).is_ok(), columns)
-            }));
-            if entry.id != NodeId::ROOT && (columns.is_none() || (entry.in_row.is_some() && !entry.is_row)) {
-                entries.push(entry);
-            }
+        let (mut entries, mut fields) = (Vec::<Entry>::with_capacity(tree.listed()), Vec::with_capacity(tree.listed()));
+        let mut pending = vec![(outline.root().children(), None)];
+        while let Some((siblings, parent)) = pending.last_mut() {
+            let Some(at) = siblings.find(|at| is_listed[at.id.index()]) else {
+                pending.pop();
+                continue;
+            };
+            let above = parent.map_or(
+                Names { path: "", in_row: rows_are_records.then_some(""), is_row: false },
+                |index: usize| {
+                    let Field { path, name, .. } = &fields[index];
+                    Names { path, in_row: name.as_deref(), is_row: entries[index].is_row }
+                },
+            );
+            let is_row = !rows_are_records && row_nodes.binary_search(&at.id).is_ok();
+            let (path, name) = above.of_child(at, is_row, columns);
+            pending.extend((at.children().len() > 0).then(|| (at.children(), Some(fields.len()))));
+            entries.push(Entry { id: at.id, is_row });
+            fields.push(Field { path, name, ..Field::default() });
+        }
+        if columns.is_some() {
+            let is_in_row = |(entry, field): &(Entry, Field)| field.name.is_some() && !entry.is_row;
+            (entries, fields) = entries.into_iter().zip(fields).filter(is_in_row).unzip();
         }
         let row_count = if rows_are_records {
             tree.record_count()
@@ -87,15 +98,16 @@ impl<'a> Listing<'a> {
             stretches.resize(own.len(), 0);
             stretches.iter_mut().zip(own).for_each(|(all, own)| *all += own);
         }
-        Self { outline, tally, options, is_listed, entries, rows_are_records, row_count, stretches }
+        let listing = Self { outline, tally, options, is_listed, entries, rows_are_records, row_count, stretches };
+        listing.fill_all(&mut fields)?;
+        Ok((listing, fields))
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = NodeId> + Clone {
         self.entries.iter().map(|entry| entry.id)
     }
 
-    /// A field for each of [`Self::ids`].
-    pub(super) fn describe(&self) -> Result<Vec<Field>, Error> {
+    fn fill_all(&self, fields: &mut [Field]) -> Result<(), Error> {
         let sampled: usize = self
             .outline
             .tree
@@ -104,9 +116,6 @@ impl<'a> Listing<'a> {
             .flat_map(|node| &node.values)
             .map(|values| values.identities.sample.len())
             .sum();
-        // Filled where they stay, since a field is large to move.
-        let mut fields = Vec::new();
-        fields.resize_with(self.entries.len(), Field::default);
         let fill = |scratch: &mut summary::Scratch, (field, entry)| self.fill(field, entry, scratch);
         if sampled > WORTH_SHARING {
             fields.par_iter_mut().zip(&self.entries).try_for_each_init(summary::Scratch::default, fill)?;
@@ -114,26 +123,24 @@ impl<'a> Listing<'a> {
             let mut scratch = summary::Scratch::default();
             fields.iter_mut().zip(&self.entries).try_for_each(|pair| fill(&mut scratch, pair))?;
         }
-        Ok(fields)
+        Ok(())
     }
 
     fn fill(&self, field: &mut Field, entry: &Entry, scratch: &mut summary::Scratch) -> Result<(), Error> {
         let (tree, node) = (self.outline.tree, &self.outline.tree[entry.id]);
-        let name = match &entry.in_row {
-            Some(_) if entry.is_row => (node.value_count() > node.count(Type::Object)).then(|| "value".to_owned()),
-            name => name.clone(),
-        };
-        let present_rows = name.as_ref().map(|_| match () {
+        if entry.is_row {
+            field.name = (node.value_count() > node.count(Type::Object)).then(|| "value".to_owned());
+        }
+        let present_rows = field.name.as_ref().map(|_| match () {
             () if self.rows_are_records => node.counts.present,
             () if entry.is_row => node.value_count(),
             () => node.counts.present_rows,
         });
         let first_odd = first_odd(node);
-        field.path.clone_from(&entry.path);
-        if name.is_some() && !node.place.is_row {
+        if field.name.is_some() && !node.place.is_row {
             field.missing = self.missing(entry.id);
         }
-        (field.name, field.counts, field.required) = (name, counts_of(node), self.is_required(entry.id));
+        (field.counts, field.required) = (counts_of(node), self.is_required(entry.id));
         (field.present, field.absent) = (node.counts.present, tree.record_count() - node.counts.present);
         field.present_rows = present_rows;
         field.absent_rows = present_rows.map(|present| self.row_count.saturating_sub(present));
@@ -182,9 +189,9 @@ impl<'a> Listing<'a> {
         (required, members.count() as u64 - required)
     }
 
-    pub(super) fn map_paths(&self) -> Vec<String> {
-        let entries = self.entries.iter().filter(|entry| self.outline.tree[entry.id].place.step == Step::Entry);
-        entries.map(|entry| entry.path.trim_end_matches('*').trim_end_matches('.').to_owned()).collect()
+    pub(super) fn map_paths(&self, fields: &[Field]) -> Vec<String> {
+        let entries = self.ids().zip(fields).filter(|(id, _)| self.outline.tree[*id].place.step == Step::Entry);
+        entries.map(|(_, field)| field.path.trim_end_matches('*').trim_end_matches('.').to_owned()).collect()
     }
 
     /// The paths that the tree has and the list does not, but for those below another such.
@@ -225,8 +232,17 @@ impl<'a> Listing<'a> {
     }
 }
 
-impl Entry {
-    fn child(&self, at: At<'_>, is_row: bool, columns: Option<&[String]>) -> Self {
+/// What a node is called.
+struct Names<'a> {
+    path: &'a str,
+    /// The path from the row, for a row or a node below one.
+    in_row: Option<&'a str>,
+    is_row: bool,
+}
+
+impl Names<'_> {
+    /// Its path from the record, and from the row.
+    fn of_child(&self, at: At<'_>, is_row: bool, columns: Option<&[String]>) -> (String, Option<String>) {
         let step = &at.place.step;
         let extended = |parent: &str| {
             let mut path = String::with_capacity(parent.len() + at.key().map_or(0, str::len) + 2);
@@ -234,19 +250,14 @@ impl Entry {
             step.write_onto(&mut path);
             path
         };
-        let in_row = self.in_row.as_deref().map(|parent| match (step, columns) {
+        let in_row = self.in_row.map(|parent| match (step, columns) {
             (&Step::Index(index), Some(names)) => {
                 names.get(index as usize).cloned().unwrap_or_else(|| format!("column {}", index + 1))
             }
             (Step::Item, _) if self.is_row => extended("value"),
             _ => extended(parent),
         });
-        Self {
-            id: at.id,
-            path: extended(&self.path),
-            in_row: if is_row { Some(String::new()) } else { in_row },
-            is_row,
-        }
+        (extended(self.path), if is_row { Some(String::new()) } else { in_row })
     }
 }
 

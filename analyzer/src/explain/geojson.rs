@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Geo, Kind, Rule, Type,
-    tally::{GeoTally, GeoType},
+    tally::{GeoTally, GeoType, Member},
     values::{Axis, Seen},
     words::plural,
 };
@@ -113,7 +113,7 @@ impl Checker<'_> {
                 self.expect(id, &[Type::String, Type::Number, Type::Null], "a string or a number");
             }
         }
-        let has_positions = GeoType::VARIANTS.iter().any(|&kind| kind.needs() == "coordinates" && has(kind));
+        let has_positions = GeoType::VARIANTS.iter().any(|&kind| kind.needs().0 == Member::COORDINATES && has(kind));
         if let Some(coordinates) = at.get("coordinates").filter(|_| has_positions) {
             self.check_coordinates(coordinates);
         }
@@ -148,7 +148,7 @@ impl Checker<'_> {
                     format_args!("a {name} where none may stand"),
                 );
             }
-            self.report(Rule::GeojsonMember, at, lacking, format_args!("a {name} without {}", kind.needs()));
+            self.report(Rule::GeojsonMember, at, lacking, format_args!("a {name} without {}", kind.needs().1));
             if kind == GeoType::Feature {
                 self.geo.features += whole.count;
             } else if kind.is_geometry() && whole.any() {
@@ -215,6 +215,7 @@ impl Checker<'_> {
         self.report(Rule::GeojsonMember, at, other_than(at, allowed), format_args!("something other than {wanted}"));
     }
 
+    #[inline(always)]
     fn report(&mut self, rule: Rule, at: At<'_>, seen: Seen, fault: impl Display) {
         if seen.any() {
             let path = at.path().to_string();

@@ -104,9 +104,8 @@ impl Explainer<'_> {
         let levels = Levels::of(&tally.tree, self.options);
         tally.finish();
         let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);
-        let listing = Listing::new(&outline, &tally, rows, self.options, None);
+        let (listing, mut fields) = Listing::describe(&outline, &tally, rows, self.options, None)?;
         let mut drafts = Drafts::default();
-        let mut fields = listing.describe()?;
         let field_count = fields.len();
         match by_position {
             None => drafts.check_fields(&listing, &fields, |_| true),
@@ -114,8 +113,7 @@ impl Explainer<'_> {
                 drafts.check_fields(&listing, &fields, |field| field.name.is_none());
                 tally.finish();
                 let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);
-                let listing = Listing::new(&outline, &tally, rows, self.options, Some(&names));
-                let columns = listing.describe()?;
+                let (listing, columns) = Listing::describe(&outline, &tally, rows, self.options, Some(&names))?;
                 drafts.check_fields(&listing, &columns, |_| true);
                 fields.extend(columns);
             }
@@ -161,7 +159,7 @@ impl Explainer<'_> {
             optional_properties: levels.optional_properties,
             geojson: outline.geojson(),
             geo,
-            map_paths: listing.map_paths(),
+            map_paths: listing.map_paths(&fields),
             max_paths_met: listing.met(Limit::Paths),
             max_depth_met: listing.met(Limit::Depth),
             paths_left_out: listing.left_out(),

@@ -109,7 +109,7 @@ impl Scratch {
 }
 
 fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> NumberFigures {
-    let decimal = |spelling| RawValue::from_string(spelling).ok().map(Decimal);
+    let decimal = |spelling: &str| RawValue::from_string(spelling.into()).ok().map(Decimal);
     let [min, max] = numbers.range(None).filter(|_| shows_values).map_or([None, None], |range| range.map(decimal));
     NumberFigures {
         integers: numbers.integers,
@@ -126,19 +126,21 @@ fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> Num
 }
 
 fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Option<Spread> {
-    // Flipping the lower bits of a negative double orders doubles as integers, which select faster. It undoes itself.
+    // Flipping the lower bits of a negative double orders doubles as integers, which sort faster. It undoes itself.
     let flip = |bits: i64| bits ^ ((bits >> 63).cast_unsigned() >> 1).cast_signed();
     let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
     keys.clear();
+    keys.reserve(sample.len());
     keys.extend(
         sample.iter().filter(|value| value.number.is_finite()).map(|value| flip(value.number.to_bits().cast_signed())),
     );
-    let (min, max) = (number(*keys.iter().min()?), number(*keys.iter().max()?));
     let count = keys.len() as f64;
     let mean = match keys.iter().map(|&key| number(key)).sum::<f64>() {
         sum if sum.is_finite() => sum / count,
         _ => keys.iter().map(|&key| number(key) / count).sum(),
     };
+    keys.sort_unstable();
+    let (min, max) = (number(*keys.first()?), number(*keys.last()?));
     let mut histogram = Vec::new();
     let width = max / BINS as f64 - min / BINS as f64;
     if with_histogram && width.is_normal() {
@@ -148,16 +150,12 @@ fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Opti
         let bin = |bin: usize| Bin { from: tidy((min + width * bin as f64).min(max)), count: counts[bin] };
         histogram = (0..BINS).map(bin).collect();
     }
-    // The median first, which leaves each other quartile half as much to search.
     let last = keys.len() - 1;
-    let mut quartile = |quarters: usize, within: std::ops::Range<usize>| {
+    let quartiles = [1, 2, 3].map(|quarters| {
         let (index, share) = (last * quarters / 4, (last * quarters % 4) as f64 / 4.0);
-        let below = number(*keys[within.clone()].select_nth_unstable(index - within.start).1);
-        let above = keys[index + 1..(within.end + 1).min(last + 1)].iter().min().filter(|_| share > 0.0);
-        above.map_or(below, |&above| below * (1.0 - share) + number(above) * share).clamp(min, max)
-    };
-    let median = quartile(2, 0..last + 1);
-    let quartiles = [quartile(1, 0..last / 2 + 1), median, quartile(3, last / 2..last + 1)];
+        let [below, above] = [index, last.min(index + 1)].map(|index| number(keys[index]));
+        if share == 0.0 { below } else { (below * (1.0 - share) + above * share).clamp(min, max) }
+    });
     Some(Spread { mean: mean.clamp(min, max), quartiles, histogram })
 }
 

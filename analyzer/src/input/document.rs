@@ -72,11 +72,11 @@ impl Document {
         cuts.sort_unstable();
         cuts.dedup();
         let stretch = |cut: &[u64]| {
-            // The byte before shows whether a first LF ends a line of its own.
-            let back = usize::from(cut[0] > self.start);
+            // The byte before shows whether a first LF ends a line of its own. The kernel copies faster from an even start.
+            let back = ((cut[0] + 63) % 64 + 1).min(cut[0]) as usize;
             let bytes = self.text.slice(cut[0] - back as u64, (cut[1] - cut[0]) as usize + back)?;
             let (before, own) = bytes.split_at(back.min(bytes.len()));
-            Ok(Place::START.after(own, before == b"\r"))
+            Ok(Place::START.after(own, before.ends_with(b"\r")))
         };
         let stretches: io::Result<Vec<Place>> = if last > 8 * STEP as u64 {
             cuts.par_windows(2).map(stretch).collect()

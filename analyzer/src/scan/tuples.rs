@@ -22,6 +22,7 @@ pub struct Tuples<'a> {
     pub(crate) numbers: &'a [NumberSpan],
 }
 
+const SHAPES: usize = 512;
 const VECTORS: usize = 3;
 /// The most bytes in a shape.
 const LONGEST: usize = 16 * VECTORS;
@@ -45,7 +46,7 @@ struct Shape {
 
 struct Reader {
     /// By a hash of where their digits are. A later one pushes out an earlier.
-    shapes: [Shape; 256],
+    shapes: [Shape; SHAPES],
     numbers: [NumberSpan; 512],
 }
 
@@ -84,7 +85,7 @@ impl Reader {
             let len = (places_of::<VECTORS>(chunk, b']') | 1 << LONGEST).trailing_zeros() as usize + 1;
             // The shift leaves only the tuple's own bits, and its closing bracket on top.
             let outline = non_digits::<2>(chunk) << (64 - len);
-            let shape = &mut shapes[(fold(outline, 0x9e37_79b9_7f4a_7c15) >> 24) as u8 as usize];
+            let shape = &mut shapes[(fold(outline, 0x9e37_79b9_7f4a_7c15) >> 24) as usize % SHAPES];
             if shape.fits(chunk) {
                 *room = shape.tuple.numbers.map(|number| number.moved_by(at));
                 return Some((at + len, shape.tuple.width));

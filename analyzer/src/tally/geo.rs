@@ -45,12 +45,13 @@ pub(crate) enum GeoType {
 }
 
 impl GeoType {
-    pub(crate) fn needs(self) -> &'static str {
+    /// The member that it needs, and that member's key.
+    pub(crate) fn needs(self) -> (Member, &'static str) {
         match self {
-            Self::GeometryCollection => "geometries",
-            Self::Feature => "geometry",
-            Self::FeatureCollection => "features",
-            _ => "coordinates",
+            Self::GeometryCollection => (Member::GEOMETRIES, "geometries"),
+            Self::Feature => (Member::GEOMETRY, "geometry"),
+            Self::FeatureCollection => (Member::FEATURES, "features"),
+            _ => (Member::COORDINATES, "coordinates"),
         }
     }
 
@@ -173,7 +174,7 @@ pub(crate) struct GeoTally {
 impl GeoTally {
     pub(super) fn add(&mut self, object: &GeoFrame, offset: u64) {
         let Some(kind) = object.kind else { return self.untyped.add(offset) };
-        if !object.has(Member::of(kind.needs().as_bytes())) {
+        if !object.has(kind.needs().0) {
             return self.lacking[kind as usize].add(offset);
         }
         self.whole[kind as usize].add(offset);

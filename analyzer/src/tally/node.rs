@@ -223,7 +223,7 @@ impl Node {
     }
 
     pub(crate) fn strings(&self) -> Option<&StringTally> {
-        self.values.as_ref()?.strings.as_deref()
+        self.values.as_ref()?.strings.as_ref()
     }
 
     pub(crate) fn numbers(&self) -> Option<&NumberTally> {

@@ -29,7 +29,7 @@ fn filled(node: &Node) -> u64 {
 
 impl Stretches {
     pub(super) fn new(least_size: u64) -> Self {
-        Self { least_size, marks: Vec::new(), next: 0 }
+        Self { least_size, marks: Vec::with_capacity(MOST as usize), next: 0 }
     }
 
     pub(super) fn successor(&self) -> Self {
@@ -49,7 +49,9 @@ impl Stretches {
     fn add(&mut self, offset: u64, counts: Vec<u64>) {
         let width = self.width(offset);
         self.marks.push((offset, counts));
-        self.marks.dedup_by_key(|mark| mark.0 >> width.ilog2());
+        if self.marks.iter().nth_back(1).is_some_and(|before| self.width(before.0) < width) {
+            self.marks.dedup_by_key(|mark| mark.0 >> width.ilog2());
+        }
         self.next = (offset + 1).next_multiple_of(width);
     }
 

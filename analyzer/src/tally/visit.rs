@@ -16,19 +16,20 @@ impl Walker {
         top.len += 1;
         let mut id = top.child;
         if id.index() >= self.tree.nodes.len() {
-            id = self.work_out_child(kind, offset);
+            if kind == Type::Object && top.node == NodeId::NONE {
+                (self.record_start, id) = (offset, NodeId::ROOT);
+            } else {
+                id = self.work_out_child(offset);
+            }
         }
         (id, &mut self.tree[id])
     }
 
     #[inline(never)]
-    fn work_out_child(&mut self, kind: Type, offset: u64) -> NodeId {
+    fn work_out_child(&mut self, offset: u64) -> NodeId {
         let top = self.frames.top_mut();
         if top.node == NodeId::NONE {
             self.record_start = offset;
-            if kind == Type::Object {
-                return NodeId::ROOT;
-            }
             let id = self.tree.bare_record_node(&self.plan);
             self.tree[id].counts.present += 1;
             self.tree.bare_record_count += 1;

@@ -1,7 +1,7 @@
 //! How a date or a time is spelled.
 
 use super::spelling::WordFilter;
-use crate::lanes::{Padded, block};
+use crate::lanes::{Padded, block, non_digits};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -18,8 +18,13 @@ const MONTHS: [&str; 12] = [
     "December",
 ];
 const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-/// Passes text that may start with the name of a month or a day.
-pub(super) static NAMES: WordFilter = WordFilter::new(&[&MONTHS, &WEEKDAYS], 3);
+
+/// Whether a text may be a date that starts with the name of a month or a day. Many places do, but have no digit.
+#[inline(always)]
+pub(super) fn may_start_with_name(text: Padded<'_>) -> bool {
+    static NAMES: WordFilter = WordFilter::new(&[&MONTHS, &WEEKDAYS], 3);
+    NAMES.passes(text.words::<1>()[0]) && ((!non_digits::<2>(text.front)).trailing_zeros() as usize) < text.len
+}
 
 /// Stands in a spelling for a day or a month, until the values show which.
 pub(super) const UNKNOWN: &str = "??";

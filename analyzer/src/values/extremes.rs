@@ -38,8 +38,8 @@ impl Bounds {
 
 #[derive(Clone)]
 pub(crate) struct Extremes {
-    min: Decimal<Vec<u8>>,
-    max: Decimal<Vec<u8>>,
+    min: Digits<Vec<u8>>,
+    max: Digits<Vec<u8>>,
     /// No number whose rank lies from the one to the other is a new extreme.
     min_rank: i64,
     max_rank: i64,
@@ -47,7 +47,7 @@ pub(crate) struct Extremes {
 
 impl Default for Extremes {
     fn default() -> Self {
-        Self { min: Decimal::default(), max: Decimal::default(), min_rank: i64::MAX, max_rank: i64::MIN }
+        Self { min: Digits::default(), max: Digits::default(), min_rank: i64::MAX, max_rank: i64::MIN }
     }
 }
 
@@ -71,18 +71,18 @@ impl Extremes {
             (least, greatest) = (greatest, least);
         }
         if rank.0 < self.min_rank {
-            self.min.replace_if(&Decimal::of(least), Ordering::Less);
+            self.min.replace_if(&Digits::of(least), Ordering::Less);
             self.min_rank = rank.0 + rank.doubt();
         }
         if rank.0 > self.max_rank {
-            self.max.replace_if(&Decimal::of(greatest), Ordering::Greater);
+            self.max.replace_if(&Digits::of(greatest), Ordering::Greater);
             self.max_rank = rank.0 - rank.doubt();
         }
     }
 
     /// For a number with an exponent, or too many digits for a rank.
     pub(super) fn add_unranked(&mut self, spelling: &[u8]) {
-        let number = Decimal::of(spelling);
+        let number = Digits::of(spelling);
         self.min.replace_if(&number, Ordering::Less);
         self.max.replace_if(&number, Ordering::Greater);
     }
@@ -97,13 +97,16 @@ impl Extremes {
 
     /// Whether some number is further from zero than `limit`.
     pub(super) fn exceed(&self, limit: &str) -> bool {
-        let limit = Decimal::of(limit.as_bytes());
+        let limit = Digits::of(limit.as_bytes());
         !self.is_empty() && [&self.min, &self.max].into_iter().any(|extreme| extreme.compare_size(&limit).is_gt())
     }
 
-    pub(super) fn into_spellings(self) -> Option<[String; 2]> {
-        let text = |extreme: Decimal<_>| String::from_utf8(extreme.spelling).unwrap_or_default();
-        (!self.is_empty()).then(|| [self.min, self.max].map(text))
+    /// The spellings of the least and the greatest of all.
+    pub(super) fn range<'a>(all: impl Iterator<Item = &'a Self> + Clone) -> Option<[&'a str; 2]> {
+        let all = all.filter(|extremes| !extremes.is_empty());
+        let min = all.clone().map(|extremes| &extremes.min).min_by(|a, b| a.compare(b))?;
+        let max = all.map(|extremes| &extremes.max).max_by(|a, b| a.compare(b))?;
+        Some([min, max].map(|extreme| str::from_utf8(&extreme.spelling).unwrap_or_default()))
     }
 
     fn is_empty(&self) -> bool {
@@ -113,7 +116,7 @@ impl Extremes {
 
 /// A JSON number, taken apart once so that a comparison costs no more than the shorter of the two.
 #[derive(Clone, Default)]
-struct Decimal<Spelling> {
+struct Digits<Spelling> {
     spelling: Spelling,
     /// The power of ten of the first significant digit.
     power: i64,
@@ -121,7 +124,7 @@ struct Decimal<Spelling> {
     significant: Range<usize>,
 }
 
-impl<'a> Decimal<&'a [u8]> {
+impl<'a> Digits<&'a [u8]> {
     fn of(spelling: &'a [u8]) -> Self {
         let (mantissa, exponent) =
             spelling.split_at(spelling.iter().position(|&byte| byte > b'9').unwrap_or(spelling.len()));
@@ -138,17 +141,17 @@ impl<'a> Decimal<&'a [u8]> {
     }
 }
 
-impl<Spelling: AsRef<[u8]>> Decimal<Spelling> {
+impl<Spelling: AsRef<[u8]>> Digits<Spelling> {
     fn digits(&self) -> impl Iterator<Item = &u8> {
         self.spelling.as_ref()[self.significant.clone()].iter().filter(|&&byte| byte != b'.')
     }
 
-    fn compare_size(&self, other: &Decimal<impl AsRef<[u8]>>) -> Ordering {
+    fn compare_size(&self, other: &Digits<impl AsRef<[u8]>>) -> Ordering {
         self.power.cmp(&other.power).then_with(|| self.digits().cmp(other.digits()))
     }
 
     /// By value, and equal ones by spelling, so that the same one wins in any order.
-    fn compare(&self, other: &Decimal<impl AsRef<[u8]>>) -> Ordering {
+    fn compare(&self, other: &Digits<impl AsRef<[u8]>>) -> Ordering {
         let (ours, theirs) = (self.spelling.as_ref(), other.spelling.as_ref());
         let by_size = || self.compare_size(other).then_with(|| ours.cmp(theirs));
         match (ours, theirs) {
@@ -160,8 +163,8 @@ impl<Spelling: AsRef<[u8]>> Decimal<Spelling> {
     }
 }
 
-impl Decimal<Vec<u8>> {
-    fn replace_if(&mut self, other: &Decimal<impl AsRef<[u8]>>, wanted: Ordering) {
+impl Digits<Vec<u8>> {
+    fn replace_if(&mut self, other: &Digits<impl AsRef<[u8]>>, wanted: Ordering) {
         if self.spelling.is_empty() || other.compare(self) == wanted {
             other.spelling.as_ref().clone_into(&mut self.spelling);
             (self.power, self.significant) = (other.power, other.significant.clone());

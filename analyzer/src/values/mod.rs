@@ -73,7 +73,7 @@ impl Default for Scratch {
 
 #[derive(Default)]
 pub(crate) struct Values {
-    pub(crate) strings: Option<Box<StringTally>>,
+    pub(crate) strings: Option<StringTally>,
     pub(crate) numbers: Option<Box<NumberTally>>,
     pub(crate) identities: Identities,
 }
@@ -217,7 +217,9 @@ impl Values {
     }
 
     pub(crate) fn merge(&mut self, later: Self) {
-        merge_boxed(&mut self.strings, later.strings, StringTally::merge);
+        if let Some(later) = later.strings {
+            self.strings.get_or_insert_default().merge(later);
+        }
         merge_boxed(&mut self.numbers, later.numbers, NumberTally::merge);
         self.identities.merge(later.identities);
     }

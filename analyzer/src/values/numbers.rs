@@ -145,12 +145,8 @@ impl NumberTally {
     }
 
     /// The spellings of the least and the greatest, on one axis or on all.
-    pub(crate) fn range(&self, axis: Option<Axis>) -> Option<[String; 2]> {
-        let mut all = Extremes::default();
-        let wanted =
-            self.extremes.iter().enumerate().filter(|(index, _)| axis.is_none_or(|axis| axis as usize == *index));
-        wanted.for_each(|(_, extremes)| all.merge(extremes));
-        all.into_spellings()
+    pub(crate) fn range(&self, axis: Option<Axis>) -> Option<[&str; 2]> {
+        Extremes::range(axis.map_or(&self.extremes[..], |axis| &self.extremes[axis as usize..][..1]).iter())
     }
 }
 

@@ -86,10 +86,15 @@ impl Spelling {
         let (bytes, sign) = (text.front, usize::from(text.front[0] == b'-'));
         let marks = (non_digits::<2>(bytes) | 1 << text.len.min(32)) - sign as u64;
         let point = marks.trailing_zeros() as usize % 64;
-        let has_point = (bytes[point] == b'.') & (point < text.len);
-        let end = (marks & (marks - u64::from(has_point))).trailing_zeros() as usize;
-        let is_code = ((bytes[sign] == b'0') & (point > sign + 1)) | (!has_point & (point > sign + 15));
-        (end == text.len && point > sign && end < 32).then_some(if is_code { Self::Code } else { Self::Number })
+        let is_long_integer = if point == text.len {
+            point > sign + 15
+        } else if bytes[point] == b'.' && (marks & (marks - 1)).trailing_zeros() as usize == text.len {
+            false
+        } else {
+            return None;
+        };
+        let is_code = is_long_integer | ((bytes[sign] == b'0') & (point > sign + 1));
+        (point > sign && text.len < 32).then_some(if is_code { Self::Code } else { Self::Number })
     }
 
     /// `true` and `false` as they mostly stand, without a branch on which.

@@ -31,22 +31,30 @@ impl StringTally {
         self.spellings.iter().map(|seen| seen.count).sum::<u64>() + self.dates.count()
     }
 
-    /// Writes each string's hash too. Two loops, each small enough to keep what it needs in registers.
+    /// Writes each string's hash too. Several loops, each small enough to keep what it needs in registers.
     pub(super) fn add(&mut self, spans: &[StringSpan], source: Source<'_>, hashes: &mut [u64], scratch: &mut Vec<u8>) {
-        let mut done = self.measure_plain(spans, source, hashes);
+        let mut done = self.measure_plain::<{ Padded::ONE_ROUND }>(spans, source, hashes);
         while let Some(&span) = spans.get(done) {
-            hashes[done] = self.add_escaped_or_long(span, source, scratch);
-            done += 1 + self.measure_plain(&spans[done + 1..], source, &mut hashes[done + 1..]);
+            if span.plain_len(LONG_STRING).is_none() {
+                hashes[done] = self.add_escaped_or_long(span, source, scratch);
+                done += 1;
+            }
+            done += self.measure_plain::<LONG_STRING>(&spans[done..], source, &mut hashes[done..]);
         }
         self.classify_plain(spans, source);
     }
 
-    /// Returns how many strings there are before the first that is escaped or long.
+    /// Returns how many strings there are before the first that is escaped or has over `MOST` bytes.
     #[inline(never)]
-    fn measure_plain(&mut self, spans: &[StringSpan], source: Source<'_>, hashes: &mut [u64]) -> usize {
+    fn measure_plain<const MOST: usize>(
+        &mut self,
+        spans: &[StringSpan],
+        source: Source<'_>,
+        hashes: &mut [u64],
+    ) -> usize {
         let mut lengths = self.lengths;
         let stop = spans.iter().zip(hashes).position(|(span, hash)| {
-            let Some(len) = span.plain_len(LONG_STRING) else { return true };
+            let Some(len) = span.plain_len(MOST) else { return true };
             *hash = measure(source.padded(span.start(), len), &mut lengths);
             false
         });
@@ -54,13 +62,37 @@ impl StringTally {
         stop.unwrap_or(spans.len())
     }
 
+    /// A column mostly goes on as it began, so numbers and ordinary words each have a loop of their own.
     #[inline(never)]
-    fn classify_plain(&mut self, spans: &[StringSpan], source: Source<'_>) {
-        for &span in spans {
-            if let Some(len) = span.plain_len(LONG_STRING) {
-                self.classify(source.padded(span.start(), len), source.quote_offset(span));
+    fn classify_plain(&mut self, mut spans: &[StringSpan], source: Source<'_>) {
+        while let Some(&span) = spans.split_off_first() {
+            let Some(len) = span.plain_len(LONG_STRING) else { continue };
+            match self.classify(source.padded(span.start(), len), source.quote_offset(span)) {
+                Like::Number => spans = &spans[self.count_numbers(spans, source)..],
+                Like::Word => spans = &spans[count_words(spans, source)..],
+                Like::Other => {}
             }
         }
+    }
+
+    /// Returns how many plain numbers come first.
+    #[inline(never)]
+    fn count_numbers(&mut self, spans: &[StringSpan], source: Source<'_>) -> usize {
+        // A bit for each, the latest lowest. A branch on whether it is a code would be a coin toss.
+        let mut codes = 0_u64;
+        let is_number = |span: &&StringSpan| {
+            let text = span.plain_len(31).map(|len| source.padded(span.start(), len));
+            let spelling = text.and_then(Spelling::of_plain_number);
+            spelling.inspect(|&spelling| codes = codes << 1 | u64::from(spelling == Spelling::Code)).is_some()
+        };
+        let count = spans.iter().take_while(is_number).count();
+        for (spelling, bits) in [(Spelling::Number, !codes & ((1 << count) - 1)), (Spelling::Code, codes)] {
+            if let Some(highest) = bits.checked_ilog2() {
+                let first = source.quote_offset(spans[count - 1 - highest as usize]);
+                self.spellings[spelling as usize] += Seen::times(bits.count_ones().into(), first);
+            }
+        }
+        count
     }
 
     #[inline(never)]
@@ -79,22 +111,24 @@ impl StringTally {
     }
 
     #[inline(always)]
-    fn classify(&mut self, text: Padded<'_>, offset: u64) {
+    fn classify(&mut self, text: Padded<'_>, offset: u64) -> Like {
         let [head] = text.words();
         if may_start_data(head as u8) {
             if self.dates.add_if_like_latest(text, offset) {
-                return;
+                return Like::Other;
             }
             if let Some(spelling) = Spelling::of_plain_number(text) {
-                return self.spellings[spelling as usize].add(offset);
+                self.spellings[spelling as usize].add(offset);
+                return Like::Number;
             }
-        } else if !(WORDS.passes(head) | date_spelling::NAMES.passes(head)) {
-            return;
+        } else if is_ordinary_word(text) {
+            return Like::Word;
         } else if (text.len == 0) | Spelling::is_plain_boolean(head, text.len) {
-            return self.spellings[if text.len == 0 { Spelling::Empty } else { Spelling::Boolean } as usize]
-                .add(offset);
+            self.spellings[if text.len == 0 { Spelling::Empty } else { Spelling::Boolean } as usize].add(offset);
+            return Like::Other;
         }
         self.classify_slowly(text.with_padding(), text.len, offset);
+        Like::Other
     }
 
     #[inline(never)]
@@ -130,10 +164,31 @@ impl StringTally {
     }
 }
 
+/// What a string says of those that may follow it.
+enum Like {
+    Number,
+    Word,
+    Other,
+}
+
+#[inline(always)]
+fn is_ordinary_word(text: Padded<'_>) -> bool {
+    let [head] = text.words();
+    !(may_start_data(head as u8) || WORDS.passes(head) || date_spelling::may_start_with_name(text))
+}
+
+/// Returns how many ordinary words come first.
+#[inline(never)]
+fn count_words(spans: &[StringSpan], source: Source<'_>) -> usize {
+    let is_word =
+        |span: &&StringSpan| span.plain_len(255).is_some_and(|len| is_ordinary_word(source.padded(span.start(), len)));
+    spans.iter().take_while(is_word).count()
+}
+
 /// Adds a string's length in characters, and returns its hash.
 #[inline(always)]
 fn measure(text: Padded<'_>, lengths: &mut LengthRange) -> u64 {
     let (hash, is_ascii) = text.digest();
-    lengths.add(if is_ascii { text.len } else { bytecount::num_chars(text.text()) } as u64);
+    lengths.add(if is_ascii { text.len } else { text.chars() } as u64);
     hash
 }

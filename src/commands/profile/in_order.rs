@@ -1,40 +1,77 @@
-//! Work done side by side, and handed back in order.
+//! Work done side by side, and handed on in order.
 
 use std::{
     collections::VecDeque,
-    sync::{
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc,
-    },
+    sync::{Mutex, MutexGuard},
+    vec,
 };
 
-/// Waking the caller costs about as much as profiling a tiny file, so they go some at a time.
-const LARGEST_BATCH: usize = 16;
-const BATCHES_AHEAD_PER_THREAD: usize = 4;
+use rayon::ScopeFifo;
+
+/// Tiny files go a few at a time: enough to share the cost of a write, and so few that their text stays in the cache.
+const LARGEST_BATCH: usize = 4;
+const BATCHES_AHEAD_PER_THREAD: usize = 16;
 
 /// Maps batches of the items on the thread pool, and passes each result to `take` as soon as those before it are taken.
 ///
-/// Only a few batches run ahead of the caller, which bounds memory behind a slow item or a slow reader. It is the caller
-/// who waits, and never a thread of the pool: those must stay free to help inside a large document.
-pub fn for_batches<T: Send, R: Send, E>(
+/// Only some batches run ahead of the oldest, which bounds memory behind a slow item or a slow reader. No thread waits
+/// for its turn, since it must stay free to help inside a large document: whichever ends a batch takes all that are due.
+pub fn for_batches<T: Send, R: Send, E: Send>(
     items: Vec<T>,
     map: impl Fn(Vec<T>) -> R + Sync,
-    mut take: impl FnMut(R) -> Result<(), E>,
+    mut take: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let ahead = rayon::current_num_threads() * BATCHES_AHEAD_PER_THREAD;
-    let batch_size = (items.len() / (ahead * 4)).clamp(1, LARGEST_BATCH);
-    let (map, is_wanted) = (&map, &AtomicBool::new(true));
-    let (mut items, mut running) = (items.into_iter(), VecDeque::new());
-    rayon::in_place_scope_fifo(|scope| {
-        loop {
-            while running.len() < ahead && items.len() > 0 {
-                let (batch, (done, result)) = (items.by_ref().take(batch_size).collect(), mpsc::sync_channel(1));
-                scope.spawn_fifo(move |_| drop(is_wanted.load(Relaxed).then(|| done.send(map(batch)))));
-                running.push_back(result);
-            }
-            // A batch that panics sends nothing, and the scope passes the panic on.
-            let Some(Ok(result)) = running.pop_front().map(|next| next.recv()) else { return Ok(()) };
-            take(result).inspect_err(|_| is_wanted.store(false, Relaxed))?;
+    let most_ahead = rayon::current_num_threads() * BATCHES_AHEAD_PER_THREAD;
+    let batch_size = (items.len() / (most_ahead * 4)).clamp(1, LARGEST_BATCH);
+    let line = Line { items: items.into_iter(), ahead: VecDeque::new(), taken: 0, take: &mut take, error: None };
+    let relay = Relay { map: &map, batch_size, most_ahead, line: Mutex::new(line) };
+    rayon::in_place_scope_fifo(|scope| relay.advance(scope, None));
+    relay.line.into_inner().ok().and_then(|line| line.error).map_or(Ok(()), Err)
+}
+
+struct Relay<'a, T, R, E> {
+    map: &'a (dyn Fn(Vec<T>) -> R + Sync),
+    batch_size: usize,
+    most_ahead: usize,
+    line: Mutex<Line<'a, T, R, E>>,
+}
+
+struct Line<'a, T, R, E> {
+    items: vec::IntoIter<T>,
+    /// A place for each batch that has begun and not been taken.
+    ahead: VecDeque<Option<R>>,
+    taken: usize,
+    take: &'a mut (dyn FnMut(R) -> Result<(), E> + Send),
+    error: Option<E>,
+}
+
+impl<'a, T: Send, R: Send, E: Send> Relay<'a, T, R, E> {
+    /// Puts a batch's result in its place, takes what is due, and begins as many batches as there is room for.
+    fn advance<'s>(&'s self, scope: &ScopeFifo<'s>, ended: Option<(usize, R)>) {
+        let Some(mut guard) = self.open_line() else { return };
+        let line = &mut *guard;
+        if let Some((index, result)) = ended {
+            line.ahead[index - line.taken] = Some(result);
         }
-    })
+        while let Some(result) = line.ahead.pop_front_if(|place| place.is_some()).flatten() {
+            line.taken += 1;
+            if let Err(error) = (line.take)(result) {
+                return line.error = Some(error);
+            }
+        }
+        while line.ahead.len() < self.most_ahead && line.items.len() > 0 {
+            let (index, batch) = (line.taken + line.ahead.len(), line.items.by_ref().take(self.batch_size).collect());
+            line.ahead.push_back(None);
+            scope.spawn_fifo(move |scope| {
+                if self.open_line().is_some() {
+                    self.advance(scope, Some((index, (self.map)(batch))));
+                }
+            });
+        }
+    }
+
+    /// None after an error, or a panic, which the scope passes on.
+    fn open_line(&self) -> Option<MutexGuard<'_, Line<'a, T, R, E>>> {
+        self.line.lock().ok().filter(|line| line.error.is_none())
+    }
 }

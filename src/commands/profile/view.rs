@@ -118,7 +118,8 @@ impl View {
     }
 
     pub fn page(&self, documents: impl IntoIterator<Item = Read>) -> Page {
-        let mut page = Page::default();
+        // Room for a batch of small profiles as JSON, which would otherwise be copied several times as it grows.
+        let mut page = Page { text: Vec::with_capacity(64 << 10), ..Page::default() };
         for read in documents {
             match self.document(read, &mut page) {
                 Ok(text) => page.text.extend(text.as_bytes()),
