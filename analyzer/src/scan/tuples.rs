@@ -80,9 +80,17 @@ impl Reader {
     #[inline(never)]
     fn read_run(&mut self, bytes: &[u8], at: usize, limit: usize, spans_lines: bool) -> Option<(usize, usize, usize)> {
         let Self { shapes, numbers } = self;
+        // A short tuple's end is seen from the tuple before it, so that finding the one need not wait for the other.
+        let mut closers_ahead = 0_u64;
         let mut read = |at: usize, room: &mut [NumberSpan; 3]| {
             let chunk: &Reach = block(bytes, at);
-            let len = (places_of::<VECTORS>(chunk, b']') | 1 << LONGEST).trailing_zeros() as usize + 1;
+            let closers = places_of::<VECTORS>(chunk, b']');
+            if closers_ahead == 0 {
+                std::hint::cold_path();
+                closers_ahead = closers | 1 << LONGEST;
+            }
+            let len = closers_ahead.trailing_zeros() as usize + 1;
+            closers_ahead = closers >> len;
             // The shift leaves only the tuple's own bits, and its closing bracket on top.
             let outline = non_digits::<2>(chunk) << (64 - len);
             let shape = &mut shapes[(fold(outline, 0x9e37_79b9_7f4a_7c15) >> 24) as usize % SHAPES];
@@ -90,6 +98,7 @@ impl Reader {
                 *room = shape.tuple.numbers.map(|number| number.moved_by(at));
                 return Some((at + len, shape.tuple.width));
             }
+            closers_ahead = 0;
             shape.learn(&bytes[at..], spans_lines, room).map(|(len, width)| {
                 *room = room.map(|number| number.moved_by(at));
                 (at + len, width)
