@@ -51,11 +51,12 @@ impl Sample {
     }
 
     /// Makes room once for a sample that looks like filling: fresh pages cost more than all else that it does.
+    /// That room takes a later sample too, for the moment between merging and thinning.
     pub(super) fn expect(&mut self, offers: usize, size: usize) {
         let wanted = self.values.len() + offers;
         if self.is_complete() && wanted > self.values.capacity() {
             let most = size.saturating_add(offers.min(CHUNK));
-            let room = if wanted > 1000 { most } else { most.min(wanted.max(self.values.len() * 2)) };
+            let room = if wanted > 1000 { most.saturating_add(size) } else { most.min(wanted.max(self.values.len() * 2)) };
             self.values.reserve_exact(room.saturating_sub(self.values.len()));
         }
     }
