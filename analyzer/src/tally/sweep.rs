@@ -15,6 +15,7 @@ use std::{
 use super::{
     anchor::{Anchor, Guess},
     pass::{Flow, Pass, Piece, Result},
+    tree::MANY_PATHS,
     walker::Walker,
 };
 use crate::{
@@ -24,7 +25,7 @@ use crate::{
 
 /// Scans the items of the innermost open container, until it closes or the pass must change course.
 pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
-    let (document, paths, threads) = (pass.document, pass.walker.tree.nodes.len() as u64, rayon::current_num_threads());
+    let (document, paths, threads) = (pass.document, pass.walker.tree.nodes.len(), rayon::current_num_threads());
     let unit = document.options.tuning.piece;
     let sweep = Sweep {
         document,
@@ -32,9 +33,9 @@ pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
         anchor,
         origin: pass.scanner.position().clone(),
         // A piece pays once for each path, in time and in memory, and is of no use if it is smaller than an item.
-        piece_size: (anchor.mean_item * 8).max(unit * (paths / 1000)).clamp(unit, unit * 3),
-        may_grow: paths < 1000,
-        most_ahead: (threads as u64 * (5000 / paths).min(8)).max(threads as u64 / 2),
+        piece_size: (anchor.mean_item * 8).max(unit * (paths / MANY_PATHS) as u64).clamp(unit, unit * 3),
+        may_grow: paths < MANY_PATHS,
+        most_ahead: (threads * (5 * MANY_PATHS / paths).min(8)).max(threads / 2),
         is_over: AtomicBool::new(false),
         changed: Condvar::new(),
         state: Mutex::new(State {
@@ -60,7 +61,8 @@ fn template_from(pass: &Pass<'_>) -> Option<Arc<Walker>> {
     const MOST_BUSY_PATHS: usize = 3000;
     let (walker, nodes) = (&pass.walker, &pass.walker.tree.nodes);
     let size = pass.scanner.position().offset - walker.frames.top().start;
-    let is_long = nodes.len() < 1000 || size > nodes.len() as u64 * pass.document.options.tuning.piece / 1000;
+    let is_long =
+        nodes.len() < MANY_PATHS || size > nodes.len() as u64 * pass.document.options.tuning.piece / MANY_PATHS as u64;
     let busy_paths = || nodes.iter().filter(|node| node.value_count() >= 8).count();
     (rayon::current_num_threads() > 1 && is_long && busy_paths() <= MOST_BUSY_PATHS)
         .then(|| Arc::new(walker.successor()))
@@ -74,7 +76,7 @@ struct Sweep<'p, 'd> {
     piece_size: u64,
     may_grow: bool,
     /// Bounds the memory of scanned pieces that wait for their turn.
-    most_ahead: u64,
+    most_ahead: usize,
     is_over: AtomicBool,
     changed: Condvar,
     state: Mutex<State<'p, 'd>>,
@@ -137,7 +139,7 @@ impl<'p, 'd> Sweep<'p, 'd> {
     }
 
     fn has_room_ahead(&self, state: &State<'_, '_>) -> bool {
-        !state.is_exhausted && state.scanned.values().flatten().count() < self.most_ahead as usize
+        !state.is_exhausted && state.scanned.values().flatten().count() < self.most_ahead
     }
 
     fn cut(&self, index: u64) -> u64 {

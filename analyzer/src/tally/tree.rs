@@ -13,6 +13,9 @@ use crate::{
     lanes::{Padded, fold},
 };
 
+/// From about so many paths on, what a piece or a window costs for each path outweighs its scanning.
+pub(super) const MANY_PATHS: usize = 1000;
+
 /// Nodes in order of first sight, so that a parent always comes before its children.
 pub(crate) struct Tree {
     pub(crate) nodes: Vec<Node>,
@@ -131,7 +134,7 @@ impl Tree {
 
     /// The same paths with nothing counted.
     pub(super) fn successor(&self) -> Self {
-        let nodes = self.nodes.iter().map(|node| node.successor(self.nodes.len() < 1000)).collect();
+        let nodes = self.nodes.iter().map(|node| node.successor(self.nodes.len() < MANY_PATHS)).collect();
         Self {
             nodes,
             by_path: self.by_path.clone(),

@@ -1,6 +1,12 @@
 //! What the walker does for each token. All of it inlines into the scanner's loop, but for what is marked not to.
 
-use super::{Member, Node, NodeId, frame::Frame, node::Guide, tree::Way, walker::Walker};
+use super::{
+    Member, Node, NodeId,
+    frame::Frame,
+    node::Guide,
+    tree::{MANY_PATHS, Way},
+    walker::Walker,
+};
 use crate::{
     Error, Lengths, Type,
     lanes::Padded,
@@ -339,7 +345,7 @@ impl Visitor for Walker {
 
     /// Enough for each path to have several values to judge at once.
     fn windows_wanted(&self) -> usize {
-        (self.tree.nodes.len() / 1000).clamp(1, 8)
+        (self.tree.nodes.len() / MANY_PATHS).clamp(1, 8)
     }
 
     fn window_ends(&mut self, text: &str, base: u64) {

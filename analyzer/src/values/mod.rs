@@ -33,6 +33,8 @@ use crate::{
 
 /// Values that go through each loop together, few enough for their text to stay in the nearest cache.
 const CHUNK: usize = 64;
+/// So many values at one path mean a large document, where getting ready for more of them pays.
+const LARGE_BATCH: usize = 1000;
 
 /// The window that a batch of spans points into.
 #[derive(Clone, Copy)]
@@ -113,7 +115,7 @@ impl Identities {
 
     fn expect(&mut self, values: usize, size: usize) {
         self.sample.expect(values, size);
-        if values > 1000 && self.sample.is_choosy() {
+        if values > LARGE_BATCH && self.sample.is_choosy() {
             self.idle_bits = Some(self.sketch.idle_bits()).filter(|bits| bits.count_ones() >= 6).unwrap_or(0);
         }
     }

@@ -1,6 +1,6 @@
 //! A repeatable sample: the values whose offsets have the smallest hashes.
 
-use super::{CHUNK, Source};
+use super::{CHUNK, LARGE_BATCH, Source};
 
 /// No text is copied. The few values that get shown are read again from their offsets.
 #[derive(Clone, Copy)]
@@ -56,7 +56,11 @@ impl Sample {
         let wanted = self.values.len() + offers;
         if self.is_complete() && wanted > self.values.capacity() {
             let most = size.saturating_add(offers.min(CHUNK));
-            let room = if wanted > 1000 { most.saturating_add(size) } else { most.min(wanted.max(self.values.len() * 2)) };
+            let room = if wanted > LARGE_BATCH {
+                most.saturating_add(size)
+            } else {
+                most.min(wanted.max(self.values.len() * 2))
+            };
             self.values.reserve_exact(room.saturating_sub(self.values.len()));
         }
     }
