@@ -161,6 +161,7 @@ impl Crawl {
         }
         let coverage = listing.coverage().clone();
         let shortfall = coverage.shortfall.iter().map(|reason| format!("the listing is incomplete: {reason}"));
+        coverage.token_fault.iter().for_each(|fault| (self.observer)(Event::Warning(fault.clone())));
         coverage.notes.iter().cloned().chain(shortfall).for_each(|note| self.notice(note));
         Ok(coverage)
     }

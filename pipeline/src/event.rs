@@ -12,6 +12,8 @@ pub type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 pub enum Event {
     /// Something that the user should know. It may quote a server.
     Notice(String),
+    /// Something that the user must mend, although the run goes on.
+    Warning(String),
     /// How far the listing has come.
     Listed {
         /// Datasets so far.

@@ -16,7 +16,7 @@ const FETCHING: &str = "{prefix:>9.bold} {binary_bytes} at {binary_bytes_per_sec
 /// Prints notices, and shows no progress.
 pub fn notices() -> Observer {
     Arc::new(|event| {
-        if let Event::Notice(text) = event {
+        if let Event::Notice(text) | Event::Warning(text) = event {
             exit::complain(text);
         }
     })
@@ -34,7 +34,7 @@ struct Lines {
 }
 
 impl Bars {
-    /// With `quiet` there are neither bars nor notices.
+    /// With `quiet` there are neither bars nor notices, but still warnings.
     pub fn new(portal: &str, quiet: bool) -> Self {
         let all = MultiProgress::with_draw_target(if quiet {
             ProgressDrawTarget::hidden()
@@ -71,7 +71,7 @@ impl Lines {
     fn show(&self, event: Event) {
         match event {
             Event::Notice(_) if self.quiet => {}
-            Event::Notice(text) => self.all.suspend(|| exit::complain(text)),
+            Event::Notice(text) | Event::Warning(text) => self.all.suspend(|| exit::complain(text)),
             Event::Listed { datasets, expected, resources } => {
                 self.datasets.set_length(expected.unwrap_or_default().max(datasets));
                 self.datasets.set_position(datasets);

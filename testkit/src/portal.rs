@@ -65,11 +65,15 @@ impl Portal {
     pub fn on(server: Server, mount: &str) -> Self {
         let catalogue = Arc::<Mutex<Catalogue>>::default();
         type Action = fn(&mut Catalogue, &Request) -> Reply;
-        let actions: [(&str, Action); 3] =
-            [("search", Catalogue::search), ("list", Catalogue::list), ("show", Catalogue::show)];
+        let actions: [(&str, Action); 4] = [
+            ("package_search", Catalogue::search),
+            ("package_list", Catalogue::list),
+            ("package_show", Catalogue::show),
+            ("organization_list_for_user", Catalogue::memberships),
+        ];
         for (name, action) in actions {
             let catalogue = catalogue.clone();
-            let path = format!("{mount}/api/3/action/package_{name}");
+            let path = format!("{mount}/api/3/action/{name}");
             server.serve_with(&path, move |request| action(&mut lock(&catalogue), request));
         }
         Self { server, mount: mount.into(), catalogue }
@@ -162,6 +166,10 @@ impl Catalogue {
             Some(dataset) if self.quirks.dkan => success(json!([dataset])),
             Some(dataset) => success(dataset.clone()),
         }
+    }
+
+    fn memberships(&mut self, request: &Request) -> Reply {
+        success(if self.is_signed(request) { json!([{"name": "city"}]) } else { json!([]) })
     }
 
     fn is_signed(&self, request: &Request) -> bool {

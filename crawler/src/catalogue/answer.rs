@@ -1,4 +1,4 @@
-//! The envelope round every answer of the API, and the three results that a crawl reads.
+//! The envelope round every answer of the API, and the results that a crawl reads.
 
 use struson::reader::JsonReader;
 
@@ -79,10 +79,18 @@ impl ActionResult for Names {
     const ACTION: &str = "package_list";
 
     fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
-        if reader.peek()? != struson::reader::ValueType::Array {
-            return reader.skip_value().map(|()| None);
-        }
-        Ok(Some(Self(lenient::items(reader, lenient::scalar)?.into_iter().flatten().collect())))
+        Ok(list(reader)?.map(|items| Self(items.into_iter().flatten().collect())))
+    }
+}
+
+/// Whether the token's user belongs to any organization. One who is not known belongs to none.
+pub(super) struct IsMember(pub(super) bool);
+
+impl ActionResult for IsMember {
+    const ACTION: &str = "organization_list_for_user";
+
+    fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
+        Ok(list(reader)?.map(|organizations| Self(!organizations.is_empty())))
     }
 }
 
@@ -93,4 +101,12 @@ impl ActionResult for Dataset {
     fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
         Ok(lenient::items(reader, Self::read_any)?.into_iter().find(|dataset| !dataset.id.is_empty()))
     }
+}
+
+/// The text of each item that is a scalar. None if the value is no array.
+fn list(reader: &mut Reader<'_>) -> Result<Option<Vec<Option<String>>>> {
+    if reader.peek()? != struson::reader::ValueType::Array {
+        return reader.skip_value().map(|()| None);
+    }
+    lenient::items(reader, lenient::scalar).map(Some)
 }

@@ -22,7 +22,7 @@ impl Portal {
         let mut search = Search { client, roots: Vec::new(), refusals: Vec::new(), silence: None };
         for pasted in client.home().readings() {
             if let Some(portal) = search.around(&pasted).await? {
-                return without_locale(portal).await;
+                return without_locale(portal).await?.with_token_tried().await;
             }
             // A site that answers over HTTPS is not asked again in the clear.
             if !search.refusals.is_empty() {
@@ -67,7 +67,8 @@ impl Search<'_> {
         self.roots.push(root.clone());
         for (searchable, prefix) in [true, false].into_iter().flat_map(|search| PREFIXES.map(|prefix| (search, prefix)))
         {
-            let portal = Portal { client: self.client.clone(), root: root.clone(), prefix, searchable };
+            let portal =
+                Portal { client: self.client.clone(), root: root.clone(), prefix, searchable, is_stranger: false };
             let (action, called) = if searchable {
                 (Found::ACTION, portal.call::<Found>(&[("rows", "0")], true).await?.map(|(_, url)| url))
             } else {

@@ -44,6 +44,8 @@ pub struct Coverage {
     pub expected: Option<u64>,
     /// Whether private datasets would have been seen.
     pub sees_private: bool,
+    /// Why the token shows none, and what to do about it.
+    pub token_fault: Option<String>,
     /// Why some are missing, if any are.
     pub shortfall: Option<String>,
     /// What the user should know, although nothing is missing that could be had.
@@ -70,13 +72,17 @@ struct Pass {
 impl Portal {
     /// Begins to list the JSON resources. No request is made yet.
     pub fn list<'a>(&'a self, selection: &'a Selection) -> Listing<'a> {
-        let mut coverage = Coverage { sees_private: self.is_signed(), ..Coverage::default() };
-        if let Some(token) = self.client.token().filter(|_| !self.is_signed()) {
-            let (root, home) = (self.root(), token.origin());
-            coverage
-                .notes
-                .push(format!("the token is for {home}, so it was not sent to {root}; name that address to use it"));
-        }
+        let token_fault = match self.client.token() {
+            Some(token) if !self.is_signed() => {
+                let (root, home) = (self.root(), token.origin());
+                Some(format!("the token is for {home}, so it was not sent to {root}; name that address to use it"))
+            }
+            _ => self.is_stranger.then(|| {
+                "the token has expired, or its user is in no organization; renew it to see private datasets".into()
+            }),
+        };
+        let coverage =
+            Coverage { sees_private: self.is_signed() && !self.is_stranger, token_fault, ..Coverage::default() };
         Listing {
             portal: self,
             selection,

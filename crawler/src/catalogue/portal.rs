@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::answer::{ActionResult, Envelope};
+use super::answer::{ActionResult, Envelope, IsMember};
 use crate::{
     Cause, Client, Error, Fault,
     error::Miss,
@@ -18,6 +18,8 @@ pub struct Portal {
     /// Under the root: `api/3/action/`, or the like.
     pub(super) prefix: &'static str,
     pub(super) searchable: bool,
+    /// The portal has said that the token makes its user a member of nothing.
+    pub(super) is_stranger: bool,
 }
 
 /// Why a call gave no result.
@@ -45,7 +47,16 @@ impl Portal {
 
     /// Whether a listing should hold private datasets: only search shows them, and only for a token.
     pub fn shows_private(&self) -> bool {
-        self.searchable && self.is_signed()
+        self.searchable && self.is_signed() && !self.is_stranger
+    }
+
+    /// CKAN answers an expired token as it does none, and its private datasets would then seem to have been deleted.
+    pub(super) async fn with_token_tried(self) -> Result<Self, Error> {
+        if !self.shows_private() {
+            return Ok(self);
+        }
+        let answer = self.call::<IsMember>(&[("permission", "read")], false).await?;
+        Ok(Self { is_stranger: matches!(answer, Ok((IsMember(false), _))), ..self })
     }
 
     pub(super) fn is_signed(&self) -> bool {

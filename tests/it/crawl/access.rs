@@ -61,6 +61,17 @@ fn a_public_link_cannot_borrow_the_token_to_publish_private_values() {
 }
 
 #[test]
+fn an_expired_token_is_named_and_removes_nothing() {
+    let (desk, portal) = (Desk::new(), private_portal(TOKEN));
+    portal.add("open", Reply::json("[1]"));
+    assert!(!with_token(&desk, &crawl(&portal, "")).ends_with(0).err.contains("expired"));
+    portal.set_quirks(Quirks { token: Some("renewed".into()), ..Quirks::default() });
+    assert!(with_token(&desk, &crawl(&portal, "--quiet")).ends_with(0).err.contains("expired"));
+    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM resources"), ["2"]);
+    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM changes"), ["0"]);
+}
+
+#[test]
 fn diff_lists_a_private_dataset_only_when_asked() {
     let (desk, portal) = (Desk::new(), private_portal(TOKEN));
     with_token(&desk, &crawl(&portal, "")).ends_with(0);
