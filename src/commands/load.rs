@@ -8,7 +8,7 @@ use std::{
 use anyhow::Context;
 use jhound_reports::{Column, Table, Terminal, Tone, human};
 use jhound_store::Location;
-use jhound_tables::{FileFormat, Mode, Note, Receipt, Target};
+use jhound_tables::{FileFormat, Mode, Receipt, Target};
 
 use crate::{
     database,
@@ -29,7 +29,7 @@ pub struct Args {
     inputs: InputFlags,
     /// A SQLite file, postgres://user@host/name, or a folder with --format
     // Text, because clap would quote a bad value with its password.
-    #[arg(long, value_name = "TARGET")]
+    #[arg(long, alias = "out", value_name = "TARGET")]
     into: String,
     /// The format of the files in a folder
     #[arg(long, value_enum)]
@@ -72,9 +72,8 @@ impl Args {
         let (location, mode) = (database::location(&self.into)?, self.mode()?);
         let target = self.target(location.clone())?;
         let plan = self.plan.plan(&self.inputs, target.dialect(), self.force)?;
-        let notes = plan.notes().to_vec();
         let receipt = target.load(plan, &mode).with_context(|| format!("nothing was loaded into {location}"))?;
-        io::stdout().write_all(text(&receipt, &notes, &location, Terminal::stdout()).as_bytes())?;
+        io::stdout().write_all(text(&receipt, &location, Terminal::stdout()).as_bytes())?;
         Ok(Status::Done)
     }
 
@@ -109,7 +108,7 @@ impl Args {
     }
 }
 
-fn text(receipt: &Receipt, notes: &[Note], location: &Location, terminal: Terminal) -> String {
+fn text(receipt: &Receipt, location: &Location, terminal: Terminal) -> String {
     let mut tables = Table::new([Column::whole("table"), Column::number("rows")]).indented(2);
     for (name, rows) in &receipt.tables {
         tables.row([name.clone(), human::count(*rows)]);
@@ -122,7 +121,7 @@ fn text(receipt: &Receipt, notes: &[Note], location: &Location, terminal: Termin
     if receipt.rows_replaced > 0 {
         summary += &format!("; {} replaced", human::plural(receipt.rows_replaced, "earlier row"));
     }
-    let notes = notes.iter().map(|note| terminal.paragraph(0, Tone::Warn, &note.to_string()));
+    let notes = receipt.notes.iter().map(|note| terminal.paragraph(0, Tone::Warn, &note.to_string()));
     let heading = terminal.paragraph(0, Tone::Strong, &format!("Loaded into {location}"));
     notes.chain([heading, tables.text(terminal), terminal.paragraph(0, Tone::Plain, &summary)]).collect()
 }

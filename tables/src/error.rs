@@ -88,6 +88,19 @@ pub enum Error {
         /// The column.
         column: String,
     },
+    /// A stored column was cast from strings, and the new strings are not.
+    #[error(
+        "{table}.{column} holds strings cast to {stored}, but the new ones stay text; \
+         give --cast, and mend any that does not convert (`jhound profile` shows them)"
+    )]
+    NotCast {
+        /// The table.
+        table: String,
+        /// The column.
+        column: String,
+        /// Its type.
+        stored: String,
+    },
     /// The key of an upsert does not tell the rows apart.
     #[error("{key} cannot be the key of {table}: {reason}")]
     Key {
@@ -113,7 +126,7 @@ pub enum Error {
         error: io::Error,
     },
     /// SQLite refused.
-    #[error("SQLite: {}{}", .0, sqlite_advice(.0))]
+    #[error("SQLite: {}", sqlite_message(.0))]
     Sqlite(Box<rusqlite::Error>),
     /// PostgreSQL refused, or could not be reached.
     #[error("PostgreSQL: {}", postgres_message(.0))]
@@ -123,16 +136,21 @@ pub enum Error {
     Stopped,
 }
 
-fn sqlite_advice(error: &rusqlite::Error) -> &'static str {
+fn sqlite_message(error: &rusqlite::Error) -> String {
     use rusqlite::ErrorCode::{CannotOpen, DatabaseBusy, DatabaseCorrupt, DiskFull, NotADatabase, ReadOnly};
-    match error.sqlite_error_code() {
+    // Our statements are well formed, so it is a name that SQLite objects to. Its own message would quote all the SQL.
+    if let rusqlite::Error::SqlInputError { msg, .. } = error {
+        return format!("{msg}; choose another --table");
+    }
+    let advice = match error.sqlite_error_code() {
         Some(CannotOpen) => "; check that its folder exists and may be written, or name another with --into",
         Some(ReadOnly) => "; check its permissions, or name another with --into",
         Some(NotADatabase | DatabaseCorrupt) => "; name another with --into",
         Some(DiskFull) => "; free some space and try again",
         Some(DatabaseBusy) => "; let the other program finish or close it, and try again",
         _ => "",
-    }
+    };
+    format!("{error}{advice}")
 }
 
 /// sqlx ends the server's message with a line of the server's source, which would be taken for one of the input.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::values::cast::Cast;
+
 /// The kind of target that tables are laid out for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -59,11 +61,30 @@ pub struct Column {
     pub role: Role,
     /// From the row to the value. Empty for the row itself, and for jhound's own columns.
     pub path: String,
+    /// The one way in which its strings are read, if they are cast.
+    pub cast: Option<Cast>,
+    /// Only in a plan.
+    #[serde(skip)]
+    pub strings: Strings,
+}
+
+/// What the strings that are to go into a column allow.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Strings {
+    /// There are some, and no value of another type.
+    pub are_all: bool,
+    /// Each way to read them all, the empty ones aside.
+    pub casts: Vec<Cast>,
+    pub empty: u64,
 }
 
 impl Column {
+    pub fn new(name: String, kind: Type, role: Role, path: String) -> Self {
+        Self { name, kind, role, path, cast: None, strings: Strings::default() }
+    }
+
     pub fn foreign(name: String, kind: Type) -> Self {
-        Self { name, kind, role: Role::Foreign, path: String::new() }
+        Self::new(name, kind, Role::Foreign, String::new())
     }
 
     pub fn own(role: Role) -> Self {
@@ -72,7 +93,7 @@ impl Column {
             Role::Extra => Type::Json,
             _ => Type::Text,
         };
-        Self { name: role.own_name(), kind, role, path: String::new() }
+        Self::new(role.own_name(), kind, role, String::new())
     }
 }
 

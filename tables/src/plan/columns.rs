@@ -9,7 +9,7 @@ use crate::{
     Error, Result,
     names::{self, Names, Wish},
     shape,
-    table::{Column, Dialect, Role, Table, Type},
+    table::{Column, Dialect, Role, Strings, Table, Type},
     values::{cast::Cast, number::Precision},
 };
 
@@ -28,7 +28,6 @@ pub fn settle(
 ) -> Result<Vec<Table>> {
     let mut fields: Vec<Vec<_>> = tree.tables.iter().map(|_| Vec::new()).collect();
     for (field, verdict) in tree.fields.iter_mut().zip(verdicts).filter(|(field, _)| field.place != Place::Dropped) {
-        field.cast = verdict.cast();
         fields[field.table].push((field, verdict));
     }
     let names = table_names(&tree.tables);
@@ -47,7 +46,7 @@ pub fn settle(
             table.columns.push(Column { kind, ..Column::own(Role::Extra) });
         }
         name_columns(&mut table, &fields)?;
-        notes.extend(fields.iter().flat_map(|(field, verdict)| remarks(&table, field, verdict, dialect)));
+        notes.extend(fields.iter().flat_map(|(field, _)| remarks(&table, field, dialect)));
         notes.extend((left_over > 0).then(|| Note::TooManyColumns { table: name.clone(), left_over }));
         Ok(table)
     });
@@ -85,13 +84,11 @@ fn place(table: &mut Table, fields: &mut [(&mut Field, &Verdict)], dialect: Dial
         bytes = grown;
         let (column, role) = (table.columns.len(), field.role);
         let path = field.mapped.as_ref().map_or_else(|| shape::path(&field.steps), |mapped| mapped.path.clone());
-        table.columns.push(Column { name: String::new(), kind, role, path: path.clone() });
-        table.columns.extend(has_digits.then(|| Column {
-            name: String::new(),
-            kind: Type::Text,
-            role: Role::Digits,
-            path,
-        }));
+        let are_all = field.scalars.strings && field.scalars.types() == 1 && !field.nested;
+        let strings = Strings { are_all, casts: verdict.casts.clone(), empty: verdict.empty_strings };
+        let plain = Column::new(String::new(), kind, role, path.clone());
+        table.columns.push(Column { cast: verdict.cast(), strings, ..plain });
+        table.columns.extend(has_digits.then(|| Column::new(String::new(), Type::Text, Role::Digits, path)));
         field.place = Place::Column { column, digits: has_digits.then_some(column + 1) };
     }
     left_over
@@ -100,7 +97,7 @@ fn place(table: &mut Table, fields: &mut [(&mut Field, &Verdict)], dialect: Dial
 fn type_of(field: &Field, verdict: &Verdict, dialect: Dialect) -> Type {
     let scalars = field.scalars;
     let json = if field.non_finite { Type::LooseJson } else { Type::Json };
-    match field.cast {
+    match verdict.cast() {
         Some(Cast::Boolean) => return Type::Boolean,
         Some(Cast::YearFirst | Cast::DayFirst | Cast::MonthFirst) => return Type::Date,
         Some(Cast::Timestamp) => return Type::Timestamp,
@@ -171,15 +168,13 @@ pub fn column_word(field: &Field) -> String {
     if field.steps.is_empty() { "value".into() } else { names::flatten(&field.steps) }
 }
 
-fn remarks(table: &Table, field: &Field, verdict: &Verdict, dialect: Dialect) -> Vec<Note> {
+fn remarks(table: &Table, field: &Field, dialect: Dialect) -> Vec<Note> {
     let Place::Column { column, digits } = field.place else { return Vec::new() };
     let name = |column: usize| format!("{}.{}", table.name, table.columns[column].name);
-    let (kind, nulled) = (table.columns[column].kind, verdict.empty_strings);
-    let is_mixed = field.cast.is_none() && !field.nested && field.scalars.types() > 1;
+    let Column { kind, cast, .. } = table.columns[column];
+    let is_mixed = cast.is_none() && !field.nested && field.scalars.types() > 1;
     let remarks = [
         is_mixed.then(|| Note::MixedTypes { column: name(column) }),
-        field.cast.map(|cast| Note::Cast { column: name(column), to: cast.description(), nulled }),
-        verdict.is_ambiguous_date().then(|| Note::AmbiguousDates { column: name(column) }),
         digits.map(|digits| Note::Digits { column: name(column), digits: table.columns[digits].name.clone() }),
         (kind == Type::Decimal && !dialect.has_decimals()).then(|| Note::NumbersAsText { column: name(column) }),
     ];

@@ -166,7 +166,6 @@ impl<'t> Layout<'t> {
             non_finite: self.non_finite
                 && shape.any(|s| s.scalars.non_finite || s.unknown || (s.open && s.objects > 0)),
             mapped: None,
-            cast: None,
             place: Place::Extra,
         });
         Some(self.tree.fields.len() - 1)

@@ -66,7 +66,8 @@ impl Origin {
 
 impl Plan {
     /// What the user should hear about this plan.
-    pub fn notes(&self) -> &[Note] {
-        &self.notes
+    pub fn notes(&self) -> Vec<Note> {
+        let columns = self.tables.iter().flat_map(|table| table.columns.iter().map(move |column| (table, column)));
+        self.notes.iter().cloned().chain(columns.filter_map(|(table, column)| Note::of_cast(table, column))).collect()
     }
 }

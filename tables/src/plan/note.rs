@@ -1,5 +1,10 @@
 //! What a user should hear about a plan.
 
+use crate::{
+    table::{Column, Table},
+    values::cast::Cast,
+};
+
 /// Something that a plan does, and that its tables do not show by themselves. A column is named as `table.column`.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says it")]
@@ -20,6 +25,20 @@ pub enum Note {
     MixedTypes { column: String },
     #[error("{column}: numbers kept as text, since no integer or double holds every digit")]
     NumbersAsText { column: String },
+    #[error(
+        "{table}: made anew, as there was no such table to add to; --table names one that is there, such as {other}"
+    )]
+    NothingToAddTo { table: String, other: String },
+}
+
+impl Note {
+    pub(super) fn of_cast(table: &Table, Column { name, cast, strings, .. }: &Column) -> Option<Self> {
+        let column = format!("{}.{name}", table.name);
+        match cast {
+            Some(cast) => Some(Self::Cast { column, to: cast.description(), nulled: strings.empty }),
+            None => (strings.casts == [Cast::DayFirst, Cast::MonthFirst]).then_some(Self::AmbiguousDates { column }),
+        }
+    }
 }
 
 fn nulled_text(nulled: u64) -> String {

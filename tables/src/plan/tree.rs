@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use jhound_analyzer::Step;
 
-use crate::{shape::Scalars, table::Role, values::cast::Cast};
+use crate::{shape::Scalars, table::Role};
 
 /// The tables and fields that a shape turned into, before names and types are settled.
 #[derive(Default)]
@@ -55,7 +55,6 @@ pub struct Field {
     pub non_finite: bool,
     /// What a mapping says of it.
     pub mapped: Option<Mapped>,
-    pub cast: Option<Cast>,
     pub place: Place,
 }
 

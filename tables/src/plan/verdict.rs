@@ -17,7 +17,7 @@ use crate::{
 pub struct Verdict {
     pub precision: Precision,
     /// The casts that every string so far allows, empty strings aside.
-    casts: Vec<Cast>,
+    pub casts: Vec<Cast>,
     weighs_numbers: bool,
     /// A numeric string has a point.
     pub has_fraction: bool,
@@ -49,10 +49,6 @@ impl Verdict {
             [only] => Some(only),
             _ => None,
         }
-    }
-
-    pub fn is_ambiguous_date(&self) -> bool {
-        self.casts == [Cast::DayFirst, Cast::MonthFirst]
     }
 
     /// Whether only the values can settle it.

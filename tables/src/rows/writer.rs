@@ -7,7 +7,7 @@ use jhound_analyzer::scan::Text;
 use super::{Batch, Cell, Sink, queue::Outbox};
 use crate::{
     Error, Plan, Result,
-    plan::tree::Place,
+    plan::tree::{Field, Place},
     table::{Role, Type},
     values::{
         Scalar,
@@ -75,14 +75,15 @@ struct TableWriter {
 
 impl Writer {
     pub fn new(plan: &Plan, last_ids: &[i64], outbox: Outbox) -> Self {
+        let column = |field: &Field| match field.place {
+            Place::Column { column, .. } => Some(&plan.tables[field.table].columns[column]),
+            Place::Extra | Place::Dropped => None,
+        };
         let fields = plan.tree.fields.iter().map(|field| FieldWriter {
             table: field.table,
             place: field.place,
-            kind: match field.place {
-                Place::Column { column, .. } => plan.tables[field.table].columns[column].kind,
-                Place::Extra | Place::Dropped => Type::Json,
-            },
-            cast: field.cast,
+            kind: column(field).map_or(Type::Json, |column| column.kind),
+            cast: column(field).and_then(|column| column.cast),
             is_data: field.role == Role::Value && field.place != Place::Dropped,
             offset: match field.role {
                 Role::Id => last_ids[field.table],

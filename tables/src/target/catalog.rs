@@ -13,7 +13,7 @@ use crate::{
 };
 
 const TABLES: (&str, &str) = ("_jhound_tables", "table_name, load_name, parent_table, path, made_by");
-const COLUMNS: (&str, &str) = ("_jhound_columns", "table_name, column_name, role, type, path_in_row, path");
+const COLUMNS: (&str, &str) = ("_jhound_columns", "table_name, column_name, role, type, path_in_row, path, strings_as");
 const SOURCES: (&str, &str) = ("_jhound_sources", "load_name, source");
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -46,9 +46,9 @@ impl Catalog {
             let (parent, mapped) = (Some(parent).filter(|parent| !parent.is_empty()), made_by == "mapping");
             recorded.insert(name.clone(), Table { name, load, parent, path, mapped, columns: Vec::new() });
         }
-        for [table, name, role, kind, path, _] in arrays(columns) {
+        for [table, name, role, kind, path, _, cast] in arrays(columns) {
             if let (Some(table), Ok(role), Ok(kind)) = (recorded.get_mut(&table), role.parse(), kind.parse()) {
-                table.columns.push(Column { name, kind, role, path });
+                table.columns.push(Column { cast: cast.parse().ok(), ..Column::new(name, kind, role, path) });
             }
         }
         for (name, columns) in actual {
@@ -93,7 +93,7 @@ impl Catalog {
             let row = self.path_from_record(table);
             table.columns.iter().map(move |column| {
                 let has_path = matches!(column.role, Role::Value | Role::Digits);
-                let Column { name, role, kind, path } = column;
+                let Column { name, role, kind, path, cast, .. } = column;
                 let [in_row, from_record] =
                     [path.clone(), join(&row, path, table.mapped)].map(|p| has_path.then_some(p));
                 [
@@ -103,6 +103,7 @@ impl Catalog {
                     Some(kind.to_string()),
                     in_row,
                     from_record,
+                    cast.map(|cast| cast.to_string()),
                 ]
             })
         });

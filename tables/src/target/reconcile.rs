@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Mode, catalog::Catalog};
 use crate::{
-    Dialect, Error, Plan, Result,
+    Dialect, Error, Note, Plan, Result,
     names::{Names, Wish, fold},
     table::{Column, Role, Table, Type},
 };
@@ -79,6 +79,9 @@ fn extend(plan: &mut Plan, catalog: &mut Catalog) -> Result<Changes> {
     if let Some(old) = found[0].filter(|_| plan.origin.rows_guessed) {
         refuse_other_rows(&plan.tables[0], &catalog.tables[old])?;
     }
+    if let Some(other) = catalog.ours().find(|old| found[0].is_none() && old.name == old.load) {
+        plan.notes.push(Note::NothingToAddTo { table: plan.tables[0].name.clone(), other: other.name.clone() });
+    }
     let extensions = plan.tables.iter_mut().zip(found).map(|(table, found)| {
         found.map(|found| extend_table(table, &mut catalog.tables[found], plan.dialect)).transpose()
     });
@@ -142,9 +145,15 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
             unmatched.push(column);
             continue;
         };
+        agree_on_cast(column, stored);
         let conflict = || {
-            let (stored, new) = (stored.kind.to_string(), column.kind.to_string());
-            Error::TypeConflict { table: old.name.clone(), column: column.name.clone(), stored, new }
+            let (table, name) = (old.name.clone(), column.name.clone());
+            match (stored.kind.to_string(), column.kind.to_string()) {
+                (stored_kind, _) if stored.cast.is_some() && column.kind == Type::Text => {
+                    Error::NotCast { table, column: name, stored: stored_kind }
+                }
+                (stored, new) => Error::TypeConflict { table, column: name, stored, new },
+            }
         };
         let kind = common_type(stored, column.kind, dialect).ok_or_else(conflict)?;
         (column.name, column.kind) = (stored.name.clone(), kind);
@@ -162,6 +171,20 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
         (old.parent, old.path) = (new.parent.clone(), new.path.clone());
     }
     Ok(extension)
+}
+
+/// One day's strings say less than all do: `02/03` shows no order, and `12` no code. So the stored column decides.
+fn agree_on_cast(new: &mut Column, stored: &mut Column) {
+    match (stored.cast, new.cast) {
+        (Some(cast), None) if new.strings.casts.contains(&cast) => (new.cast, new.kind) = (Some(cast), stored.kind),
+        (None, Some(_)) if stored.kind == Type::Text && new.strings.are_all => {
+            (new.cast, new.kind) = (None, Type::Text)
+        }
+        (None, Some(_)) if stored.kind == Type::Null => stored.cast = new.cast,
+        // Dates in two orders leave none to go by.
+        (Some(before), Some(now)) if before != now => stored.cast = None,
+        _ => {}
+    }
 }
 
 /// The type in which new values are written to a stored column. Someone else's column is never altered.

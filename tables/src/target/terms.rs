@@ -1,6 +1,6 @@
 //! What a load is asked to do, and what it did.
 
-use crate::{Plan, rows::Tally};
+use crate::{Note, Plan, rows::Tally};
 
 /// The format of the files in a folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
@@ -37,11 +37,19 @@ pub struct Receipt {
     pub values_written: u64,
     /// Earlier rows that an upsert replaced.
     pub rows_replaced: u64,
+    /// What the user should hear, now that the plan has met the target.
+    pub notes: Vec<Note>,
 }
 
 impl Plan {
     pub(super) fn receipt(&self, tally: Tally, rows_replaced: u64) -> Receipt {
         let tables = self.tables.iter().map(|table| table.name.clone()).zip(tally.rows).collect();
-        Receipt { tables, values_read: self.origin.values, values_written: tally.values, rows_replaced }
+        Receipt {
+            tables,
+            values_read: self.origin.values,
+            values_written: tally.values,
+            rows_replaced,
+            notes: self.notes(),
+        }
     }
 }

@@ -1,6 +1,6 @@
-use jhound_tables::{Note, Plan};
+use jhound_tables::{Mode, Note, Plan};
 
-use crate::support::{Database, databases, texts};
+use crate::support::{Database, assert_fails, databases, texts};
 
 fn rows(values: &str) -> String {
     format!("[{}]", values.split(" ; ").map(|value| format!(r#"{{"v":{value}}}"#)).collect::<Vec<_>>().join(","))
@@ -70,4 +70,23 @@ fn the_plan_says_what_it_did() {
     let plan = Plan::unaided(texts(&[rows]), &"t".parse().unwrap(), &database.options).unwrap();
     let cast = Note::Cast { column: "t.n".into(), to: "numbers", nulled: 1 };
     assert_eq!(plan.notes(), [cast, Note::AmbiguousDates { column: "t.d".into() }]);
+}
+
+#[test]
+fn a_later_batch_is_read_as_the_earlier_ones_were() {
+    for mut database in databases() {
+        database.options.cast = true;
+        database.load(&[r#"{"day": "13/01/2024", "sum": "1.5", "zip": "01067"}"#]);
+        let append = |database: &Database, row| database.try_load(texts(&[row]), &Mode::Append);
+        let notes = append(&database, r#"{"day": "02/03/2024", "sum": "", "zip": "18055"}"#).unwrap().notes;
+        assert_eq!(notes[0], Note::Cast { column: "t.day".into(), to: "dates, read day first", nulled: 0 });
+        assert_eq!(notes.len(), 2);
+        let stored = database.rows("SELECT CAST(day AS text), CAST(sum AS text), zip FROM t ORDER BY _id");
+        assert_eq!(stored, ["2024-01-13|1.5|01067", "2024-03-02|∅|18055"]);
+
+        append(&database, r#"{"day": "01/14/2024"}"#).unwrap();
+        assert_fails(append(&database, r#"{"day": "02/03/2024"}"#), "holds date values");
+        database.options.cast = false;
+        assert_fails(append(&database, r#"{"sum": "2"}"#), "give --cast");
+    }
 }
