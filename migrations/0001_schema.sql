@@ -11,6 +11,8 @@ CREATE TABLE run_rows (
     finished_at TIMESTAMPTZ,
     settings TEXT NOT NULL,
     narrowed BOOLEAN NOT NULL,
+    -- Names what a narrowed run asks for, where another run that asks the same must meet the same.
+    part TEXT,
     sees_private BOOLEAN NOT NULL,
     -- Null until the listing has ended.
     listed_whole BOOLEAN,
@@ -289,7 +291,7 @@ CREATE TABLE change_rows (
     old_value TEXT,
     new_value TEXT,
     breaking BOOLEAN NOT NULL,
-    -- Its resource was private in that run, whatever it has become.
+    -- The old or the new version was private, whatever its resource has become.
     private BOOLEAN NOT NULL DEFAULT FALSE
 );
 CREATE INDEX change_rows_by_run ON change_rows (run_id);

@@ -119,6 +119,7 @@ impl Crawl {
             kind: RunKind::Crawl,
             settings: serde_json::to_string(&stored).map_err(unnamable)?,
             narrowed: self.settings.selection.is_narrowed(),
+            part: self.settings.selection.part(),
             sees_private: portal.shows_private(),
             restart: self.restart,
         };
@@ -134,7 +135,8 @@ impl Crawl {
             let coverage = self.list(&portal, add).await?;
             let lost_private = wanted.sees_private && !coverage.sees_private;
             let shortfall = coverage.shortfall.or(lost_private.then(|| "private datasets could not be listed".into()));
-            store.mark_listed(run.id, shortfall.is_none(), shortfall.as_deref()).await?;
+            let note = shortfall.as_ref().or(coverage.token_fault.as_ref());
+            store.mark_listed(run.id, shortfall.is_none(), note.map(String::as_str)).await?;
         }
         Ok((portal, run))
     }
@@ -161,7 +163,10 @@ impl Crawl {
         }
         let coverage = listing.coverage().clone();
         let shortfall = coverage.shortfall.iter().map(|reason| format!("the listing is incomplete: {reason}"));
-        coverage.token_fault.iter().for_each(|fault| (self.observer)(Event::Warning(fault.clone())));
+        let unmet = coverage.unmet_publishers.iter().filter(|_| self.settings.selection.wants_whole_publishers());
+        let unmet =
+            unmet.map(|name| format!("{} lists no dataset of the publisher {name:?}; check its name", portal.root()));
+        coverage.token_fault.iter().cloned().chain(unmet).for_each(|text| (self.observer)(Event::Warning(text)));
         coverage.notes.iter().cloned().chain(shortfall).for_each(|note| self.notice(note));
         Ok(coverage)
     }

@@ -69,6 +69,8 @@ fn blocks(summary: &Summary, most: usize) -> Vec<Block> {
             Tone::Warn,
             format!("Incomplete: {why}. Nothing unseen counts as fixed or removed."),
         ));
+    } else if let Some(note) = &summary.run.note {
+        blocks.push(Block::Paragraph(Tone::Warn, format!("Note: {note}.")));
     }
     if is_first {
         // A first run finds hundreds of warnings. They are for the report.
@@ -149,7 +151,7 @@ fn findings(
         let rest = [place, found.rule.clone(), say(found), publisher, url].map(Cell::from);
         table.row([Cell::toned(found.severity.into(), found.severity.to_string())].into_iter().chain(rest));
     }
-    section(heading, table, total, listed.len().min(most))
+    section(heading, table, total, listed.len(), most)
 }
 
 fn what_is_wrong(found: &ListedFinding) -> String {
@@ -167,13 +169,24 @@ fn what_is_left(found: &ListedFinding) -> String {
 /// The breaking ones are among the new findings.
 fn harmless_changes(summary: &Summary, most: usize) -> Vec<Block> {
     let listed: Vec<_> = summary.changes.iter().filter(|of| !of.change.breaking).take(most).collect();
-    section("Harmless changes", changes::of_resources(listed.iter().copied()), summary.harmless_changes, listed.len())
+    section(
+        "Harmless changes",
+        changes::of_resources(listed.iter().copied()),
+        summary.harmless_changes,
+        listed.len(),
+        most,
+    )
 }
 
-fn section(heading: &str, table: Table, total: u64, shown: usize) -> Vec<Block> {
+/// Only what is private is missing from a list that is not full.
+fn section(heading: &str, table: Table, total: u64, listed: usize, most: usize) -> Vec<Block> {
+    let shown = listed.min(most);
     let more = total.saturating_sub(shown as u64);
-    let rest =
-        if shown == 0 { format!("{} in private datasets", count(more)) } else { format!("and {} more", count(more)) };
+    let rest = match shown {
+        0 => format!("{} in private datasets", count(more)),
+        _ if shown < most => format!("and {} in private datasets", count(more)),
+        _ => format!("and {} more", count(more)),
+    };
     let parts = [
         (total > 0).then(|| Block::Heading(heading.into())),
         (shown > 0).then_some(Block::Table(table)),

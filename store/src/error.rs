@@ -28,7 +28,9 @@ impl Error {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum Problem {
-    #[error("no jhound database is there; make one with `jhound crawl URL`, or name another with --db")]
+    #[error(
+        "no jhound database is there; make one with `jhound crawl URL` or `jhound profile FOLDER --db FILE`, or name another with --db"
+    )]
     Missing,
     #[error(
         "the database cannot be opened; check that its folder exists and may be written, or name another with --db"

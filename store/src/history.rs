@@ -13,8 +13,8 @@ use crate::{
     versions::{Comparison, Members, last_good},
 };
 
-const RUNS: &str = "SELECT run_id, portal, kind, status, started_at, finished_at, narrowed, sees_private, judged, note,
-    listed, ok, broken, unknown, bytes FROM run_rows";
+const RUNS: &str = "SELECT run_id, portal, kind, status, started_at, finished_at, narrowed, part, sees_private, judged,
+    note, listed, ok, broken, unknown, bytes FROM run_rows";
 
 /// A run. Its counts are there once it has ended; all but `listed` count each member of a zip.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub struct RunRecord {
     pub started_at: Timestamp,
     pub finished_at: Option<Timestamp>,
     pub narrowed: bool,
+    #[serde(skip_serializing)]
+    part: Option<String>,
     #[serde(skip_serializing)]
     sees_private: bool,
     /// Findings and changes were drawn from it. That is not so of a run that is running, or was given up.
@@ -41,8 +43,10 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
-    fn would_have_seen(&self, private: bool) -> bool {
-        self.status == RunStatus::Complete && !self.narrowed && (self.sees_private || !private)
+    /// Whether it could not have missed a resource that another run met.
+    fn would_have_seen(&self, other: &Self, private: bool) -> bool {
+        let covers = !self.narrowed || (self.part.is_some() && self.part == other.part);
+        self.status == RunStatus::Complete && covers && (self.sees_private || !private)
     }
 }
 
@@ -123,9 +127,8 @@ struct Known {
 impl Known {
     fn add(&mut self, found: Found) {
         if !found.is_total_failure() {
-            let is_published = self.private && !found.private;
-            let old = if is_published { &Members::new() } else { &self.last_good };
-            (self.last_good, self.private) = (last_good(old, &found.members), found.private);
+            self.last_good = last_good(&self.last_good, &found.members);
+            self.private = found.private || (self.private && self.last_good != found.members);
         }
         if !found.is_total_failure() || found.cause().is_some_and(|cause| cause.verdict() != Verdict::Unknown) {
             self.settled = Some(found);
@@ -177,7 +180,7 @@ impl Store {
             let mut known = histories.remove(&key).unwrap_or_default();
             match before.remove(&key) {
                 Some(then) => known.add(then),
-                None if old.would_have_seen(now.private) => {
+                None if old.would_have_seen(new, now.private) => {
                     comparison.note(key, None, Change::bare(ChangeKind::ResourceAdded));
                     known.settled = None;
                 }
@@ -191,7 +194,7 @@ impl Store {
                 comparison.add(key, &known.last_good, &now.members);
             }
         }
-        for (key, _) in before.into_iter().filter(|(_, then)| new.would_have_seen(then.private)) {
+        for (key, _) in before.into_iter().filter(|(_, then)| new.would_have_seen(old, then.private)) {
             comparison.note(key, None, Change::bare(ChangeKind::ResourceRemoved));
         }
         let changes = comparison.run(&mut session).await?;

@@ -46,8 +46,10 @@ pub struct NewRun {
     pub kind: RunKind,
     /// The options, for workers. A run is resumed only with equal settings. They must hold no secret.
     pub settings: String,
-    /// Only a part of the portal is asked for, so what is not seen is not gone.
+    /// Only a part of the portal is asked for, so what lies outside it is not gone.
     pub narrowed: bool,
+    /// Names that part, if a resource that an earlier run of it met and this one does not has left it.
+    pub part: Option<String>,
     /// It has a token. Without one, a private dataset that is not seen is not gone.
     pub sees_private: bool,
     /// Begin anew even if a run could be resumed.
@@ -112,19 +114,19 @@ impl Store {
             let note = "UPDATE run_rows SET note = 'interrupted, and not resumed' WHERE run_id = $1";
             tx.execute(note, &params![old.run_id]).await?;
         }
-        let NewRun { kind, settings, narrowed, sees_private, .. } = wanted;
+        let NewRun { kind, settings, narrowed, part, sees_private, .. } = wanted;
         let id = tx
             .one(
-                "INSERT INTO run_rows (portal, kind, status, started_at, settings, narrowed, sees_private)
-                 VALUES ($1, $2, 'running', $3, $4, $5, $6) RETURNING run_id",
-                &params![&portal, Param::name(kind), now, settings, *narrowed, *sees_private],
+                "INSERT INTO run_rows (portal, kind, status, started_at, settings, narrowed, part, sees_private)
+                 VALUES ($1, $2, 'running', $3, $4, $5, $6, $7) RETURNING run_id",
+                &params![&portal, Param::name(kind), now, settings, *narrowed, part, *sees_private],
             )
             .await?;
         tx.commit().await?;
         Ok(Run { id, portal, resumed: false, listed: false, _lock: lock })
     }
 
-    /// Notes that the listing has ended. One that is not `whole` makes the run incomplete, and the note says why.
+    /// Notes that the listing has ended. One that is not `whole` makes the run incomplete. The note says what it lacks.
     pub async fn mark_listed(&self, run: RunId, whole: bool, note: Option<&str>) -> Result<()> {
         let sql = "UPDATE run_rows SET listed_whole = $2, note = $3 WHERE run_id = $1 AND status = 'running'";
         self.execute(sql, &params![run, whole, note]).await

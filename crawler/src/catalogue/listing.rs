@@ -11,7 +11,7 @@ use super::{
     answer::{Found, Names},
     dataset::Dataset,
     portal::{Portal, Refusal},
-    selection::{Selection, organization_filter, quoted},
+    selection::{Selection, is_of, organization_filter, quoted},
 };
 use crate::{Cause, Error, Resource};
 
@@ -46,6 +46,8 @@ pub struct Coverage {
     pub sees_private: bool,
     /// Why the token shows none, and what to do about it.
     pub token_fault: Option<String>,
+    /// The chosen publishers of which no dataset has been seen.
+    pub unmet_publishers: Vec<String>,
     /// Why some are missing, if any are.
     pub shortfall: Option<String>,
     /// What the user should know, although nothing is missing that could be had.
@@ -81,8 +83,12 @@ impl Portal {
                 "the token has expired, or its user is in no organization; renew it to see private datasets".into()
             }),
         };
-        let coverage =
-            Coverage { sees_private: self.is_signed() && !self.is_stranger, token_fault, ..Coverage::default() };
+        let coverage = Coverage {
+            sees_private: self.is_signed() && !self.is_stranger,
+            token_fault,
+            unmet_publishers: selection.publishers.clone(),
+            ..Coverage::default()
+        };
         Listing {
             portal: self,
             selection,
@@ -114,6 +120,7 @@ impl Listing<'_> {
             }
             self.seen.insert(dataset.name.clone());
             self.coverage.datasets += 1;
+            self.coverage.unmet_publishers.retain(|publisher| !is_of(&dataset, publisher));
             if self.selection.takes(&dataset) {
                 for resource in dataset.into_resources(&self.portal.root).take(room - resources.len()) {
                     resources.push(self.with_unique_id(resource));
@@ -300,7 +307,12 @@ impl Listing<'_> {
                     datasets.push(dataset);
                 }
                 Err(refusal) if !self.selection.datasets.is_empty() => {
-                    return Err(self.error(format!("the dataset {name:?} cannot be had: {}", refusal.fault)));
+                    let hint = match refusal.status {
+                        Some(401 | 403) => "; a private one needs a token (JHOUND_TOKEN)",
+                        Some(404) => "; check its name",
+                        _ => "",
+                    };
+                    return Err(self.error(format!("the dataset {name:?} cannot be had: {}{hint}", refusal.fault)));
                 }
                 // It was deleted or made private since the names were listed.
                 Err(Refusal { status: Some(403 | 404), from_ckan: true, .. }) => {}

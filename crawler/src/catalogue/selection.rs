@@ -24,10 +24,22 @@ impl Selection {
         *self != Self::default()
     }
 
+    /// A name for what is chosen, where that is all of some publishers or datasets. A search's results and the first
+    /// few of a list come and go, so those have none.
+    pub fn part(&self) -> Option<String> {
+        let mut names = [self.publishers.iter().map(|name| name.to_lowercase()).collect(), self.dataset_names()];
+        names.iter_mut().for_each(|names: &mut Vec<_>| names.sort_unstable());
+        let is_steady = self.is_narrowed() && self.query.is_none() && self.limit.is_none();
+        is_steady.then(|| names.map(|names| names.iter().map(|name| quoted(name)).collect::<String>()).join("/"))
+    }
+
+    /// Whether every dataset of the publishers is wanted.
+    pub fn wants_whole_publishers(&self) -> bool {
+        self.query.is_none() && self.limit.is_none() && self.datasets.is_empty()
+    }
+
     pub(super) fn takes(&self, dataset: &Dataset) -> bool {
-        let names = || dataset.organization.iter().flatten().map(|name| name.to_lowercase());
-        self.publishers.is_empty()
-            || self.publishers.iter().any(|wanted| names().any(|name| name == wanted.to_lowercase()))
+        self.publishers.is_empty() || self.publishers.iter().any(|wanted| is_of(dataset, wanted))
     }
 
     pub(super) fn dataset_names(&self) -> Vec<String> {
@@ -37,6 +49,10 @@ impl Selection {
         };
         self.datasets.iter().map(name).collect()
     }
+}
+
+pub(super) fn is_of(dataset: &Dataset, publisher: &str) -> bool {
+    dataset.organization.iter().flatten().any(|name| name.to_lowercase() == publisher.to_lowercase())
 }
 
 /// The search filter for these organizations' names.

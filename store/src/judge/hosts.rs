@@ -99,7 +99,7 @@ pub(super) async fn judge<'a>(
         }
     }
     // Nothing links to these any more.
-    let is_gone = |known: &&Finding| run.is_whole && (run.sees_private || !known.last.private);
+    let is_gone = |known: &&Finding| run.is_complete && !run.narrowed && (run.sees_private || !known.last.private);
     stored.into_values().filter(is_gone).for_each(|known| ledger.fix(known));
     Ok(Down(down))
 }

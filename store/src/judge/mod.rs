@@ -27,8 +27,9 @@ struct Judged {
     run_id: RunId,
     portal: String,
     finished_at: Timestamp,
-    /// It saw the whole portal, so what it did not see is gone.
-    is_whole: bool,
+    is_complete: bool,
+    narrowed: bool,
+    part: Option<String>,
     sees_private: bool,
 }
 
@@ -63,7 +64,8 @@ impl Check {
 /// Brings the portal's findings up to date with a run that was just closed, and stores the run's changes.
 pub(crate) async fn judge(tx: &mut Session, run: RunId) -> Result<()> {
     let sql = "UPDATE run_rows SET judged = TRUE WHERE run_id = $1
-               RETURNING run_id, portal, finished_at, status = 'complete' AND NOT narrowed AS is_whole, sees_private";
+               RETURNING run_id, portal, finished_at, status = 'complete' AS is_complete, narrowed, part,
+                   sees_private";
     let run: Judged = tx.one(sql, &params![run]).await?;
     let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, e.host, e.publisher, e.private,
                    e.guessed AND s.last_ok IS NULL AND NOT EXISTS (SELECT 1 FROM baseline_rows b
@@ -80,14 +82,13 @@ pub(crate) async fn judge(tx: &mut Session, run: RunId) -> Result<()> {
     let down = hosts::judge(tx, &mut ledger, &run, &checks).await?;
     let earlier = changes::Earlier::of(tx, &run).await?;
     for page in by_resource.chunks(PAGE) {
-        let changes = changes::draw(tx, &run, earlier, page).await?;
-        resources::judge(tx, &mut ledger, &down, page, &changes).await?;
+        let drawn = changes::draw(tx, &run, earlier, page).await?;
+        resources::judge(tx, &mut ledger, &down, page, &drawn).await?;
         ledger.save(tx).await?;
     }
-    if run.is_whole {
+    if run.is_complete && (!run.narrowed || run.part.is_some()) {
         let removed = changes::remove_unseen(tx, &run).await?;
         ledger.fix_all_of(tx, &removed).await?;
     }
-    changes::mark_private(tx, &run).await?;
     ledger.close(tx).await
 }

@@ -7,6 +7,7 @@ use jhound_crawler::{Cause, Verdict};
 
 use super::{
     Check, RUNS_BEFORE_ERROR,
+    changes::Drawn,
     hosts::Down,
     ledger::{Category, Finding, Ledger, Sighting, State},
 };
@@ -14,7 +15,6 @@ use crate::{
     DocumentId, ResourceKey, Result,
     advice::advice,
     db::{Param, Session},
-    versions::Located,
 };
 
 type Quality = HashMap<DocumentId, Vec<jhound_analyzer::Finding>>;
@@ -24,7 +24,7 @@ pub(super) async fn judge(
     ledger: &mut Ledger<'_>,
     down: &Down<'_>,
     page: &[&[Check]],
-    changes: &[Located],
+    drawn: &Drawn,
 ) -> Result<()> {
     let keys = [Param::ints(page.iter().map(|checks| checks[0].resource_key))];
     let mut stored: HashMap<Option<ResourceKey>, Vec<Finding>> = HashMap::new();
@@ -33,7 +33,7 @@ pub(super) async fn judge(
     }
     let quality = quality(tx, page).await?;
     let mut breaking: HashMap<_, Vec<&Change>> = HashMap::new();
-    for (key, member, change) in changes.iter().filter(|(.., change)| change.breaking) {
+    for (key, member, change) in drawn.changes.iter().filter(|(.., change)| change.breaking) {
         breaking.entry((*key, member)).or_default().push(change);
     }
 
@@ -46,7 +46,7 @@ pub(super) async fn judge(
             let rules = check.document_id.and_then(|id| quality.get(&id)).into_iter().flatten();
             seen.extend(rules.map(|finding| of_rule(check, finding)));
             let changes = breaking.get(&(key, &check.member)).into_iter().flatten();
-            seen.extend(changes.map(|change| of_change(check, change)));
+            seen.extend(changes.map(|change| of_change(check, change, drawn.private.contains(&key))));
         }
         reconcile(ledger, checks, seen, &stored.remove(&Some(key)).unwrap_or_default());
         if checks.iter().any(|check| check.cause.is_some_and(is_doubtful)) {
@@ -133,9 +133,9 @@ fn of_rule(check: &Check, finding: &jhound_analyzer::Finding) -> Sighting {
     }
 }
 
-fn of_change(check: &Check, change: &Change) -> Sighting {
+fn of_change(check: &Check, change: &Change, private: bool) -> Sighting {
     let finding = error(check, Category::Change, change.change.into(), change.to_string(), change.fix());
-    Sighting { path: change.path.clone(), ..finding }
+    Sighting { path: change.path.clone(), private, ..finding }
 }
 
 fn error(check: &Check, category: Category, rule: &str, detail: String, fix: &str) -> Sighting {

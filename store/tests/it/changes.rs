@@ -129,7 +129,7 @@ async fn private_fields_never_show_in_a_public_change(database: Database) {
     crawl(&store, &[("a", Json(r#"[{"key":1}]"#))]).await;
 
     let removed = "SELECT path FROM changes WHERE change = 'field_removed' AND";
-    assert_eq!(rows(&store, &format!("{removed} private")).await, ["illness"]);
+    assert_eq!(rows(&store, &format!("{removed} private ORDER BY path")).await, ["illness", "income"]);
     assert_eq!(rows(&store, &format!("{removed} NOT private")).await, ["id"]);
     assert_eq!(rows(&store, "SELECT path FROM findings WHERE category = 'change' AND NOT private").await, ["id"]);
     let runs = store.runs().await.unwrap();
