@@ -4,7 +4,7 @@ use jhound_store::{Location, RunRecord, Store};
 
 use crate::{exit, scope};
 
-const DEFAULT: &str = "jhound.db";
+pub const DEFAULT: &str = "jhound.db";
 
 /// Which database holds the metrics.
 #[derive(Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]

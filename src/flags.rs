@@ -3,10 +3,21 @@
 use std::num::NonZeroUsize;
 
 use bytesize::ByteSize;
-use jhound_analyzer::{Encoding, Options, ReadOptions};
+use jhound_analyzer::{Encoding, Options, ReadOptions, memory};
 use rayon::ThreadPoolBuilder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 use serde_json::Value;
+
+use crate::exit;
+
+/// About what a command needs on large inputs.
+const BASE_MEMORY: u64 = 48_000_000;
+const MEMORY_PER_THREAD: u64 = 8_000_000;
+
+/// Parses a count that may not be zero, in plainer words than its own type has.
+pub fn above_zero(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "give a whole number above 0")
+}
 
 /// How inputs are read.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -24,7 +35,7 @@ pub struct ReadFlags {
     #[serde(serialize_with = "exact_size")]
     pub max_size: Option<ByteSize>,
     /// Threads to work on [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = above_zero)]
     pub threads: Option<NonZeroUsize>,
 }
 
@@ -49,7 +60,14 @@ impl ReadFlags {
 
     fn start(&self, pool: ThreadPoolBuilder) -> anyhow::Result<()> {
         let started = pool.num_threads(self.threads.map_or(0, NonZeroUsize::get)).build_global();
-        started.map_err(|why| anyhow::anyhow!("cannot start the threads: {why}; ask for fewer with --threads"))
+        started.map_err(|why| anyhow::anyhow!("cannot start the threads: {why}; ask for fewer with --threads"))?;
+        // Said now, since nothing can be said once a small allocation has failed.
+        if let Err(refused) = memory::ask_for(BASE_MEMORY + MEMORY_PER_THREAD * rayon::current_num_threads() as u64) {
+            exit::complain(format_args!(
+                "warning: the work may need {refused}; allow more, or ask for fewer --threads"
+            ));
+        }
+        Ok(())
     }
 }
 

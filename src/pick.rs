@@ -18,13 +18,17 @@ use crate::{
 #[derive(clap::Args)]
 pub struct PickFlags {
     /// Only the files whose paths match
-    #[arg(long = "match", value_name = "REGEX")]
+    #[arg(long = "match", value_name = "REGEX", value_parser = pattern)]
     pattern: Option<regex::Regex>,
     /// The local or kept files of one family in --db; `jhound families` lists them
     #[arg(long, value_name = "ID", conflicts_with = "inputs")]
     pub family: Option<String>,
     #[command(flatten)]
     db: DbFlag,
+}
+
+fn pattern(text: &str) -> Result<regex::Regex, String> {
+    text.parse().map_err(|error| format!("{error}\nGive a regular expression, such as '\\.json$', and not a glob."))
 }
 
 impl PickFlags {

@@ -16,7 +16,7 @@ pub enum Error {
     #[error("{}{}", .0, remedy(.0))]
     Io(io::Error),
     /// [`Options::rows`](crate::Options::rows) names nothing in this document.
-    #[error("no array or map at {path}; leave out --rows to see the paths")]
+    #[error("no array or map at {path}; `jhound profile` without --rows shows the paths")]
     NoSuchRows {
         /// The path that was asked for.
         path: String,

@@ -16,8 +16,11 @@ use crate::{
     crawling::{CrawlOptions, Session},
     database::DbFlag,
     exit::{self, Status},
+    flags::above_zero,
     summary::SummaryFlags,
 };
+
+const DEFAULT_REPORT: &str = "report";
 
 /// Crawl the portals of a config file, say what broke and what was fixed, and write the report
 #[derive(clap::Args)]
@@ -49,10 +52,10 @@ struct AuditOptions {
     #[arg(long, value_name = "CRON")]
     schedule: Option<Schedule>,
     /// Delete all but the latest N runs of each portal; findings keep their history
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = above_zero)]
     keep_runs: Option<NonZeroUsize>,
-    /// The folder to write the report to [default: report]
-    #[arg(long, alias = "out", value_name = "DIR")]
+    /// The folder to write the report to [default: report, beside the config file]
+    #[arg(long, visible_alias = "out", value_name = "DIR")]
     report: Option<PathBuf>,
     /// Write no report
     #[arg(long)]
@@ -148,7 +151,7 @@ async fn crawl_all(
 
 async fn write_report(store: &Store, options: &AuditOptions) -> anyhow::Result<()> {
     let scope = Scope { include_private: options.include_private, ..Scope::default() };
-    let written = site::write(store, &scope, options.report.as_deref().unwrap_or("report".as_ref())).await?;
+    let written = site::write(store, &scope, options.report.as_deref().unwrap_or(DEFAULT_REPORT.as_ref())).await?;
     if !options.summary.quiet {
         exit::complain(format_args!("wrote the report: {}", written.index.display()));
     }

@@ -136,6 +136,9 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     if [old, new] == [Path::new("-"); 2] {
         return Err(exit::usage("standard input can be only one of the two versions"));
     }
+    if [old, new].iter().all(|path| !path.exists() && path.to_string_lossy().parse::<RunId>().is_ok()) {
+        return Err(exit::usage(format_args!("to compare runs, give --from {} --to {}", old.display(), new.display())));
+    }
     // Shapes are compared, and sampled values would only cost time.
     let options = Options { sample: 0, ..args.profile.options(&args.read) };
     let (mut old, new) = (documents(old, &options)?, documents(new, &options)?);

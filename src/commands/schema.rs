@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     inputs: InputFlags,
     /// A JSON Schema, a Trino table, the tables that `jhound load` would make, or its plan to edit for --mapping
-    #[arg(long = "as", value_name = "FORMAT", value_enum, default_value_t)]
+    #[arg(long = "as", alias = "format", value_name = "FORMAT", value_enum, default_value_t)]
     format: Format,
     /// With --as trino: the folder that holds the files, such as s3://lake/events
     #[arg(long, value_name = "URI")]

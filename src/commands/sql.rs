@@ -13,6 +13,8 @@ use crate::{
     exit::{self, Status},
 };
 
+type Tables = indexmap::IndexMap<String, Vec<String>>;
+
 /// Ask the database a question, in SQL or by name
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -28,7 +30,7 @@ pub struct Args {
     query: Option<String>,
     /// What a ready question asks about, where it takes something
     argument: Option<String>,
-    /// Show the views with their columns, and the ready questions
+    /// Show the views, the loaded tables of --db, and the ready questions
     #[arg(long, conflicts_with = "query")]
     list: bool,
     /// Print a ready question's SQL instead of its answer
@@ -84,8 +86,11 @@ impl Args {
 
     fn list(&self) -> anyhow::Result<Status> {
         let views = tokio::runtime::Builder::new_current_thread().build()?.block_on(jhound_store::views())?;
+        // The rest of the list needs no database, so one that has no loaded tables, or is not there, is no error.
+        let tables =
+            self.db.db.as_ref().and_then(|_| self.db.open(Store::open_any, loaded_tables).ok()).unwrap_or_default();
         if self.format == Format::Text {
-            io::stdout().write_all(listing(&views, Terminal::stdout()).as_bytes())?;
+            io::stdout().write_all(listing(&tables, &views, Terminal::stdout()).as_bytes())?;
             return Ok(Status::Done);
         }
         let views =
@@ -93,10 +98,26 @@ impl Args {
         let queries = NAMED_QUERIES.iter().map(|query| ["query", query.name, query.about, ""].map(String::from));
         let mut rows = self.rows();
         rows.take(Answer::Columns(["kind", "name", "about", "columns"].map(String::from).into()))?;
-        views.chain(queries).try_for_each(|row| rows.take(Answer::Row(row.map(Value::Text).into())))?;
+        let tables = tables.iter().map(|(name, columns)| ["table", name, "", &columns.join(", ")].map(String::from));
+        tables.chain(views).chain(queries).try_for_each(|row| rows.take(Answer::Row(row.map(Value::Text).into())))?;
         rows.finish()?;
         Ok(Status::Done)
     }
+}
+
+/// The columns of each table that `load` made.
+async fn loaded_tables(store: &Store) -> anyhow::Result<Tables> {
+    let mut tables = Tables::new();
+    let take = |answer| {
+        if let Answer::Row(row) = answer
+            && let Ok([Value::Text(table), Value::Text(column)]) = <[_; 2]>::try_from(row)
+        {
+            tables.entry(table).or_default().push(column);
+        }
+        anyhow::Ok(())
+    };
+    store.ask(&Question::typed("SELECT table_name, column_name FROM _jhound_columns"), take).await?;
+    Ok(tables)
 }
 
 /// No statement is a single word, so such a query must be a name.
@@ -114,14 +135,16 @@ fn named(query: &str, must_be_name: bool) -> anyhow::Result<Option<&'static Name
 
 fn blame_the_statement(error: anyhow::Error) -> anyhow::Error {
     match error.downcast_ref().map(|error: &jhound_store::Error| &error.problem) {
-        Some(Problem::Statement(why)) => exit::usage(format_args!("{why}; `jhound sql --list` shows the views")),
+        Some(Problem::Statement(why)) => {
+            exit::usage(format_args!("{why}; `jhound sql --list` shows the views and tables of a --db"))
+        }
         Some(problem @ Problem::NotAQuery) => exit::usage(problem),
         _ => error,
     }
 }
 
-fn listing(views: &[View], terminal: Terminal) -> String {
-    let mut tables = [(); 2].map(|()| Table::new([Column::whole(""), Column::prose("")]).indented(2));
+fn listing(loaded: &Tables, views: &[View], terminal: Terminal) -> String {
+    let mut tables = [(); 3].map(|()| Table::new([Column::whole(""), Column::prose("")]).indented(2));
     for view in views {
         tables[0].row([Cell::toned(Tone::Accent, view.name), view.about.into()]);
         tables[0].row(["".into(), Cell::toned(Tone::Faint, view.columns.join(", "))]);
@@ -129,7 +152,11 @@ fn listing(views: &[View], terminal: Terminal) -> String {
     for query in NAMED_QUERIES {
         tables[1].row([Cell::toned(Tone::Accent, query.usage()), query.about.into()]);
     }
-    let [views, queries] = tables.map(|table| table.text(terminal));
+    for (name, columns) in loaded {
+        tables[2].row([Cell::toned(Tone::Accent, name.clone()), Cell::toned(Tone::Faint, columns.join(", "))]);
+    }
+    let [views, queries, tables] = tables.map(|table| table.text(terminal));
     let heading = |text| terminal.paragraph(0, Tone::Strong, text);
-    format!("{}{views}\n{}{queries}", heading("Views"), heading("Ready questions: jhound sql NAME"))
+    let tables = if loaded.is_empty() { String::new() } else { format!("{}{tables}\n", heading("Loaded tables")) };
+    format!("{tables}{}{views}\n{}{queries}", heading("Views"), heading("Ready questions: jhound sql NAME"))
 }

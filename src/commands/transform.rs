@@ -117,6 +117,7 @@ impl Args {
         let mut failed = !picked.complaints.is_empty();
         for source in picked.found {
             let name = source.name().into_owned();
+            let is_replaced = self.out.as_ref().is_some_and(|out| same_file::is_same_file(out, &name).unwrap_or(false));
             let input = source.fetch(read.max_size).map_err(anyhow::Error::from).and_then(|fetched| Ok(fetched?));
             let Ok(input) = input.inspect_err(|error| exit::complain(format_args!("{name}: {error:#}"))) else {
                 failed = true;
@@ -127,6 +128,12 @@ impl Args {
                     document.result.map_err(Error::Read).and_then(|it| jolt.transform(&it, &options, &mut out));
                 out.flush()?;
                 failed |= match result {
+                    Ok(summary) if is_replaced && summary.nulls > 0 && summary.nulls == summary.results => {
+                        exit::complain(format_args!(
+                            "{name} would be replaced by null alone; see why with --explain, or try --each"
+                        ));
+                        true
+                    }
                     Ok(summary) => self.report(&document.source, &summary)?,
                     Err(Error::Write(error)) => return Err(error),
                     Err(error) => {

@@ -10,7 +10,7 @@ use crate::{
     crawling::{AccessFlags, Session, notices},
     database::DbFlag,
     exit::{self, Status},
-    flags::ReadFlags,
+    flags::{ReadFlags, above_zero},
 };
 
 /// Take part in the distributed crawls of a PostgreSQL database, until stopped
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_CONNECTIONS)]
     connections: NonZeroUsize,
     /// Threads to profile on [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = above_zero)]
     threads: Option<NonZeroUsize>,
     #[command(flatten)]
     access: AccessFlags,

@@ -2,6 +2,7 @@
 
 use std::{env, fs, path::PathBuf};
 
+use anyhow::Context;
 use jhound_crawler::{Address, Token};
 use serde::{Deserialize, Serialize};
 
@@ -30,16 +31,23 @@ impl AccessFlags {
         self.token_for.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose().map_err(usage)
     }
 
+    pub fn secret(&self) -> anyhow::Result<Option<String>> {
+        let Some(path) = &self.token_file else {
+            return Ok(env::var_os(TOKEN)
+                .filter(|secret| !secret.is_empty())
+                .map(|it| it.to_string_lossy().into_owned()));
+        };
+        let secret =
+            fs::read_to_string(path).with_context(|| format!("cannot read the token from {}", path.display()))?;
+        if secret.trim().is_empty() {
+            return Err(usage(format_args!("{} is empty; put the portal's API token in it", path.display())));
+        }
+        Ok(Some(secret))
+    }
+
     /// The token, if there is one. It belongs to `--token-for`, or else to the only portal that could be meant.
     pub fn token(&self, only_portal: Option<&Address>) -> anyhow::Result<Option<Token>> {
-        let secret = match &self.token_file {
-            Some(path) => fs::read_to_string(path)
-                .map_err(|error| anyhow::anyhow!("cannot read the token from {}: {error}", path.display()))?,
-            None => match env::var_os(TOKEN).filter(|secret| !secret.is_empty()) {
-                Some(secret) => secret.to_string_lossy().into_owned(),
-                None => return Ok(None),
-            },
-        };
+        let Some(secret) = self.secret()? else { return Ok(None) };
         let owner = self.owner()?;
         let owner = owner.as_ref().or(only_portal);
         let owner = owner.ok_or_else(|| usage("say which portal the token belongs to, with --token-for URL"))?;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::AccessFlags;
 use crate::{
     exit::usage,
-    flags::{ProfileFlags, ReadFlags, ValueFlags, one_or_many},
+    flags::{ProfileFlags, ReadFlags, ValueFlags, above_zero, one_or_many},
 };
 
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ pub struct ChooseFlags {
     #[serde(deserialize_with = "one_or_many")]
     pub dataset: Vec<String>,
     /// Only the first N JSON resources
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = above_zero)]
     pub limit: Option<NonZeroUsize>,
 }
 
@@ -73,7 +73,7 @@ pub struct RunFlags {
     #[arg(long)]
     pub distributed: bool,
     /// With --distributed, the downloads that this process makes at a time [default: 16]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = above_zero)]
     pub connections: Option<NonZeroUsize>,
 }
 
@@ -82,7 +82,7 @@ pub struct RunFlags {
 #[command(next_help_heading = "Fetching")]
 pub struct FetchFlags {
     /// Connections to one host [default: 4]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = above_zero)]
     pub per_host: Option<NonZeroUsize>,
     /// Requests a second to one host; 0 is no limit [default: 10]
     #[arg(long, value_name = "N")]

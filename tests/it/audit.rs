@@ -362,3 +362,39 @@ fn a_schedule_outlives_failures_and_stops_cleanly_in_mid_run() {
     desk.ok("audit --once");
     assert_eq!(rows(&desk, "jhound.db", "SELECT status FROM runs"), ["complete"; 3]);
 }
+
+#[test]
+fn an_audit_of_one_publisher_follows_what_it_adds_and_removes() {
+    let (desk, portal) = (Desk::new(), Portal::start());
+    let publish = |name: &str, publisher| {
+        let url = portal.serve(&format!("/{name}"), Reply::json("[1]"));
+        portal.publish(Dataset::new(name).publisher(publisher).link(name, url));
+    };
+    [("ponds", "parks"), ("trees", "parks"), ("signs", "roads")].into_iter().for_each(|(name, of)| publish(name, of));
+    configure(&desk, "", &[&portal]);
+    desk.ok("audit");
+    desk.ok("audit --publisher parks");
+    desk.ok("audit --dataset ponds");
+
+    ["ponds", "signs"].into_iter().for_each(|name| portal.withdraw(name));
+    publish("lawns", "parks");
+    desk.ok("audit --publisher parks");
+    let listed = rows(&desk, "jhound.db", "SELECT resource_id FROM resources ORDER BY 1");
+    assert_eq!(listed, ["lawns", "signs", "trees"]);
+    let changes = rows(&desk, "jhound.db", "SELECT resource_id, change FROM changes ORDER BY 1");
+    assert_eq!(changes, ["lawns,resource_added", "ponds,resource_removed"]);
+    assert!(desk.ok("diff --from 2 --to 4").contains("resource_removed"));
+
+    let mistyped = desk.run("audit --quiet --publisher parks --publisher raods").ends_with(0).err;
+    assert!(mistyped.contains("raods") && !mistyped.contains("parks"), "{mistyped}");
+}
+
+#[test]
+fn the_database_and_the_report_lie_beside_the_file() {
+    let (desk, portal) = (Desk::new(), Portal::start());
+    portal.add("ponds", Reply::json("[1]"));
+    desk.write("etc/audit.toml", format!("{QUICK}[[portal]]\nurl = '{}'", portal.root()))
+        .ok("audit --config etc/audit.toml");
+    let exist = ["etc/jhound.db", "etc/report", "jhound.db", "report"].map(|name| desk.path(name).exists());
+    assert_eq!(exist, [true, true, false, false]);
+}

@@ -12,7 +12,8 @@ use jhound_testkit::{Portal, Reply};
 use crate::desk::{Desk, Ran};
 
 fn capped(desk: &Desk, limit: &str, arguments: &str) -> Ran {
-    let script = format!("set -f; ulimit {limit}; exec \"$0\" {arguments}");
+    // glibc would otherwise set aside 64 MB of addresses for each of many threads, by the number of cores.
+    let script = format!("set -f; export MALLOC_ARENA_MAX=1; ulimit {limit}; exec \"$0\" {arguments}");
     Ran::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_jhound")]).current_dir(desk.path("")))
 }
 
@@ -58,6 +59,13 @@ fn too_little_memory_for_the_threads() {
     let desk = Desk::new();
     let err = capped(desk.write("in.json", "[1]"), "-v 400000", "schema in.json --threads 500").ends_with(3).err;
     assert!(err.contains("ask for fewer with --threads"), "{err}");
+}
+
+#[test]
+fn little_memory_is_told_beforehand() {
+    let desk = Desk::new();
+    let err = capped(desk.write("in.json", "[1]"), "-v 1000000", "schema in.json --threads 110").err;
+    assert!(err.contains("the work may need") && err.contains("--threads"), "{err}");
 }
 
 #[test]

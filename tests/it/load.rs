@@ -154,3 +154,13 @@ fn a_full_disk_leaves_each_target_as_it_was() {
     }
     assert!(!desk.path("out/.jhound-staging").exists());
 }
+
+#[test]
+fn a_second_day_under_another_name_is_pointed_out_and_both_are_listed() {
+    let desk = Desk::new();
+    desk.write("monday.json", r#"[{"rain": 1}]"#).write("tuesday.json", r#"[{"rain": 2}]"#);
+    assert!(!desk.ok("load monday.json --into data.db --mode append").contains("made anew"));
+    assert!(desk.ok("load tuesday.json --into data.db --mode append").contains("such as monday"));
+    let listed = desk.ok("sql --list --db data.db --format csv");
+    assert!(["monday", "tuesday"].iter().all(|name| listed.contains(&format!("table,{name},"))), "{listed}");
+}

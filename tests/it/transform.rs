@@ -75,6 +75,10 @@ fn a_failed_input_neither_stops_the_others_nor_harms_the_output_file() {
     desk.run("transform spec good cut --out out").ends_with(1);
     assert_eq!(desk.read("out"), "old");
     assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 4, "no draft is left behind");
+    desk.write("misses", r#"[{"operation": "shift", "spec": {"absent": "x"}}]"#);
+    let before = desk.read("good");
+    assert!(desk.run("transform misses good --out good").ends_with(1).err.contains("null"));
+    assert_eq!(desk.read("good"), before);
     desk.ok("transform spec good --out good");
     assert_eq!(desk.read("good"), "{\"b\":1}\n");
     desk.run("transform spec good --out no/such/folder").ends_with(3);

@@ -5,7 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{
-    Input,
+    Input, Origin,
     names::{extension, is_json_name},
     unpack::is_zip_without_json,
 };
@@ -31,8 +31,11 @@ pub fn find_files(folder: &Path) -> Found {
             Ok(entry) if entry.file_type().is_file() && holds_json(&entry) => {
                 found.inputs.push(Input::file(entry.into_path()));
             }
-            // Opening it fails again, and so the fault is reported in its place among the results.
-            Err(error) if error.io_error().is_some() => found.inputs.extend(error.path().map(Input::file)),
+            // As an input, so that the fault is reported in its place among the results.
+            Err(error) if error.io_error().is_some() => {
+                let name = error.path().unwrap_or(folder).to_string_lossy().into_owned();
+                found.inputs.extend(error.into_io_error().map(|error| Input::new(name, Origin::Unreadable(error))));
+            }
             _ => found.skipped += 1,
         }
     }

@@ -37,6 +37,7 @@ enum Origin {
     Reader(Box<dyn Read + Send + Sync>),
     Handle(File),
     Opened(Arc<Bytes>),
+    Unreadable(io::Error),
 }
 
 impl Origin {
@@ -46,6 +47,7 @@ impl Origin {
             Self::Handle(file) => Bytes::from_file(file)?,
             Self::Reader(reader) => Bytes::from_stream(reader)?,
             Self::Opened(bytes) => return Ok(bytes),
+            Self::Unreadable(error) => return Err(error.into()),
         }))
     }
 }

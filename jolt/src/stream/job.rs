@@ -29,6 +29,7 @@ pub struct Program {
 pub struct Done {
     pub out: Vec<u8>,
     pub results: u64,
+    pub nulls: u64,
     pub repeats: Repeats,
     pub dropped: Dropped,
     /// The rows that are still to do, or what stopped the next one.
@@ -62,9 +63,10 @@ impl Job<'_> {
             dropped: Dropped::default(),
             out: Vec::with_capacity(text.len().min(MAX_OUTPUT)),
             finished: 0,
+            nulls: 0,
         };
         let scanned = if text.is_empty() { Ok(()) } else { scan_str(&text, &mut worker) };
-        let Worker { builder: Builder { mut repeats, .. }, dropped, out, finished, .. } = worker;
+        let Worker { builder: Builder { mut repeats, .. }, dropped, out, finished, nulls, .. } = worker;
         if let Some((_, offset)) = &mut repeats.first {
             *offset += batch.rows[0].start;
         }
@@ -78,7 +80,7 @@ impl Job<'_> {
                 Ok(batch)
             }
         };
-        Done { out, results: finished as u64, repeats, dropped, rest }
+        Done { out, results: finished as u64, nulls, repeats, dropped, rest }
     }
 
     /// The rows' text, with spaces for whatever stands between them.
@@ -133,6 +135,7 @@ struct Worker<'a> {
     dropped: Dropped,
     out: Vec<u8>,
     finished: usize,
+    nulls: u64,
 }
 
 impl Worker<'_> {
@@ -164,6 +167,7 @@ impl Worker<'_> {
         writer.write(work.tree.get(Slot::ROOT)).inspect_err(|_| self.out.truncate(start))?;
         self.out.push(b'\n');
         self.finished += 1;
+        self.nulls += u64::from(matches!(work.tree.get(Slot::ROOT), Value::Null));
         work.tree.clear();
         work.texts.clear();
         if self.out.len() > MAX_OUTPUT { Err(Stop::Full) } else { Ok(()) }

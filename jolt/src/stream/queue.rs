@@ -56,6 +56,7 @@ impl<'q, 'scope> Queue<'q, 'scope> {
         loop {
             self.out.write_all(&done.out).map_err(Error::Write)?;
             self.summary.results += done.results;
+            self.summary.nulls += done.nulls;
             self.summary.repeated_keys += done.repeats.count;
             if let (None, Some((key, offset))) = (&self.summary.first_repeated_key, done.repeats.first) {
                 self.summary.first_repeated_key = Some((key, self.job.locate(offset)?));

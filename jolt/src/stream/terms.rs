@@ -34,6 +34,8 @@ pub struct Options {
 pub struct Summary {
     /// How many results were written.
     pub results: u64,
+    /// How many of them are only `null`, as when a shift matches nothing.
+    pub nulls: u64,
     /// Repeats of a key inside one object. As in JOLT, the last value is the one that rules see.
     pub repeated_keys: u64,
     /// The first such key, and where its object starts.

@@ -10,12 +10,12 @@ use serde_json::Value;
 use strum::VariantArray;
 
 use super::{
-    Args, AuditOptions,
+    Args, AuditOptions, DEFAULT_REPORT,
     file::{File, Layer, Section, layer_of},
 };
 use crate::{
     crawling::{AccessFlags, CrawlOptions, Target},
-    exit,
+    database, exit,
     suggest::did_you_mean,
 };
 
@@ -39,7 +39,9 @@ impl Config {
     pub fn load(args: &Args) -> anyhow::Result<Self> {
         let file = File::read(&args.config)?;
         let (mut top, folder) = (file.top()?, file.path.parent().unwrap_or(Path::new("")));
-        let audit = anchored(top.take_options::<AuditOptions>()?, folder);
+        let defaults =
+            [("db", database::DEFAULT), ("report", DEFAULT_REPORT)].map(|(key, path)| (key.into(), path.into()));
+        let audit = anchored(defaults.into_iter().chain(top.take_options::<AuditOptions>()?).collect(), folder);
         let shared = anchored(top.take_options::<CrawlOptions>()?, folder);
         let (sections, for_all) = (top.take_sections("portal")?, top.take_sections("waiver")?);
         top.refuse_the_rest(&top)?;
@@ -47,6 +49,11 @@ impl Config {
         let (audit, shared_options): (AuditOptions, _) =
             (merged(&[&audit], &args.audit)?, merged(&[&shared], &args.crawl)?);
         audit.db.location()?;
+        if let Some(report) = audit.report.as_ref().filter(|report| !audit.no_report && report.is_file()) {
+            return Err(exit::usage(format_args!("{} is a file; name a folder for the report", report.display())));
+        }
+        // Its faults are not the file's.
+        args.crawl.access.secret()?;
 
         let (is_only, mut portals) = (sections.len() == 1, Vec::<Portal>::new());
         for mut section in sections {

@@ -79,7 +79,7 @@ impl<'a> Section<'a> {
         for key in layer_of(&T::default())?.keys() {
             let check = |value: Value| {
                 let alone = Layer::from_iter([(key.clone(), value.clone())]);
-                T::deserialize(Value::Object(alone)).map(|_| value).map_err(|error| error.to_string())
+                T::deserialize(Value::Object(alone)).map(|_| value).map_err(in_plain_words)
             };
             layer.extend(self.take_with(key, check)?.map(|value| (key.clone(), value)));
         }
@@ -108,7 +108,10 @@ impl<'a> Section<'a> {
                 .file
                 .mistake(start, format_args!("{key} belongs at the top of the file, before any [[table]]")));
         }
-        let hint = did_you_mean(&key.to_lowercase(), self.known.iter().map(String::as_str));
+        let hint = match key.to_lowercase().as_str() {
+            "token" => " a token goes in a file of its own, which token_file names.".into(),
+            key => did_you_mean(key, self.known.iter().map(String::as_str)),
+        };
         Err(self.file.mistake(start, format_args!("unknown key {key};{hint} `jhound help audit` lists the options")))
     }
 
@@ -116,6 +119,19 @@ impl<'a> Section<'a> {
         self.known.push(key.into());
         self.table.get_mut().remove(key)
     }
+}
+
+/// serde names Rust's types.
+fn in_plain_words(error: serde_json::Error) -> String {
+    let words = [
+        ("f64", "a number"),
+        ("a nonzero usize", "a whole number above 0"),
+        ("usize", "a whole number"),
+        ("u8", "a whole number up to 255"),
+    ];
+    let message = error.to_string();
+    let plain = |(rust, plain): (&str, &str)| Some(format!("{}{plain}", message.strip_suffix(rust)?));
+    words.into_iter().find_map(plain).unwrap_or_else(|| message.clone())
 }
 
 /// Every option of a struct of flags, set or not.

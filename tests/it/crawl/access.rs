@@ -69,6 +69,7 @@ fn an_expired_token_is_named_and_removes_nothing() {
     assert!(with_token(&desk, &crawl(&portal, "--quiet")).ends_with(0).err.contains("expired"));
     assert_eq!(rows(&desk, DB, "SELECT count(*) FROM resources"), ["2"]);
     assert_eq!(rows(&desk, DB, "SELECT count(*) FROM changes"), ["0"]);
+    assert_eq!(rows(&desk, DB, "SELECT run_id FROM runs WHERE note LIKE '%expired%'"), ["2"]);
 }
 
 #[test]
