@@ -52,8 +52,8 @@ pub enum Error {
     Exists(String),
     /// New values cannot go into a column that is there.
     #[error(
-        "{table}.{column} holds {stored} values, but the new ones are {new}; \
-         load all the inputs together with --mode replace, or choose another --table"
+        "{table}.{column} holds {stored} values, but {reason}, \
+         or load all the inputs together with --mode replace, or choose another --table"
     )]
     TypeConflict {
         /// The table.
@@ -62,8 +62,8 @@ pub enum Error {
         column: String,
         /// Its type.
         stored: String,
-        /// The type of the new values.
-        new: String,
+        /// What the new values are, and what would make them fit.
+        reason: String,
     },
     /// The new rows were found at another path than the stored ones, so they may be another sort of thing.
     #[error(
@@ -87,19 +87,6 @@ pub enum Error {
         table: String,
         /// The column.
         column: String,
-    },
-    /// A stored column was cast from strings, and the new strings are not.
-    #[error(
-        "{table}.{column} holds strings cast to {stored}, but the new ones stay text; \
-         give --cast, and mend any that does not convert (`jhound profile` shows them)"
-    )]
-    NotCast {
-        /// The table.
-        table: String,
-        /// The column.
-        column: String,
-        /// Its type.
-        stored: String,
     },
     /// The key of an upsert does not tell the rows apart.
     #[error("{key} cannot be the key of {table}: {reason}")]

@@ -75,7 +75,15 @@ pub struct Strings {
     pub are_all: bool,
     /// Each way to read them all, the empty ones aside.
     pub casts: Vec<Cast>,
+    /// Other ways, each with a string that it cannot read.
+    pub refusals: Vec<(Cast, String)>,
     pub empty: u64,
+}
+
+impl Strings {
+    pub fn are_ambiguous_dates(&self) -> bool {
+        self.casts == [Cast::DayFirst, Cast::MonthFirst]
+    }
 }
 
 impl Column {

@@ -118,7 +118,11 @@ fn choose_columns(table: &MappedTable, fields: &mut [Field], has_rows: bool) -> 
     let mut mentioned = table.keep.iter().flatten().chain(&table.drop).chain(table.rename.keys());
     if let Some(stranger) = mentioned.find(|name| has_rows && !names.contains(name)) {
         let some = names[..names.len().min(20)].join(", ");
-        return Err(Error::Mapping(format!("table {} has no column {stranger}; its first are {some}", table.name)));
+        return Err(Error::Mapping(format!(
+            "the rows of {} have no {stranger} in these inputs; their first fields are {some}. \
+             Mend the name, or choose with `columns`, which takes fields that come and go",
+            table.name
+        )));
     }
     for (field, name) in fields.iter_mut().zip(names) {
         if table.drop.contains(&name) || table.keep.as_ref().is_some_and(|keep| !keep.contains(&name)) {

@@ -46,7 +46,7 @@ pub fn settle(
             table.columns.push(Column { kind, ..Column::own(Role::Extra) });
         }
         name_columns(&mut table, &fields)?;
-        notes.extend(fields.iter().flat_map(|(field, _)| remarks(&table, field, dialect)));
+        notes.extend(fields.iter().flat_map(|(field, _)| remarks(&table, field)));
         notes.extend((left_over > 0).then(|| Note::TooManyColumns { table: name.clone(), left_over }));
         Ok(table)
     });
@@ -85,7 +85,8 @@ fn place(table: &mut Table, fields: &mut [(&mut Field, &Verdict)], dialect: Dial
         let (column, role) = (table.columns.len(), field.role);
         let path = field.mapped.as_ref().map_or_else(|| shape::path(&field.steps), |mapped| mapped.path.clone());
         let are_all = field.scalars.strings && field.scalars.types() == 1 && !field.nested;
-        let strings = Strings { are_all, casts: verdict.casts.clone(), empty: verdict.empty_strings };
+        let (casts, refusals) = (verdict.casts.clone(), verdict.refusals.clone());
+        let strings = Strings { are_all, casts, refusals, empty: verdict.empty_strings };
         let plain = Column::new(String::new(), kind, role, path.clone());
         table.columns.push(Column { cast: verdict.cast(), strings, ..plain });
         table.columns.extend(has_digits.then(|| Column::new(String::new(), Type::Text, Role::Digits, path)));
@@ -168,15 +169,13 @@ pub fn column_word(field: &Field) -> String {
     if field.steps.is_empty() { "value".into() } else { names::flatten(&field.steps) }
 }
 
-fn remarks(table: &Table, field: &Field, dialect: Dialect) -> Vec<Note> {
+fn remarks(table: &Table, field: &Field) -> Vec<Note> {
     let Place::Column { column, digits } = field.place else { return Vec::new() };
     let name = |column: usize| format!("{}.{}", table.name, table.columns[column].name);
-    let Column { kind, cast, .. } = table.columns[column];
-    let is_mixed = cast.is_none() && !field.nested && field.scalars.types() > 1;
+    let is_mixed = table.columns[column].cast.is_none() && !field.nested && field.scalars.types() > 1;
     let remarks = [
         is_mixed.then(|| Note::MixedTypes { column: name(column) }),
         digits.map(|digits| Note::Digits { column: name(column), digits: table.columns[digits].name.clone() }),
-        (kind == Type::Decimal && !dialect.has_decimals()).then(|| Note::NumbersAsText { column: name(column) }),
     ];
     remarks.into_iter().flatten().collect()
 }

@@ -68,6 +68,7 @@ impl Plan {
     /// What the user should hear about this plan.
     pub fn notes(&self) -> Vec<Note> {
         let columns = self.tables.iter().flat_map(|table| table.columns.iter().map(move |column| (table, column)));
-        self.notes.iter().cloned().chain(columns.filter_map(|(table, column)| Note::of_cast(table, column))).collect()
+        let of_types = columns.flat_map(|(table, column)| Note::of_type(table, column, self.dialect));
+        self.notes.iter().cloned().chain(of_types).collect()
     }
 }

@@ -1,9 +1,6 @@
 //! What a user should hear about a plan.
 
-use crate::{
-    table::{Column, Table},
-    values::cast::Cast,
-};
+use crate::table::{Column, Dialect, Table, Type};
 
 /// Something that a plan does, and that its tables do not show by themselves. A column is named as `table.column`.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -32,12 +29,16 @@ pub enum Note {
 }
 
 impl Note {
-    pub(super) fn of_cast(table: &Table, Column { name, cast, strings, .. }: &Column) -> Option<Self> {
-        let column = format!("{}.{name}", table.name);
-        match cast {
-            Some(cast) => Some(Self::Cast { column, to: cast.description(), nulled: strings.empty }),
-            None => (strings.casts == [Cast::DayFirst, Cast::MonthFirst]).then_some(Self::AmbiguousDates { column }),
-        }
+    /// The notes that depend on a column's type, which may change when a plan meets its target.
+    pub(super) fn of_type(table: &Table, column: &Column, dialect: Dialect) -> impl Iterator<Item = Self> {
+        let name = || format!("{}.{}", table.name, column.name);
+        let Column { kind, cast, strings, .. } = column;
+        let notes = [
+            cast.map(|cast| Self::Cast { column: name(), to: cast.description(), nulled: strings.empty }),
+            (cast.is_none() && strings.are_ambiguous_dates()).then(|| Self::AmbiguousDates { column: name() }),
+            (*kind == Type::Decimal && !dialect.has_decimals()).then(|| Self::NumbersAsText { column: name() }),
+        ];
+        notes.into_iter().flatten()
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Verdict {
     pub precision: Precision,
     /// The casts that every string so far allows, empty strings aside.
     pub casts: Vec<Cast>,
+    /// Each other cast that was tried, and the start of the first string that it could not read.
+    pub refusals: Vec<(Cast, String)>,
     weighs_numbers: bool,
     /// A numeric string has a point.
     pub has_fraction: bool,
@@ -71,7 +73,8 @@ impl Verdict {
         if text.is_empty() {
             return self.empty_strings += 1;
         }
-        self.casts.retain(|cast| cast.reads(text));
+        let refused = self.casts.extract_if(.., |cast| !cast.reads(text));
+        self.refusals.extend(refused.map(|cast| (cast, text.chars().take(40).collect())));
         if self.casts == [Cast::Number] {
             self.has_fraction |= text.contains('.');
             self.precision = self.precision.max(number::precision(text));

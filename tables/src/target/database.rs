@@ -42,7 +42,7 @@ pub fn apply<D: Database>(
     }
     let last_ids = plan.tables.iter().map(|table| last_id(database, catalog, table)).collect::<Result<Vec<_>>>()?;
     let upsert = match mode {
-        Mode::Upsert(key) => Upsert::begin(database, plan, key)?,
+        Mode::Upsert(key) => Upsert::begin(database, plan, changes, key)?,
         _ => Upsert::default(),
     };
     let tally = rows::pump(plan, &last_ids, |mut batch| {

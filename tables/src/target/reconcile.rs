@@ -7,6 +7,7 @@ use crate::{
     Dialect, Error, Note, Plan, Result,
     names::{Names, Wish, fold},
     table::{Column, Role, Table, Type},
+    values::cast::Cast,
 };
 
 /// What must happen to the target before rows go in.
@@ -146,16 +147,7 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
             continue;
         };
         agree_on_cast(column, stored);
-        let conflict = || {
-            let (table, name) = (old.name.clone(), column.name.clone());
-            match (stored.kind.to_string(), column.kind.to_string()) {
-                (stored_kind, _) if stored.cast.is_some() && column.kind == Type::Text => {
-                    Error::NotCast { table, column: name, stored: stored_kind }
-                }
-                (stored, new) => Error::TypeConflict { table, column: name, stored, new },
-            }
-        };
-        let kind = common_type(stored, column.kind, dialect).ok_or_else(conflict)?;
+        let kind = common_type(stored, column.kind, dialect).ok_or_else(|| conflict(&old.name, stored, column))?;
         (column.name, column.kind) = (stored.name.clone(), kind);
         if stored.role != Role::Foreign && kind != stored.kind {
             extension.widened.push((column.clone(), std::mem::replace(&mut stored.kind, kind)));
@@ -175,16 +167,28 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
 
 /// One day's strings say less than all do: `02/03` shows no order, and `12` no code. So the stored column decides.
 fn agree_on_cast(new: &mut Column, stored: &mut Column) {
-    match (stored.cast, new.cast) {
-        (Some(cast), None) if new.strings.casts.contains(&cast) => (new.cast, new.kind) = (Some(cast), stored.kind),
-        (None, Some(_)) if stored.kind == Type::Text && new.strings.are_all => {
-            (new.cast, new.kind) = (None, Type::Text)
-        }
-        (None, Some(_)) if stored.kind == Type::Null => stored.cast = new.cast,
-        // Dates in two orders leave none to go by.
-        (Some(before), Some(now)) if before != now => stored.cast = None,
+    match (stored.cast, new.cast, stored.kind) {
+        (Some(cast), None, kind) if new.strings.casts.contains(&cast) => (new.cast, new.kind) = (Some(cast), kind),
+        (None, Some(_), Type::Text) if new.strings.are_all => (new.cast, new.kind) = (None, Type::Text),
+        (_, Some(_), Type::Json | Type::LooseJson) => new.cast = None,
+        (None, Some(_), Type::Null) | (Some(Cast::YearFirst), Some(_), _) => stored.cast = new.cast,
+        // Dates in both orders leave none to go by.
+        (Some(before), Some(now @ (Cast::DayFirst | Cast::MonthFirst)), _) if before != now => stored.cast = None,
         _ => {}
     }
+}
+
+fn conflict(table: &str, stored: &Column, new: &Column) -> Error {
+    let refused = new.strings.refusals.iter().find(|(cast, _)| Some(*cast) == stored.cast);
+    let reason = match refused {
+        _ if new.strings.are_ambiguous_dates() && stored.kind == Type::Date => {
+            "the new dates read both day first and month first; write them as YYYY-MM-DD".into()
+        }
+        Some((_, text)) => format!("the new string {text:?} does not convert; mend it"),
+        None if stored.cast.is_some() && new.kind == Type::Text => "the new ones are text; add --cast".into(),
+        None => format!("the new ones are {}; mend them", new.kind),
+    };
+    Error::TypeConflict { table: table.into(), column: new.name.clone(), stored: stored.kind.to_string(), reason }
 }
 
 /// The type in which new values are written to a stored column. Someone else's column is never altered.

@@ -2,12 +2,13 @@
 
 use super::{
     catalog::Catalog,
+    reconcile::Changes,
     sql::{self, Database},
 };
 use crate::{
     Error, Plan, Result,
     names::{fold, quote},
-    table::{Role, Table, Type},
+    table::{Column, Role, Table, Type},
 };
 
 #[derive(Default)]
@@ -26,7 +27,11 @@ struct Stage {
 
 impl Upsert {
     /// The key is that of each main table. The rows of the others follow their parents.
-    pub fn begin<D: Database>(database: &mut D, plan: &Plan, key: &str) -> Result<Self> {
+    pub fn begin<D: Database>(database: &mut D, plan: &Plan, changes: &Changes, key: &str) -> Result<Self> {
+        let was_real = |table: usize, column: &Column| {
+            let mut widened = changes.extensions[table].iter().flat_map(|extension| &extension.widened);
+            widened.any(|(now, was)| now.name == column.name && *was == Type::Real)
+        };
         let mut stages = Vec::new();
         for (index, table) in plan.tables.iter().enumerate().filter(|(_, table)| table.name == table.load) {
             let column = table.columns.iter().find(|column| fold(&column.name) == fold(key));
@@ -42,6 +47,16 @@ impl Upsert {
                 }
                 Some(column) if column.kind == Type::Json => {
                     return Err(no_key(table, key, "it holds JSON, or values of several types"));
+                }
+                // As text, a stored `1.0` would no longer be the new `1`.
+                Some(column)
+                    if column.kind == Type::Decimal && !D::DIALECT.has_decimals() && was_real(index, column) =>
+                {
+                    return Err(no_key(
+                        table,
+                        key,
+                        "no one type holds both its stored and its new numbers; choose another",
+                    ));
                 }
                 Some(column) => column.name.clone(),
             };
@@ -75,9 +90,11 @@ impl Upsert {
             }
             let repeats = format!("SELECT CAST({key} AS text) FROM {new} GROUP BY {key} HAVING count(*) > 1 LIMIT 1");
             if let Some(value) = sql::first(database, &repeats)? {
-                let reason =
-                    format!("several rows have the value {value}; to let later inputs win, upsert them in turn");
-                return Err(no_key(table, &stage.key, reason));
+                let remedy = match stage.table {
+                    0 => "to let later inputs win, upsert them in turn",
+                    _ => "to have its rows follow those of another table, give it `parent` and add `_parent_id`",
+                };
+                return Err(no_key(table, &stage.key, format!("several rows have the value {value}; {remedy}")));
             }
             replaced += delete(database, catalog, table, &format!("{key} IN (SELECT {key} FROM {new})"))?;
             // What lay round the rows of an earlier version of these inputs goes with the last of those rows.

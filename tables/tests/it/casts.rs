@@ -78,15 +78,17 @@ fn a_later_batch_is_read_as_the_earlier_ones_were() {
         database.options.cast = true;
         database.load(&[r#"{"day": "13/01/2024", "sum": "1.5", "zip": "01067"}"#]);
         let append = |database: &Database, row| database.try_load(texts(&[row]), &Mode::Append);
+        append(&database, r#"{"day": "2024-02-01", "sum": "2.5", "zip": "1"}"#).unwrap();
         let notes = append(&database, r#"{"day": "02/03/2024", "sum": "", "zip": "18055"}"#).unwrap().notes;
         assert_eq!(notes[0], Note::Cast { column: "t.day".into(), to: "dates, read day first", nulled: 0 });
         assert_eq!(notes.len(), 2);
-        let stored = database.rows("SELECT CAST(day AS text), CAST(sum AS text), zip FROM t ORDER BY _id");
-        assert_eq!(stored, ["2024-01-13|1.5|01067", "2024-03-02|∅|18055"]);
+        let stored = database.rows("SELECT CAST(day AS text), sum, zip FROM t ORDER BY _id");
+        assert_eq!(stored, ["2024-01-13|1.5|01067", "2024-02-01|2.5|1", "2024-03-02|∅|18055"]);
 
         append(&database, r#"{"day": "01/14/2024"}"#).unwrap();
-        assert_fails(append(&database, r#"{"day": "02/03/2024"}"#), "holds date values");
+        assert_fails(append(&database, r#"{"day": "02/03/2024"}"#), "both day first and month first");
+        assert_fails(append(&database, r#"{"sum": "007"}"#), r#""007" does not convert"#);
         database.options.cast = false;
-        assert_fails(append(&database, r#"{"sum": "2"}"#), "give --cast");
+        assert_fails(append(&database, r#"{"sum": "2"}"#), "add --cast");
     }
 }

@@ -104,7 +104,7 @@ fn mistakes_are_named() {
         ("rows = 'pets[*]'", "table t: pets[*] is no JSONPath"),
         ("parent = 'x'", "no table x stands above it"),
         ("add = ['_parent_id']", "needs a parent"),
-        ("keep = ['nme']", "no column nme; its first are id, name, pets"),
+        ("keep = ['nme']", "no nme in these inputs; their first fields are id, name, pets"),
         ("members = { ID = '$.id' }", "two columns named ID"),
         ("rows = '$.cats[*]'", "check what $.cats[*] selects"),
     ] {

@@ -171,3 +171,14 @@ fn postgres_takes_a_schema() {
         assert_eq!(database.rows(r#"SELECT n FROM "Open ""Data""".t"#), ["1", "2"]);
     }
 }
+
+#[test]
+fn numbers_that_become_text_are_noted_and_are_no_key() {
+    let mut database = Database::sqlite();
+    database.load(&[r#"[{"id": 1}, {"id": 2.5}]"#]);
+    let later = || texts(&[r#"[{"id": 1}, {"id": 9007199254740993}]"#]);
+    assert_fails(database.try_load(later(), &Mode::Upsert("id".into())), "cannot be the key");
+    assert_eq!(database.rows("SELECT count(*) FROM t"), ["2"]);
+    let notes = database.try_load(later(), &Mode::Append).unwrap().notes;
+    assert_eq!(notes, [jhound_tables::Note::NumbersAsText { column: "t.id".into() }]);
+}
