@@ -11,8 +11,8 @@ CREATE TABLE run_rows (
     finished_at TIMESTAMPTZ,
     settings TEXT NOT NULL,
     narrowed BOOLEAN NOT NULL,
-    -- Names what a narrowed run asks for, where another run that asks the same must meet the same.
-    part TEXT,
+    -- Names the publishers, where a narrowed run asks for everything of theirs.
+    publishers TEXT,
     sees_private BOOLEAN NOT NULL,
     -- Null until the listing has ended.
     listed_whole BOOLEAN,

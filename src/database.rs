@@ -17,7 +17,12 @@ pub struct DbFlag {
 
 impl DbFlag {
     pub fn location(&self) -> anyhow::Result<Location> {
-        location(self.db.as_deref().filter(|db| !db.is_empty()).unwrap_or(DEFAULT))
+        match location(self.db.as_deref().filter(|db| !db.is_empty()).unwrap_or(DEFAULT))? {
+            Location::Sqlite(path) if path.is_dir() => {
+                Err(exit::usage(format_args!("{} is a folder; --db takes a SQLite file or PostgreSQL", path.display())))
+            }
+            location => Ok(location),
+        }
     }
 
     /// Opens a database that must exist, does some work on it, and closes it.

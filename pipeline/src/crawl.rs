@@ -119,7 +119,7 @@ impl Crawl {
             kind: RunKind::Crawl,
             settings: serde_json::to_string(&stored).map_err(unnamable)?,
             narrowed: self.settings.selection.is_narrowed(),
-            part: self.settings.selection.part(),
+            publishers: self.settings.selection.whole_publishers(),
             sees_private: portal.shows_private(),
             restart: self.restart,
         };
@@ -163,7 +163,7 @@ impl Crawl {
         }
         let coverage = listing.coverage().clone();
         let shortfall = coverage.shortfall.iter().map(|reason| format!("the listing is incomplete: {reason}"));
-        let unmet = coverage.unmet_publishers.iter().filter(|_| self.settings.selection.wants_whole_publishers());
+        let unmet = coverage.unmet_publishers.iter().filter(|_| self.settings.selection.whole_publishers().is_some());
         let unmet =
             unmet.map(|name| format!("{} lists no dataset of the publisher {name:?}; check its name", portal.root()));
         coverage.token_fault.iter().cloned().chain(unmet).for_each(|text| (self.observer)(Event::Warning(text)));

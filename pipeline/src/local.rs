@@ -31,7 +31,7 @@ impl LocalRun {
             kind: RunKind::Profile,
             settings: serde_json::to_string(options).expect("options are plain data"),
             narrowed: folder.is_none(),
-            part: None,
+            publishers: None,
             sees_private: false,
             restart: true,
         };

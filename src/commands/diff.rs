@@ -196,7 +196,8 @@ async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared
     for (old, new) in pairs(&runs, args.from, args.to)? {
         let all = store.compare_runs(old, new).await?;
         let (listed, withheld): (Vec<_>, Vec<_>) = all.into_iter().partition(|of| args.include_private || !of.private);
-        let title = format!("{}, from run {} to run {}", new.portal, old.run_id, new.run_id);
+        let caveat = if old.covers(new) { "" } else { ", where both looked" };
+        let title = format!("{}, from run {} to run {}{caveat}", new.portal, old.run_id, new.run_id);
         let one = Compared::new(&listed, &withheld, changes::of_resources(&listed), |of| of.change.breaking)?;
         compared.push(Compared { title: Some(title), ..one });
     }
@@ -212,12 +213,17 @@ fn pairs(runs: &[RunRecord], from: Option<RunId>, to: Option<RunId>) -> anyhow::
     let (from, to) = (from.map(named).transpose()?, to.map(named).transpose()?);
     let latest: BTreeMap<_, _> = runs.iter().filter(|run| run.judged).map(|run| (&run.portal, run)).collect();
     let news: Vec<_> = to.map_or_else(|| latest.into_values().collect(), |to| vec![to]);
-    let before =
-        |new: &RunRecord| runs.iter().rfind(|run| run.judged && run.portal == new.portal && run.run_id < new.run_id);
+    let before = |new: &RunRecord| {
+        let mut earlier = runs.iter().filter(|run| run.judged && run.portal == new.portal && run.run_id < new.run_id);
+        // A trial in between, such as of one dataset, says nothing of the rest.
+        earlier.clone().rfind(|run| !new.is_trial() && run.covers(new)).or_else(|| earlier.next_back())
+    };
     let pairs = news.into_iter().filter_map(|new| Some((from.or_else(|| before(new))?, new)));
     let pairs: Vec<_> = pairs.filter(|(old, new)| old.portal == new.portal).collect();
     if pairs.is_empty() {
-        return Err(exit::usage("there are no two runs of one portal to compare; crawl it again, or name two files"));
+        return Err(exit::usage(
+            "there are no two runs of one portal to compare; crawl it again, with a keep_runs above 1 if any, or name two files",
+        ));
     }
     Ok(pairs)
 }

@@ -13,8 +13,8 @@ use crate::{
     versions::{Comparison, Members, last_good},
 };
 
-const RUNS: &str = "SELECT run_id, portal, kind, status, started_at, finished_at, narrowed, part, sees_private, judged,
-    note, listed, ok, broken, unknown, bytes FROM run_rows";
+const RUNS: &str = "SELECT run_id, portal, kind, status, started_at, finished_at, narrowed, publishers, sees_private,
+    judged, note, listed, ok, broken, unknown, bytes FROM run_rows";
 
 /// A run. Its counts are there once it has ended; all but `listed` count each member of a zip.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct RunRecord {
     pub finished_at: Option<Timestamp>,
     pub narrowed: bool,
     #[serde(skip_serializing)]
-    part: Option<String>,
+    publishers: Option<String>,
     #[serde(skip_serializing)]
     sees_private: bool,
     /// Findings and changes were drawn from it. That is not so of a run that is running, or was given up.
@@ -43,10 +43,19 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
+    /// Whether it was of a search, of some datasets or of the first few resources.
+    pub fn is_trial(&self) -> bool {
+        self.narrowed && self.publishers.is_none()
+    }
+
+    /// Whether it asked for all that another run did.
+    pub fn covers(&self, other: &Self) -> bool {
+        !self.narrowed || (!self.is_trial() && self.publishers == other.publishers)
+    }
+
     /// Whether it could not have missed a resource that another run met.
     fn would_have_seen(&self, other: &Self, private: bool) -> bool {
-        let covers = !self.narrowed || (self.part.is_some() && self.part == other.part);
-        self.status == RunStatus::Complete && covers && (self.sees_private || !private)
+        self.status == RunStatus::Complete && self.covers(other) && (self.sees_private || !private)
     }
 }
 
@@ -180,7 +189,7 @@ impl Store {
             let mut known = histories.remove(&key).unwrap_or_default();
             match before.remove(&key) {
                 Some(then) => known.add(then),
-                None if old.would_have_seen(new, now.private) => {
+                None if old.would_have_seen(new, now.private || known.private) => {
                     comparison.note(key, None, Change::bare(ChangeKind::ResourceAdded));
                     known.settled = None;
                 }

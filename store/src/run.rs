@@ -48,8 +48,8 @@ pub struct NewRun {
     pub settings: String,
     /// Only a part of the portal is asked for, so what lies outside it is not gone.
     pub narrowed: bool,
-    /// Names that part, if a resource that an earlier run of it met and this one does not has left it.
-    pub part: Option<String>,
+    /// Names the publishers, if that part is everything of theirs.
+    pub publishers: Option<String>,
     /// It has a token. Without one, a private dataset that is not seen is not gone.
     pub sees_private: bool,
     /// Begin anew even if a run could be resumed.
@@ -114,12 +114,12 @@ impl Store {
             let note = "UPDATE run_rows SET note = 'interrupted, and not resumed' WHERE run_id = $1";
             tx.execute(note, &params![old.run_id]).await?;
         }
-        let NewRun { kind, settings, narrowed, part, sees_private, .. } = wanted;
+        let NewRun { kind, settings, narrowed, publishers, sees_private, .. } = wanted;
         let id = tx
             .one(
-                "INSERT INTO run_rows (portal, kind, status, started_at, settings, narrowed, part, sees_private)
+                "INSERT INTO run_rows (portal, kind, status, started_at, settings, narrowed, publishers, sees_private)
                  VALUES ($1, $2, 'running', $3, $4, $5, $6, $7) RETURNING run_id",
-                &params![&portal, Param::name(kind), now, settings, *narrowed, part, *sees_private],
+                &params![&portal, Param::name(kind), now, settings, *narrowed, publishers, *sees_private],
             )
             .await?;
         tx.commit().await?;

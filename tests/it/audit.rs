@@ -383,9 +383,11 @@ fn an_audit_of_one_publisher_follows_what_it_adds_and_removes() {
     assert_eq!(listed, ["lawns", "signs", "trees"]);
     let changes = rows(&desk, "jhound.db", "SELECT resource_id, change FROM changes ORDER BY 1");
     assert_eq!(changes, ["lawns,resource_added", "ponds,resource_removed"]);
-    assert!(desk.ok("diff --from 2 --to 4").contains("resource_removed"));
+    assert!(desk.ok("diff").contains("resource_removed"));
 
+    portal.withdraw("trees");
     let mistyped = desk.run("audit --quiet --publisher parks --publisher raods").ends_with(0).err;
+    assert_eq!(rows(&desk, "jhound.db", "SELECT resource_id FROM resources ORDER BY 1"), ["lawns", "signs"]);
     assert!(mistyped.contains("raods") && !mistyped.contains("parks"), "{mistyped}");
 }
 

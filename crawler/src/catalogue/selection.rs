@@ -1,5 +1,7 @@
 //! Which part of a catalogue is wanted.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::dataset::Dataset;
@@ -24,18 +26,11 @@ impl Selection {
         *self != Self::default()
     }
 
-    /// A name for what is chosen, where that is all of some publishers or datasets. A search's results and the first
-    /// few of a list come and go, so those have none.
-    pub fn part(&self) -> Option<String> {
-        let mut names = [self.publishers.iter().map(|name| name.to_lowercase()).collect(), self.dataset_names()];
-        names.iter_mut().for_each(|names: &mut Vec<_>| names.sort_unstable());
-        let is_steady = self.is_narrowed() && self.query.is_none() && self.limit.is_none();
-        is_steady.then(|| names.map(|names| names.iter().map(|name| quoted(name)).collect::<String>()).join("/"))
-    }
-
-    /// Whether every dataset of the publishers is wanted.
-    pub fn wants_whole_publishers(&self) -> bool {
-        self.query.is_none() && self.limit.is_none() && self.datasets.is_empty()
+    /// A name for what is chosen, where that is everything of some publishers.
+    pub fn whole_publishers(&self) -> Option<String> {
+        let is_whole = self.query.is_none() && self.limit.is_none() && self.datasets.is_empty();
+        let names: BTreeSet<_> = self.publishers.iter().map(|name| quoted(&name.to_lowercase())).collect();
+        (is_whole && !names.is_empty()).then(|| names.into_iter().collect())
     }
 
     pub(super) fn takes(&self, dataset: &Dataset) -> bool {

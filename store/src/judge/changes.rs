@@ -23,8 +23,8 @@ impl Earlier {
     pub async fn of(tx: &mut Session, run: &Judged) -> Result<Self> {
         let sql = "SELECT count(*) > 0 AS saw_public, count(*) FILTER (WHERE sees_private) > 0 AS saw_private
                    FROM run_rows WHERE portal = $1 AND run_id < $2 AND status = 'complete'
-                       AND (NOT narrowed OR part = $3)";
-        tx.one(sql, &params![&run.portal, run.run_id, &run.part]).await
+                       AND (NOT narrowed OR publishers = $3)";
+        tx.one(sql, &params![&run.portal, run.run_id, &run.publishers]).await
     }
 }
 
@@ -77,15 +77,18 @@ pub(super) async fn draw(tx: &mut Session, run: &Judged, earlier: Earlier, page:
 /// Marks the resources that a complete run should have met, and did not, as removed, and gives them. Each keeps its last
 /// good version, in case it comes back.
 ///
-/// A run of a part should have met what earlier runs of that part did, unless it has since been seen with another publisher.
+/// A run of some publishers should have met what an earlier such run did, if that was of the same publishers or if this
+/// one has met others of its publisher. The first alone would miss an edited list, and the second a publisher with
+/// nothing left. A resource that has since been seen with another publisher has only moved.
 pub(super) async fn remove_unseen(tx: &mut Session, run: &Judged) -> Result<Vec<ResourceKey>> {
     let sql = "SELECT s.resource_key, s.known, e.private FROM state_rows s JOIN entry_rows e ON e.entry_key = s.entry_key
                WHERE s.portal = $1 AND s.listed AND s.run_id <> $2 AND ($3 OR NOT e.private)
                    AND (NOT $4 OR (s.resource_key, coalesce(e.publisher, '')) IN (
                        SELECT c.resource_key, coalesce(c.publisher, '') FROM run_rows r JOIN checks c ON c.run_id = r.run_id
-                       WHERE r.portal = $1 AND r.part = $5))
+                       WHERE r.portal = $1 AND r.publishers IS NOT NULL
+                           AND (r.publishers = $5 OR c.publisher IN (SELECT publisher FROM checks WHERE run_id = $2))))
                ORDER BY s.resource_key";
-    let wanted = params![&run.portal, run.run_id, run.sees_private, run.narrowed, &run.part];
+    let wanted = params![&run.portal, run.run_id, run.sees_private, run.narrowed, &run.publishers];
     let unseen: Vec<(ResourceKey, bool, bool)> = tx.all(sql, &wanted).await?;
     let known = unseen.iter().filter(|(_, known, _)| *known);
     let changes = known.map(|&(key, ..)| (key, None, Change::bare(ChangeKind::ResourceRemoved))).collect();

@@ -29,7 +29,7 @@ struct Judged {
     finished_at: Timestamp,
     is_complete: bool,
     narrowed: bool,
-    part: Option<String>,
+    publishers: Option<String>,
     sees_private: bool,
 }
 
@@ -64,7 +64,7 @@ impl Check {
 /// Brings the portal's findings up to date with a run that was just closed, and stores the run's changes.
 pub(crate) async fn judge(tx: &mut Session, run: RunId) -> Result<()> {
     let sql = "UPDATE run_rows SET judged = TRUE WHERE run_id = $1
-               RETURNING run_id, portal, finished_at, status = 'complete' AS is_complete, narrowed, part,
+               RETURNING run_id, portal, finished_at, status = 'complete' AS is_complete, narrowed, publishers,
                    sees_private";
     let run: Judged = tx.one(sql, &params![run]).await?;
     let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, e.host, e.publisher, e.private,
@@ -86,7 +86,7 @@ pub(crate) async fn judge(tx: &mut Session, run: RunId) -> Result<()> {
         resources::judge(tx, &mut ledger, &down, page, &drawn).await?;
         ledger.save(tx).await?;
     }
-    if run.is_complete && (!run.narrowed || run.part.is_some()) {
+    if run.is_complete && (!run.narrowed || run.publishers.is_some()) {
         let removed = changes::remove_unseen(tx, &run).await?;
         ledger.fix_all_of(tx, &removed).await?;
     }
