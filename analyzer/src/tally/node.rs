@@ -223,7 +223,7 @@ impl Node {
     }
 
     pub(crate) fn strings(&self) -> Option<&StringTally> {
-        self.values.as_ref()?.strings.as_ref()
+        self.values.as_ref()?.strings.as_deref()
     }
 
     pub(crate) fn numbers(&self) -> Option<&NumberTally> {

@@ -75,7 +75,7 @@ impl Default for Scratch {
 
 #[derive(Default)]
 pub(crate) struct Values {
-    pub(crate) strings: Option<StringTally>,
+    pub(crate) strings: Option<Box<StringTally>>,
     pub(crate) numbers: Option<Box<NumberTally>>,
     pub(crate) identities: Identities,
 }
@@ -219,9 +219,7 @@ impl Values {
     }
 
     pub(crate) fn merge(&mut self, later: Self) {
-        if let Some(later) = later.strings {
-            self.strings.get_or_insert_default().merge(later);
-        }
+        merge_boxed(&mut self.strings, later.strings, StringTally::merge);
         merge_boxed(&mut self.numbers, later.numbers, NumberTally::merge);
         self.identities.merge(later.identities);
     }
