@@ -29,6 +29,8 @@ impl Profile {
 impl Outcome<Profile> {
     /// Appends the line that `jhound profile --format json` prints, with its line end.
     pub fn write_json_line(&self, text: &mut Vec<u8>) {
+        // Ample, since room that is not written to costs nothing, where growing leaves each smaller copy in memory.
+        text.reserve(self.result.as_ref().map_or(0, |profile| (profile.fields.len() + profile.columns.len()) * 2000));
         write(self, text);
         text.push(b'\n');
     }

@@ -129,6 +129,8 @@ impl Sample {
     pub(super) fn merge(&mut self, mut later: Self) {
         self.lower_cutoff(later.cutoff);
         later.lower_cutoff(self.cutoff);
+        // Doubling would leave thousands of paths with twice the room that their budget allows.
+        self.values.reserve_exact(later.values.len());
         self.values.append(&mut later.values);
     }
 }

@@ -12,6 +12,9 @@ use serde_json::json;
 use super::Show;
 use crate::{exit, source::Read, suggest::did_you_mean};
 
+/// Counting more fields than this leaves tens of megabytes with the allocator, which their output could not reuse.
+const WIDE: usize = 5000;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]
@@ -119,7 +122,7 @@ impl View {
 
     pub fn page(&self, documents: impl IntoIterator<Item = Read>) -> Page {
         // Room for a batch of small profiles as JSON, which would otherwise be copied several times as it grows.
-        let mut page = Page { text: Vec::with_capacity(64 << 10), ..Page::default() };
+        let mut page = Page { text: Vec::with_capacity(128 << 10), ..Page::default() };
         for read in documents {
             match self.document(read, &mut page) {
                 Ok(text) => page.text.extend(text.as_bytes()),
@@ -146,6 +149,9 @@ impl View {
             }
         };
         page.total.add(&outcome.result);
+        if outcome.result.as_ref().is_ok_and(|profile| profile.fields.len() > WIDE) {
+            mimalloc::collect(true);
+        }
         let shows_findings = self.field.is_none() && !matches!(self.form, Form::Csv | Form::Missing);
         if let Some(profile) = outcome.result.as_ref().ok().filter(|it| it.malformed_lines > 0 && !shows_findings) {
             let (lines, first) = (plural(profile.malformed_lines, "line"), list(&profile.malformed_line_numbers, 10));
