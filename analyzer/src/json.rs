@@ -59,7 +59,7 @@ impl<'a, const IS_KEY: bool> Writer<'a, IS_KEY> {
     }
 }
 
-/// Appends several parts for one check of capacity. Gives the room that they lie in, with spaces after them.
+/// Appends several parts for one check of capacity, and lets `look` see them with spaces after them.
 #[inline(always)]
 fn with_room<T>(text: &mut Vec<u8>, parts: [&[u8]; 3], look: impl FnOnce(&[u8; ROOM]) -> T) -> T {
     let start = text.len();

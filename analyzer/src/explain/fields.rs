@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::{
-    outline::{At, Outline},
+    names::{Entry, named_fields},
+    outline::Outline,
     rows::Rows,
     summary,
 };
@@ -27,12 +28,6 @@ pub(super) struct Listing<'a> {
     pub(super) row_count: u64,
     /// Rows in each stretch, the empty stretches too.
     stretches: Vec<u64>,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    id: NodeId,
-    is_row: bool,
 }
 
 /// Whether each node is within the user's limits, which may be tighter than the tree's.
@@ -63,30 +58,8 @@ impl<'a> Listing<'a> {
         let (tree, row_nodes) = (outline.tree, rows.nodes(outline));
         let is_listed = within_limits(tree, options);
         let rows_are_records = rows.path.is_none();
-        let (mut entries, mut fields) = (Vec::<Entry>::with_capacity(tree.listed()), Vec::with_capacity(tree.listed()));
-        let mut pending = vec![(outline.root().children(), None)];
-        while let Some((siblings, parent)) = pending.last_mut() {
-            let Some(at) = siblings.find(|at| is_listed[at.id.index()]) else {
-                pending.pop();
-                continue;
-            };
-            let above = parent.map_or(
-                Names { path: "", in_row: rows_are_records.then_some(""), is_row: false },
-                |index: usize| {
-                    let Field { path, name, .. } = &fields[index];
-                    Names { path, in_row: name.as_deref(), is_row: entries[index].is_row }
-                },
-            );
-            let is_row = !rows_are_records && row_nodes.binary_search(&at.id).is_ok();
-            let (path, name) = above.of_child(at, is_row, columns);
-            pending.extend((at.children().len() > 0).then(|| (at.children(), Some(fields.len()))));
-            entries.push(Entry { id: at.id, is_row });
-            fields.push(Field { path, name, ..Field::default() });
-        }
-        if columns.is_some() {
-            let is_in_row = |(entry, field): &(Entry, Field)| field.name.is_some() && !entry.is_row;
-            (entries, fields) = entries.into_iter().zip(fields).filter(is_in_row).unzip();
-        }
+        let (entries, mut fields) =
+            named_fields(outline, &is_listed, (!rows_are_records).then_some(&row_nodes), columns);
         let row_count = if rows_are_records {
             tree.record_count()
         } else {
@@ -229,35 +202,6 @@ impl<'a> Listing<'a> {
             path
         });
         self.trimmed().map(|id| self.outline.at(id).path().to_string()).chain(unlisted).take(LeftOut::NAMED).collect()
-    }
-}
-
-/// What a node is called.
-struct Names<'a> {
-    path: &'a str,
-    /// The path from the row, for a row or a node below one.
-    in_row: Option<&'a str>,
-    is_row: bool,
-}
-
-impl Names<'_> {
-    /// Its path from the record, and from the row.
-    fn of_child(&self, at: At<'_>, is_row: bool, columns: Option<&[String]>) -> (String, Option<String>) {
-        let step = &at.place.step;
-        let extended = |parent: &str| {
-            let mut path = String::with_capacity(parent.len() + at.key().map_or(0, str::len) + 2);
-            path.push_str(parent);
-            step.write_onto(&mut path);
-            path
-        };
-        let in_row = self.in_row.map(|parent| match (step, columns) {
-            (&Step::Index(index), Some(names)) => {
-                names.get(index as usize).cloned().unwrap_or_else(|| format!("column {}", index + 1))
-            }
-            (Step::Item, _) if self.is_row => extended("value"),
-            _ => extended(parent),
-        });
-        (extended(self.path), if is_row { Some(String::new()) } else { in_row })
     }
 }
 

@@ -5,6 +5,7 @@ mod findings;
 mod geojson;
 mod kind;
 mod levels;
+mod names;
 mod outline;
 mod paging;
 mod rows;
