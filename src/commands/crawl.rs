@@ -37,8 +37,12 @@ pub struct Args {
 }
 
 pub fn run(Args { portals, db, dry_run, options, summary }: Args) -> anyhow::Result<Status> {
-    let targets: Vec<_> =
-        portals.iter().map(|url| options.target(url, portals.len() == 1)).collect::<Result<_, _>>()?;
+    let target = |url: &String| {
+        let address = url.parse().map_err(exit::usage)?;
+        let token = options.access.token_of(&address, portals.len() == 1)?;
+        options.target(address, token)
+    };
+    let targets: Vec<_> = portals.iter().map(target).collect::<Result<_, _>>()?;
     if let Some(owner) = options.access.owner()?
         && !targets.iter().any(|target| owner.covers(&target.address))
     {

@@ -1,6 +1,7 @@
 //! `jhound transform`: reshape JSON with a JOLT spec.
 
 use std::{
+    fs,
     io::{self, BufWriter, IsTerminal, Write},
     path::{Path, PathBuf},
 };
@@ -114,10 +115,13 @@ impl Args {
     fn transform_all(&self, jolt: &Jolt, picked: Sources, out: impl Write) -> io::Result<Status> {
         let (options, read, mut out) = (self.options(), self.read.options(), BufWriter::new(out));
         picked.complaints.iter().for_each(exit::complain);
+        let replaced = self.out.as_ref().and_then(|out| fs::canonicalize(out).ok());
         let mut failed = !picked.complaints.is_empty();
         for source in picked.found {
             let name = source.name().into_owned();
-            let is_replaced = self.out.as_ref().is_some_and(|out| same_file::is_same_file(out, &name).unwrap_or(false));
+            // By name, since opening a pipe to look at it would use it up.
+            let is_replaced =
+                replaced.as_ref().is_some_and(|out| fs::canonicalize(&name).is_ok_and(|path| path == *out));
             let input = source.fetch(read.max_size).map_err(anyhow::Error::from).and_then(|fetched| Ok(fetched?));
             let Ok(input) = input.inspect_err(|error| exit::complain(format_args!("{name}: {error:#}"))) else {
                 failed = true;

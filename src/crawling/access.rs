@@ -31,7 +31,7 @@ impl AccessFlags {
         self.token_for.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose().map_err(usage)
     }
 
-    pub fn secret(&self) -> anyhow::Result<Option<String>> {
+    fn secret(&self) -> anyhow::Result<Option<String>> {
         let Some(path) = &self.token_file else {
             return Ok(env::var_os(TOKEN)
                 .filter(|secret| !secret.is_empty())

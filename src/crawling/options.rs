@@ -115,9 +115,8 @@ pub struct Target {
 }
 
 impl CrawlOptions {
-    /// Checks the options for one portal, making no request. `alone` says that the token was given for no other.
-    pub fn target(&self, url: &str, alone: bool) -> anyhow::Result<Target> {
-        let address = url.parse().map_err(usage)?;
+    /// Checks the options for one portal, making no request.
+    pub fn target(&self, address: Address, token: Option<Token>) -> anyhow::Result<Target> {
         let RunFlags { keep, restart, distributed, connections } = &self.run;
         if *distributed && keep.is_some() {
             return Err(usage(
@@ -138,7 +137,7 @@ impl CrawlOptions {
         };
         let mode =
             if *distributed { Mode::Distributed(connections.unwrap_or(DEFAULT_CONNECTIONS)) } else { Mode::Local };
-        Ok(Target { token: self.access.token_of(&address, alone)?, address, settings, mode, restart: *restart })
+        Ok(Target { token, address, settings, mode, restart: *restart })
     }
 }
 

@@ -400,3 +400,16 @@ fn the_database_and_the_report_lie_beside_the_file() {
     let exist = ["etc/jhound.db", "etc/report", "jhound.db", "report"].map(|name| desk.path(name).exists());
     assert_eq!(exist, [true, true, false, false]);
 }
+
+#[test]
+fn a_token_from_a_pipe_is_read_once_and_a_missing_one_is_no_fault_of_the_file() {
+    let (desk, portal) = (Desk::new(), Portal::start());
+    portal.set_quirks(Quirks { token: Some("piped".into()), ..Quirks::default() });
+    portal.publish(Dataset::new("salaries").private().link("salaries", portal.serve("/s", Reply::json("[1]"))));
+    configure(&desk, "", &[&portal]);
+    let script = ["-c", "echo piped | \"$0\" audit --token-file /dev/stdin", env!("CARGO_BIN_EXE_jhound")];
+    Ran::of(Command::new("sh").args(script).current_dir(desk.path(""))).ends_with(0);
+    assert_eq!(rows(&desk, "jhound.db", "SELECT resource_id FROM resources"), ["salaries"]);
+    let err = desk.run("audit --token-file nowhere").ends_with(3).err;
+    assert!(err.contains("nowhere") && !err.contains("jhound.toml"), "{err}");
+}

@@ -52,8 +52,6 @@ impl Config {
         if let Some(report) = audit.report.as_ref().filter(|report| !audit.no_report && report.is_file()) {
             return Err(exit::usage(format_args!("{} is a file; name a folder for the report", report.display())));
         }
-        // Its faults are not the file's.
-        args.crawl.access.secret()?;
 
         let (is_only, mut portals) = (sections.len() == 1, Vec::<Portal>::new());
         for mut section in sections {
@@ -69,7 +67,12 @@ impl Config {
 
             let mut options = merged(&[&shared, &own], &args.crawl)?;
             let is_alone = choose_token(&mut options.access, &own, &args.crawl.access, &address, is_only)?;
-            let target = options.target(&url, is_alone).map_err(|error| section.mistake(format_args!("{error:#}")))?;
+            let in_file = |error: anyhow::Error| section.mistake(format_args!("{error:#}"));
+            let is_from_flag =
+                args.crawl.access.token_file.is_some() && options.access.token_file == args.crawl.access.token_file;
+            let token = options.access.token_of(&address, is_alone);
+            let token = if is_from_flag { token? } else { token.map_err(in_file)? };
+            let target = options.target(address, token).map_err(in_file)?;
             let waivers =
                 waivers.into_iter().map(|section| waiver(section, &top)).chain(for_all.iter().cloned().map(Ok));
             portals.push(Portal { target, waivers: waivers.collect::<Result<_, _>>()? });
