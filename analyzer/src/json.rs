@@ -89,26 +89,8 @@ fn push_string(text: &mut Vec<u8>, string: &str) -> Result<()> {
 }
 
 #[inline(never)]
-fn push_integer(text: &mut Vec<u8>, number: u64) {
-    /// The digits of each number, and then how many they are. A branch on that would be a coin toss.
-    static SHORT: [[u8; 4]; 1000] = {
-        let (mut all, mut number) = ([[0; 4]; 1000], 0);
-        while number < all.len() {
-            let len = 1 + (number >= 10) as usize + (number >= 100) as usize;
-            let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
-            all[number] = ((digits >> (8 * (3 - len)) | len << 24) as u32).to_le_bytes();
-            number += 1;
-        }
-        all
-    };
-    match usize::try_from(number).ok().and_then(|index| SHORT.get(index)) {
-        Some(digits) => {
-            let end = text.len() + usize::from(digits[3]);
-            text.extend_from_slice(digits);
-            text.truncate(end);
-        }
-        None => text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
-    }
+fn push_digits(text: &mut Vec<u8>, number: u64) {
+    itoa::Buffer::new().format(number).bytes().for_each(|digit| text.push(digit));
 }
 
 /// The methods for what a profile has little or none of.
@@ -146,7 +128,10 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
 
     #[inline(always)]
     fn serialize_u64(self, number: u64) -> Result<()> {
-        push_integer(self.0, number);
+        match number {
+            ..10 => self.0.push(b'0' + number as u8),
+            _ => push_digits(self.0, number),
+        }
         Ok(())
     }
 

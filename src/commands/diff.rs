@@ -31,7 +31,7 @@ pub struct Args {
     old: Option<PathBuf>,
     /// The new version
     new: Option<PathBuf>,
-    /// The old run [default: the one before the new run]
+    /// The old run [default: the one before the new run, passing over trials]
     #[arg(long, value_name = "ID", conflicts_with = "old")]
     from: Option<RunId>,
     /// The new run [default: the latest]

@@ -168,9 +168,7 @@ impl Error {
     pub(crate) fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |error| Self::File { path: path.into(), error }
     }
-}
 
-impl Error {
     /// Whether the system refused memory, which is no fault of the input.
     pub fn is_out_of_memory(&self) -> bool {
         matches!(self, Self::Read(jhound_analyzer::Error::Io(error)) if error.kind() == io::ErrorKind::OutOfMemory)

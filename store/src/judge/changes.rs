@@ -12,7 +12,8 @@ use crate::{
     versions::{Comparison, Located, Members, last_good},
 };
 
-/// What earlier runs saw of all that this one asks for. A resource that is met for the first time was added only if they could not have missed it.
+/// What earlier runs saw of all that this one asks for. A resource that is met for the first time was added only if
+/// they could not have missed it.
 #[derive(Debug, Clone, Copy, Deserialize)]
 pub(super) struct Earlier {
     saw_public: bool,
