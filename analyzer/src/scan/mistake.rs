@@ -48,7 +48,7 @@ pub enum Mistake {
     UnfinishedLine,
     #[error("the text stops before its value ends")]
     Truncated,
-    #[error("there is nothing, or only white space")]
+    #[error("there is nothing, or only white space; check what wrote it")]
     Empty,
     #[error("a byte that does not fit the encoding")]
     BadEncoding,
