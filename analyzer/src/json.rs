@@ -9,13 +9,7 @@ use serde::{
 };
 use serde_json::{Error, Result};
 
-use crate::{
-    Outcome, Profile,
-    lanes::{mask, string_stops},
-};
-
-/// More than any of jhound's own names needs.
-const ROOM: usize = 48;
+use crate::{Outcome, Profile, lanes::is_verbatim};
 
 impl Profile {
     /// The profile as one line of JSON.
@@ -37,60 +31,84 @@ impl Outcome<Profile> {
 }
 
 fn write(value: &impl Serialize, text: &mut Vec<u8>) {
-    value.serialize(Writer::<false>(text)).expect("a profile has only types that JSON has");
+    let mut stage = Stage { room: [0; _], len: 0, text };
+    value.serialize(Writer::<false>(&mut stage)).expect("a profile has only types that JSON has");
+    stage.flushed();
 }
 
-struct Writer<'a, const IS_KEY: bool>(&'a mut Vec<u8>);
+/// Text on its way to a vector. Unlike a `BufWriter`, it takes several parts for one check of its room.
+struct Stage<'t> {
+    room: [u8; Stage::FULL + Stage::LONGEST],
+    len: usize,
+    text: &'t mut Vec<u8>,
+}
 
-impl<'a, const IS_KEY: bool> Writer<'a, IS_KEY> {
+impl Stage<'_> {
+    const FULL: usize = 2048;
+    /// The most that is pushed at once.
+    const LONGEST: usize = 256;
+
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, parts: [&[u8]; N]) {
+        let mut at = self.len;
+        if at > Self::FULL {
+            self.flushed();
+            at = 0;
+        }
+        for part in parts {
+            self.room[at..at + part.len()].copy_from_slice(part);
+            at += part.len();
+        }
+        self.len = at;
+    }
+
+    #[inline(never)]
+    fn push_digits(&mut self, number: u64) {
+        let Ok(short @ ..10_000) = u32::try_from(number) else {
+            return self.push([itoa::Buffer::new().format(number).as_bytes()]);
+        };
+        // Nearly every count is this short, and a branch on its length would be a coin toss. 103 / 1024 is a tenth.
+        let pairs = (short / 100) | (short % 100) << 16;
+        let tens = (pairs * 103) >> 10 & 0x000f_000f;
+        let digits = tens | (pairs - tens * 10) << 8;
+        let zeros = (digits | 1 << 24).trailing_zeros() / 8;
+        self.push([&((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes()]);
+        self.len -= zeros as usize;
+    }
+
+    #[inline(never)]
+    fn push_string(&mut self, string: &str) -> Result<()> {
+        if string.len() > Self::LONGEST - 2 || !is_verbatim(string.as_bytes()) {
+            return serde_json::to_writer(self.flushed(), string);
+        }
+        self.push([b"\"", string.as_bytes(), b"\""]);
+        Ok(())
+    }
+
+    #[cold]
+    fn flushed(&mut self) -> &mut Vec<u8> {
+        self.text.extend_from_slice(&self.room[..std::mem::take(&mut self.len)]);
+        self.text
+    }
+}
+
+struct Writer<'a, 't, const IS_KEY: bool>(&'a mut Stage<'t>);
+
+impl<'a, 't, const IS_KEY: bool> Writer<'a, 't, IS_KEY> {
     fn through_serde_json(self, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        serde_json::to_writer(self.0, value)
+        serde_json::to_writer(self.0.flushed(), value)
     }
 
     #[inline(always)]
     fn copy(self, text: &str) -> Result<()> {
-        self.0.extend_from_slice(text.as_bytes());
+        self.0.push([text.as_bytes()]);
         Ok(())
     }
 
     #[inline(always)]
-    fn open(self, brackets: &[u8; 2]) -> Result<Container<'a>> {
-        Ok(Container { start: self.0.len(), text: self.0, brackets: *brackets })
+    fn open(self, brackets: &[u8; 2]) -> Result<Container<'a, 't>> {
+        Ok(Container { start: self.0.text.len() + self.0.len, stage: self.0, brackets: *brackets })
     }
-}
-
-/// Appends several parts for one check of capacity, and lets `look` see them with spaces after them.
-#[inline(always)]
-fn with_room<T>(text: &mut Vec<u8>, parts: [&[u8]; 3], look: impl FnOnce(&[u8; ROOM]) -> T) -> T {
-    let start = text.len();
-    text.extend_from_slice(&[b' '; ROOM]);
-    let (room, mut len) = (text.last_chunk_mut().expect("it was just added"), 0);
-    for part in parts {
-        room[len..len + part.len()].copy_from_slice(part);
-        len += part.len();
-    }
-    let seen = look(room);
-    text.truncate(start + len);
-    seen
-}
-
-#[inline(never)]
-fn push_string(text: &mut Vec<u8>, string: &str) -> Result<()> {
-    let start = text.len();
-    if string.len() <= ROOM - 2 {
-        // Searched where it lands, since there the end needs no care. Its own quotes are two stops.
-        let stops = with_room(text, [b"\"", string.as_bytes(), b"\""], |room| mask::<3>(room, string_stops));
-        if stops == 1 | 2 << string.len() {
-            return Ok(());
-        }
-        text.truncate(start);
-    }
-    serde_json::to_writer(text, string)
-}
-
-#[inline(never)]
-fn push_digits(text: &mut Vec<u8>, number: u64) {
-    itoa::Buffer::new().format(number).bytes().for_each(|digit| text.push(digit));
 }
 
 /// The methods for what a profile has little or none of.
@@ -102,35 +120,36 @@ macro_rules! through_serde_json {
     };
 }
 
-impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
+impl<'a, 't, const IS_KEY: bool> Serializer for Writer<'a, 't, IS_KEY> {
     type Ok = ();
     type Error = Error;
-    type SerializeSeq = Container<'a>;
-    type SerializeTuple = Container<'a>;
-    type SerializeMap = Container<'a>;
-    type SerializeStruct = Container<'a>;
+    type SerializeSeq = Container<'a, 't>;
+    type SerializeTuple = Container<'a, 't>;
+    type SerializeMap = Container<'a, 't>;
+    type SerializeStruct = Container<'a, 't>;
     type SerializeTupleStruct = Impossible<(), Error>;
     type SerializeTupleVariant = Impossible<(), Error>;
     type SerializeStructVariant = Impossible<(), Error>;
 
     through_serde_json! {
         serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64) serialize_u8(u8) serialize_u16(u16)
-        serialize_f32(f32) serialize_char(char) serialize_bytes(&[u8])
+        serialize_f32(f32) serialize_char(char)
     }
 
     #[inline(always)]
     fn serialize_str(self, text: &str) -> Result<()> {
         if !IS_KEY {
-            return push_string(self.0, text);
+            return self.0.push_string(text);
         }
-        with_room(self.0, [b",\"", text.as_bytes(), b"\":"], |_| Ok(()))
+        self.0.push([b",\"", text.as_bytes(), b"\":"]);
+        Ok(())
     }
 
     #[inline(always)]
     fn serialize_u64(self, number: u64) -> Result<()> {
         match number {
-            ..10 => self.0.push(b'0' + number as u8),
-            _ => push_digits(self.0, number),
+            ..10 => self.0.push([&[b'0' + number as u8]]),
+            _ => self.0.push_digits(number),
         }
         Ok(())
     }
@@ -165,31 +184,46 @@ impl<'a, const IS_KEY: bool> Serializer for Writer<'a, IS_KEY> {
         self.serialize_unit()
     }
 
+    #[inline]
     fn serialize_unit_variant(self, _: &str, _: u32, name: &str) -> Result<()> {
-        with_room(self.0, [b"\"", name.as_bytes(), b"\""], |_| Ok(()))
+        self.0.push([b"\"", name.as_bytes(), b"\""]);
+        Ok(())
     }
 
-    /// A [`Decimal`](crate::Decimal), whose raw digits only `serde_json` can reach.
+    /// This has a [`Decimal`](crate::Decimal) give its digits as bytes, where `serde_json` must parse them first.
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+
+    fn serialize_bytes(self, digits: &[u8]) -> Result<()> {
+        if digits.len() > Stage::LONGEST {
+            self.0.flushed().extend(digits)
+        } else {
+            self.0.push([digits])
+        }
+        Ok(())
+    }
+
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result<()> {
-        self.through_serde_json(value)
+        value.serialize(self)
     }
 
     #[inline]
-    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a>> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a, 't>> {
         self.open(b"[]")
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Container<'a>> {
+    fn serialize_tuple(self, _: usize) -> Result<Container<'a, 't>> {
         self.open(b"[]")
     }
 
     #[inline]
-    fn serialize_map(self, _: Option<usize>) -> Result<Container<'a>> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Container<'a, 't>> {
         self.open(b"{}")
     }
 
     #[inline]
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Container<'a>> {
+    fn serialize_struct(self, _: &str, _: usize) -> Result<Container<'a, 't>> {
         self.open(b"{}")
     }
 
@@ -215,32 +249,35 @@ fn unsupported<T>(name: &str) -> Result<T> {
 }
 
 /// Writes a comma before each member or item, and in the end turns the first into the opening bracket.
-struct Container<'a> {
-    text: &'a mut Vec<u8>,
+struct Container<'a, 't> {
+    stage: &'a mut Stage<'t>,
     start: usize,
     brackets: [u8; 2],
 }
 
-impl Container<'_> {
+impl Container<'_, '_> {
     #[inline(always)]
     fn push_item(&mut self, item: &(impl Serialize + ?Sized)) -> Result<()> {
-        self.text.push(b',');
-        item.serialize(Writer::<false>(self.text))
+        self.stage.push([b","]);
+        item.serialize(Writer::<false>(self.stage))
     }
 
+    #[inline]
     fn close(self) -> Result<()> {
-        match self.text.get_mut(self.start) {
-            Some(comma) => *comma = self.brackets[0],
-            None => self.text.push(self.brackets[0]),
+        let (Stage { room, len, text }, [opening, closing]) = (&mut *self.stage, self.brackets);
+        match self.start.checked_sub(text.len()) {
+            None => text[self.start] = opening,
+            Some(staged) if staged < *len => room[staged] = opening,
+            Some(_) => self.stage.push([&[opening]]),
         }
-        self.text.push(self.brackets[1]);
+        self.stage.push([&[closing]]);
         Ok(())
     }
 }
 
 macro_rules! container {
     ($trait:ident { $($methods:item)* }) => {
-        impl $trait for Container<'_> {
+        impl $trait for Container<'_, '_> {
             type Ok = ();
             type Error = Error;
 
@@ -274,11 +311,11 @@ container!(SerializeStruct {
 
 container!(SerializeMap {
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        key.serialize(Writer::<true>(self.text))
+        key.serialize(Writer::<true>(self.stage))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        value.serialize(Writer::<false>(self.text))
+        value.serialize(Writer::<false>(self.stage))
     }
 
     fn serialize_entry<K: Serialize + ?Sized, V: Serialize + ?Sized>(&mut self, key: &K, value: &V) -> Result<()> {

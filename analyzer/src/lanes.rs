@@ -1,6 +1,7 @@
 //! Sixteen bytes at a time, in safe code, with the vectors that every x86-64 and ARM64 processor has.
 
-use wide::{i8x16, u8x16};
+use simdutf8::basic::from_utf8;
+use wide::{bytemuck::cast, i8x16, u8x16};
 
 /// Zero bytes after any text that is read in blocks. They spare the loops a test for the end, and since JSON allows a
 /// NUL nowhere, they stop every token.
@@ -79,15 +80,23 @@ pub(crate) fn string_stops(lanes: u8x16) -> u32 {
     (is_low.cast_unsigned() | lanes.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
 }
 
-/// Whether text can stand between quotes with no escape. It needs no padding.
-#[inline(never)]
+/// Whether text can stand between quotes with no escape. It needs no padding: its last bytes are looked at twice.
+#[inline]
 pub(crate) fn is_verbatim(text: &[u8]) -> bool {
-    const ESCAPED: [bool; 256] = byte_set(b"\"\\");
+    let last: [u8; 16] = match (text.last_chunk(), ends::<8>(text), ends::<4>(text), text) {
+        (Some(last), ..) => *last,
+        (_, Some(ends), ..) => cast(ends),
+        (_, _, Some(ends), _) => cast([ends; 2]),
+        (.., [first, .., last] | [first @ last]) => cast([[*first, text[text.len() / 2], *last, *last]; 4]),
+        (.., []) => return true,
+    };
     let is_plain = |chunk: &[u8; 16]| string_stops(vector(chunk, 0)) == 0;
-    match text.last_chunk() {
-        Some(last) => is_plain(last) && text.as_chunks().0.iter().all(is_plain),
-        None => text.iter().all(|&byte| byte >= b' ' && !ESCAPED[usize::from(byte)]),
-    }
+    is_plain(&last) && text.as_chunks().0.iter().all(is_plain)
+}
+
+#[inline(always)]
+fn ends<const N: usize>(text: &[u8]) -> Option<[[u8; N]; 2]> {
+    Some([*text.first_chunk()?, *text.last_chunk()?])
 }
 
 /// Text that is followed by 64 readable bytes, whatever they hold.
@@ -133,6 +142,12 @@ impl<'a> Padded<'a> {
     #[inline(always)]
     pub(crate) fn text(self) -> &'a [u8] {
         &self.bytes[self.start..self.start + self.len]
+    }
+
+    /// Empty if it is not UTF-8. A whole block is checked faster than a few bytes are.
+    pub(crate) fn as_str(self) -> &'a str {
+        let in_front = from_utf8(self.front).ok().and_then(|front| front.get(..self.len));
+        in_front.unwrap_or_else(|| from_utf8(self.text()).unwrap_or_default())
     }
 
     /// The text and all that follows it. A slice passes to a function in registers, where all of this would not.

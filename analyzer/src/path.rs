@@ -2,13 +2,16 @@
 
 use std::{fmt, str::FromStr};
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
+
+use crate::lanes::byte_set;
 
 /// One step from a container to a value in it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Step {
     /// A member of an object: `.name` or `["odd.name"]`.
-    Key(Box<str>),
+    Key(CompactString),
     /// Every item of an array: `[]`.
     Item,
     /// Every entry of a map: `.*`.
@@ -43,7 +46,8 @@ fn push_name(path: &mut String, name: &str) {
 }
 
 fn needs_brackets(key: &str) -> bool {
-    let is_word = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() | (byte == b'_'));
+    const PLAIN: [bool; 256] = byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
+    let is_word = !key.is_empty() && key.bytes().all(|byte| PLAIN[usize::from(byte)]);
     !is_word
         && (matches!(key, "" | "*")
             || key.trim().len() != key.len()

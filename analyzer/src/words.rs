@@ -4,7 +4,7 @@ use std::io;
 
 /// A whole number with grouped digits.
 pub fn count(number: u64) -> String {
-    let mut digits = number.to_string();
+    let mut digits = itoa::Buffer::new().format(number).to_owned();
     for at in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
         digits.insert(at, ',');
     }
@@ -20,7 +20,7 @@ pub fn plural(number: u64, noun: &str) -> String {
         None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => (noun, "es"),
         None => (noun, "s"),
     };
-    format!("{} {stem}{ending}", count(number))
+    [&count(number), " ", stem, ending].concat()
 }
 
 /// A share in whole per cent that says `0%` only of none and `100%` only of all.

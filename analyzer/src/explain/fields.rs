@@ -67,7 +67,7 @@ impl<'a> Listing<'a> {
         };
         let mut stretches = Vec::new();
         for &id in row_nodes.iter().filter(|&&id| tree[id].place.is_row && row_count > 1) {
-            let own: Vec<u64> = tally.stretches.of(tree, id).collect();
+            let own = tally.stretches.of(tree, id);
             stretches.resize(own.len(), 0);
             stretches.iter_mut().zip(own).for_each(|(all, own)| *all += own);
         }
@@ -102,7 +102,7 @@ impl<'a> Listing<'a> {
     fn fill(&self, field: &mut Field, entry: &Entry, scratch: &mut summary::Scratch) -> Result<(), Error> {
         let (tree, node) = (self.outline.tree, &self.outline.tree[entry.id]);
         if entry.is_row {
-            field.name = (node.value_count() > node.count(Type::Object)).then(|| "value".to_owned());
+            field.name = (node.value_count() > node.count(Type::Object)).then(|| "value".into());
         }
         let present_rows = field.name.as_ref().map(|_| match () {
             () if self.rows_are_records => node.counts.present,
@@ -128,17 +128,20 @@ impl<'a> Listing<'a> {
     }
 
     fn missing(&self, id: NodeId) -> Vec<u64> {
-        let by_stretch = self.stretches.iter().zip(self.tally.stretches.of(self.outline.tree, id));
-        let missing = by_stretch.filter(|(rows, _)| **rows > 0).map(|(rows, filled)| rows.saturating_sub(filled));
         let node = &self.outline.tree[id];
         if node.counts.present_rows == self.row_count && !node.seen(Type::Null).any() {
             return Vec::new();
         }
-        Some(missing.collect::<Vec<_>>()).filter(|missing| missing.iter().any(|&rows| rows > 0)).unwrap_or_default()
+        let by_stretch = self.stretches.iter().zip(self.tally.stretches.of(self.outline.tree, id));
+        let mut missing = Vec::with_capacity(self.stretches.len());
+        missing.extend(by_stretch.filter(|(rows, _)| **rows > 0).map(|(rows, filled)| rows.saturating_sub(filled)));
+        if missing.iter().any(|&rows| rows > 0) { missing } else { Vec::new() }
     }
 
     pub(super) fn stretches(&self) -> Vec<u64> {
-        self.stretches.iter().copied().filter(|&rows| rows > 0).collect()
+        let mut stretches = self.stretches.clone();
+        stretches.retain(|&rows| rows > 0);
+        stretches
     }
 
     fn holders(&self, id: NodeId) -> u64 {

@@ -1,6 +1,7 @@
 //! The rules that a document's counts can break.
 
-use std::collections::BTreeMap;
+use compact_str::CompactString;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{fields::Listing, summary::placeholders};
 use crate::{
@@ -182,14 +183,12 @@ impl Drafts {
         }
         let of_all = |seen: Seen, what: &'static str| {
             move || match (seen.count, all) {
-                (1, 1) => format!("one string is {what}"),
-                (count, all) if count == all => format!("all {} are {what}", plural(all, "string")),
-                (count, all) => format!(
-                    "{} of {} {} {what}",
-                    words::count(count),
-                    plural(all, "string"),
-                    if count == 1 { "is" } else { "are" }
-                ),
+                (1, 1) => ["one string is ", what].concat(),
+                (count, all) if count == all => ["all ", &plural(all, "string"), " are ", what].concat(),
+                (count, all) => {
+                    let verb = if count == 1 { " is " } else { " are " };
+                    [&words::count(count), " of ", &plural(all, "string"), verb, what].concat()
+                }
             }
         };
         self.add(Rule::EmptyStrings, path, empty, of_all(empty, "empty"));
@@ -249,9 +248,10 @@ impl Drafts {
         if !keys.clone().any(|(_, key, _)| key.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii())) {
             return;
         }
-        let mut first_spellings = BTreeMap::new();
+        let mut first_spellings = HashMap::with_capacity(tree.listed());
         for (node, key, field) in keys {
-            let first = *first_spellings.entry((node.place.parent, key.to_lowercase())).or_insert(key);
+            let first =
+                *first_spellings.entry((node.place.parent, CompactString::from_str_to_lowercase(key))).or_insert(key);
             if first != key {
                 self.add(Rule::KeysDifferByCase, Some(&field.path), node.all_values(), || format!("{key} and {first}"));
             }
@@ -264,10 +264,11 @@ fn names_a_code(path: &str) -> bool {
     const AT_AN_END: [&str; 13] =
         ["zip", "postal", "phone", "tel", "fax", "code", "cod", "fips", "isbn", "plz", "geoid", "version", "number"];
     let name = path.rsplit('.').next().unwrap_or(path);
+    let lower = || name.bytes().map(|byte| byte.to_ascii_lowercase());
+    // `number_of_beds` is a count.
     let is_at_an_end = |word: &str| {
-        let ends = [name.get(..word.len()), name.len().checked_sub(word.len()).and_then(|at| name.get(at..))];
-        // `number_of_beds` is a count.
-        ends.into_iter().skip(usize::from(word == "number")).flatten().any(|end| end.eq_ignore_ascii_case(word))
+        (word != "number" && lower().take(word.len()).eq(word.bytes()))
+            || lower().rev().take(word.len()).eq(word.bytes().rev())
     };
     let is_an_id = name == "id" || name.starts_with("id_") || ["_id", "Id", "ID"].iter().any(|end| name.ends_with(end));
     is_an_id || AT_AN_END.into_iter().any(is_at_an_end)

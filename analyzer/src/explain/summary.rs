@@ -1,7 +1,5 @@
 //! The figures of one field's strings and numbers.
 
-use serde_json::value::RawValue;
-
 use super::outline::Outline;
 use crate::{
     Bin, Common, Decimal, Error, Field, NumberFigures, Spread, StringFigures, Type,
@@ -57,11 +55,9 @@ pub(super) fn add_figures(
             _ => EXAMPLES,
         };
         field.commonest.reserve_exact(wanted);
-        for (count, index) in scratch.commonest(sample, wanted) {
-            let Sampled { offset, number, .. } = sample[index];
-            let kind = if number.is_nan() { Type::String } else { Type::Number };
-            let value = outline.document.scalar_at(offset, LONGEST_SHOWN)?;
-            field.commonest.push(Common { kind, value, count: count.into() });
+        for (count, offset) in scratch.commonest(sample, wanted) {
+            let (kind, value) = outline.document.scalar_at(offset, LONGEST_SHOWN)?;
+            field.commonest.push(Common { kind, value, count });
         }
     }
     Ok(())
@@ -72,11 +68,9 @@ impl Scratch {
     #[inline(never)]
     fn count(&mut self, sample: &[Sampled]) -> usize {
         let mask = (sample.len() * 4).next_power_of_two() - 1;
-        self.slots.clear();
-        self.slots.resize(mask + 1, u32::MAX);
-        self.counts.clear();
-        self.counts.resize(sample.len(), 0);
-        let (slots, counts) = (&mut self.slots[..=mask], &mut self.counts[..sample.len()]);
+        refill(&mut self.slots, mask + 1, u32::MAX);
+        refill(&mut self.counts, sample.len(), 0);
+        let (slots, counts, mut distinct) = (&mut self.slots[..=mask], &mut self.counts[..sample.len()], 0);
         for (index, value) in sample.iter().enumerate() {
             let mut at = value.hash as usize & mask;
             // A free slot leads to the value itself. New or known is a coin toss, so both take the same steps.
@@ -88,28 +82,40 @@ impl Scratch {
             };
             slots[at] = first as u32;
             counts[first] += 1;
+            distinct += usize::from(first == index);
         }
-        counts.iter().filter(|&&count| count > 0).count()
+        distinct
     }
 
-    /// The counts and indices of the commonest counted values. Of equals, the first in the text wins.
+    /// The counts and offsets of the commonest counted values. Of equals, the first in the text wins.
     #[inline(never)]
-    fn commonest(&self, sample: &[Sampled], wanted: usize) -> impl Iterator<Item = (u32, usize)> + use<> {
-        // One number for all three, so that one comparison orders them.
-        let mut best = [0u128; FEW];
-        for (index, (&count, value)) in self.counts.iter().zip(sample).enumerate() {
-            let mut entry = u128::from(count) << 96 | u128::from(!value.offset) << 32 | index as u128;
+    fn commonest(&self, sample: &[Sampled], wanted: usize) -> impl Iterator<Item = (u64, u64)> + use<> {
+        // One number for both, so that one comparison orders them.
+        let (mut best, mut held, mut worst) = ([0u128; FEW + 1], 0, u128::from(u64::MAX));
+        for (&count, value) in self.counts.iter().zip(sample) {
+            let entry = u128::from(count) << 64 | u128::from(!value.offset);
             // An insertion into the few best so far, which nearly every value fails at once.
-            if entry > best[wanted.saturating_sub(1)] {
-                best[..wanted].iter_mut().for_each(|held| (*held, entry) = (entry.max(*held), entry.min(*held)));
+            if entry > worst {
+                let mut at = held;
+                while at > 0 && best[at - 1] < entry {
+                    (best[at], at) = (best[at - 1], at - 1);
+                }
+                (best[at], held) = (entry, wanted.min(held + 1));
+                worst = worst.max(best[wanted - 1]);
             }
         }
-        best.into_iter().take(wanted).map(|entry| ((entry >> 96) as u32, entry as u32 as usize))
+        best.into_iter().take(wanted).map(|entry| ((entry >> 64) as u64, !entry as u64))
     }
 }
 
+fn refill(room: &mut Vec<u32>, len: usize, value: u32) {
+    room.clear();
+    room.reserve(len.max(1024));
+    room.resize(len, value);
+}
+
 fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> NumberFigures {
-    let decimal = |spelling: &str| RawValue::from_string(spelling.into()).ok().map(Decimal);
+    let decimal = |spelling: &str| Some(Decimal(spelling.into()));
     let [min, max] = numbers.range(None).filter(|_| shows_values).map_or([None, None], |range| range.map(decimal));
     NumberFigures {
         integers: numbers.integers,
@@ -130,7 +136,7 @@ fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Opti
     let flip = |bits: i64| bits ^ ((bits >> 63).cast_unsigned() >> 1).cast_signed();
     let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
     keys.clear();
-    keys.reserve(sample.len());
+    keys.reserve(sample.len().max(256));
     keys.extend(
         sample.iter().filter(|value| value.number.is_finite()).map(|value| flip(value.number.to_bits().cast_signed())),
     );

@@ -10,10 +10,9 @@ use std::{
     },
 };
 
+use super::held::{Held, SMALL_FILE};
 use crate::{Error, Failure, lanes::PADDING};
 
-/// A file up to this size is read in one call.
-const SMALL_FILE: u64 = 256 << 10;
 /// A stream up to this size never touches the disk.
 pub(crate) const SMALL_STREAM: usize = 1 << 20;
 const SPOOL_STEP: usize = 256 << 10;
@@ -22,20 +21,14 @@ const SPOOL_STEP: usize = 256 << 10;
 pub(super) type Blame = fn(io::Error) -> Error;
 
 pub(crate) enum Bytes {
-    /// Followed by [`PADDING`] zeros, so that they can be scanned where they are.
-    Memory(Vec<u8>),
-    File {
-        file: File,
-        len: u64,
-    },
+    Memory(Held),
+    File { file: File, len: u64 },
     Spool(Box<Spool>),
 }
 
 impl Bytes {
-    pub(super) fn memory(mut bytes: Vec<u8>) -> Self {
-        bytes.reserve_exact(PADDING);
-        bytes.extend([0; PADDING]);
-        Self::Memory(bytes)
+    pub(super) fn memory(bytes: Vec<u8>) -> Self {
+        Self::Memory(Held::new(bytes))
     }
 
     pub(super) fn from_file(file: File) -> Result<Self, Error> {
@@ -43,10 +36,8 @@ impl Bytes {
         match metadata.len() {
             // Pipes and the files of /proc report no size.
             len if len == 0 || !metadata.is_file() => Self::from_stream(Box::new(file)),
-            len @ ..=SMALL_FILE => {
-                let mut padded = vec![0; len as usize + PADDING];
-                read_at(&file, &mut padded[..len as usize], 0)?;
-                Ok(Self::Memory(padded))
+            len if len <= SMALL_FILE as u64 => {
+                Ok(Self::Memory(Held::filled(len as usize, |room| read_at(&file, room, 0))?))
             }
             len => Ok(Self::File { file, len }),
         }
@@ -87,14 +78,14 @@ impl Bytes {
     /// Fills the buffer, unless the bytes end first. Then [`Self::len`] says whether they ended well.
     pub(crate) fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let available = match self {
-            Self::Memory(padded) => (padded.len() - PADDING) as u64,
+            Self::Memory(held) => held.len() as u64,
             Self::File { len, .. } => *len,
             Self::Spool(spool) => spool.fill_to(offset + buffer.len() as u64),
         };
         let count = available.saturating_sub(offset).min(buffer.len() as u64) as usize;
         match self {
             _ if count == 0 => {}
-            Self::Memory(bytes) => buffer[..count].copy_from_slice(&bytes[offset as usize..][..count]),
+            Self::Memory(held) => buffer[..count].copy_from_slice(&held.padded_rest(offset)[..count]),
             Self::File { file, .. } => read_at(file, &mut buffer[..count], offset)?,
             Self::Spool(spool) => read_at(&spool.file, &mut buffer[..count], offset)?,
         }
@@ -103,8 +94,7 @@ impl Bytes {
 
     /// Everything from an offset on, and the padding, if it is in memory.
     pub(crate) fn padded_rest(&self, offset: u64) -> Option<&[u8]> {
-        let Self::Memory(padded) = self else { return None };
-        Some(&padded[offset.min((padded.len() - PADDING) as u64) as usize..])
+        if let Self::Memory(held) = self { Some(held.padded_rest(offset)) } else { None }
     }
 
     /// At most `len` bytes.
@@ -121,7 +111,7 @@ impl Bytes {
     /// The length, unless a stream would have to be read to learn it. It then passes [`SMALL_STREAM`].
     pub(crate) fn known_len(&self) -> Option<u64> {
         match self {
-            Self::Memory(padded) => Some((padded.len() - PADDING) as u64),
+            Self::Memory(held) => Some(held.len() as u64),
             Self::File { len, .. } => Some(*len),
             Self::Spool(_) => None,
         }

@@ -4,6 +4,7 @@ mod bytes;
 mod decode;
 mod document;
 mod folder;
+mod held;
 mod names;
 mod sniff;
 mod unpack;

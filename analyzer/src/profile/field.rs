@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use serde_json::value::RawValue;
 
 use super::{Counts, Type};
@@ -118,13 +119,14 @@ pub struct NumberFigures {
 }
 
 /// A number as the document spells it, with every digit.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Decimal(pub(crate) Box<RawValue>);
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(from = "Box<RawValue>")]
+pub struct Decimal(pub(crate) CompactString);
 
 impl Decimal {
     /// The spelling.
     pub fn as_str(&self) -> &str {
-        self.0.get()
+        &self.0
     }
 
     /// The nearest double.
@@ -133,9 +135,18 @@ impl Decimal {
     }
 }
 
-impl PartialEq for Decimal {
-    fn eq(&self, other: &Self) -> bool {
-        self.as_str() == other.as_str()
+impl From<Box<RawValue>> for Decimal {
+    fn from(number: Box<RawValue>) -> Self {
+        Self(number.get().into())
+    }
+}
+
+impl Serialize for Decimal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return serializer.serialize_bytes(self.0.as_bytes());
+        }
+        serde_json::from_str::<&RawValue>(&self.0).map_err(S::Error::custom)?.serialize(serializer)
     }
 }
 
@@ -245,7 +256,7 @@ pub struct Common {
     #[serde(rename = "type")]
     pub kind: Type,
     /// Its text. A long one is cut and ends in `…`.
-    pub value: String,
+    pub value: CompactString,
     /// How often it stands in the sample.
     pub count: u64,
 }

@@ -252,6 +252,10 @@ impl Grammar {
                             at += 1;
                             if item != resent_key {
                                 visit!(visitor.key(window.text(item + 1, end, escaped)));
+                                if visitor.wants_pause() {
+                                    sent_key = item;
+                                    halt!(Halt::Stopped);
+                                }
                             }
                         }
                     }

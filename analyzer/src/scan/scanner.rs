@@ -23,7 +23,7 @@ const WINDOW_AFTER_JUMP: usize = 512;
 pub(crate) enum Pause {
     /// The text is over.
     End,
-    /// At the item that the [`Stop`] asked for.
+    /// At the item that the [`Stop`] or the visitor asked for.
     Stopped,
     /// Before the bracket that closes the [`Stop`]'s floor.
     AtFloor,

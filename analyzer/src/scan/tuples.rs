@@ -9,7 +9,7 @@ use memchr::memchr2;
 use wide::{bytemuck::cast, u8x16};
 
 use super::{lexer::next_byte, span::NumberSpan};
-use crate::lanes::{Reach, block, fold, non_digits, places_of, vector};
+use crate::lanes::{Reach, block, digits, fold, keep_32, non_digits, places_of, vector};
 
 /// A run of arrays of two or three plain numbers that all have one length.
 #[derive(Clone, Copy)]
@@ -139,16 +139,15 @@ impl Shape {
         *room = tuple.numbers;
         // A shape with a line end in it would not hold for JSON Lines.
         if len <= LONGEST && memchr2(b'\n', b'\r', &text[..len]).is_none() {
-            let (mut least, mut leeway) = ([0; LONGEST], [u8::MAX; LONGEST]);
-            least[..len].copy_from_slice(&text[..len]);
-            leeway[..len].fill(0);
-            for number in &tuple.numbers[..tuple.width] {
-                for at in (number.digits_start()..number.end()).filter(|&at| text[at] != b'.') {
-                    (least[at], leeway[at]) = (b'0', 9);
-                }
-                if number.whole_digits() > 1 {
-                    (least[number.digits_start()], leeway[number.digits_start()]) = (b'1', 8);
-                }
+            let (mut least, mut leeway) = ([u8x16::default(); VECTORS], [u8x16::default(); VECTORS]);
+            for index in 0..VECTORS {
+                let (lanes, past) = (vector(text, 16 * index), !vector(keep_32(len.saturating_sub(16 * index)), 0));
+                least[index] = digits(lanes).select(u8x16::splat(b'0'), lanes);
+                leeway[index] = digits(lanes) & u8x16::splat(9) | past;
+            }
+            let (mut least, mut leeway): ([u8; LONGEST], [u8; LONGEST]) = (cast(least), cast(leeway));
+            for number in tuple.numbers[..tuple.width].iter().filter(|number| number.whole_digits() > 1) {
+                (least[number.digits_start()], leeway[number.digits_start()]) = (b'1', 8);
             }
             *self = Self { least: cast(least), leeway: cast(leeway), tuple };
         }

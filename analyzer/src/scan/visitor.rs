@@ -84,6 +84,13 @@ pub trait Visitor {
     #[doc(hidden)]
     fn tuples(&mut self, tuples: Tuples<'_>) {}
 
+    /// Whether the scan should pause after the key that was just given.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn wants_pause(&self) -> bool {
+        false
+    }
+
     /// How many times the usual size each window should be.
     #[doc(hidden)]
     fn windows_wanted(&self) -> usize {

@@ -41,7 +41,9 @@ fn run(pass: &mut Pass<'_>) -> Result<Flow> {
         // A short stretch first: it shows most maps, and which container is worth sharing out.
         let offset = pass.scanner.position().offset;
         let stretch = if offset < piece / 8 { piece / 8 } else { piece / 4 }.max(1);
-        let mut flow = pass.take_piece(None, Stop { offset: offset + stretch, depth: any_depth, floor: 0 })?;
+        let stop = Stop { offset: offset + stretch, depth: any_depth, floor: 0 };
+        let guesses_maps = pass.walker.plan.guesses_maps && pass.layout != Layout::Lines;
+        let mut flow = if guesses_maps { pass.take_opening(stop) } else { pass.take_piece(None, stop) }?;
         let offset = pass.scanner.position().offset;
         if let (Flow::Onward, Some(anchor)) = (flow, Anchor::choose(&pass.walker, pass.layout, offset, piece)) {
             let start = pass.walker.frames.all()[anchor.depth].start;

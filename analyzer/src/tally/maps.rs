@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Children, Node, NodeId, Plan, Tree,
+    key_shape::KeyShape,
     tree::{BARE_RECORD_HASH, ROOT_HASH, Way},
 };
 use crate::{Step, Type};
@@ -11,6 +12,8 @@ use crate::{Step, Type};
 /// How much of the text has been seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sight {
+    /// Enough for a guess.
+    Glimpse,
     Part,
     Whole,
 }
@@ -29,10 +32,17 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
         } else if children.of(id).len() >= FEWEST_KEYS && !place.is_map && !is_on_the_way_to_rows {
             let keys =
                 children.of(id).iter().filter(|&&key| tree[key].key().is_some() && tree.bare_records != Some(key));
-            let object =
-                Candidate { tree, children: &children, id, keys: keys.map(|&key| (key, &tree[key])).collect() };
+            let mut object =
+                Candidate { tree, children: &children, id, keys: Vec::with_capacity(children.of(id).len()) };
+            object.keys.extend(keys.map(|&key| (key, &tree[key])));
             // One object with many keys may be the first of many with the same: wait and see, while there is room.
-            let is_too_early = sight == Sight::Part && !is_full && place.repeats && tree[id].count(Type::Object) < 3;
+            let is_too_early = match sight {
+                Sight::Glimpse => {
+                    place.repeats || object.keys.len() < GLIMPSED_KEYS || object.share(KeyShape::is_data) < 1.0
+                }
+                Sight::Part => !is_full && place.repeats && tree[id].count(Type::Object) < 3,
+                Sight::Whole => false,
+            };
             if !is_too_early && object.is_map(sight) {
                 is_inside[id.index()] = true;
                 found.push(id);
@@ -70,6 +80,8 @@ fn add_to_plan(tree: &Tree, maps: &BTreeSet<NodeId>, planned: &mut BTreeSet<u64>
 }
 
 const FEWEST_KEYS: usize = 3;
+/// An object that starts with so many ids or codes is worth a guess.
+pub(super) const GLIMPSED_KEYS: usize = 32;
 
 struct Candidate<'a> {
     tree: &'a Tree,
@@ -185,44 +197,5 @@ impl Candidate<'_> {
             self.keys.iter().filter(|key| fields(key).any(|other| other == field)).count() * 5 >= self.keys.len() * 4
         };
         self.keys.iter().take(3).flat_map(|key| fields(key).take(8)).any(is_common)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum KeyShape {
-    /// A number, a date, a UUID, a hash, a URL or an address.
-    Id,
-    /// `E14000530`, `2020Q1`, `NZ`.
-    Code,
-    /// `total_cases`, `startDate`.
-    Identifier,
-    /// `New Zealand`, `left-pad`.
-    Name,
-}
-
-impl KeyShape {
-    fn of(key: &str) -> Self {
-        let count = |fits: fn(&u8) -> bool| key.bytes().filter(fits).count();
-        let (digits, upper, lower) =
-            (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase));
-        let is_timestamp = digits >= 10 && upper <= 2 && lower == 0 && key.starts_with(|c: char| c.is_ascii_digit());
-        let is_hex = key.len() >= 16 && digits > 0 && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-        if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || key.contains("://") {
-            Self::Id
-        } else if (digits >= (upper + lower).max(if lower > 0 { 3 } else { 1 }) && key.is_ascii())
-            || (matches!(key.len(), 2 | 3) && upper + digits == key.len())
-        {
-            Self::Code
-        } else if key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$@".contains(&byte))
-            && !key.starts_with(char::is_uppercase)
-        {
-            Self::Identifier
-        } else {
-            Self::Name
-        }
-    }
-
-    fn is_data(self) -> bool {
-        matches!(self, Self::Id | Self::Code)
     }
 }

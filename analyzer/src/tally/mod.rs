@@ -4,6 +4,8 @@ mod anchor;
 mod course;
 mod frame;
 mod geo;
+mod glimpse;
+mod key_shape;
 mod keys;
 mod maps;
 mod node;

@@ -10,7 +10,7 @@ use crate::{
 
 const COORDINATES_SAMPLED: usize = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(pub(super) u32);
 
 impl NodeId {
@@ -115,11 +115,11 @@ impl Guide {
     pub(super) fn new(key: Option<Padded<'_>>) -> Self {
         // No text holds this byte.
         let (mut spelling, mut spelled_len, mut unused) = ([0xff; 32], 0, 0);
-        if let Some(key) = key.map(Padded::text).filter(|key| key.len() + 3 < 32 && is_verbatim(key)) {
+        if let Some(key) = key.filter(|key| key.len + 3 < 32 && is_verbatim(key.text())) {
             spelling[0] = b'"';
-            spelling[1..=key.len()].copy_from_slice(key);
-            spelling[key.len() + 1..key.len() + 3].copy_from_slice(b"\":");
-            spelled_len = key.len() as u8 + 3;
+            spelling[1..].copy_from_slice(&key.front[..31]);
+            spelling[key.len + 1..key.len + 3].copy_from_slice(b"\":");
+            spelled_len = key.len as u8 + 3;
             unused = u32::MAX << spelled_len;
         }
         let (key_len, none) = (key.map_or(Self::NOT_A_KEY, |key| key.len as u32), NodeId::NONE);
@@ -241,7 +241,8 @@ impl Node {
 
     /// The commonest type other than null; on a tie, the first seen.
     pub(crate) fn main_type(&self) -> Option<Type> {
-        self.types().min_by_key(|&kind| (std::cmp::Reverse(self.count(kind)), self.seen(kind).first()))
+        let is_ahead = |a: Type, b: Type| (self.count(a), self.seen(b).first()) > (self.count(b), self.seen(a).first());
+        self.types().reduce(|main, kind| if is_ahead(kind, main) { kind } else { main })
     }
 
     /// Those that are there, other than null.

@@ -15,7 +15,7 @@ use crate::{
 pub(super) type Result<T> = std::result::Result<T, Broken<Error>>;
 
 /// Below this many paths, maps wait for the end of the text, where the evidence is whole.
-const PATHS_WORTH_A_LOOK: usize = 500;
+pub(super) const PATHS_WORTH_A_LOOK: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flow {
@@ -42,7 +42,7 @@ pub(super) struct Pass<'d> {
     pub(super) layout: Layout,
     pub(super) scanner: Scanner<'d>,
     pub(super) walker: Walker,
-    may_start_again: bool,
+    pub(super) may_start_again: bool,
     paths_at_last_look: usize,
 }
 
@@ -68,9 +68,13 @@ impl<'d> Pass<'d> {
             None if self.layout == Layout::Lines => self.take_lines(stop)?,
             None => self.scanner.run(stop, &mut self.walker)?,
         };
+        Ok(self.after(pause, PATHS_WORTH_A_LOOK))
+    }
+
+    /// Looks for maps if the paths have grown and are at least `fewest`, and says how to go on.
+    pub(super) fn after(&mut self, pause: Pause, fewest: usize) -> Flow {
         let paths = self.walker.tree.listed();
-        let has_grown =
-            paths >= (self.paths_at_last_look * 5 / 4).clamp(PATHS_WORTH_A_LOOK, self.walker.plan.max_paths);
+        let has_grown = paths >= (self.paths_at_last_look * 5 / 4).clamp(fewest, self.walker.plan.max_paths);
         if pause != Pause::End && has_grown && paths != self.paths_at_last_look {
             self.paths_at_last_look = paths;
             self.walker.trim_samples();
@@ -80,14 +84,14 @@ impl<'d> Pass<'d> {
             }
             if collapsed {
                 let is_near_start = self.scanner.position().offset < self.document.options.tuning.piece;
-                return Ok(if self.may_start_again && is_near_start { Flow::Again } else { Flow::Regroup });
+                return if self.may_start_again && is_near_start { Flow::Again } else { Flow::Regroup };
             }
         }
-        Ok(match pause {
+        match pause {
             Pause::Stopped => Flow::Onward,
             Pause::AtFloor | Pause::Cancelled => Flow::Regroup,
             Pause::End => Flow::Done,
-        })
+        }
     }
 
     /// A piece that knew fewer paths than the pass may have left out, or listed, other paths than the pass would.

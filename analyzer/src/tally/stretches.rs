@@ -69,12 +69,13 @@ impl Stretches {
     }
 
     /// What each stretch adds to a node's [`filled`]. The first is whatever came before the first mark.
-    pub(crate) fn of(&self, tree: &Tree, id: NodeId) -> impl Iterator<Item = u64> {
-        let marked = self.marks.iter().map(move |(_, counts)| counts.get(id.index()).copied().unwrap_or(0));
-        let steps = marked.chain([filled(&tree[id])]);
-        steps.scan(0, |before: &mut u64, now| {
-            Some(now.wrapping_sub(std::mem::replace(before, now)).cast_signed().max(0) as u64)
-        })
+    pub(crate) fn of(&self, tree: &Tree, id: NodeId) -> impl ExactSizeIterator<Item = u64> {
+        let last = filled(&tree[id]);
+        let so_far =
+            move |mark: usize| self.marks.get(mark).map_or(last, |(_, all)| *all.get(id.index()).unwrap_or(&0));
+        let mut before = 0;
+        let added = move |now: u64| now.wrapping_sub(std::mem::replace(&mut before, now)).cast_signed().max(0) as u64;
+        (0..self.marks.len() + 1).map(so_far).map(added)
     }
 }
 

@@ -6,6 +6,7 @@ use hashbrown::HashTable;
 
 use super::{
     Member, Node, NodeId, Plan, RowPlan,
+    key_shape::KeyShape,
     node::{Guide, Placement},
 };
 use crate::{
@@ -27,6 +28,8 @@ pub(crate) struct Tree {
     pub(crate) bare_records: Option<NodeId>,
     pub(crate) bare_record_count: u64,
     listed: usize,
+    /// Listed keys that look like ids or codes, outside any array or map.
+    pub(super) data_keys: usize,
     pub(crate) left_out: LeftOut,
     /// The document is one object, so [`RowPlan::Likely`] means its outermost collections.
     pub(crate) has_one_record: bool,
@@ -84,7 +87,7 @@ impl<'a> Way<'a> {
 
     fn step(self) -> Step {
         match self {
-            Self::Key(key, _) => Step::Key(String::from_utf8_lossy(key.text()).into()),
+            Self::Key(key, _) => Step::Key(key.as_str().into()),
             Self::Item => Step::Item,
             Self::Entry => Step::Entry,
             Self::Index(index) => Step::Index(index),
@@ -129,7 +132,17 @@ impl Tree {
         let mut nodes = Vec::with_capacity(32);
         nodes.push(Node::new(place, Guide::new(None)));
         let (by_path, unlisted, left_out) = (HashTable::with_capacity(28), Vec::new(), LeftOut::default());
-        Self { nodes, by_path, unlisted, bare_records: None, bare_record_count: 0, listed: 0, left_out, has_one_record }
+        Self {
+            nodes,
+            by_path,
+            unlisted,
+            bare_records: None,
+            bare_record_count: 0,
+            listed: 0,
+            data_keys: 0,
+            left_out,
+            has_one_record,
+        }
     }
 
     /// The same paths with nothing counted.
@@ -324,6 +337,7 @@ impl Tree {
 
     fn push(&mut self, node: Node) -> NodeId {
         self.listed += usize::from(node.place.is_listed);
+        self.data_keys += usize::from(!node.place.repeats && node.key().is_some_and(|key| KeyShape::of(key).is_data()));
         self.nodes.push(node);
         NodeId(self.nodes.len() as u32 - 1)
     }

@@ -107,6 +107,7 @@ impl Walker {
         if node.place.is_listed {
             node.sight(offset, self.record_start, self.row_start);
             node.add_example_key(key.text());
+            self.glimpse.check(key);
         }
         self.keys.push(top.keys_from as usize, hash, offset);
         top.child = id;
@@ -341,6 +342,11 @@ impl Visitor for Walker {
     fn malformed_line(&mut self, line: BadLine) -> Result<(), Error> {
         self.bad_lines.add(line);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn wants_pause(&self) -> bool {
+        self.glimpse.wants_pause(self.tree.data_keys)
     }
 
     /// Enough for each path to have several values to judge at once.

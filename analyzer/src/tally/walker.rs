@@ -3,6 +3,7 @@
 use super::{
     NodeId, Plan, Tree,
     frame::{Frame, Frames},
+    glimpse::Glimpse,
     keys::KeyStack,
     recent::RecentKeys,
     stretches::Stretches,
@@ -23,6 +24,7 @@ pub(crate) struct Walker {
     pub(super) unwraps: bool,
     /// The counts will be thrown away, so only the paths matter.
     pub(super) surveys: bool,
+    pub(super) glimpse: Glimpse,
     /// The nodes with values to judge in this window.
     pub(super) waiting: Vec<NodeId>,
     pub(super) recent_keys: RecentKeys,
@@ -45,6 +47,7 @@ impl Walker {
             row_start: 0,
             unwraps,
             surveys: false,
+            glimpse: Glimpse::Off,
             waiting: Vec::with_capacity(32),
             recent_keys: RecentKeys::default(),
             keys: KeyStack::default(),

@@ -128,9 +128,12 @@ fn raise(registers: &mut [u8; REGISTERS], hash: u32) {
 /// Flajolet's estimate, with linear counting where many registers are still empty.
 fn estimate(registers: &[u8; REGISTERS]) -> f64 {
     let m = REGISTERS as f64;
-    let shares: [u32; 32] = std::array::from_fn(|rank| 1 << 31 >> rank);
-    let harmonic = registers.iter().map(|&rank| u64::from(shares[usize::from(rank % 32)])).sum::<u64>() as f64
-        / f64::from(shares[0]);
+    let (mut harmonic, mut rank, mut left) = (0.0, 0, REGISTERS);
+    // A pass for each rank is done by the vector, and few ranks occur.
+    while left > 0 {
+        let count = bytecount::count(registers, rank);
+        (harmonic, rank, left) = (harmonic + count as f64 / f64::from(1_u32 << rank), rank + 1, left - count);
+    }
     let raw = 0.7213 / (1.0 + 1.079 / m) * m * m / harmonic;
     match bytecount::count(registers, 0) {
         empty if empty > 0 && raw <= 2.5 * m => m * (m / empty as f64).ln(),

@@ -1,6 +1,10 @@
 //! The least and the greatest number, exactly, without converting any.
 
-use std::{cmp::Ordering, ops::Range};
+use std::cmp::Ordering;
+
+use compact_str::CompactString;
+
+use super::digits::Digits;
 
 /// A word that orders numbers as far as their sign, their count of whole digits and their first seven bytes can.
 /// Its lowest bit tells a longer spelling from a shorter.
@@ -17,9 +21,13 @@ impl Rank {
         Self(size ^ sign)
     }
 
+    fn size(self) -> i64 {
+        self.0 ^ self.0 >> 63
+    }
+
     /// One where the spelling goes on, so that an equal rank decides nothing.
     fn doubt(self) -> i64 {
-        (self.0 ^ self.0 >> 63) & 1
+        self.size() & 1
     }
 }
 
@@ -36,138 +44,87 @@ impl Bounds {
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct Extremes {
-    min: Digits<Vec<u8>>,
-    max: Digits<Vec<u8>>,
-    /// No number whose rank lies from the one to the other is a new extreme.
-    min_rank: i64,
-    max_rank: i64,
+struct Ranked {
+    rank: Rank,
+    spelling: CompactString,
 }
 
-impl Default for Extremes {
-    fn default() -> Self {
-        Self { min: Digits::default(), max: Digits::default(), min_rank: i64::MAX, max_rank: i64::MIN }
+impl Ranked {
+    fn compare(&self, rank: Rank, spelling: &str) -> Ordering {
+        // Numbers of one rank have the same sign and as many whole digits, so their bytes order them.
+        let (ours, theirs) = (self.spelling.as_str(), spelling);
+        self.rank.0.cmp(&rank.0).then_with(|| if rank.0 < 0 { theirs.cmp(ours) } else { ours.cmp(theirs) })
     }
+}
+
+/// The least and the greatest of the numbers that have a rank, and of those that have none.
+#[derive(Default)]
+pub(crate) struct Extremes {
+    ranked: Option<[Ranked; 2]>,
+    unranked: Option<Box<[Digits; 2]>>,
 }
 
 impl Extremes {
     /// Those of the two ranks at which a new extreme may lie.
     pub(super) fn passed_by(&self, Bounds(least, greatest): Bounds) -> impl Iterator<Item = Rank> + use<> {
-        let (low, high) = (least < self.min_rank, greatest > self.max_rank);
+        let (low, high) = match &self.ranked {
+            Some([min, max]) => (least < min.rank.0 + min.rank.doubt(), greatest > max.rank.0 - max.rank.doubt()),
+            None => (least <= greatest, least <= greatest),
+        };
         [(low, least), (high && !(low && least == greatest), greatest)]
             .into_iter()
             .filter_map(|(passes, rank)| passes.then_some(Rank(rank)))
     }
 
-    /// For numbers of one rank. They have the same sign and as many whole digits, so their bytes order them.
-    pub(super) fn add_tied<'a>(&mut self, mut spellings: impl Iterator<Item = &'a [u8]>, rank: Rank) {
-        let Some(first) = spellings.next() else { return };
-        let (mut least, mut greatest) = (first, first);
-        if rank.doubt() == 1 {
-            spellings.for_each(|spelling| (least, greatest) = (least.min(spelling), greatest.max(spelling)));
-        }
-        if rank.0 < 0 {
-            (least, greatest) = (greatest, least);
-        }
-        if rank.0 < self.min_rank {
-            self.min.replace_if(&Digits::of(least), Ordering::Less);
-            self.min_rank = rank.0 + rank.doubt();
-        }
-        if rank.0 > self.max_rank {
-            self.max.replace_if(&Digits::of(greatest), Ordering::Greater);
-            self.max_rank = rank.0 - rank.doubt();
+    /// For numbers of one rank.
+    pub(super) fn add_tied<'a>(&mut self, spellings: impl Iterator<Item = &'a str>, rank: Rank) {
+        spellings.take(if rank.doubt() == 1 { usize::MAX } else { 1 }).for_each(|spelling| self.add(rank, spelling));
+    }
+
+    fn add(&mut self, rank: Rank, spelling: &str) {
+        let number = || Ranked { rank, spelling: spelling.into() };
+        match &mut self.ranked {
+            None => self.ranked = Some([number(), number()]),
+            Some([min, _]) if min.compare(rank, spelling).is_gt() => *min = number(),
+            Some([_, max]) if max.compare(rank, spelling).is_lt() => *max = number(),
+            Some(_) => {}
         }
     }
 
     /// For a number with an exponent, or too many digits for a rank.
-    pub(super) fn add_unranked(&mut self, spelling: &[u8]) {
-        let number = Digits::of(spelling);
-        self.min.replace_if(&number, Ordering::Less);
-        self.max.replace_if(&number, Ordering::Greater);
-    }
-
-    pub(super) fn merge(&mut self, other: &Self) {
-        if !other.is_empty() {
-            self.min.replace_if(&other.min, Ordering::Less);
-            self.max.replace_if(&other.max, Ordering::Greater);
-            (self.min_rank, self.max_rank) = (self.min_rank.min(other.min_rank), self.max_rank.max(other.max_rank));
+    pub(super) fn add_unranked(&mut self, number: Digits) {
+        match self.unranked.as_deref_mut() {
+            None => self.unranked = Some(Box::new([number.clone(), number])),
+            Some([min, _]) if min.compare(&number).is_gt() => *min = number,
+            Some([_, max]) if max.compare(&number).is_lt() => *max = number,
+            Some(_) => {}
         }
     }
 
-    /// Whether some number is further from zero than `limit`.
+    pub(super) fn merge(&mut self, other: Self) {
+        other.ranked.iter().flatten().for_each(|number| self.add(number.rank, &number.spelling));
+        other.unranked.into_iter().flat_map(|both| *both).for_each(|number| self.add_unranked(number));
+    }
+
+    /// Whether some number is further from zero than `limit`, a whole number of up to seven digits.
     pub(super) fn exceed(&self, limit: &str) -> bool {
-        let limit = Digits::of(limit.as_bytes());
-        !self.is_empty() && [&self.min, &self.max].into_iter().any(|extreme| extreme.compare_size(&limit).is_gt())
+        let head = limit.bytes().rev().fold(0, |head, digit| head << 8 | u64::from(digit));
+        let rank = Rank::of(head, limit.len() as u8, 0);
+        let exceeds = |number: &Digits| number.compare_size(&Digits::of(limit)).is_gt();
+        // `180.0` outranks `180`.
+        self.ranked.iter().flatten().any(|it| it.rank.size() > rank.0 && exceeds(&Digits::of(&it.spelling)))
+            || self.unranked.as_deref().is_some_and(|both| both.iter().any(exceeds))
     }
 
     /// The spellings of the least and the greatest of all.
-    pub(super) fn range<'a>(all: impl Iterator<Item = &'a Self> + Clone) -> Option<[&'a str; 2]> {
-        let all = all.filter(|extremes| !extremes.is_empty());
-        let min = all.clone().map(|extremes| &extremes.min).min_by(|a, b| a.compare(b))?;
-        let max = all.map(|extremes| &extremes.max).max_by(|a, b| a.compare(b))?;
-        Some([min, max].map(|extreme| str::from_utf8(&extreme.spelling).unwrap_or_default()))
-    }
-
-    fn is_empty(&self) -> bool {
-        self.min.spelling.is_empty()
-    }
-}
-
-/// A JSON number, taken apart once so that a comparison costs no more than the shorter of the two.
-#[derive(Clone, Default)]
-struct Digits<Spelling> {
-    spelling: Spelling,
-    /// The power of ten of the first significant digit.
-    power: i64,
-    /// From the first significant digit to the last.
-    significant: Range<usize>,
-}
-
-impl<'a> Digits<&'a [u8]> {
-    fn of(spelling: &'a [u8]) -> Self {
-        let (mantissa, exponent) =
-            spelling.split_at(spelling.iter().position(|&byte| byte > b'9').unwrap_or(spelling.len()));
-        let is_significant = |byte: &u8| *byte > b'0';
-        let Some((first, last)) =
-            mantissa.iter().position(is_significant).zip(mantissa.iter().rposition(is_significant))
-        else {
-            return Self { spelling, power: i64::MIN, significant: 0..0 };
-        };
-        let exponent = exponent.get(1..).and_then(|text| fast_float2::parse(text).ok()).unwrap_or(0.0_f64) as i64;
-        let point = mantissa.iter().position(|&byte| byte == b'.').unwrap_or(mantissa.len());
-        let power = exponent.saturating_add(point as i64 - first as i64 + i64::from(first > point));
-        Self { spelling, power, significant: first..last + 1 }
-    }
-}
-
-impl<Spelling: AsRef<[u8]>> Digits<Spelling> {
-    fn digits(&self) -> impl Iterator<Item = &u8> {
-        self.spelling.as_ref()[self.significant.clone()].iter().filter(|&&byte| byte != b'.')
-    }
-
-    fn compare_size(&self, other: &Digits<impl AsRef<[u8]>>) -> Ordering {
-        self.power.cmp(&other.power).then_with(|| self.digits().cmp(other.digits()))
-    }
-
-    /// By value, and equal ones by spelling, so that the same one wins in any order.
-    fn compare(&self, other: &Digits<impl AsRef<[u8]>>) -> Ordering {
-        let (ours, theirs) = (self.spelling.as_ref(), other.spelling.as_ref());
-        let by_size = || self.compare_size(other).then_with(|| ours.cmp(theirs));
-        match (ours, theirs) {
-            ([b'-', ..], [b'-', ..]) => by_size().reverse(),
-            ([b'-', ..], _) => Ordering::Less,
-            (_, [b'-', ..]) => Ordering::Greater,
-            _ => by_size(),
-        }
-    }
-}
-
-impl Digits<Vec<u8>> {
-    fn replace_if(&mut self, other: &Digits<impl AsRef<[u8]>>, wanted: Ordering) {
-        if self.spelling.is_empty() || other.compare(self) == wanted {
-            other.spelling.as_ref().clone_into(&mut self.spelling);
-            (self.power, self.significant) = (other.power, other.significant.clone());
-        }
+    pub(super) fn range(all: &[Self]) -> Option<[&str; 2]> {
+        let ranked = all.iter().flat_map(|extremes| &extremes.ranked);
+        let unranked = all.iter().flat_map(|extremes| extremes.unranked.as_deref());
+        let by_rank = |a: &&Ranked, b: &&Ranked| a.compare(b.rank, &b.spelling);
+        let by_digits = |a: &&str, b: &&str| Digits::of(a).compare(&Digits::of(b));
+        let rivals = |side: usize| unranked.clone().map(move |both| both[side].spelling.as_str());
+        let min = ranked.clone().map(|[min, _]| min).min_by(by_rank).map(|min| min.spelling.as_str());
+        let max = ranked.map(|[_, max]| max).max_by(by_rank).map(|max| max.spelling.as_str());
+        Some([rivals(0).chain(min).min_by(by_digits)?, rivals(1).chain(max).max_by(by_digits)?])
     }
 }

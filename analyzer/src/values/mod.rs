@@ -7,6 +7,7 @@
 
 mod date_spelling;
 mod dates;
+mod digits;
 mod distinct;
 mod extremes;
 mod long_string;

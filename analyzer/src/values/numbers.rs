@@ -2,6 +2,7 @@
 
 use super::{
     Scratch, Seen, Source,
+    digits::Digits,
     extremes::{Bounds, Extremes, Rank},
 };
 use crate::{
@@ -62,7 +63,7 @@ impl NumberTally {
             for rank in extremes.passed_by(reach[axis]) {
                 let is_on_axis = |span: &NumberSpan| usize::from(span.index() & axis_mask) == axis;
                 let tied = spans.iter().zip(&scratch.ranks).filter(|(span, own)| **own == rank && is_on_axis(span));
-                extremes.add_tied(tied.map(|(span, _)| &source.text.as_bytes()[span.start()..span.end()]), rank);
+                extremes.add_tied(tied.map(|(span, _)| &source.text[span.start()..span.end()]), rank);
             }
         }
         self.integers += u64::from(without_point);
@@ -90,7 +91,7 @@ impl NumberTally {
             self.non_finite.add(offset);
             return NON_FINITE;
         } else if span.is_unusual() {
-            self.extremes[axis].add_unranked(spelling.text());
+            self.extremes[axis].add_unranked(Digits::of(&source.text[span.start()..][..spelling.len]));
         }
         self.exponents += u64::from(form == Form::Exponent);
         self.longest = self.longest.max(digits.len() as u64);
@@ -139,14 +140,14 @@ impl NumberTally {
         self.past_53_bits += later.past_53_bits;
         self.past_64_bits += later.past_64_bits;
         self.longest = self.longest.max(later.longest);
-        self.extremes.iter_mut().zip(&later.extremes).for_each(|(ours, theirs)| ours.merge(theirs));
+        self.extremes.iter_mut().zip(later.extremes).for_each(|(ours, theirs)| ours.merge(theirs));
         self.out_of_range += later.out_of_range;
         self.x_was_out = later.x_was_out;
     }
 
     /// The spellings of the least and the greatest, on one axis or on all.
     pub(crate) fn range(&self, axis: Option<Axis>) -> Option<[&str; 2]> {
-        Extremes::range(axis.map_or(&self.extremes[..], |axis| &self.extremes[axis as usize..][..1]).iter())
+        Extremes::range(axis.map_or(&self.extremes[..], |axis| &self.extremes[axis as usize..][..1]))
     }
 }
 

@@ -97,6 +97,16 @@ fn marks_and_labels_choose_the_encoding() {
 }
 
 #[test]
+fn a_file_shows_nothing_of_the_one_before() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("data.json");
+    for text in ["[12345678,9]", "1234", TOWNS, "[1]"] {
+        fs::write(&path, text).unwrap();
+        assert_eq!(Input::file(&path).profile(&Options::default()).remove(0).result.unwrap(), profile(text));
+    }
+}
+
+#[test]
 fn a_folder_gives_its_json_in_order() {
     let folder = tempfile::Builder::new().prefix(".odd [name] é").tempdir().unwrap();
     let files: [(&str, &[u8]); 9] = [

@@ -133,3 +133,13 @@ fn a_profile_survives_json() {
     let found = profile(r#"[{"a":123456789012345678901234567890,"b":"2020-01-02"},{"a":0.1,"b":3}]"#);
     assert_eq!(serde_json::from_str::<Profile>(&found.to_json()).unwrap(), found);
 }
+
+#[test]
+fn counts_and_texts_of_every_length_are_written_as_serde_json_writes_them() {
+    for len in (0..40).chain([63, 64, 99, 100, 253, 254, 255, 256, 257, 999, 1000, 9999, 10_000]) {
+        let (text, digits) = ("x".repeat(len), "7".repeat(len + 1));
+        let escaped = joined(len.min(40) + 1, |at| format!(r#""{}\n{}":0"#, &text[..at], &text[at..]));
+        let found = profile(format!(r#"[{{"{text}":"{text}","n":{digits},{escaped}}}]"#));
+        assert_eq!(found.to_json(), serde_json::to_string(&found).unwrap(), "{len}");
+    }
+}

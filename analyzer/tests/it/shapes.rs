@@ -32,6 +32,23 @@ fn keys_that_are_data_collapse() {
 }
 
 #[test]
+fn all_its_keys_say_whether_an_object_is_a_map_however_it_starts() {
+    let (years, words) = (|n| format!(r#""{}":1"#, 1900 + n), |n| format!(r#""word{n}":1"#));
+    let found = |year_count, word_count| {
+        let members = format!("{},{}", joined(year_count, years), joined(word_count, words));
+        profile(format!(r#"{{"ids":{},"both":{{{members}}}}}"#, object(40, years)))
+    };
+    assert_eq!(found(60, 30).map_paths, ["ids"]);
+    assert_eq!(found(60, 30).fields.len(), 93);
+    let mostly_years = found(90, 10);
+    assert_eq!(paths(&mostly_years), ["ids", "ids.*", "both", "both.*"]);
+    assert_eq!((mostly_years.counts.value_count, mostly_years.duplicate_keys), (142, 0));
+
+    let many_maps = profile(object(12, |n| format!(r#""map{n}":{}"#, object(40 + n, years))));
+    assert_eq!((many_maps.map_paths.len(), many_maps.fields.len()), (12, 24));
+}
+
+#[test]
 fn a_map_that_comes_late_is_counted_exactly() {
     let row = |n: usize| {
         format!(

@@ -154,6 +154,16 @@ fn a_sample_is_bounded_and_fair() {
 }
 
 #[test]
+fn a_value_is_shown_as_it_reads_wherever_its_escapes_and_its_end_lie() {
+    for (len, last) in (0..90).flat_map(|len| ["x", "é", "\"", "\n", "🙂"].map(|last| (len, last))) {
+        let value = "y".repeat(len) + last;
+        let shown = if len < 80 { value.clone() } else { "y".repeat(80) + "…" };
+        let found = column(&format!("{},{}", serde_json::Value::from(value), joined(40, |_| r#""é""#.into())));
+        assert!(found.commonest.iter().any(|common| common.value == shown), "{shown}: {:?}", found.commonest);
+    }
+}
+
+#[test]
 fn the_commonest_come_first() {
     let shown = column(r#""b","a","a","c\n",2,2,2"#).commonest.into_iter().map(|common| (common.value, common.count));
     assert_eq!(shown.collect::<Vec<_>>(), [("2".into(), 3), ("a".into(), 2), ("b".into(), 1), ("c\n".into(), 1)]);

@@ -1,0 +1,44 @@
+//! What a key looks like: data, or the name of a field.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum KeyShape {
+    /// A number, a date, a UUID, a hash, a URL or an address.
+    Id,
+    /// `E14000530`, `2020Q1`, `NZ`.
+    Code,
+    /// `total_cases`, `startDate`.
+    Identifier,
+    /// `New Zealand`, `left-pad`.
+    Name,
+}
+
+impl KeyShape {
+    pub(super) fn of(key: &str) -> Self {
+        // Most keys are such.
+        if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_lowercase() | (byte == b'_')) {
+            return Self::Identifier;
+        }
+        let count = |fits: fn(&u8) -> bool| key.bytes().filter(fits).count();
+        let (digits, upper, lower) =
+            (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase));
+        let is_timestamp = digits >= 10 && upper <= 2 && lower == 0 && key.starts_with(|c: char| c.is_ascii_digit());
+        let is_hex = key.len() >= 16 && digits > 0 && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || key.contains("://") {
+            Self::Id
+        } else if (digits >= (upper + lower).max(if lower > 0 { 3 } else { 1 }) && key.is_ascii())
+            || (matches!(key.len(), 2 | 3) && upper + digits == key.len())
+        {
+            Self::Code
+        } else if key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$@".contains(&byte))
+            && !key.starts_with(char::is_uppercase)
+        {
+            Self::Identifier
+        } else {
+            Self::Name
+        }
+    }
+
+    pub(super) fn is_data(self) -> bool {
+        matches!(self, Self::Id | Self::Code)
+    }
+}
