@@ -288,6 +288,11 @@ impl Node {
         self.values.iter_mut().for_each(|values| values.identities.trim(size));
     }
 
+    pub(super) fn finish(&mut self, sample_size: usize) {
+        let size = self.sample_size(sample_size);
+        self.values.iter_mut().for_each(|values| values.identities.finish(size));
+    }
+
     pub(super) fn merge(&mut self, later: Self) {
         let (ours, theirs) = (&mut self.counts, later.counts);
         ours.types.iter_mut().zip(theirs.types).for_each(|(ours, theirs)| *ours += theirs);

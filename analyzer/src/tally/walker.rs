@@ -116,7 +116,7 @@ impl Walker {
         if self.tree.bare_records.is_some() && self.tree.ids().any(is_key_value) {
             self.rebuild(true);
         }
-        self.tree.nodes.iter_mut().for_each(|node| node.trim_sample(size));
+        self.tree.nodes.iter_mut().for_each(|node| node.finish(size));
     }
 
     pub(crate) fn forgot_keys(&self) -> bool {

@@ -69,6 +69,7 @@ impl DateTally {
         self.record(index, fields.check(text), offset);
         if text.len <= 32 {
             self.known.truncate(REMEMBERED - 1);
+            self.known.reserve_exact(1);
             self.known.insert(0, (pattern, fields, index));
         }
     }
@@ -85,6 +86,8 @@ impl DateTally {
 
     fn index_of(&mut self, spelling: String) -> usize {
         self.spellings.iter().position(|counted| counted.spelling == spelling).unwrap_or_else(|| {
+            // Most paths have one spelling, and a wide table has thousands of paths.
+            self.spellings.reserve_exact(1);
             self.spellings.push(Counted { spelling, seen: Seen::default(), day_first: false, month_first: false });
             self.spellings.len() - 1
         })

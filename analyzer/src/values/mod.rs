@@ -88,6 +88,8 @@ pub(crate) struct Identities {
     sketch: DistinctSketch,
     /// Not zero once so many values have been seen that nearly all can be passed over: see [`DistinctSketch::idle_bits`].
     idle_bits: u64,
+    /// What the sketch came to in the end.
+    counted: Option<Distinct>,
 }
 
 impl Identities {
@@ -143,12 +145,17 @@ impl Identities {
         self.sample.merge(later.sample);
     }
 
-    /// `in_sample` is how many distinct values the sample has, and `count` how many values there are in all.
-    pub(crate) fn distinct(&self, in_sample: u64, count: u64) -> Distinct {
-        if self.sample.is_complete() {
-            return Distinct { count: in_sample, exact: true };
+    /// Gives the sample its final size, and frees the sketch: the profile of a wide table needs the room.
+    pub(crate) fn finish(&mut self, size: usize) {
+        self.trim(size);
+        if !self.sample.is_complete() {
+            self.counted = Some(std::mem::take(&mut self.sketch).count());
         }
-        let distinct = self.sketch.count();
+    }
+
+    /// After [`Self::finish`]. `in_sample` is how many distinct values the sample has, and `count` how many values there are in all.
+    pub(crate) fn distinct(&self, in_sample: u64, count: u64) -> Distinct {
+        let Some(distinct) = self.counted else { return Distinct { count: in_sample, exact: true } };
         Distinct { count: distinct.count.max(in_sample).min(count), ..distinct }
     }
 }
@@ -162,7 +169,7 @@ impl Values {
         let identities = || Identities {
             sample: sample.successor(),
             sketch: if is_busy { sketch.successor() } else { DistinctSketch::default() },
-            idle_bits: 0,
+            ..Identities::default()
         };
         (!sample.is_complete()).then(|| Box::new(Self { identities: identities(), ..Self::default() }))
     }
