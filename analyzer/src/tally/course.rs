@@ -3,6 +3,7 @@
 use super::{
     Plan,
     anchor::Anchor,
+    glimpse::Glimpse,
     maps::Sight,
     pass::{Flow, Pass, Result},
     sweep::sweep,
@@ -30,6 +31,10 @@ pub(crate) fn tally(document: &Document, layout: Layout, mut plan: Plan) -> Resu
             (_, false) => return Ok(pass.walker),
         }
         plan = pass.walker.plan;
+        if plan.glimpse == Glimpse::Refuted {
+            plan.maps.clear();
+            (plan.glimpse, surveys, false_starts) = (Glimpse::Off, 0, 0);
+        }
     }
 }
 
@@ -42,8 +47,8 @@ fn run(pass: &mut Pass<'_>) -> Result<Flow> {
         let offset = pass.scanner.position().offset;
         let stretch = if offset < piece / 8 { piece / 8 } else { piece / 4 }.max(1);
         let stop = Stop { offset: offset + stretch, depth: any_depth, floor: 0 };
-        let guesses_maps = pass.walker.plan.guesses_maps && pass.layout != Layout::Lines;
-        let mut flow = if guesses_maps { pass.take_opening(stop) } else { pass.take_piece(None, stop) }?;
+        let is_opening = offset == pass.document.start && pass.layout != Layout::Lines;
+        let mut flow = if is_opening { pass.take_opening(stop) } else { pass.take_piece(None, stop) }?;
         let offset = pass.scanner.position().offset;
         if let (Flow::Onward, Some(anchor)) = (flow, Anchor::choose(&pass.walker, pass.layout, offset, piece)) {
             let start = pass.walker.frames.all()[anchor.depth].start;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Children, Node, NodeId, Plan, Tree,
+    glimpse::{GLIMPSED_KEYS, Glimpse},
     key_shape::KeyShape,
     tree::{BARE_RECORD_HASH, ROOT_HASH, Way},
 };
@@ -12,8 +13,6 @@ use crate::{Step, Type};
 /// How much of the text has been seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sight {
-    /// Enough for a guess.
-    Glimpse,
     Part,
     Whole,
 }
@@ -25,24 +24,14 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
     let (mut found, mut is_inside) = (Vec::new(), vec![false; tree.nodes.len()]);
     for id in tree.ids() {
         let place = &tree[id].place;
-        let is_on_the_way_to_rows =
-            place.leads_to_rows && matches!(plan.rows.step(place.depth.into()), Some(Step::Key(_)));
         if is_inside.get(place.parent.index()) == Some(&true) {
             is_inside[id.index()] = true;
-        } else if children.of(id).len() >= FEWEST_KEYS && !place.is_map && !is_on_the_way_to_rows {
-            let keys =
-                children.of(id).iter().filter(|&&key| tree[key].key().is_some() && tree.bare_records != Some(key));
-            let mut object =
-                Candidate { tree, children: &children, id, keys: Vec::with_capacity(children.of(id).len()) };
-            object.keys.extend(keys.map(|&key| (key, &tree[key])));
+            if plan.glimpse == Glimpse::Guessed(place.path_hash) {
+                plan.glimpse = Glimpse::Refuted;
+            }
+        } else if let Some(object) = Candidate::at(tree, &children, plan, id) {
             // One object with many keys may be the first of many with the same: wait and see, while there is room.
-            let is_too_early = match sight {
-                Sight::Glimpse => {
-                    place.repeats || object.keys.len() < GLIMPSED_KEYS || object.share(KeyShape::is_data) < 1.0
-                }
-                Sight::Part => !is_full && place.repeats && tree[id].count(Type::Object) < 3,
-                Sight::Whole => false,
-            };
+            let is_too_early = sight == Sight::Part && !is_full && place.repeats && tree[id].count(Type::Object) < 3;
             if !is_too_early && object.is_map(sight) {
                 is_inside[id.index()] = true;
                 found.push(id);
@@ -55,6 +44,25 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
         add_to_plan(tree, &found.into_iter().collect(), &mut plan.maps);
     }
     plan.maps.len() > known
+}
+
+/// Adds an object to the plan if its keys so far are all data, and says whether it did.
+pub(super) fn guess(tree: &Tree, plan: &mut Plan, id: NodeId) -> bool {
+    // Under other keys it is likely to be one of many, which must be judged together.
+    let line = std::iter::successors(Some(&tree[id]), |node| tree.nodes.get(node.place.parent.index()));
+    let is_alone = line.filter_map(Node::key).all(|key| KeyShape::of(key) == KeyShape::Identifier);
+    let is_plain_map = |object: Candidate<'_>| {
+        object.keys.len() >= GLIMPSED_KEYS
+            && object.share(KeyShape::is_data) == 1.0
+            && !object.are_numbered_columns()
+            && object.is_map(Sight::Part)
+    };
+    let is_guessed = is_alone && Candidate::at(tree, &tree.children(), plan, id).is_some_and(is_plain_map);
+    if is_guessed {
+        plan.glimpse = Glimpse::Guessed(tree[id].place.path_hash);
+        plan.maps.insert(tree[id].place.path_hash);
+    }
+    is_guessed
 }
 
 /// A map inside a new map stays one under its new path, which can in turn bring more paths together.
@@ -80,8 +88,6 @@ fn add_to_plan(tree: &Tree, maps: &BTreeSet<NodeId>, planned: &mut BTreeSet<u64>
 }
 
 const FEWEST_KEYS: usize = 3;
-/// An object that starts with so many ids or codes is worth a guess.
-pub(super) const GLIMPSED_KEYS: usize = 32;
 
 struct Candidate<'a> {
     tree: &'a Tree,
@@ -90,7 +96,18 @@ struct Candidate<'a> {
     keys: Vec<(NodeId, &'a Node)>,
 }
 
-impl Candidate<'_> {
+impl<'a> Candidate<'a> {
+    fn at(tree: &'a Tree, children: &'a Children, plan: &Plan, id: NodeId) -> Option<Self> {
+        let (place, members) = (&tree[id].place, children.of(id));
+        let is_on_the_way_to_rows =
+            place.leads_to_rows && matches!(plan.rows.step(place.depth.into()), Some(Step::Key(_)));
+        (members.len() >= FEWEST_KEYS && !place.is_map && !is_on_the_way_to_rows).then(|| {
+            let mut keys: Vec<_> = members.iter().map(|&key| (key, &tree[key])).collect();
+            keys.retain(|&(key, node)| node.key().is_some() && tree.bare_records != Some(key));
+            Self { tree, children, id, keys }
+        })
+    }
+
     fn is_map(&self, sight: Sight) -> bool {
         let (node, count) = (&self.tree[self.id], self.keys.len());
         let objects = node.count(Type::Object);

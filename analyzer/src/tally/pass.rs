@@ -2,6 +2,7 @@
 
 use super::{
     Plan, Tree,
+    glimpse::Glimpse,
     maps::{self, Sight},
     stretches::Stretches,
     walker::Walker,
@@ -9,20 +10,20 @@ use super::{
 use crate::{
     Document, Error, Layout,
     input::SMALL_STREAM,
-    scan::{Broken, Mistake, Pause, Position, Scanner, Stop},
+    scan::{Broken, Mistake, Pause, Position, Scanner, Stop, Visitor},
 };
 
 pub(super) type Result<T> = std::result::Result<T, Broken<Error>>;
 
 /// Below this many paths, maps wait for the end of the text, where the evidence is whole.
-pub(super) const PATHS_WORTH_A_LOOK: usize = 500;
+const PATHS_WORTH_A_LOOK: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flow {
     Onward,
     /// The container or the tree that a sweep relied on is gone.
     Regroup,
-    /// The plan changed so near the start that it is cheapest to begin again.
+    /// The plan changed so near the start that it is cheapest to begin again, or a guess was wrong.
     Again,
     Done,
 }
@@ -42,7 +43,7 @@ pub(super) struct Pass<'d> {
     pub(super) layout: Layout,
     pub(super) scanner: Scanner<'d>,
     pub(super) walker: Walker,
-    pub(super) may_start_again: bool,
+    may_start_again: bool,
     paths_at_last_look: usize,
 }
 
@@ -54,6 +55,30 @@ impl<'d> Pass<'d> {
         let walker = Walker::new(plan, tree, Stretches::new(least_size), opening == Some(b'['));
         let scanner = Scanner::new(document, layout, Position::start(document.start));
         Ok(Self { document, layout, scanner, walker, may_start_again, paths_at_last_look: 0 })
+    }
+
+    /// Scans the first stretch, unless a guess at a map is made or refuted on the way.
+    pub(super) fn take_opening(&mut self, stop: Stop) -> Result<Flow> {
+        let walker = &mut self.walker;
+        walker.glimpse = walker.plan.glimpse;
+        let mut pause = self.scanner.run(stop, walker)?;
+        while walker.wants_pause() {
+            let object = walker.frames.top().node;
+            if walker.glimpse == Glimpse::Refuted {
+                walker.plan.glimpse = Glimpse::Refuted;
+                return Ok(Flow::Again);
+            } else if maps::guess(&walker.tree, &mut walker.plan, object) {
+                return Ok(Flow::Again);
+            }
+            walker.glimpse = Glimpse::Awaits(walker.tree.data_keys * 2);
+            pause = self.scanner.run(stop, walker)?;
+        }
+        if let Glimpse::Guessed(_) = std::mem::replace(&mut walker.glimpse, Glimpse::Off) {
+            // The map hides how many paths there would have been, and maps inside it should not wait for the end.
+            return Ok(self.after(pause, 0));
+        }
+        walker.plan.glimpse = Glimpse::Off;
+        Ok(self.after(pause, PATHS_WORTH_A_LOOK))
     }
 
     /// Moves on to a stop: by absorbing a piece that was scanned ahead if it fits, else by scanning.
@@ -72,7 +97,7 @@ impl<'d> Pass<'d> {
     }
 
     /// Looks for maps if the paths have grown and are at least `fewest`, and says how to go on.
-    pub(super) fn after(&mut self, pause: Pause, fewest: usize) -> Flow {
+    fn after(&mut self, pause: Pause, fewest: usize) -> Flow {
         let paths = self.walker.tree.listed();
         let has_grown = paths >= (self.paths_at_last_look * 5 / 4).clamp(fewest, self.walker.plan.max_paths);
         if pause != Pause::End && has_grown && paths != self.paths_at_last_look {
@@ -84,7 +109,9 @@ impl<'d> Pass<'d> {
             }
             if collapsed {
                 let is_near_start = self.scanner.position().offset < self.document.options.tuning.piece;
-                return if self.may_start_again && is_near_start { Flow::Again } else { Flow::Regroup };
+                let starts_again =
+                    (self.may_start_again && is_near_start) || self.walker.plan.glimpse == Glimpse::Refuted;
+                return if starts_again { Flow::Again } else { Flow::Regroup };
             }
         }
         match pause {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::glimpse::{GLIMPSED_KEYS, Glimpse};
 use crate::{Options, Path, Step};
 
 #[derive(Debug, Clone)]
@@ -11,8 +12,7 @@ pub(crate) struct Plan {
     pub(super) allows_maps: bool,
     /// Whether the pass looks for more of them.
     pub(super) finds_maps: bool,
-    /// Whether it may guess them too. So long as it may, all its maps are guesses.
-    pub(super) guesses_maps: bool,
+    pub(super) glimpse: Glimpse,
     pub(super) rows: RowPlan,
     /// Whether each place in a row that is an array is a path of its own.
     pub(super) by_position: bool,
@@ -42,7 +42,7 @@ impl Plan {
             maps: BTreeSet::new(),
             allows_maps: options.maps,
             finds_maps: options.maps,
-            guesses_maps: options.maps,
+            glimpse: if options.maps { Glimpse::Awaits(GLIMPSED_KEYS) } else { Glimpse::Off },
             rows: options.rows.clone().map_or(RowPlan::Likely, RowPlan::At),
             by_position: false,
             max_paths: options.max_paths.clamp(default.max_paths, 1 << 30),
@@ -53,7 +53,7 @@ impl Plan {
 
     /// For another pass with the same maps.
     pub(crate) fn again(&self, rows: RowPlan, by_position: bool) -> Self {
-        Self { rows, by_position, finds_maps: false, guesses_maps: false, ..self.clone() }
+        Self { rows, by_position, finds_maps: false, glimpse: Glimpse::Off, ..self.clone() }
     }
 
     /// It only falls as paths are found, so that no value is dropped that a later size would have kept.

@@ -3,6 +3,7 @@
 use super::{
     Member, Node, NodeId,
     frame::Frame,
+    glimpse::Glimpse,
     node::Guide,
     tree::{MANY_PATHS, Way},
     walker::Walker,
@@ -107,11 +108,13 @@ impl Walker {
         if node.place.is_listed {
             node.sight(offset, self.record_start, self.row_start);
             node.add_example_key(key.text());
-            self.glimpse.check(key);
         }
         self.keys.push(top.keys_from as usize, hash, offset);
         top.child = id;
         top.note_member(Member::of(key.text()));
+        if self.glimpse != Glimpse::Off {
+            self.glimpse.check(self.tree[top.node].place.path_hash, key);
+        }
     }
 
     #[inline(never)]
@@ -346,7 +349,7 @@ impl Visitor for Walker {
 
     #[inline(always)]
     fn wants_pause(&self) -> bool {
-        self.glimpse.wants_pause(self.tree.data_keys)
+        self.glimpse != Glimpse::Off && self.glimpse.wants_pause(self.tree.data_keys)
     }
 
     /// Enough for each path to have several values to judge at once.

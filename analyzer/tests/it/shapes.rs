@@ -49,6 +49,15 @@ fn all_its_keys_say_whether_an_object_is_a_map_however_it_starts() {
 }
 
 #[test]
+fn columns_named_by_codes_stay_apart_under_any_map() {
+    let columns = object(40, |n| format!(r#""B{:05}":1"#, n * 7));
+    for (rows, key) in [(5, (|n| format!("{}", 1000 + n)) as fn(usize) -> String), (120, |n| format!("area{n}x"))] {
+        let found = profile(object(rows, |n| format!(r#""{}":{columns}"#, key(n))));
+        assert_eq!((&found.map_paths[..], found.fields.len()), (&[String::new()][..], 41));
+    }
+}
+
+#[test]
 fn a_map_that_comes_late_is_counted_exactly() {
     let row = |n: usize| {
         format!(
