@@ -64,9 +64,12 @@ def fastest(folder: Path, peers: list[str], source: Path, times: int) -> tuple[f
     tried = [(seconds, peer) for peer in peers if (seconds := peer_seconds(folder, peer, source))]
     if not tried:
         return None
-    first, peer = min(tried)
-    more = [peer_seconds(folder, peer, source) or first for _ in range(times - 1)]
-    return statistics.median([first, *more]), peer
+
+    def median(first: float, peer: str) -> float:
+        return statistics.median([first, *(peer_seconds(folder, peer, source) or first for _ in range(times - 1))])
+
+    # One slow try must not rule out the peer that is in fact the fastest.
+    return min((median(first, peer), peer) for first, peer in tried if first < 2.5 * min(tried)[0])
 
 
 def main() -> None:
