@@ -65,11 +65,29 @@ pub(crate) fn places_of<const VECTORS: usize>(bytes: &[u8], byte: u8) -> u64 {
     mask::<VECTORS>(bytes, |lanes| lanes.simd_eq(u8x16::splat(byte)).to_bitmask())
 }
 
-/// A bit for each of 32 bytes that is the same in both texts.
-#[inline(always)]
-pub(crate) fn same_bytes(a: &[u8; 32], b: &[u8; 32]) -> u32 {
-    let same = |at| vector(a, at).simd_eq(vector(b, at)).to_bitmask();
-    same(0) | same(16) << 16
+/// Under 32 bytes, which one comparison finds at the start of a text.
+#[derive(Clone, Copy)]
+pub(crate) struct Prefix {
+    pub(crate) bytes: [u8; 32],
+    /// A bit for each byte that does not matter.
+    unused: u32,
+    pub(crate) len: u8,
+}
+
+impl Prefix {
+    /// No text holds this byte.
+    pub(crate) const NONE: Self = Self { bytes: [0xff; 32], unused: 0, len: 0 };
+
+    #[inline(always)]
+    pub(crate) fn new(bytes: [u8; 32], len: usize) -> Self {
+        Self { bytes, unused: u32::MAX << len, len: len as u8 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn starts(&self, text: &[u8; 32]) -> bool {
+        let same = |at| vector(text, at).simd_eq(vector(&self.bytes, at)).to_bitmask();
+        same(0) | same(16) << 16 | self.unused == u32::MAX
+    }
 }
 
 /// A bit for each byte that ends a string's plain text: a quote, a backslash or a control character.

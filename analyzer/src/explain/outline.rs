@@ -103,8 +103,7 @@ impl<'a> At<'a> {
 
     /// Whether these are the items of arrays that all have one length, or the arcs of a topology.
     pub(super) fn is_tuple_or_arcs(self) -> bool {
-        let tree = self.outline.tree;
-        let mut line = std::iter::successors(Some(self.node()), |node| tree.nodes.get(node.place.parent.index()));
+        let mut line = self.outline.tree.line(self.id);
         let parent = line.clone().nth(1).filter(|_| self.place.step == Step::Item);
         parent.is_some_and(|arrays| {
             let lengths = arrays.counts.array_lengths.0;
@@ -123,10 +122,8 @@ impl<'a> At<'a> {
     }
 
     pub(super) fn path(self) -> Path {
-        let tree = self.outline.tree;
-        let line = std::iter::successors(Some(self.id), |&id| Some(tree[id].place.parent));
-        let mut steps: Vec<Step> =
-            line.take_while(|&id| id != NodeId::ROOT).map(|id| tree[id].place.step.clone()).collect();
+        let line = self.outline.tree.line(self.id).take(self.place.depth.into());
+        let mut steps: Vec<Step> = line.map(|node| node.place.step.clone()).collect();
         steps.reverse();
         Path(steps)
     }

@@ -108,6 +108,7 @@ impl Scratch {
     }
 }
 
+/// With room to spare, so that the fields of a small document do not each grow it.
 fn refill(room: &mut Vec<u32>, len: usize, value: u32) {
     room.clear();
     room.reserve(len.max(1024));
@@ -115,8 +116,8 @@ fn refill(room: &mut Vec<u32>, len: usize, value: u32) {
 }
 
 fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> NumberFigures {
-    let decimal = |spelling: &str| Some(Decimal(spelling.into()));
-    let [min, max] = numbers.range(None).filter(|_| shows_values).map_or([None, None], |range| range.map(decimal));
+    let range = numbers.range(None).filter(|_| shows_values);
+    let [min, max] = [0, 1].map(|side| range.map(|range| Decimal(range[side].into())));
     NumberFigures {
         integers: numbers.integers,
         decimals: finite - numbers.integers,

@@ -111,7 +111,7 @@ pub(crate) struct Hazards {
 
 /// A string's raw text as UTF-8, written into `room`. A lone surrogate becomes U+FFFD.
 pub(crate) fn unescape<'a>(raw: Padded<'_>, room: &'a mut Vec<u8>) -> (Padded<'a>, Hazards) {
-    // No escape is shorter than what it stands for.
+    // No escape is shorter than what it stands for. The least size spares short strings a growth each.
     room.resize(room.len().max(raw.len + 64).max(512), 0);
     let (text, out, mut hazards) = (raw.with_padding(), &mut room[..], Hazards::default());
     let (mut from, mut to) = (0, 0);

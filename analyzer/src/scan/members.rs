@@ -7,7 +7,7 @@ use super::{
     lexer::{boolean_end, next_byte, plain_string_len},
     span::{NumberSpan, StringSpan},
 };
-use crate::lanes::{PADDING, Reach, block, same_bytes};
+use crate::lanes::{PADDING, Prefix, Reach, block};
 
 /// A value that is no container.
 #[derive(Clone, Copy)]
@@ -25,25 +25,13 @@ pub struct Members<'a> {
     /// No member is begun at or past this index.
     limit: usize,
     spans_lines: bool,
-    gap: Gap,
+    /// From the comma before the latest member to its first byte. The next is nearly always indented alike, and a
+    /// comparison lets the processor go on where a count of spaces makes it wait.
+    gap: Prefix,
     /// Where the latest member starts.
     pub(super) member: usize,
     pub(super) at: usize,
     pub(super) progress: Progress,
-}
-
-/// The comma and the white space before the latest member. The next is nearly always indented alike, and a comparison
-/// lets the processor go on where a count of spaces makes it wait.
-struct Gap {
-    text: [u8; 32],
-    len: u8,
-    /// A bit for each byte past the member's first. None are set where the gap is too long to hold.
-    unused: u32,
-}
-
-impl Gap {
-    /// No text holds this byte.
-    const NONE: Self = Self { text: [0xff; 32], len: 0, unused: 0 };
 }
 
 /// How much of the latest member the visitor has taken.
@@ -59,7 +47,7 @@ pub(super) enum Progress {
 impl<'a> Members<'a> {
     #[inline(always)]
     pub(super) fn new(bytes: &'a [u8], base: u64, at: usize, limit: usize, spans_lines: bool) -> Self {
-        Self { bytes, base, limit, spans_lines, gap: Gap::NONE, member: at, at, progress: Progress::Nothing }
+        Self { bytes, base, limit, spans_lines, gap: Prefix::NONE, member: at, at, progress: Progress::Nothing }
     }
 
     /// The text from the next key's opening quote.
@@ -113,11 +101,11 @@ impl<'a> Members<'a> {
         let text = block::<32>(self.bytes, end);
         let next = match text {
             [b',', b'"', ..] => end + 1,
-            _ if same_bytes(text, &self.gap.text) | self.gap.unused == u32::MAX => end + usize::from(self.gap.len),
+            _ if self.gap.starts(text) => end + usize::from(self.gap.len) - 1,
             [b',', ..] => {
                 let next = next_byte(self.bytes, end + 1, self.spans_lines).0;
                 if let len @ ..31 = next - end {
-                    self.gap = Gap { text: *text, len: len as u8, unused: u32::MAX << (len + 1) };
+                    self.gap = Prefix::new(*text, len + 1);
                 }
                 next
             }

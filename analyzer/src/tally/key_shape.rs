@@ -14,8 +14,7 @@ pub(super) enum KeyShape {
 
 impl KeyShape {
     pub(super) fn of(key: &str) -> Self {
-        // Most keys are such.
-        if !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_lowercase() | (byte == b'_')) {
+        if is_plain_word(key) {
             return Self::Identifier;
         }
         let count = |fits: fn(&u8) -> bool| key.bytes().filter(fits).count();
@@ -41,4 +40,9 @@ impl KeyShape {
     pub(super) fn is_data(self) -> bool {
         matches!(self, Self::Id | Self::Code)
     }
+}
+
+/// Most keys are such, and none of them is data.
+pub(super) fn is_plain_word(key: &str) -> bool {
+    key.bytes().all(|byte| byte.is_ascii_lowercase() | (byte == b'_'))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Children, Node, NodeId, Plan, Tree,
     glimpse::{GLIMPSED_KEYS, Glimpse},
-    key_shape::KeyShape,
+    key_shape::{KeyShape, is_plain_word},
     tree::{BARE_RECORD_HASH, ROOT_HASH, Way},
 };
 use crate::{Step, Type};
@@ -49,8 +49,7 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
 /// Adds an object to the plan if its keys so far are all data, and says whether it did.
 pub(super) fn guess(tree: &Tree, plan: &mut Plan, id: NodeId) -> bool {
     // Under other keys it is likely to be one of many, which must be judged together.
-    let line = std::iter::successors(Some(&tree[id]), |node| tree.nodes.get(node.place.parent.index()));
-    let is_alone = line.filter_map(Node::key).all(|key| KeyShape::of(key) == KeyShape::Identifier);
+    let is_alone = tree.line(id).filter_map(Node::key).all(|key| KeyShape::of(key) == KeyShape::Identifier);
     let is_plain_map = |object: Candidate<'_>| {
         object.keys.len() >= GLIMPSED_KEYS
             && object.share(KeyShape::is_data) == 1.0
@@ -121,10 +120,7 @@ impl<'a> Candidate<'a> {
                 && (self.share(KeyShape::is_data) >= 0.8 || (count >= 1000 && self.keys_are_rare()));
         }
         // A few plain words, which settles most objects cheaply.
-        let has_no_data_keys = count < 12
-            && self.keys.iter().all(|(_, key)| {
-                key.key().is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'))
-            });
+        let has_no_data_keys = count < 12 && self.keys.iter().all(|(_, key)| key.key().is_some_and(is_plain_word));
         if names_columns || has_no_data_keys || count < FEWEST_KEYS {
             return false;
         }

@@ -3,7 +3,7 @@
 use super::geo::{GeoTally, Member};
 use crate::{
     Step, Type,
-    lanes::{Padded, is_verbatim, same_bytes, vector},
+    lanes::{Padded, Prefix, is_verbatim, vector},
     scan::{NumberSpan, StringSpan},
     values::{LengthRange, NumberTally, Scratch, Seen, Source, StringTally, Values, merge_boxed},
 };
@@ -72,13 +72,10 @@ pub(crate) struct Placement {
 /// What lets the walk go from node to node without a look-up.
 #[derive(Clone, Copy)]
 pub(super) struct Guide {
-    /// How the key is written with its quotes and colon, as far as that fits.
-    spelling: [u8; 32],
-    /// A bit for each byte of the spelling that does not matter. None are set where there is no spelling to find.
-    unused: u32,
+    /// How the key is written with its quotes and colon, if that fits and needs no escape.
+    pub(super) spelling: Prefix,
     /// For a step that is no key, a length that no key has.
     pub(super) key_len: u32,
-    pub(super) spelled_len: u8,
     /// The key after this one.
     pub(super) next_key: Bet,
     /// The first key of an object here.
@@ -113,32 +110,15 @@ impl Guide {
     pub(super) const NOT_A_KEY: u32 = u32::MAX;
 
     pub(super) fn new(key: Option<Padded<'_>>) -> Self {
-        // No text holds this byte.
-        let (mut spelling, mut spelled_len, mut unused) = ([0xff; 32], 0, 0);
-        if let Some(key) = key.filter(|key| key.len + 3 < 32 && is_verbatim(key.text())) {
-            spelling[0] = b'"';
-            spelling[1..].copy_from_slice(&key.front[..31]);
-            spelling[key.len + 1..key.len + 3].copy_from_slice(b"\":");
-            spelled_len = key.len as u8 + 3;
-            unused = u32::MAX << spelled_len;
-        }
+        let spelled = |key: Padded<'_>| {
+            let mut bytes = [b'"'; 32];
+            bytes[1..].copy_from_slice(&key.front[..31]);
+            bytes[key.len + 1..key.len + 3].copy_from_slice(b"\":");
+            Prefix::new(bytes, key.len + 3)
+        };
+        let spelling = key.filter(|key| key.len + 3 < 32 && is_verbatim(key.text())).map_or(Prefix::NONE, spelled);
         let (key_len, none) = (key.map_or(Self::NOT_A_KEY, |key| key.len as u32), NodeId::NONE);
-        Self {
-            spelling,
-            unused,
-            key_len,
-            spelled_len,
-            next_key: Bet::NONE,
-            first_key: Bet::NONE,
-            item: none,
-            entry: none,
-        }
-    }
-
-    /// Whether text starts with this key in quotes, and a colon.
-    #[inline(always)]
-    pub(super) fn is_next_in(&self, text: &[u8; 32]) -> bool {
-        same_bytes(text, &self.spelling) | self.unused == u32::MAX
+        Self { spelling, key_len, next_key: Bet::NONE, first_key: Bet::NONE, item: none, entry: none }
     }
 }
 
@@ -189,11 +169,11 @@ impl Node {
         if guide.key_len as usize != key.len {
             return false;
         }
-        if guide.unused == 0 {
+        if guide.spelling.len == 0 {
             return self.key().is_some_and(|own| own.as_bytes() == key.text());
         }
         // The spelling starts one byte earlier than the key, with its quote.
-        let same = |at: usize| vector(key.front, at).simd_eq(vector(&guide.spelling, at + 1)).to_bitmask() << at;
+        let same = |at: usize| vector(key.front, at).simd_eq(vector(&guide.spelling.bytes, at + 1)).to_bitmask() << at;
         (same(0) | same(15)).trailing_ones() as usize >= key.len
     }
 
@@ -286,11 +266,6 @@ impl Node {
     pub(super) fn trim_sample(&mut self, size: usize) {
         let size = self.sample_size(size);
         self.values.iter_mut().for_each(|values| values.identities.trim(size));
-    }
-
-    pub(super) fn finish(&mut self, sample_size: usize) {
-        let size = self.sample_size(sample_size);
-        self.values.iter_mut().for_each(|values| values.identities.finish(size));
     }
 
     pub(super) fn merge(&mut self, later: Self) {

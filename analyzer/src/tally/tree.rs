@@ -162,6 +162,11 @@ impl Tree {
         (0..self.nodes.len() as u32).map(NodeId)
     }
 
+    /// A node, its parent, and so on up to the root.
+    pub(crate) fn line(&self, id: NodeId) -> impl Iterator<Item = &Node> + Clone {
+        std::iter::successors(Some(&self[id]), |node| self.nodes.get(node.place.parent.index()))
+    }
+
     pub(crate) fn record_count(&self) -> u64 {
         self[NodeId::ROOT].count(Type::Object) + self.bare_record_count
     }

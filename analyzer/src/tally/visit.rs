@@ -246,11 +246,11 @@ impl Visitor for Walker {
         let mut id = top.expected;
         top.member = Member::NONE;
         while let Some(mut node) = nodes.get_mut(id.index()) {
-            if !node.guide.is_next_in(members.ahead()) {
+            if !node.guide.spelling.starts(members.ahead()) {
                 id = self.recent_keys.guess(top.node, members.ahead());
                 if !nodes
                     .get(id.index())
-                    .is_some_and(|node| node.place.parent == top.node && node.guide.is_next_in(members.ahead()))
+                    .is_some_and(|node| node.place.parent == top.node && node.guide.spelling.starts(members.ahead()))
                 {
                     break;
                 }
@@ -261,7 +261,7 @@ impl Visitor for Walker {
                 break;
             }
             node.sight(members.offset(), self.record_start, self.row_start);
-            members.take_key(node.guide.spelled_len);
+            members.take_key(node.guide.spelling.len);
             (top.child, id) = (id, node.guide.next_key.id);
             top.expected = id;
             if node.place.member != Member::NONE {

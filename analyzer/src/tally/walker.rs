@@ -116,7 +116,10 @@ impl Walker {
         if self.tree.bare_records.is_some() && self.tree.ids().any(is_key_value) {
             self.rebuild(true);
         }
-        self.tree.nodes.iter_mut().for_each(|node| node.finish(size));
+        for node in &mut self.tree.nodes {
+            node.trim_sample(size);
+            node.values.iter_mut().for_each(|values| values.identities.finish());
+        }
     }
 
     pub(crate) fn forgot_keys(&self) -> bool {

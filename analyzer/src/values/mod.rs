@@ -145,15 +145,15 @@ impl Identities {
         self.sample.merge(later.sample);
     }
 
-    /// Gives the sample its final size, and frees the sketch: the profile of a wide table needs the room.
-    pub(crate) fn finish(&mut self, size: usize) {
-        self.trim(size);
+    /// After the last trim. It frees the sketch: the profile of a wide table needs the room.
+    pub(crate) fn finish(&mut self) {
         if !self.sample.is_complete() {
             self.counted = Some(std::mem::take(&mut self.sketch).count());
         }
     }
 
-    /// After [`Self::finish`]. `in_sample` is how many distinct values the sample has, and `count` how many values there are in all.
+    /// After [`Self::finish`]. `in_sample` is how many distinct values the sample has, and `count` how many values
+    /// there are in all.
     pub(crate) fn distinct(&self, in_sample: u64, count: u64) -> Distinct {
         let Some(distinct) = self.counted else { return Distinct { count: in_sample, exact: true } };
         Distinct { count: distinct.count.max(in_sample).min(count), ..distinct }
