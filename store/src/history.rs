@@ -136,8 +136,8 @@ struct Known {
 impl Known {
     fn add(&mut self, found: Found) {
         if !found.is_total_failure() {
-            self.last_good = last_good(&self.last_good, &found.members);
-            self.private = found.private || (self.private && self.last_good != found.members);
+            (self.last_good, self.private) =
+                last_good((&self.last_good, self.private), (&found.members, found.private));
         }
         if !found.is_total_failure() || found.cause().is_some_and(|cause| cause.verdict() != Verdict::Unknown) {
             self.settled = Some(found);

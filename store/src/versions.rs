@@ -24,11 +24,15 @@ fn former_name<'a>(member: &'a Option<String>, old: &'a Members, new: &Members) 
     if old.len() == 1 && new.len() == 1 { &old[0].0 } else { member }
 }
 
-/// The new members, with the old document in the place of each that is unusable.
-pub(crate) fn last_good(old: &Members, new: &Members) -> Members {
+/// The new members, with the old document in the place of each that is unusable, and whether that is private: it is if
+/// the new version is, or if it keeps a document of a private one.
+pub(crate) fn last_good((old, was_private): (&Members, bool), (new, is_private): (&Members, bool)) -> (Members, bool) {
     let by_name: HashMap<_, _> = old.iter().map(|(member, document)| (member, *document)).collect();
     let before = |member| by_name.get(former_name(member, old, new)).copied().flatten();
-    new.iter().map(|(member, document)| (member.clone(), document.or_else(|| before(member)))).collect()
+    let good: Members =
+        new.iter().map(|(member, document)| (member.clone(), document.or_else(|| before(member)))).collect();
+    let private = is_private || (was_private && good != *new);
+    (good, private)
 }
 
 /// Gathers what there is to compare, and then compares it with few queries.

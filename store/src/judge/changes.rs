@@ -61,8 +61,7 @@ pub(super) async fn draw(tx: &mut Session, run: &Judged, earlier: Earlier, page:
             continue;
         }
         comparison.add(key, &old, &new);
-        let good = last_good(&old, &new);
-        let is_private = private || (was_private && good != new);
+        let (good, is_private) = last_good((&old, was_private), (&new, private));
         let numbered = good.into_iter().enumerate();
         rows.extend(numbered.map(|(part, (member, document))| params![key, part, member, document, is_private]));
         replaced.push(key);
