@@ -8,6 +8,7 @@ mod levels;
 mod names;
 mod outline;
 mod paging;
+mod repeats;
 mod rows;
 mod summary;
 

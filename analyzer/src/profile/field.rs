@@ -163,18 +163,35 @@ pub struct Spread {
     pub mean: f64,
     /// The lower quartile, the median and the upper quartile, interpolated between neighbours.
     pub quartiles: [f64; 3],
-    /// Bins of equal width. Empty where there are so few distinct values that `commonest` lists them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub histogram: Vec<Bin>,
+    /// None where there are so few distinct values that `commonest` lists them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub histogram: Option<Histogram>,
 }
 
-/// One bar of a histogram. It ends where the next begins.
+/// The sampled numbers in bins of equal width.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Bin {
-    /// The lower edge.
+pub struct Histogram {
+    /// The least of them, where the first bin starts.
     pub from: f64,
-    /// Sampled numbers in it.
-    pub count: u64,
+    /// The greatest, where the last ends.
+    pub to: f64,
+    /// How many each bin holds.
+    pub counts: [u32; Self::BINS],
+}
+
+impl Histogram {
+    pub(crate) const BINS: usize = 10;
+
+    /// The width of each bin.
+    pub fn width(&self) -> f64 {
+        // Divided first, since the whole range may be past a double.
+        self.to / Self::BINS as f64 - self.from / Self::BINS as f64
+    }
+
+    /// The lower edge of each bin, and its count.
+    pub fn bins(&self) -> impl Iterator<Item = (f64, u32)> {
+        (0..).zip(self.counts).map(|(bin, count)| ((self.from + self.width() * f64::from(bin)).min(self.to), count))
+    }
 }
 
 /// Figures for the strings at a path, beyond those in [`Counts`].

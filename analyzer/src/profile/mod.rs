@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     counts::{Counts, Type},
     field::{
-        Bin, Common, DateSpelling, Decimal, Distinct, Field, Lengths, NumberFigures, OddOne, Spread, StringFigures,
+        Common, DateSpelling, Decimal, Distinct, Field, Histogram, Lengths, NumberFigures, OddOne, Spread, StringFigures,
     },
     finding::{Finding, Rule, Severity},
     geo::Geo,

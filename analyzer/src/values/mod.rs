@@ -145,14 +145,7 @@ impl Identities {
         self.sample.merge(later.sample);
     }
 
-    /// After the last trim. It frees the sketch: the profile of a wide table needs the room.
-    pub(crate) fn finish(&mut self) {
-        if !self.sample.is_complete() {
-            self.counted = Some(std::mem::take(&mut self.sketch).count());
-        }
-    }
-
-    /// After [`Self::finish`]. `in_sample` is how many distinct values the sample has, and `count` how many values
+    /// After [`Values::finish`]. `in_sample` is how many distinct values the sample has, and `count` how many values
     /// there are in all.
     pub(crate) fn distinct(&self, in_sample: u64, count: u64) -> Distinct {
         let Some(distinct) = self.counted else { return Distinct { count: in_sample, exact: true } };
@@ -224,6 +217,17 @@ impl Values {
             tally.check_ranges(spans, source);
         }
         self.identities.sample.read_numbers(source);
+    }
+
+    /// After the last trim. It frees the sketch: the profile of a wide table needs the room.
+    pub(crate) fn finish(&mut self) {
+        let Identities { sample, sketch, counted, .. } = &mut self.identities;
+        if !sample.is_complete() {
+            *counted = Some(std::mem::take(sketch).count());
+        }
+        if self.strings.is_some() && self.numbers.is_some() {
+            sample.sort();
+        }
     }
 
     pub(crate) fn merge(&mut self, later: Self) {

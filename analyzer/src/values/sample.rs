@@ -12,7 +12,7 @@ pub(crate) struct Sampled {
 }
 
 pub(crate) struct Sample {
-    /// In the order of the text.
+    /// In the order of the text, but that a window's strings come before its numbers.
     values: Vec<Sampled>,
     /// A value whose ticket is not below this is out.
     cutoff: u64,
@@ -89,6 +89,10 @@ impl Sample {
     #[inline(always)]
     pub(super) fn wants(&self, offset: u64) -> bool {
         ticket(offset) < self.cutoff
+    }
+
+    pub(super) fn sort(&mut self) {
+        self.values.sort_by_key(|value| value.offset);
     }
 
     /// Converts the numbers that this window has just added.

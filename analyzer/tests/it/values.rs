@@ -149,7 +149,7 @@ fn a_sample_is_bounded_and_fair() {
     );
     let spread = found.fields[0].numbers.as_ref().unwrap().spread.as_ref().unwrap();
     assert!((500..=1000).contains(&found.fields[0].sampled));
-    assert_eq!(spread.histogram.iter().map(|bin| bin.count).sum::<u64>(), found.fields[0].sampled);
+    assert_eq!(spread.histogram.unwrap().counts.map(u64::from).iter().sum::<u64>(), found.fields[0].sampled);
     assert!((spread.mean - 10_000.0).abs() < 600.0 && (spread.quartiles[0] - 5000.0).abs() < 800.0, "{spread:?}");
 }
 

@@ -30,7 +30,7 @@ pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Ter
     out += &figures.text(terminal);
 
     let bars = values::bars(field);
-    let label = if values::histogram(field).is_empty() { Column::text("") } else { Column::number("") };
+    let label = if values::histogram(field).is_none() { Column::text("") } else { Column::number("") };
     let mut chart = Table::new([label, Column::number(""), Column::number(""), Column::whole("")]).indented(2);
     let longest = bars.iter().map(|bar| bar.1).max().unwrap_or(0);
     for (label, n) in bars {
@@ -124,10 +124,10 @@ pub(super) fn type_bar(field: &Field, cells: usize) -> Cell {
 
 /// A histogram in one line.
 pub(super) fn sparkline(field: &Field) -> String {
-    let bins = values::histogram(field);
-    let tallest = bins.iter().map(|bin| bin.count).max().unwrap_or(0).max(1);
+    let counts = values::histogram(field).map_or(&[][..], |histogram| &histogram.counts);
+    let tallest = counts.iter().copied().fold(1, u32::max);
     let glyphs = ['_', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
-    bins.iter().map(|bin| glyphs[(bin.count * 7).div_ceil(tallest) as usize]).collect()
+    counts.iter().map(|count| glyphs[(count * 7).div_ceil(tallest) as usize]).collect()
 }
 
 /// A bar to an eighth of a cell. Only nothing is drawn as nothing.

@@ -1,6 +1,6 @@
 //! What is said of a field's values, in every format.
 
-use jhound_analyzer::{Bin, Common, Decimal, Field, Lengths, NumberFigures, Type};
+use jhound_analyzer::{Common, Decimal, Field, Histogram, Lengths, NumberFigures, Type};
 
 use super::words::presence;
 use crate::{
@@ -33,7 +33,7 @@ fn values_of(field: &Field, kind: Type) -> Option<String> {
             let short = Some(ends.map(shortened)).filter(|[least, greatest]| least != greatest);
             let [least, greatest] = short.unwrap_or_else(|| ends.map(|end| cut_end(end.as_str(), 40).into()));
             let range = span(least, greatest);
-            let spread = numbers.spread.as_ref().filter(|spread| !spread.histogram.is_empty());
+            let spread = numbers.spread.as_ref().filter(|spread| spread.histogram.is_some());
             Some(
                 spread.map_or(range.clone(), |spread| {
                     format!("{range}, median {}", figure(numbers, spread.quartiles[1]))
@@ -168,31 +168,31 @@ pub fn figures(field: &Field) -> Vec<(&'static str, String)> {
 /// The bars of a field's chart: its histogram, or else its commonest values.
 pub fn bars(field: &Field) -> Vec<(String, u64)> {
     match histogram(field) {
-        [] => {
+        None => {
             // Numbers in their own order show how they are spread; what is no number follows, the commonest first.
             let number = |it: &Common| it.value.parse().ok().filter(|_| it.kind == Type::Number).unwrap_or(f64::MAX);
             let mut values: Vec<_> = field.commonest.iter().collect();
             values.sort_by(|a, b| number(a).total_cmp(&number(b)));
             values.iter().map(|common| (spelled(common, 60), common.count)).collect()
         }
-        bins => {
-            let step = bins.get(1).map_or(1.0, |second| second.from - bins[0].from);
-            bins.iter().map(|bin| (format!("≥ {}", in_steps_of(step, bin.from)), bin.count)).collect()
+        Some(histogram) => {
+            let label = |edge| format!("≥ {}", in_steps_of(histogram.width(), edge));
+            histogram.bins().map(|(edge, count)| (label(edge), count.into())).collect()
         }
     }
 }
 
-pub fn histogram(field: &Field) -> &[Bin] {
-    field.numbers.as_ref().and_then(|numbers| numbers.spread.as_ref()).map_or(&[], |spread| &spread.histogram)
+pub fn histogram(field: &Field) -> Option<&Histogram> {
+    field.numbers.as_ref()?.spread.as_ref()?.histogram.as_ref()
 }
 
 /// What the bars of a field's chart are.
 pub fn chart_title(field: &Field) -> String {
     let title = match histogram(field) {
-        [] if field.commonest.iter().all(|common| common.count == 1) => "Examples",
-        [] if field.commonest.iter().map(|common| common.count).sum::<u64>() == field.sampled => "Values",
-        [] => "Commonest values",
-        _ => "Histogram",
+        None if field.commonest.iter().all(|common| common.count == 1) => "Examples",
+        None if field.commonest.iter().map(|common| common.count).sum::<u64>() == field.sampled => "Values",
+        None => "Commonest values",
+        Some(_) => "Histogram",
     };
     let is_sample = field.sampled < field.counts.string_count + field.counts.number_count;
     if is_sample { format!("{title}, in a sample of {}", count(field.sampled)) } else { title.into() }
