@@ -9,7 +9,7 @@ use serde::{
 };
 use serde_json::{Error, Result};
 
-use crate::{Outcome, Profile, lanes::is_verbatim};
+use crate::{Outcome, Profile, lanes::copy_verbatim};
 
 impl Profile {
     /// The profile as one line of JSON.
@@ -35,6 +35,18 @@ fn write(value: &impl Serialize, text: &mut Vec<u8>) {
     value.serialize(Writer::<false>(&mut stage)).expect("a profile has only types that JSON has");
     stage.flushed();
 }
+
+/// Up to three digits, and in the last byte how many.
+static SHORT_COUNTS: [[u8; 4]; 1000] = {
+    let (mut all, mut count) = ([[0; 4]; 1000], 0);
+    while count < all.len() {
+        let mut spelled = if count < 10 { [0; 4] } else { all[count / 10] };
+        spelled[spelled[3] as usize] = b'0' + (count % 10) as u8;
+        spelled[3] += 1;
+        (all[count], count) = (spelled, count + 1);
+    }
+    all
+};
 
 /// Text on its way to a vector. Unlike a `BufWriter`, it takes several parts for one check of its room.
 struct Stage<'t> {
@@ -62,26 +74,28 @@ impl Stage<'_> {
         self.len = at;
     }
 
+    #[inline(always)]
+    fn push_count(&mut self, count: u64) {
+        // Nearly every count is this short, and a branch on its length would be a coin toss.
+        let Some(spelled @ [.., len]) = SHORT_COUNTS.get(count as usize) else { return self.push_long_count(count) };
+        self.push([spelled]);
+        self.len -= spelled.len() - usize::from(*len);
+    }
+
     #[inline(never)]
-    fn push_digits(&mut self, number: u64) {
-        let Ok(short @ ..10_000) = u32::try_from(number) else {
-            return self.push([itoa::Buffer::new().format(number).as_bytes()]);
-        };
-        // Nearly every count is this short, and a branch on its length would be a coin toss. 103 / 1024 is a tenth.
-        let pairs = (short / 100) | (short % 100) << 16;
-        let tens = (pairs * 103) >> 10 & 0x000f_000f;
-        let digits = tens | (pairs - tens * 10) << 8;
-        let zeros = (digits | 1 << 24).trailing_zeros() / 8;
-        self.push([&((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes()]);
-        self.len -= zeros as usize;
+    fn push_long_count(&mut self, count: u64) {
+        self.push([itoa::Buffer::new().format(count).as_bytes()]);
     }
 
     #[inline(never)]
     fn push_string(&mut self, string: &str) -> Result<()> {
-        if string.len() > Self::LONGEST - 2 || !is_verbatim(string.as_bytes()) {
+        self.push([]);
+        let (room, len) = (&mut self.room[self.len..], string.len());
+        if len > Self::LONGEST - 2 || !copy_verbatim(string.as_bytes(), &mut room[1..]) {
             return serde_json::to_writer(self.flushed(), string);
         }
-        self.push([b"\"", string.as_bytes(), b"\""]);
+        (room[0], room[len + 1]) = (b'"', b'"');
+        self.len += len + 2;
         Ok(())
     }
 
@@ -147,13 +161,11 @@ impl<'a, 't, const IS_KEY: bool> Serializer for Writer<'a, 't, IS_KEY> {
 
     #[inline(always)]
     fn serialize_u64(self, number: u64) -> Result<()> {
-        match number {
-            ..10 => self.0.push([&[b'0' + number as u8]]),
-            _ => self.0.push_digits(number),
-        }
+        self.0.push_count(number);
         Ok(())
     }
 
+    #[inline(always)]
     fn serialize_u32(self, number: u32) -> Result<()> {
         self.serialize_u64(number.into())
     }
@@ -186,8 +198,7 @@ impl<'a, 't, const IS_KEY: bool> Serializer for Writer<'a, 't, IS_KEY> {
 
     #[inline]
     fn serialize_unit_variant(self, _: &str, _: u32, name: &str) -> Result<()> {
-        self.0.push([b"\"", name.as_bytes(), b"\""]);
-        Ok(())
+        self.0.push_string(name)
     }
 
     /// This has a [`Decimal`](crate::Decimal) give its digits as bytes, where `serde_json` must parse them first.

@@ -83,6 +83,20 @@ impl Prefix {
         Self { bytes, unused: u32::MAX << len, len: len as u8 }
     }
 
+    /// A key with its quotes and its colon, if that fits and needs no escape.
+    #[inline(always)]
+    pub(crate) fn of_key(key: Padded<'_>) -> Self {
+        const TAIL: [u8; 64] = *b"................................\":..............................";
+        if key.len + 3 >= 32 || (mask::<2>(key.front, string_stops).trailing_zeros() as usize) < key.len {
+            return Self::NONE;
+        }
+        // In registers: bytes that were stored a few at a time cannot be read together until all have reached the cache.
+        let opening = u128::from_le_bytes(*block(key.front, 0)) << 8 | u128::from(b'"');
+        let (keep, tail) = (keep_32(key.len + 1), block::<32>(&TAIL, 31 - key.len));
+        let half = |at, lanes| vector(keep, at).select(lanes, vector(tail, at));
+        Self::new(cast([half(0, opening.to_le_bytes().into()), half(16, vector(key.front, 15))]), key.len + 3)
+    }
+
     #[inline(always)]
     pub(crate) fn starts(&self, text: &[u8; 32]) -> bool {
         let same = |at| vector(text, at).simd_eq(vector(&self.bytes, at)).to_bitmask();
@@ -98,23 +112,36 @@ pub(crate) fn string_stops(lanes: u8x16) -> u32 {
     (is_low.cast_unsigned() | lanes.simd_eq(u8x16::splat(b'\\'))).to_bitmask()
 }
 
-/// Whether text can stand between quotes with no escape. It needs no padding: its last bytes are looked at twice.
-#[inline]
-pub(crate) fn is_verbatim(text: &[u8]) -> bool {
-    let last: [u8; 16] = match (text.last_chunk(), ends::<8>(text), ends::<4>(text), text) {
-        (Some(last), ..) => *last,
-        (_, Some(ends), ..) => cast(ends),
-        (_, _, Some(ends), _) => cast([ends; 2]),
-        (.., [first, .., last] | [first @ last]) => cast([[*first, text[text.len() / 2], *last, *last]; 4]),
-        (.., []) => return true,
+/// Copies a text, and says whether it can stand between quotes with no escape. It needs no padding, since its last
+/// bytes are taken twice. One branch on the length serves both jobs, and it is a coin toss.
+#[inline(always)]
+pub(crate) fn copy_verbatim(text: &[u8], room: &mut [u8]) -> bool {
+    let (room, mut stops) = (&mut room[..text.len()], 0);
+    let last: [u8; 16] = match *text {
+        [] => return true,
+        [first, .., last] | [first @ last] if text.len() < 4 => {
+            let middle = text[text.len() / 2];
+            (room[0], room[text.len() / 2], room[text.len() - 1]) = (first, middle, last);
+            cast([[first, middle, last, last]; 4])
+        }
+        _ if text.len() < 8 => cast([copy_ends::<4>(text, room); 2]),
+        _ if text.len() < 16 => cast(copy_ends::<8>(text, room)),
+        _ => {
+            for (chunk, room) in text.as_chunks::<16>().0.iter().zip(room.as_chunks_mut().0) {
+                (*room, stops) = (*chunk, stops | string_stops(vector(chunk, 0)));
+            }
+            copy_ends(text, room)[1]
+        }
     };
-    let is_plain = |chunk: &[u8; 16]| string_stops(vector(chunk, 0)) == 0;
-    is_plain(&last) && text.as_chunks().0.iter().all(is_plain)
+    stops | string_stops(vector(&last, 0)) == 0
 }
 
 #[inline(always)]
-fn ends<const N: usize>(text: &[u8]) -> Option<[[u8; N]; 2]> {
-    Some([*text.first_chunk()?, *text.last_chunk()?])
+fn copy_ends<const N: usize>(text: &[u8], room: &mut [u8]) -> [[u8; N]; 2] {
+    [0, text.len() - N].map(|at| {
+        room[at..at + N].copy_from_slice(&text[at..at + N]);
+        *block(text, at)
+    })
 }
 
 /// Text that is followed by 64 readable bytes, whatever they hold.

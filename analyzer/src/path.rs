@@ -21,6 +21,10 @@ pub enum Step {
 }
 
 impl Step {
+    pub(crate) fn key(&self) -> Option<&str> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+
     /// Whether this step of a pattern takes another: it is the same, or it is `*` and the other a key.
     pub fn takes(&self, other: &Self) -> bool {
         self == other || matches!((self, other), (Self::Entry, Self::Key(_)))

@@ -188,7 +188,7 @@ impl<'a> Listing<'a> {
         let (tree, node) = (self.outline.tree, self.outline.at(id));
         let may_hide_keys =
             node.seen(Type::Object).any() && (tree.left_out.met(Limit::Paths) || tree.left_out.met(Limit::Depth));
-        node.children().len() == 0 && node.counts.array_lengths.0.total == 0 && !may_hide_keys
+        !node.has_children() && node.counts.array_lengths.0.total == 0 && !may_hide_keys
     }
 
     pub(super) fn met(&self, limit: Limit) -> bool {

@@ -45,7 +45,9 @@ pub(super) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut Drafts) -
         if slot != Slot::Free || at.geo.as_ref().is_some_and(|tally| tally.any_whole()) {
             checker.check(at, slot, &mut pending);
         } else {
-            pending.extend(at.children().rev().map(|child| (child, Slot::Free)));
+            let waiting = pending.len();
+            pending.extend(at.children().map(|child| (child, Slot::Free)));
+            pending[waiting..].reverse();
         }
     }
     let edge = |axis: Axis, outer: fn(f64, f64) -> f64| checker.edges[axis as usize].iter().copied().reduce(outer);

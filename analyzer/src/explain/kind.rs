@@ -17,7 +17,7 @@ pub(super) fn of(outline: &Outline<'_>) -> Kind {
         (Kind::Esri, &|| root.has("features[].attributes", Object) || is_empty_feature_set(root)),
         (Kind::Socrata, &|| root.has("meta.view.columns", Array) && root.has("data", Array)),
         (Kind::CkanDatastore, &|| datastore(root).is_some()),
-        (Kind::Jsonstat, &|| is_cube(root) || (root.children().len() > 0 && root.children().all(is_cube))),
+        (Kind::Jsonstat, &|| is_cube(root) || (root.has_children() && root.children().all(is_cube))),
         (Kind::Sdmx, &|| is_sdmx(root) || root.get("data").is_some_and(is_sdmx)),
         (Kind::Dcat, &|| root.has("dataset", Array) && (root.get("conformsTo").is_some() || is_catalog(root))),
         (Kind::Jsonld, &|| root.get("@context").is_some()),
@@ -60,7 +60,7 @@ fn reports_error(root: At<'_>) -> bool {
     let is_error_text = |text: String| !["", "false", "none", "null", "no", "ok", "0"].contains(&&*text.to_lowercase());
     root.is_true("error")
         || root.text("error").is_some_and(is_error_text)
-        || root.get("error").is_some_and(|error| error.seen(Object).any() && error.children().len() > 0)
+        || root.get("error").is_some_and(|error| error.seen(Object).any() && error.has_children())
         || (root.has("success", Boolean) && !root.is_true("success"))
 }
 
@@ -96,7 +96,7 @@ fn is_only_an_envelope(root: At<'_>) -> bool {
         words.iter().any(|word| key.contains(word))
     };
     let is_blank =
-        |at: &At<'_>| at.children().len() == 0 && !at.seen(Type::String).any() && !at.seen(Type::Number).any();
+        |at: &At<'_>| !at.has_children() && !at.seen(Type::String).any() && !at.seen(Type::Number).any();
     let rest: Vec<_> = root.children().filter(|at| !is_about(at, &ABOUT_FAULTS) && !is_blank(at)).collect();
     let strangers = rest.iter().filter(|at| !is_about(at, &ABOUT_REQUESTS)).count();
     let is_small = |at: &At<'_>| at.weight() <= 5 && at.item().is_none();

@@ -45,7 +45,7 @@ pub(super) fn named_fields(
             (_, Step::Item, _) if parent_is_row => Some("value[]".into()),
             (Some(parent), ..) => Some(joined(parent, &path[parent_len..])),
         };
-        if at.children().len() > 0 {
+        if at.has_children() {
             pending.push((at.children(), Some(fields.len())));
         }
         entries.push(Entry { id: at.id, is_row });

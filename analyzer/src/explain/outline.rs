@@ -2,13 +2,12 @@
 
 use crate::{
     Document, Geojson, Layout, Path, Step, Type,
-    tally::{Children, Node, NodeId, Tree},
+    tally::{Node, NodeId, Tree},
 };
 
 pub(super) struct Outline<'a> {
     pub(super) document: &'a Document,
     pub(super) tree: &'a Tree,
-    children: Children,
     /// The document is one object.
     pub(super) is_one_object: bool,
     pub(super) shows_values: bool,
@@ -27,7 +26,6 @@ impl<'a> Outline<'a> {
         Self {
             document,
             tree,
-            children: tree.children(),
             is_one_object: tree.has_one_record || is_lone_text,
             shows_values,
         }
@@ -63,18 +61,22 @@ impl<'a> At<'a> {
         &self.outline.tree[self.id]
     }
 
-    pub(super) fn children(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
-        self.outline.children.of(self.id).iter().map(move |&id| Self { id, ..self })
+    pub(super) fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.outline.tree.children(self.id).map(move |id| Self { id, ..self })
     }
 
     /// Follows keys with dots between them, each with `[]` after it for its items: `meta.view.columns[]`.
     pub(super) fn get(self, path: &str) -> Option<Self> {
-        let follow = |child: Self| match path.strip_prefix(child.key()?)? {
-            "" => Some(child),
-            "[]" => child.item(),
-            rest => rest
-                .strip_prefix('.')
-                .map_or_else(|| child.item()?.get(rest.strip_prefix("[].")?), |rest| child.get(rest)),
+        let follow = |child: Self| {
+            let key = child.key()?;
+            // The bytes are compared last, since that is a call.
+            match path.as_bytes().get(key.len()..)? {
+                [] if path == key => Some(child),
+                b"[]" if path.starts_with(key) => child.item(),
+                [b'.', ..] => child.get(&path.strip_prefix(key)?[1..]),
+                [b'[', b']', b'.', ..] => child.item()?.get(&path.strip_prefix(key)?[3..]),
+                _ => None,
+            }
         };
         self.children().find_map(follow)
     }

@@ -100,7 +100,7 @@ fn bulk(outline: &Outline<'_>) -> Option<Path> {
     let mut within = match (tree.record_count(), bare) {
         (1, _) => root,
         // `[meta, rows]`: one array among a few records that are not, or that is the only one with containers in it.
-        (2..=3, Some(bare)) if bare.count(Type::Array) == 1 && bare.item()?.children().len() > 0 => bare,
+        (2..=3, Some(bare)) if bare.count(Type::Array) == 1 && bare.item()?.has_children() => bare,
         _ => return None,
     };
     let mut lone_item = None;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Children, Node, NodeId, Plan, Tree,
+    Node, NodeId, Plan, Tree,
     glimpse::{GLIMPSED_KEYS, Glimpse},
     key_shape::{KeyShape, is_plain_word},
     tree::{BARE_RECORD_HASH, ROOT_HASH, Way},
@@ -19,7 +19,6 @@ pub(super) enum Sight {
 
 /// Adds the outermost maps that the tree shows to the plan, and says whether there were any.
 pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
-    let children = tree.children();
     let is_full = tree.listed() >= plan.max_paths;
     let (mut found, mut is_inside) = (Vec::new(), vec![false; tree.nodes.len()]);
     for id in tree.ids() {
@@ -29,7 +28,7 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
             if plan.glimpse == Glimpse::Guessed(place.path_hash) {
                 plan.glimpse = Glimpse::Refuted;
             }
-        } else if let Some(object) = Candidate::at(tree, &children, plan, id) {
+        } else if let Some(object) = Candidate::at(tree, plan, id) {
             // One object with many keys may be the first of many with the same: wait and see, while there is room.
             let is_too_early = sight == Sight::Part && !is_full && place.repeats && tree[id].count(Type::Object) < 3;
             if !is_too_early && object.is_map(sight) {
@@ -56,7 +55,7 @@ pub(super) fn guess(tree: &Tree, plan: &mut Plan, id: NodeId) -> bool {
             && !object.are_numbered_columns()
             && object.is_map(Sight::Part)
     };
-    let is_guessed = is_alone && Candidate::at(tree, &tree.children(), plan, id).is_some_and(is_plain_map);
+    let is_guessed = is_alone && Candidate::at(tree, plan, id).is_some_and(is_plain_map);
     if is_guessed {
         plan.glimpse = Glimpse::Guessed(tree[id].place.path_hash);
         plan.maps.insert(tree[id].place.path_hash);
@@ -90,20 +89,20 @@ const FEWEST_KEYS: usize = 3;
 
 struct Candidate<'a> {
     tree: &'a Tree,
-    children: &'a Children,
     id: NodeId,
     keys: Vec<(NodeId, &'a Node)>,
 }
 
 impl<'a> Candidate<'a> {
-    fn at(tree: &'a Tree, children: &'a Children, plan: &Plan, id: NodeId) -> Option<Self> {
-        let (place, members) = (&tree[id].place, children.of(id));
+    fn at(tree: &'a Tree, plan: &Plan, id: NodeId) -> Option<Self> {
+        let place = &tree[id].place;
         let is_on_the_way_to_rows =
             place.leads_to_rows && matches!(plan.rows.step(place.depth.into()), Some(Step::Key(_)));
-        (members.len() >= FEWEST_KEYS && !place.is_map && !is_on_the_way_to_rows).then(|| {
-            let mut keys: Vec<_> = members.iter().map(|&key| (key, &tree[key])).collect();
-            keys.retain(|&(key, node)| node.key().is_some() && tree.bare_records != Some(key));
-            Self { tree, children, id, keys }
+        (tree.children(id).nth(FEWEST_KEYS - 1).is_some() && !place.is_map && !is_on_the_way_to_rows).then(|| {
+            let is_key = |&(id, node): &(NodeId, &Node)| node.key().is_some() && tree.bare_records != Some(id);
+            let mut keys = Vec::with_capacity(32);
+            keys.extend(tree.children(id).map(|child| (child, &tree[child])).filter(is_key));
+            Self { tree, id, keys }
         })
     }
 
@@ -202,8 +201,8 @@ impl<'a> Candidate<'a> {
     /// Whether most values are objects, or arrays of them, that have a field in common.
     fn values_are_alike(&self) -> bool {
         let fields = |&(id, _): &(NodeId, &Node)| {
-            let item = self.children.of(id).iter().find(|&&child| self.tree[child].place.step == Step::Item);
-            let keys = self.children.of(item.copied().unwrap_or(id)).iter().filter_map(|&child| self.tree[child].key());
+            let item = self.tree.children(id).find(|&child| self.tree[child].place.step == Step::Item);
+            let keys = self.tree.children(item.unwrap_or(id)).filter_map(|child| self.tree[child].key());
             keys.filter(|key| !KeyShape::of(key).is_data())
         };
         let is_common = |field| {

@@ -23,5 +23,5 @@ pub(crate) use self::{
     geo::{GeoTally, GeoType, Member},
     node::{Node, NodeId},
     plan::{Plan, RowPlan},
-    tree::{Children, LeftOut, Limit, Tree},
+    tree::{LeftOut, Limit, Tree},
 };

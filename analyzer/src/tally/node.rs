@@ -3,7 +3,7 @@
 use super::geo::{GeoTally, Member};
 use crate::{
     Step, Type,
-    lanes::{Padded, Prefix, is_verbatim, vector},
+    lanes::{Padded, Prefix, vector},
     scan::{NumberSpan, StringSpan},
     values::{LengthRange, NumberTally, Scratch, Seen, Source, StringTally, Values, merge_boxed},
 };
@@ -27,6 +27,7 @@ impl NodeId {
 
 pub(crate) struct Node {
     pub(crate) place: Placement,
+    pub(super) kin: Kin,
     pub(super) guide: Guide,
     pub(crate) counts: NodeCounts,
     /// The offset of the latest sighting. Against the start of the open record, row or object, it tells whether the
@@ -67,6 +68,14 @@ pub(crate) struct Placement {
     pub(crate) in_coordinates: bool,
     /// GeoJSON would need a feature or a geometry here.
     pub(super) may_be_geojson: bool,
+}
+
+/// The links between listed nodes.
+#[derive(Clone, Copy)]
+pub(super) struct Kin {
+    pub(super) first_child: NodeId,
+    pub(super) last_child: NodeId,
+    pub(super) next_sibling: NodeId,
 }
 
 /// What lets the walk go from node to node without a look-up.
@@ -110,13 +119,7 @@ impl Guide {
     pub(super) const NOT_A_KEY: u32 = u32::MAX;
 
     pub(super) fn new(key: Option<Padded<'_>>) -> Self {
-        let spelled = |key: Padded<'_>| {
-            let mut bytes = [b'"'; 32];
-            bytes[1..].copy_from_slice(&key.front[..31]);
-            bytes[key.len + 1..key.len + 3].copy_from_slice(b"\":");
-            Prefix::new(bytes, key.len + 3)
-        };
-        let spelling = key.filter(|key| key.len + 3 < 32 && is_verbatim(key.text())).map_or(Prefix::NONE, spelled);
+        let spelling = key.map_or(Prefix::NONE, Prefix::of_key);
         let (key_len, none) = (key.map_or(Self::NOT_A_KEY, |key| key.len as u32), NodeId::NONE);
         Self { spelling, key_len, next_key: Bet::NONE, first_key: Bet::NONE, item: none, entry: none }
     }
@@ -140,6 +143,7 @@ impl Node {
         let (strings, numbers, example_keys) = Default::default();
         Self {
             place,
+            kin: Kin { first_child: NodeId::NONE, last_child: NodeId::NONE, next_sibling: NodeId::NONE },
             guide,
             counts: NodeCounts::default(),
             last: 0,
@@ -154,13 +158,14 @@ impl Node {
     /// The same path with nothing counted.
     pub(super) fn successor(&self, is_busy: bool) -> Self {
         Self {
+            kin: self.kin,
             values: self.values.as_ref().and_then(|values| values.successor(is_busy)),
             ..Self::new(self.place.clone(), self.guide)
         }
     }
 
     pub(crate) fn key(&self) -> Option<&str> {
-        if let Step::Key(key) = &self.place.step { Some(key) } else { None }
+        self.place.step.key()
     }
 
     #[inline(always)]
@@ -188,6 +193,10 @@ impl Node {
     pub(super) fn add_boolean(&mut self, value: bool, offset: u64) {
         self.counts.types[Type::Boolean as usize].add(offset);
         self.counts.trues += u64::from(value);
+    }
+
+    pub(crate) fn has_children(&self) -> bool {
+        self.kin.first_child != NodeId::NONE
     }
 
     pub(crate) fn seen(&self, kind: Type) -> Seen {

@@ -176,19 +176,10 @@ impl Tree {
         self.listed
     }
 
-    /// The listed children of each node, in order of first sight.
-    pub(crate) fn children(&self) -> Children {
-        let parent = |id: NodeId| self[id].place.parent.index();
-        let listed = || self.ids().skip(1).filter(|&id| self[id].place.is_listed);
-        // A counting sort, in which each parent's end moves back to be its start.
-        let (mut sorted, mut starts) = (vec![NodeId::NONE; self.listed], vec![0; self.nodes.len() + 1]);
-        listed().for_each(|id| starts[parent(id)] += 1);
-        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        for id in listed().rev() {
-            starts[parent(id)] -= 1;
-            sorted[starts[parent(id)]] = id;
-        }
-        Children { sorted, starts }
+    /// The listed children of a node, in order of first sight.
+    pub(crate) fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let exists = |id: NodeId| (id != NodeId::NONE).then_some(id);
+        std::iter::successors(exists(self[id].kin.first_child), move |&child| exists(self[child].kin.next_sibling))
     }
 
     pub(super) fn bare_record_node(&mut self, plan: &Plan) -> NodeId {
@@ -210,7 +201,7 @@ impl Tree {
             may_be_geojson: false,
             ..*root
         };
-        let id = self.push(Node::new(place, Guide::new(None)));
+        let id = self.push(place, None);
         *self.bare_records.insert(id)
     }
 
@@ -269,7 +260,7 @@ impl Tree {
             (true, None) => {
                 let key = if let Way::Key(key, _) = way { Some(key) } else { None };
                 let place = self.placement(plan, parent, way.step(), path_hash, enclosing);
-                let id = self.push(Node::new(place, Guide::new(key)));
+                let id = self.push(place, key);
                 let nodes = &self.nodes;
                 self.by_path.insert_unique(path_hash, id, |id| nodes[id.index()].place.path_hash);
                 id
@@ -335,16 +326,23 @@ impl Tree {
                 may_be_geojson: false,
                 ..self[NodeId::ROOT].place.clone()
             };
-            self.unlisted[level] = self.push(Node::new(place, Guide::new(None)));
+            self.unlisted[level] = self.push(place, None);
         }
         self.unlisted[level]
     }
 
-    fn push(&mut self, node: Node) -> NodeId {
-        self.listed += usize::from(node.place.is_listed);
-        self.data_keys += usize::from(!node.place.repeats && node.key().is_some_and(|key| KeyShape::of(key).is_data()));
-        self.nodes.push(node);
-        NodeId(self.nodes.len() as u32 - 1)
+    fn push(&mut self, place: Placement, key: Option<Padded<'_>>) -> NodeId {
+        let id = NodeId(self.nodes.len() as u32);
+        if place.is_listed {
+            self.listed += 1;
+            self.data_keys += usize::from(!place.repeats && place.step.key().is_some_and(|key| KeyShape::of(key).is_data()));
+            match std::mem::replace(&mut self[place.parent].kin.last_child, id) {
+                NodeId::NONE => self[place.parent].kin.first_child = id,
+                elder => self[elder].kin.next_sibling = id,
+            }
+        }
+        self.nodes.push(Node::new(place, Guide::new(key)));
+        id
     }
 
     /// Finds or makes the node here for each node of another tree. Its first `shared` nodes are known to be the same.
@@ -400,16 +398,5 @@ impl IndexMut<NodeId> for Tree {
     #[inline(always)]
     fn index_mut(&mut self, id: NodeId) -> &mut Node {
         &mut self.nodes[id.index()]
-    }
-}
-
-pub(crate) struct Children {
-    sorted: Vec<NodeId>,
-    starts: Vec<usize>,
-}
-
-impl Children {
-    pub(crate) fn of(&self, id: NodeId) -> &[NodeId] {
-        &self.sorted[self.starts[id.index()]..self.starts[id.index() + 1]]
     }
 }
