@@ -89,17 +89,15 @@ impl<'a> Listing<'a> {
             .flat_map(|node| &node.values)
             .map(|values| values.identities.sample.len())
             .sum();
-        let fill = |scratch: &mut summary::Scratch, (field, entry)| self.fill(field, entry, scratch);
+        let fill = |(field, entry)| self.fill(field, entry);
         if sampled > WORTH_SHARING {
-            fields.par_iter_mut().zip(&self.entries).try_for_each_init(summary::Scratch::default, fill)?;
+            fields.par_iter_mut().zip(&self.entries).try_for_each(fill)
         } else {
-            let mut scratch = summary::Scratch::default();
-            fields.iter_mut().zip(&self.entries).try_for_each(|pair| fill(&mut scratch, pair))?;
+            fields.iter_mut().zip(&self.entries).try_for_each(fill)
         }
-        Ok(())
     }
 
-    fn fill(&self, field: &mut Field, entry: &Entry, scratch: &mut summary::Scratch) -> Result<(), Error> {
+    fn fill(&self, field: &mut Field, entry: &Entry) -> Result<(), Error> {
         let (tree, node) = (self.outline.tree, &self.outline.tree[entry.id]);
         if entry.is_row {
             field.name = (node.value_count() > node.count(Type::Object)).then(|| "value".into());
@@ -124,7 +122,7 @@ impl<'a> Listing<'a> {
             field.true_count = node.counts.trues;
             field.example_keys.clone_from(&node.example_keys);
         }
-        summary::add_figures(field, node, self.outline, scratch)
+        summary::add_figures(field, node, self.outline)
     }
 
     fn missing(&self, id: NodeId) -> Vec<u64> {

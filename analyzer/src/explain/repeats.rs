@@ -22,8 +22,9 @@ impl Repeats {
     #[inline(never)]
     pub(super) fn count(&mut self, sample: &[Sampled]) -> usize {
         let mask = (sample.len() * 4).next_power_of_two().max(Self::FEWEST_SLOTS) - 1;
-        if self.slots.len() <= mask {
-            (self.slots, self.counts, self.rivals) = (vec![0; mask + 1], vec![0; mask / 4 + 1], vec![0; mask / 4 + 1]);
+        if self.slots.len() <= mask || self.numbered > u32::MAX / 2 {
+            let most = mask / 4 + 1;
+            *self = Self { slots: vec![0; mask + 1], numbered: 0, counts: vec![0; most], rivals: vec![0; most] };
         }
         let (slots, counts, mut distinct) = (&mut self.slots[..=mask], &mut self.counts[..sample.len()], 0);
         let base = self.numbered + 1;

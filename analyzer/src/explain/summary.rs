@@ -1,5 +1,7 @@
 //! The figures of one field's strings and numbers.
 
+use std::cell::RefCell;
+
 use super::{outline::Outline, repeats::Repeats};
 use crate::{
     Common, Decimal, Error, Field, Histogram, NumberFigures, Spread, StringFigures, Type,
@@ -13,9 +15,13 @@ const COMMONEST: usize = 5;
 const EXAMPLES: usize = 3;
 const LONGEST_SHOWN: usize = 80;
 
-/// Room that one field after another uses.
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// Room that one field after another uses, and one document after another.
 #[derive(Default)]
-pub(super) struct Scratch {
+struct Scratch {
     repeats: Repeats,
     numbers: Vec<i64>,
 }
@@ -24,8 +30,7 @@ pub(super) fn add_figures(
     field: &mut Field,
     node: &Node,
     outline: &Outline<'_>,
-    scratch: &mut Scratch,
-) -> Result<(), Error> {
+) -> Result<(), Error> { SCRATCH.with_borrow_mut(|scratch| {
     let Some(values) = node.values.as_deref().filter(|values| values.strings.is_some() || values.numbers.is_some())
     else {
         return Ok(());
@@ -56,7 +61,7 @@ pub(super) fn add_figures(
             field.commonest.push(Common { kind, value, count });
         }
     }
-    Ok(())
+    Ok(())})
 }
 
 fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> NumberFigures {
@@ -81,7 +86,6 @@ fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Opti
     let flip = |bits: i64| bits ^ ((bits >> 63).cast_unsigned() >> 1).cast_signed();
     let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
     keys.clear();
-    keys.reserve(sample.len().max(256));
     keys.extend(
         sample.iter().filter(|value| value.number.is_finite()).map(|value| flip(value.number.to_bits().cast_signed())),
     );

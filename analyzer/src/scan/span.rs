@@ -56,16 +56,12 @@ const INDEX: usize = 7;
 
 /// What the lengths of some numbers tell.
 pub(crate) struct Extent {
-    pub(crate) without_point: u8,
+    pub(crate) without_point: u16,
     pub(crate) longest: u8,
     pub(crate) most_whole_digits: u8,
-    pub(crate) has_unusual: bool,
 }
 
 impl NumberSpan {
-    /// Set in the index of an unusual number.
-    pub(crate) const UNUSUAL: u8 = 4;
-
     /// Reads a number with no exponent, of under 32 bytes, that starts a chunk which lies at `at`. Returns its end too.
     #[inline(always)]
     pub(super) fn read(chunk: &Reach, at: usize) -> Option<(Self, usize)> {
@@ -93,17 +89,17 @@ impl NumberSpan {
             }
         }
         let [a, b, c, d] = (at as u32).to_le_bytes();
-        let number = Self([a, b, c, d, end - sign, point - sign, sign, 0]);
+        let number = Self([a, b, c, d, end - sign, point - sign, sign.wrapping_neg(), 0]);
         (end < 32 && chunk[usize::from(end)] | 0x20 != b'e').then_some((number, at + usize::from(end)))
     }
 
     /// A number with an exponent or of great length, or `NaN`, whose spelling must be read again.
     pub(super) fn unusual(start: usize, is_negative: bool) -> Self {
         let [a, b, c, d] = (start as u32).to_le_bytes();
-        Self([a, b, c, d, 0, 0, is_negative.into(), Self::UNUSUAL])
+        Self([a, b, c, d, 0, u8::MAX, u8::from(is_negative).wrapping_neg(), 0])
     }
 
-    /// For up to 255 spans, two at a time.
+    /// For up to 510 spans, two at a time.
     pub(crate) fn extent(spans: &[Self]) -> Extent {
         let (mut most, mut same) = (u8x16::default(), u8x16::default());
         let mut add = |Self(first), Self(second)| {
@@ -118,10 +114,9 @@ impl NumberSpan {
         let (most, same) = (most.to_array(), same.to_array());
         let most = |at: usize| most[at].max(most[at + 8]);
         Extent {
-            without_point: same[LEN] + same[LEN + 8] - last.len() as u8,
+            without_point: u16::from(same[LEN]) + u16::from(same[LEN + 8]) - last.len() as u16,
             longest: most(LEN),
             most_whole_digits: most(WHOLE_DIGITS),
-            has_unusual: most(INDEX) >= Self::UNUSUAL,
         }
     }
 
@@ -141,10 +136,10 @@ impl NumberSpan {
         u32::from_le_bytes(*block(&self.0, 0)) as usize
     }
 
-    /// One if there is a minus sign.
+    /// All ones if there is a minus sign, and else zero.
     #[inline(always)]
-    pub(crate) fn sign(&self) -> u8 {
-        self.0[SIGN]
+    pub(crate) fn sign(&self) -> i64 {
+        self.0[SIGN].cast_signed().into()
     }
 
     /// Without the sign, and under 32. It is zero for an unusual number.
@@ -153,12 +148,13 @@ impl NumberSpan {
         self.0[LEN]
     }
 
+    /// Too many, for an unusual number.
     #[inline(always)]
     pub(crate) fn whole_digits(&self) -> u8 {
         self.0[WHOLE_DIGITS]
     }
 
-    /// Its place in its container: 0, 1, or 2 for any later one. See also [`Self::UNUSUAL`].
+    /// Its place in its container: 0, 1, or 2 for any later one.
     #[inline(always)]
     pub(crate) fn index(&self) -> u8 {
         self.0[INDEX]
@@ -166,7 +162,7 @@ impl NumberSpan {
 
     #[inline(always)]
     pub(crate) fn digits_start(&self) -> usize {
-        self.start() + usize::from(self.sign())
+        self.start().wrapping_sub(self.sign() as usize)
     }
 
     /// Not for an unusual number.

@@ -5,7 +5,7 @@ use crate::{
     Step, Type,
     lanes::{Padded, Prefix, vector},
     scan::{NumberSpan, StringSpan},
-    values::{LengthRange, NumberTally, Scratch, Seen, Source, StringTally, Values, merge_boxed},
+    values::{LengthRange, NumberTally, Seen, Source, StringTally, Values, merge_boxed},
 };
 
 const COORDINATES_SAMPLED: usize = 100;
@@ -246,7 +246,7 @@ impl Node {
     }
 
     /// Counts the values that wait in this window, and unless there is no `sample_size`, gathers their figures.
-    pub(super) fn judge(&mut self, source: Source<'_>, sample_size: Option<usize>, scratch: &mut Scratch) {
+    pub(super) fn judge(&mut self, source: Source<'_>, sample_size: Option<usize>, scratch: &mut Vec<u8>) {
         let own_size = sample_size.filter(|_| self.place.is_listed).map(|size| self.sample_size(size));
         if let Some(first) = self.strings.first() {
             self.counts.types[Type::String as usize] +=
@@ -264,8 +264,7 @@ impl Node {
                     &self.numbers,
                     source,
                     own_size,
-                    self.place.in_coordinates,
-                    scratch,
+self.place.in_coordinates
                 );
             }
             empty(&mut self.numbers);

@@ -4,11 +4,11 @@ use super::NodeId;
 use crate::lanes::{Padded, string_stops, vector, words};
 
 /// Nodes by a hash of their parent and the first sixteen bytes of their key. A later one pushes out an earlier.
-pub(super) struct RecentKeys([NodeId; 512]);
+pub(super) struct RecentKeys(Box<[NodeId; 512]>);
 
 impl Default for RecentKeys {
     fn default() -> Self {
-        Self([NodeId::NONE; _])
+        Self(Box::new([NodeId::NONE; _]))
     }
 }
 

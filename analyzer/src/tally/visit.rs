@@ -80,12 +80,12 @@ impl Walker {
 
     #[inline(never)]
     fn escaped_key(&mut self, key: Text<'_>) {
-        let mut room = std::mem::take(&mut self.scratch.text);
+        let mut room = std::mem::take(&mut self.scratch);
         let (text, hazards) = unescape(key.padded(), &mut room);
         self.keys_with_nul += Seen::times(hazards.nul.into(), key.offset());
         self.keys_with_lone_surrogate += Seen::times(hazards.lone_surrogate.into(), key.offset());
         self.unexpected_key(text, key.offset());
-        self.scratch.text = room;
+        self.scratch = room;
     }
 
     #[inline(never)]
@@ -307,7 +307,7 @@ impl Visitor for Walker {
     }
 
     fn string_part(&mut self, offset: u64, part: Text<'_>, is_last: bool) -> Result<(), Error> {
-        self.long_string.get_or_insert_with(|| LongString::new(offset)).push(part.padded(), &mut self.scratch.text);
+        self.long_string.get_or_insert_with(|| LongString::new(offset)).push(part.padded(), &mut self.scratch);
         if let Some(string) = self.long_string.take_if(|_| is_last) {
             let (_, node) = self.enter(Type::String, offset);
             node.counts.types[Type::String as usize].add(offset);

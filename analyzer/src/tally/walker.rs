@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     scan::BadLines,
-    values::{LongString, Scratch, Seen},
+    values::{LongString, Seen},
 };
 
 /// Counts the tokens that it visits into a tree of paths.
@@ -34,7 +34,7 @@ pub(crate) struct Walker {
     pub(crate) keys_with_nul: Seen,
     pub(crate) keys_with_lone_surrogate: Seen,
     pub(super) long_string: Option<LongString>,
-    pub(super) scratch: Scratch,
+    pub(super) scratch: Vec<u8>,
 }
 
 impl Walker {
@@ -56,7 +56,7 @@ impl Walker {
             keys_with_nul: Seen::default(),
             keys_with_lone_surrogate: Seen::default(),
             long_string: None,
-            scratch: Scratch::default(),
+            scratch: Vec::new(),
         }
     }
 

@@ -46,6 +46,14 @@ impl DistinctSketch {
     #[inline(never)]
     pub(super) fn add_all(&mut self, hashes: &[u64]) {
         let mut rest = hashes;
+        // Filled registers show that there are too many for slots, at a fraction of what finding out by slots costs.
+        if matches!(self, Self::Few { slots, .. } if slots.is_empty()) && hashes.len() > MOST_SLOTS / 2 {
+            let mut many = Self::many();
+            many.add_all(hashes);
+            if matches!(&many, Self::Many(registers) if REGISTERS - bytecount::count(&**registers, 0) > MOST_SLOTS / 2) {
+                return *self = many;
+            }
+        }
         while let Self::Few { slots, .. } = self {
             // Nearly always every value is known already.
             let Some(new) = rest.iter().position(|&hash| !is_in_first_slot(slots, narrow(hash))) else { return };

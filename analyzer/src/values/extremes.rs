@@ -9,7 +9,7 @@ use super::digits::Digits;
 /// A word that orders numbers as far as their sign, their count of whole digits and their first seven bytes can.
 /// Its lowest bit tells a longer spelling from a shorter.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Rank(i64);
+pub(super) struct Rank(pub(super) i64);
 
 impl Rank {
     /// For a number of under 64 bytes with no exponent, from its first eight after any sign.
@@ -26,21 +26,8 @@ impl Rank {
     }
 
     /// One where the spelling goes on, so that an equal rank decides nothing.
-    fn doubt(self) -> i64 {
+    pub(super) fn doubt(self) -> i64 {
         self.size() & 1
-    }
-}
-
-/// The least and the greatest of some ranks.
-#[derive(Clone, Copy)]
-pub(super) struct Bounds(i64, i64);
-
-impl Bounds {
-    pub(super) const EMPTY: Self = Self(i64::MAX, i64::MIN);
-
-    #[inline(always)]
-    pub(super) fn widen(&mut self, rank: Rank) {
-        *self = Self(self.0.min(rank.0), self.1.max(rank.0));
     }
 }
 
@@ -65,23 +52,7 @@ pub(crate) struct Extremes {
 }
 
 impl Extremes {
-    /// Those of the two ranks at which a new extreme may lie.
-    pub(super) fn passed_by(&self, Bounds(least, greatest): Bounds) -> impl Iterator<Item = Rank> + use<> {
-        let (low, high) = match &self.ranked {
-            Some([min, max]) => (least < min.rank.0 + min.rank.doubt(), greatest > max.rank.0 - max.rank.doubt()),
-            None => (least <= greatest, least <= greatest),
-        };
-        [(low, least), (high && !(low && least == greatest), greatest)]
-            .into_iter()
-            .filter_map(|(passes, rank)| passes.then_some(Rank(rank)))
-    }
-
-    /// For numbers of one rank.
-    pub(super) fn add_tied<'a>(&mut self, spellings: impl Iterator<Item = &'a str>, rank: Rank) {
-        spellings.take(if rank.doubt() == 1 { usize::MAX } else { 1 }).for_each(|spelling| self.add(rank, spelling));
-    }
-
-    fn add(&mut self, rank: Rank, spelling: &str) {
+    pub(super) fn add(&mut self, rank: Rank, spelling: &str) {
         let number = || Ranked { rank, spelling: spelling.into() };
         match &mut self.ranked {
             None => self.ranked = Some([number(), number()]),

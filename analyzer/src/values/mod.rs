@@ -12,12 +12,15 @@ mod distinct;
 mod extremes;
 mod long_string;
 mod numbers;
+mod outliers;
 mod sample;
 mod seen;
 mod spelling;
 mod strings;
 
-use self::{distinct::DistinctSketch, extremes::Rank};
+use std::cell::RefCell;
+
+use self::{distinct::DistinctSketch, outliers::Outliers};
 pub(crate) use self::{
     long_string::LongString,
     numbers::{Axis, NumberTally},
@@ -34,6 +37,8 @@ use crate::{
 
 /// Values that go through each loop together, few enough for their text to stay in the nearest cache.
 const CHUNK: usize = 64;
+/// Numbers take fewer loops, and may go this many at a time.
+const LONG_CHUNK: usize = 6 * CHUNK;
 /// So many values at one path mean a large document, where getting ready for more of them pays.
 const LARGE_BATCH: usize = 1000;
 
@@ -61,16 +66,19 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Room that one batch after another uses.
-pub(crate) struct Scratch {
-    pub(crate) text: Vec<u8>,
-    hashes: [u64; CHUNK],
-    ranks: [Rank; CHUNK],
+thread_local! {
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
+}
+
+/// Room that one batch after another uses, and one document after another.
+struct Scratch {
+    hashes: [u64; LONG_CHUNK],
+    outliers: Outliers,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { text: Vec::new(), hashes: [0; CHUNK], ranks: [Rank::default(); CHUNK] }
+        Self { hashes: [0; _], outliers: Outliers::default() }
     }
 }
 
@@ -102,13 +110,16 @@ impl Identities {
                 self.sample.offer(&hashes[index..=index], |_| offset_of(index), placeholder);
                 from = index + 1;
             }
-        } else {
-            if !self.sample.is_complete() {
-                self.sketch.add_all(hashes);
-            }
-            self.sample.offer(hashes, offset_of, placeholder);
+            return self.sample.thin_to(size);
         }
-        self.trim(size);
+        if !self.sample.is_complete() || self.sample.len() + hashes.len() > size {
+            self.sketch.add_all(hashes);
+            self.start_sketch();
+        }
+        for (from, hashes) in (0..).step_by(CHUNK).zip(hashes.chunks(CHUNK)) {
+            self.sample.offer(hashes, |index| offset_of(from + index), placeholder);
+            self.sample.thin_to(size);
+        }
     }
 
     #[inline(never)]
@@ -173,16 +184,16 @@ impl Values {
         spans: &[StringSpan],
         source: Source<'_>,
         sample_size: Option<usize>,
-        Scratch { text, hashes, .. }: &mut Scratch,
-    ) {
+        text: &mut Vec<u8>,
+    ) { SCRATCH.with_borrow_mut(|scratch| {
         self.identities.expect(spans.len(), sample_size.unwrap_or(0));
         for spans in spans.chunks(CHUNK) {
-            let hashes = &mut hashes[..spans.len()];
+            let hashes = &mut scratch.hashes[..spans.len()];
             self.strings.get_or_insert_default().add(spans, source, hashes, text);
             if let Some(size) = sample_size {
                 self.identities.add(hashes, |index| source.quote_offset(spans[index]), f64::NAN, size);
             }
-        }
+        }})
     }
 
     pub(crate) fn add_long_string(&mut self, string: LongString) {
@@ -196,11 +207,10 @@ impl Values {
         source: Source<'_>,
         sample_size: Option<usize>,
         are_coordinates: bool,
-        scratch: &mut Scratch,
-    ) {
+    ) { SCRATCH.with_borrow_mut(|scratch| {
         let tally = self.numbers.get_or_insert_default();
         self.identities.expect(spans.len(), sample_size.unwrap_or(0));
-        for spans in spans.chunks(CHUNK) {
+        for spans in spans.chunks(LONG_CHUNK) {
             let non_finite = tally.non_finite.count;
             tally.add(spans, source, scratch, are_coordinates);
             let hashes = &scratch.hashes[..spans.len()];
@@ -216,7 +226,7 @@ impl Values {
         if are_coordinates {
             tally.check_ranges(spans, source);
         }
-        self.identities.sample.read_numbers(source);
+        self.identities.sample.read_numbers(source);})
     }
 
     /// After the last trim. It frees the sketch: the profile of a wide table needs the room.

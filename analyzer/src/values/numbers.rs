@@ -3,7 +3,8 @@
 use super::{
     Scratch, Seen, Source,
     digits::Digits,
-    extremes::{Bounds, Extremes, Rank},
+    extremes::{Extremes, Rank},
+    outliers::Bounds,
 };
 use crate::{
     lanes::{Padded, mix},
@@ -27,6 +28,7 @@ pub(crate) struct NumberTally {
     pub(crate) longest: u64,
     /// For coordinates, by [`Axis`] and then for any later place. Other numbers all go in the first.
     pub(crate) extremes: [Extremes; 3],
+    bounds: Bounds,
     /// Positions outside longitude and latitude.
     pub(crate) out_of_range: Seen,
     /// The latest longitude was out of range, so its latitude must not count the position again.
@@ -50,31 +52,28 @@ impl NumberTally {
         scratch: &mut Scratch,
         are_coordinates: bool,
     ) {
-        let axis_mask = NumberSpan::UNUSUAL | if are_coordinates { 3 } else { 0 };
-        let Extent { without_point, longest, most_whole_digits, has_unusual } = NumberSpan::extent(spans);
+        let Extent { without_point, longest, most_whole_digits } = NumberSpan::extent(spans);
         let hash_and_rank = match longest {
             ..=8 => hash_and_rank::<1>,
             9..=16 => hash_and_rank::<2>,
             17.. => hash_and_rank::<3>,
         };
-        let mut reach = [Bounds::EMPTY; 8];
-        hash_and_rank(spans, source, scratch, axis_mask, &mut reach);
-        for (axis, extremes) in self.extremes.iter_mut().enumerate() {
-            for rank in extremes.passed_by(reach[axis]) {
-                let is_on_axis = |span: &NumberSpan| usize::from(span.index() & axis_mask) == axis;
-                let tied = spans.iter().zip(&scratch.ranks).filter(|(span, own)| **own == rank && is_on_axis(span));
-                extremes.add_tied(tied.map(|(span, _)| &source.text[span.start()..span.end()]), rank);
-            }
+        let axis_mask = if are_coordinates { 3 } else { 0 };
+        scratch.outliers.start(self.bounds, axis_mask);
+        hash_and_rank(spans, source, scratch);
+        for (axis, rank, span) in scratch.outliers.outermost() {
+            self.extremes[axis].add(rank, &source.text[span.start()..span.end()]);
         }
+        self.bounds = scratch.outliers.bounds;
         self.integers += u64::from(without_point);
         self.longest = self.longest.max(longest.into());
-        if has_unusual || is_rare(longest, most_whole_digits) {
+        if is_rare(longest, most_whole_digits) {
             for (&span, hash) in spans
                 .iter()
                 .zip(&mut scratch.hashes)
-                .filter(|(span, _)| span.is_unusual() || is_rare(span.len(), span.whole_digits()))
+                .filter(|(span, _)| is_rare(span.len(), span.whole_digits()))
             {
-                *hash = self.add_rare(span, source, usize::from(span.index() & axis_mask & 3));
+                *hash = self.add_rare(span, source, usize::from(span.index() & axis_mask));
             }
         }
     }
@@ -83,10 +82,9 @@ impl NumberTally {
     #[inline(never)]
     fn add_rare(&mut self, span: NumberSpan, source: Source<'_>, axis: usize) -> u64 {
         let ((spelling, form), offset, is_negative) =
-            (spelling(span, source), source.offset(span.start()), span.sign() == 1);
-        let digits = &spelling.text()[span.sign().into()..];
-        // An unusual number has no point in its span, and so was taken for an integer.
-        self.integers -= u64::from(span.is_unusual() && form != Form::Integer);
+            (spelling(span, source), source.offset(span.start()), span.sign() < 0);
+        let digits = &spelling.text()[is_negative.into()..];
+        self.integers += u64::from(span.is_unusual() && form == Form::Integer);
         if form == Form::NonFinite {
             self.non_finite.add(offset);
             return NON_FINITE;
@@ -116,16 +114,16 @@ impl NumberTally {
     fn check_range(&mut self, span: NumberSpan, source: Source<'_>) {
         let passes = |(limit, _): (f64, _)| match span.whole_digits() {
             1 => false,
-            4.. => true,
+            4.. if !span.is_unusual() => true,
             _ => {
                 matches!(spelling(span, source), (text, form) if form != Form::NonFinite && to_f64(text.text()).abs() > limit)
             }
         };
-        let is_x = span.index() & 3 == Axis::X as u8;
+        let is_x = span.index() == Axis::X as u8;
         let is_out = if is_x {
             passes(MOST_LONGITUDE)
         } else {
-            span.index() & 3 == Axis::Y as u8 && !self.x_was_out && passes(MOST_LATITUDE)
+            span.index() == Axis::Y as u8 && !self.x_was_out && passes(MOST_LATITUDE)
         };
         if is_out {
             self.out_of_range.add(source.offset(span.start()));
@@ -151,28 +149,20 @@ impl NumberTally {
     }
 }
 
-/// For numbers of up to `WORDS` words. `reach` gets the ranks on each axis; those of unusual numbers, which mean
-/// nothing, go apart.
+/// For numbers of up to `WORDS` words. All that it changes is in the scratch, since registers are short.
 #[inline(never)]
-fn hash_and_rank<const WORDS: usize>(
-    spans: &[NumberSpan],
-    source: Source<'_>,
-    scratch: &mut Scratch,
-    axis_mask: u8,
-    reach: &mut [Bounds; 8],
-) {
-    for ((span, hash), rank) in spans.iter().zip(&mut scratch.hashes).zip(&mut scratch.ranks) {
+fn hash_and_rank<const WORDS: usize>(spans: &[NumberSpan], source: Source<'_>, scratch: &mut Scratch) {
+    for (span, hash) in spans.iter().zip(&mut scratch.hashes) {
         let mut words = [0; 3];
         words[..WORDS].copy_from_slice(&source.padded(span.digits_start(), span.len().into()).words::<WORDS>());
-        let sign = -i64::from(span.sign());
-        // A string's seed is its length, which is never this great.
-        *hash = mix(words, sign.cast_unsigned() ^ 1 << 63);
-        *rank = Rank::of(words[0], span.whole_digits(), sign);
-        reach[usize::from(span.index() & axis_mask & 7)].widen(*rank);
+        let rank = Rank::of(words[0], span.whole_digits(), span.sign());
+        // A string's seed is its length, which is not this great, and zero only with no words.
+        *hash = mix(words, span.sign().cast_unsigned());
+        scratch.outliers.note(span, rank);
     }
 }
 
-/// Too long for one round of hashing, or perhaps too great for a double.
+/// Unusual, too long for one round of hashing, or perhaps too great for a double.
 #[inline(always)]
 fn is_rare(len: u8, whole_digits: u8) -> bool {
     len > 24 || whole_digits > ALWAYS_SAFE_DIGITS

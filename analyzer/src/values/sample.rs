@@ -107,6 +107,7 @@ impl Sample {
 
     /// Halves the cutoff until no more than `size` values are left. That needs no sorting and no spare room, and it
     /// ends at the same cutoff whenever it is done.
+    #[inline]
     pub(super) fn thin_to(&mut self, size: usize) {
         while self.values.len() > size {
             self.lower_cutoff(self.cutoff / 2);
