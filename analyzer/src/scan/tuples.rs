@@ -9,7 +9,7 @@ use memchr::memchr2;
 use wide::{bytemuck::cast, u8x16};
 
 use super::{lexer::next_byte, span::NumberSpan};
-use crate::lanes::{Reach, block, digits, fold, keep_32, non_digits, places_of, vector};
+use crate::lanes::{Reach, block, digits, keep_32, non_digits, places_of, vector};
 
 /// A run of arrays of two or three plain numbers that all have one length.
 #[derive(Clone, Copy)]
@@ -80,44 +80,51 @@ impl Reader {
     #[inline(never)]
     fn read_run(&mut self, bytes: &[u8], at: usize, limit: usize, spans_lines: bool) -> Option<(usize, usize, usize)> {
         let Self { shapes, numbers } = self;
-        // A short tuple's end is seen from the tuple before it, so that finding the one need not wait for the other.
-        let mut closers_ahead = 0_u64;
-        let mut read = |at: usize, room: &mut [NumberSpan; 3]| {
-            let chunk: &Reach = block(bytes, at);
-            let closers = places_of::<VECTORS>(chunk, b']');
-            if closers_ahead == 0 {
-                std::hint::cold_path();
-                closers_ahead = closers | 1 << LONGEST;
-            }
-            let len = closers_ahead.trailing_zeros() as usize + 1;
-            closers_ahead = closers >> len;
-            // The shift leaves only the tuple's own bits, and its closing bracket on top.
-            let outline = non_digits::<2>(chunk) << (64 - len);
-            let shape = &mut shapes[(fold(outline, 0x9e37_79b9_7f4a_7c15) >> 24) as usize % SHAPES];
-            if shape.fits(chunk) {
-                *room = shape.tuple.numbers.map(|number| number.moved_by(at));
-                return Some((at + len, shape.tuple.width));
-            }
-            closers_ahead = 0;
-            shape.learn(&bytes[at..], spans_lines, room).map(|(len, width)| {
-                *room = room.map(|number| number.moved_by(at));
-                (at + len, width)
-            })
-        };
-        let (mut end, mut filled, mut width) = (at, 0, 0);
-        while let Some(room) = numbers.get_mut(filled..).and_then(<[_]>::first_chunk_mut) {
-            match read(end, room) {
-                Some((next, own)) if filled == 0 || (own == width && next <= limit) => {
-                    (end, filled, width) = (next, filled + own, own);
-                }
-                _ => break,
-            }
-            if bytes[end] != b',' {
-                break;
-            }
+        let mut closers = closers_at(bytes, at);
+        let (mut end, width) = read(shapes, (bytes, at), spans_lines, &mut closers, numbers.first_chunk_mut()?)?;
+        let mut filled = width;
+        while let Some(room) = numbers.get_mut(filled..).and_then(<[_]>::first_chunk_mut)
+            && let [b',', ..] = block::<{ size_of::<Reach>() }>(bytes, end)
+            && let Some((next, own)) = read(shapes, (bytes, end), spans_lines, &mut closers, room)
+            && own == width
+            && next <= limit
+        {
+            (end, filled) = (next, filled + width);
         }
-        (filled > 0).then_some((end, filled, width))
+        Some((end, filled, width))
     }
+}
+
+/// Reads one tuple, and returns its end and its width.
+///
+/// `closers` are those from `at`. The next tuple's are found without this one's end, and so need not wait for it.
+#[inline(always)]
+fn read(
+    shapes: &mut [Shape; SHAPES],
+    (bytes, at): (&[u8], usize),
+    spans_lines: bool,
+    closers: &mut u64,
+    room: &mut [NumberSpan; 3],
+) -> Option<(usize, usize)> {
+    let chunk: &Reach = block(bytes, at);
+    let near = *closers | 1 << (LONGEST - 1);
+    // Only the tuple's own bits, up to its closing bracket.
+    let outline = non_digits::<2>(chunk) & (near ^ (near - 1));
+    let len = near.trailing_zeros() as usize + 1;
+    let shape = &mut shapes[(outline.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SHAPES.ilog2())) as usize];
+    if shape.fits(chunk) {
+        *room = shape.tuple.numbers.map(|number| number.moved_by(at));
+        *closers = *closers >> len | closers_at(chunk, LONGEST) << (LONGEST - len);
+        return Some((at + len, shape.tuple.width));
+    }
+    let (len, width) = shape.learn(&bytes[at..], spans_lines, room)?;
+    (*room, *closers) = (room.map(|number| number.moved_by(at)), closers_at(bytes, at + len));
+    Some((at + len, width))
+}
+
+#[inline(always)]
+fn closers_at(bytes: &[u8], at: usize) -> u64 {
+    places_of::<VECTORS>(block::<LONGEST>(bytes, at), b']')
 }
 
 impl Shape {
