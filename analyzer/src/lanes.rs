@@ -1,7 +1,7 @@
 //! Sixteen bytes at a time, in safe code, with the vectors that every x86-64 and ARM64 processor has.
 
 use simdutf8::basic::from_utf8;
-use wide::{bytemuck::cast, i8x16, u8x16};
+use wide::{bytemuck::{cast, cast_slice_mut}, i8x16, u8x16};
 
 /// Zero bytes after any text that is read in blocks. They spare the loops a test for the end, and since JSON allows a
 /// NUL nowhere, they stop every token.
@@ -36,7 +36,7 @@ fn at_most(lanes: u8x16, limit: u8) -> u8x16 {
 
 /// All ones in each lane that holds a digit. The subtraction wraps everything below `0` round to the top.
 #[inline(always)]
-pub(crate) fn digits(lanes: u8x16) -> u8x16 {
+fn digits(lanes: u8x16) -> u8x16 {
     at_most(lanes - u8x16::splat(b'0'), 9)
 }
 
@@ -101,6 +101,45 @@ impl Prefix {
     pub(crate) fn starts(&self, text: &[u8; 32]) -> bool {
         let same = |at| vector(text, at).simd_eq(vector(&self.bytes, at)).to_bitmask();
         same(0) | same(16) << 16 | self.unused == u32::MAX
+    }
+}
+
+/// The start of a text, in which any digit may stand for any other.
+#[derive(Clone, Copy)]
+pub(crate) struct Pattern<const VECTORS: usize> {
+    least: [u8x16; VECTORS],
+    leeway: [u8x16; VECTORS],
+}
+
+impl<const VECTORS: usize> Pattern<VECTORS> {
+    pub(crate) const ZEROS: Self = Self { least: [u8x16::ZERO; _], leeway: [u8x16::ZERO; _] };
+
+    /// That of the first `len` bytes.
+    #[inline(always)]
+    pub(crate) fn of(text: &[u8], len: usize) -> Self {
+        let mut pattern = Self::ZEROS;
+        for index in 0..VECTORS {
+            let (lanes, past) = (vector(text, 16 * index), !vector(keep_32(len.saturating_sub(16 * index)), 0));
+            pattern.least[index] = digits(lanes).select(u8x16::splat(b'0'), lanes);
+            pattern.leeway[index] = digits(lanes) & u8x16::splat(9) | past;
+        }
+        pattern
+    }
+
+    /// For the index of a digit.
+    #[inline(always)]
+    pub(crate) fn forbid_zero(&mut self, at: usize) {
+        (cast_slice_mut(&mut self.least)[at], cast_slice_mut(&mut self.leeway)[at]) = (b'1', 8_u8);
+    }
+
+    #[inline(always)]
+    pub(crate) fn starts(&self, text: &[u8]) -> bool {
+        let mut excess = u8x16::ZERO;
+        for index in 0..VECTORS {
+            // What is below the least wraps round to the top.
+            excess |= (vector(text, 16 * index) - self.least[index]).saturating_sub(self.leeway[index]);
+        }
+        excess == u8x16::ZERO
     }
 }
 
@@ -263,7 +302,7 @@ pub(crate) fn mix([a, b, c]: [u64; 3], seed: u64) -> u64 {
 
 /// All ones in the first `len` of 32 bytes.
 #[inline(always)]
-pub(crate) fn keep_32(len: usize) -> &'static [u8; 32] {
+fn keep_32(len: usize) -> &'static [u8; 32] {
     const ONES_THEN_ZEROS: [[u8; 32]; 2] = [[0xff; 32], [0; 32]];
     block(ONES_THEN_ZEROS.as_flattened(), 32 - len.min(32))
 }

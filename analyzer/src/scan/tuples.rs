@@ -6,10 +6,9 @@
 use std::cell::RefCell;
 
 use memchr::memchr2;
-use wide::{bytemuck::cast, u8x16};
 
 use super::{lexer::next_byte, span::NumberSpan};
-use crate::lanes::{Reach, block, digits, keep_32, non_digits, places_of, vector};
+use crate::lanes::{Pattern, Reach, block, non_digits, places_of};
 
 /// A run of arrays of two or three plain numbers that all have one length.
 #[derive(Clone, Copy)]
@@ -35,11 +34,10 @@ struct Tuple {
 }
 
 /// What may stand at each byte from the end of one tuple to the end of the next.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Shape {
-    least: [u8x16; VECTORS],
-    leeway: [u8x16; VECTORS],
+    pattern: Pattern<VECTORS>,
     /// With places from the start of the shape. One that has not been learnt fits only zeros, which start no tuple.
     tuple: Tuple,
 }
@@ -53,7 +51,7 @@ struct Reader {
 thread_local! {
     /// Shapes hold for every text, and a small document or a piece of a large one would be over before they paid.
     static READER: RefCell<Box<Reader>> =
-        RefCell::new(Box::new(Reader { shapes: [Shape::default(); _], numbers: [NumberSpan::default(); _] }));
+        RefCell::new(Box::new(Reader { shapes: [Shape { pattern: Pattern::ZEROS, tuple: Tuple::default() }; _], numbers: [NumberSpan::default(); _] }));
 }
 
 /// Gives `take` the run of tuples from the opening bracket at `at`, if there is one, and returns its end.
@@ -112,7 +110,7 @@ fn read(
     let outline = non_digits::<2>(chunk) & (near ^ (near - 1));
     let len = near.trailing_zeros() as usize + 1;
     let shape = &mut shapes[(outline.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SHAPES.ilog2())) as usize];
-    if shape.fits(chunk) {
+    if shape.pattern.starts(chunk) {
         *room = shape.tuple.numbers.map(|number| number.moved_by(at));
         *closers = *closers >> len | closers_at(chunk, LONGEST) << (LONGEST - len);
         return Some((at + len, shape.tuple.width));
@@ -128,16 +126,6 @@ fn closers_at(bytes: &[u8], at: usize) -> u64 {
 }
 
 impl Shape {
-    #[inline(always)]
-    fn fits(&self, chunk: &Reach) -> bool {
-        let mut excess = u8x16::default();
-        for index in 0..VECTORS {
-            // What is below the least wraps round to the top.
-            excess |= (vector(chunk, 16 * index) - self.least[index]).saturating_sub(self.leeway[index]);
-        }
-        excess == u8x16::default()
-    }
-
     /// Reads the tuple that starts a text, or follows the comma that does, and takes its shape if that is short enough.
     /// Returns its end and its width.
     #[inline(never)]
@@ -146,17 +134,10 @@ impl Shape {
         *room = tuple.numbers;
         // A shape with a line end in it would not hold for JSON Lines.
         if len <= LONGEST && memchr2(b'\n', b'\r', &text[..len]).is_none() {
-            let (mut least, mut leeway) = ([u8x16::default(); VECTORS], [u8x16::default(); VECTORS]);
-            for index in 0..VECTORS {
-                let (lanes, past) = (vector(text, 16 * index), !vector(keep_32(len.saturating_sub(16 * index)), 0));
-                least[index] = digits(lanes).select(u8x16::splat(b'0'), lanes);
-                leeway[index] = digits(lanes) & u8x16::splat(9) | past;
-            }
-            let (mut least, mut leeway): ([u8; LONGEST], [u8; LONGEST]) = (cast(least), cast(leeway));
+            *self = Self { pattern: Pattern::of(text, len), tuple };
             for number in tuple.numbers[..tuple.width].iter().filter(|number| number.whole_digits() > 1) {
-                (least[number.digits_start()], leeway[number.digits_start()]) = (b'1', 8);
+                self.pattern.forbid_zero(number.digits_start());
             }
-            *self = Self { least: cast(least), leeway: cast(leeway), tuple };
         }
         Some((len, tuple.width))
     }

@@ -61,7 +61,7 @@ pub(super) struct Fields {
     hour: Digits,
     minute: Digits,
     /// `day` is only the first of two numbers, and `month` the second.
-    either_order: bool,
+    pub(super) either_order: bool,
 }
 
 impl Fields {

@@ -1,14 +1,13 @@
 //! Dates and times in strings, counted by spelling.
 
-use wide::u8x16;
-
 use super::{
-    Seen,
+    Seen, Source,
     date_spelling::{Fields, UNKNOWN, parse},
 };
 use crate::{
     DateSpelling,
-    lanes::{Padded, digits, keep_32, vector},
+    lanes::{Padded, Pattern},
+    scan::StringSpan,
 };
 
 const REMEMBERED: usize = 16;
@@ -17,7 +16,7 @@ const REMEMBERED: usize = 16;
 pub(crate) struct DateTally {
     spellings: Vec<Counted>,
     /// Patterns met before, the latest first, so that most dates are checked and not parsed.
-    known: Vec<(Pattern, Fields, usize)>,
+    known: Vec<Known>,
 }
 
 struct Counted {
@@ -27,19 +26,31 @@ struct Counted {
     month_first: bool,
 }
 
-/// A text of up to 32 bytes with every digit made `9`.
-#[derive(Clone, Copy, PartialEq)]
-struct Pattern([u8x16; 2], usize);
+/// A way to write a date in up to 32 bytes.
+struct Known {
+    pattern: Pattern<2>,
+    len: usize,
+    fields: Fields,
+    /// Its index among the spellings.
+    spelling: usize,
+}
 
-impl Pattern {
+impl Known {
     #[inline(always)]
-    fn of(text: Padded<'_>) -> Self {
-        let keep = keep_32(text.len);
-        let half = |at| {
-            let lanes = vector(text.front, at);
-            lanes.max(digits(lanes) & u8x16::splat(b'9')) & vector(keep, at)
-        };
-        Self([half(0), half(16)], text.len)
+    fn fits(&self, text: Padded<'_>) -> bool {
+        text.len == self.len && self.pattern.starts(text.front)
+    }
+}
+
+impl Counted {
+    /// Takes dates that all make sense as they stand, or all with day and month exchanged, or all in both ways.
+    #[inline(always)]
+    fn add(&mut self, seen: Seen, (as_written, exchanged): (bool, bool)) {
+        if as_written | exchanged {
+            self.seen += seen;
+            self.day_first |= !exchanged;
+            self.month_first |= !as_written;
+        }
     }
 }
 
@@ -47,40 +58,40 @@ impl DateTally {
     /// Counts a text that has the pattern of the latest date, and says whether it has.
     #[inline(always)]
     pub(super) fn add_if_like_latest(&mut self, text: Padded<'_>, offset: u64) -> bool {
-        match self.known.first() {
-            Some(&(pattern, fields, index)) if pattern == Pattern::of(text) => {
-                self.record(index, fields.check(text), offset);
-                true
-            }
-            _ => false,
+        let Some(latest) = self.known.first().filter(|latest| latest.fits(text)) else { return false };
+        self.spellings[latest.spelling].add(Seen::times(1, offset), latest.fields.check(text));
+        true
+    }
+
+    /// Counts the strings that come first and are dates like the latest, if its order of day and month is sure.
+    #[inline(never)]
+    pub(super) fn add_run(&mut self, spans: &[StringSpan], source: Source<'_>) -> usize {
+        let Some(latest) = self.known.first().filter(|latest| !latest.fields.either_order) else { return 0 };
+        let is_date = |span: &&StringSpan| {
+            let text = span.plain_len(32).map(|len| source.padded(span.start(), len));
+            text.is_some_and(|text| latest.fits(text) && latest.fields.check(text).0)
+        };
+        let count = spans.iter().take_while(is_date).count();
+        if count > 0 {
+            self.spellings[latest.spelling].add(Seen::times(count as u64, source.quote_offset(spans[0])), (true, false));
         }
+        count
     }
 
     /// Counts a text if it is spelled as a date or a time.
     pub(super) fn add(&mut self, text: Padded<'_>, offset: u64) {
-        let pattern = Pattern::of(text);
-        if let Some(at) = self.known.iter().position(|known| known.0 == pattern) {
+        if let Some(at) = self.known.iter().position(|known| known.fits(text)) {
             self.known.swap(0, at);
             self.add_if_like_latest(text, offset);
             return;
         }
         let Some((spelling, fields)) = parse(text.text()) else { return };
-        let index = self.index_of(spelling);
-        self.record(index, fields.check(text), offset);
+        let spelling = self.index_of(spelling);
+        self.spellings[spelling].add(Seen::times(1, offset), fields.check(text));
         if text.len <= 32 {
             self.known.truncate(REMEMBERED - 1);
             self.known.reserve_exact(1);
-            self.known.insert(0, (pattern, fields, index));
-        }
-    }
-
-    #[inline(always)]
-    fn record(&mut self, index: usize, (as_written, exchanged): (bool, bool), offset: u64) {
-        if as_written | exchanged {
-            let counted = &mut self.spellings[index];
-            counted.seen.add(offset);
-            counted.day_first |= !exchanged;
-            counted.month_first |= !as_written;
+            self.known.insert(0, Known { pattern: Pattern::of(text.front, text.len), len: text.len, fields, spelling });
         }
     }
 

@@ -102,13 +102,14 @@ pub(crate) struct Identities {
 
 impl Identities {
     /// `placeholder` is NaN for strings. Numbers get their values after their batch, if they are still in the sample.
-    fn add(&mut self, hashes: &[u64], offset_of: impl Fn(usize) -> u64, placeholder: f64, size: usize) {
+    fn add<T>(&mut self, (items, hashes): (&[T], &[u64]), offset_of: impl Fn(&T) -> u64 + Copy, placeholder: f64, size: usize) {
         if self.idle_bits != 0 {
             let mut from = 0;
-            while let Some(index) = self.next_of_note(hashes, from, &offset_of) {
-                self.sketch.add_all(&hashes[index..=index]);
-                self.sample.offer(&hashes[index..=index], |_| offset_of(index), placeholder);
-                from = index + 1;
+            while let Some(skipped) = self.first_of_note((&items[from..], &hashes[from..]), offset_of) {
+                let one = from + skipped..from + skipped + 1;
+                from = one.end;
+                self.sketch.add_all(&hashes[one.clone()]);
+                self.sample.offer((&items[one.clone()], &hashes[one]), offset_of, placeholder);
             }
             return self.sample.thin_to(size);
         }
@@ -116,15 +117,15 @@ impl Identities {
             self.sketch.add_all(hashes);
             self.start_sketch();
         }
-        for (from, hashes) in (0..).step_by(CHUNK).zip(hashes.chunks(CHUNK)) {
-            self.sample.offer(hashes, |index| offset_of(from + index), placeholder);
+        for chunk in items.chunks(CHUNK).zip(hashes.chunks(CHUNK)) {
+            self.sample.offer(chunk, offset_of, placeholder);
             self.sample.thin_to(size);
         }
     }
 
     #[inline(never)]
-    fn next_of_note(&self, hashes: &[u64], from: usize, offset_of: impl Fn(usize) -> u64) -> Option<usize> {
-        (from..hashes.len()).find(|&index| hashes[index] & self.idle_bits == 0 || self.sample.wants(offset_of(index)))
+    fn first_of_note<T>(&self, (items, hashes): (&[T], &[u64]), offset_of: impl Fn(&T) -> u64) -> Option<usize> {
+        items.iter().zip(hashes).position(|(item, hash)| hash & self.idle_bits == 0 || self.sample.wants(offset_of(item)))
     }
 
     fn expect(&mut self, values: usize, size: usize) {
@@ -191,13 +192,13 @@ impl Values {
             let hashes = &mut scratch.hashes[..spans.len()];
             self.strings.get_or_insert_default().add(spans, source, hashes, text);
             if let Some(size) = sample_size {
-                self.identities.add(hashes, |index| source.quote_offset(spans[index]), f64::NAN, size);
+                self.identities.add((spans, hashes), move |&span| source.quote_offset(span), f64::NAN, size);
             }
         }})
     }
 
     pub(crate) fn add_long_string(&mut self, string: LongString) {
-        self.identities.add(&[string.hash()], |_| string.offset, f64::NAN, usize::MAX);
+        self.identities.add((&[string.offset], &[string.hash()]), |&offset| offset, f64::NAN, usize::MAX);
         self.strings.get_or_insert_default().add_long(&string);
     }
 
@@ -215,11 +216,12 @@ impl Values {
             tally.add(spans, source, scratch, are_coordinates);
             let hashes = &scratch.hashes[..spans.len()];
             let Some(size) = sample_size else { continue };
+            let offset_of = move |span: &NumberSpan| source.offset(span.start());
             if tally.non_finite.count == non_finite {
-                self.identities.add(hashes, |index| source.offset(spans[index].start()), 0.0, size);
+                self.identities.add((spans, hashes), offset_of, 0.0, size);
             } else {
-                for (span, &hash) in spans.iter().zip(hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
-                    self.identities.add(&[hash], |_| source.offset(span.start()), 0.0, size);
+                for (&span, &hash) in spans.iter().zip(hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
+                    self.identities.add((&[span], &[hash]), offset_of, 0.0, size);
                 }
             }
         }

@@ -27,8 +27,7 @@ impl Default for Sample {
 /// Each step can be undone, so no two offsets tie. One multiplication alone would beat with records of even size.
 #[inline(always)]
 fn ticket(offset: u64) -> u64 {
-    let spread = offset.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+    offset.wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes().wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
 impl Sample {
@@ -65,18 +64,18 @@ impl Sample {
         }
     }
 
-    /// Takes up to [`CHUNK`] values, whose offsets `offset_of` gives by index.
-    #[inline]
-    pub(super) fn offer(&mut self, hashes: &[u64], offset_of: impl Fn(usize) -> u64, number: f64) {
-        let sampled = |index| Sampled { offset: offset_of(index), hash: hashes[index], number };
+    /// Takes up to [`CHUNK`] values, whose offsets `offset_of` gives.
+    #[inline(never)]
+    pub(super) fn offer<T>(&mut self, (items, hashes): (&[T], &[u64]), offset_of: impl Fn(&T) -> u64, number: f64) {
+        let sampled = |(item, &hash)| Sampled { offset: offset_of(item), hash, number };
         if self.is_complete() {
-            return self.values.extend((0..hashes.len()).map(sampled));
+            return self.values.extend(items.iter().zip(hashes).map(sampled));
         }
         // A bit for each winner, since a branch on each ticket would be a coin toss.
-        let wins = |index| u64::from(self.wants(offset_of(index)));
-        let mut winners = (0..hashes.len()).rev().fold(0, |winners, index| winners << 1 | wins(index));
+        let mut winners = items.iter().rev().fold(0, |winners, item| 2 * winners + u64::from(self.wants(offset_of(item))));
         while winners != 0 {
-            self.values.push(sampled(winners.trailing_zeros() as usize));
+            let index = winners.trailing_zeros() as usize;
+            self.values.push(sampled((&items[index], &hashes[index])));
             winners &= winners - 1;
         }
     }

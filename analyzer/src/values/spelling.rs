@@ -86,15 +86,16 @@ impl Spelling {
         let (bytes, sign) = (text.front, usize::from(text.front[0] == b'-'));
         let marks = (non_digits::<2>(bytes) | 1 << text.len.min(32)) - sign as u64;
         let point = marks.trailing_zeros() as usize % 64;
-        let is_long_integer = if point == text.len {
-            point > sign + 15
+        // The most whole digits that a number can have and not be a code.
+        let most = if point == text.len {
+            15
         } else if bytes[point] == b'.' && (marks & (marks - 1)).trailing_zeros() as usize == text.len {
-            false
+            32
         } else {
             return None;
         };
-        let is_code = is_long_integer | ((bytes[sign] == b'0') & (point > sign + 1));
-        (point > sign && text.len < 32).then_some(if is_code { Self::Code } else { Self::Number })
+        let (whole, most) = (point - sign, std::hint::select_unpredictable(bytes[sign] == b'0', 1, most));
+        (whole > 0 && text.len < 32).then_some(if whole > most { Self::Code } else { Self::Number })
     }
 
     /// `true` and `false` as they mostly stand, without a branch on which.

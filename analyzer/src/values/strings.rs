@@ -62,7 +62,7 @@ impl StringTally {
         stop.unwrap_or(spans.len())
     }
 
-    /// A column mostly goes on as it began, so numbers and ordinary words each have a loop of their own.
+    /// A column mostly goes on as it began, so numbers, dates and ordinary words each have a loop of their own.
     #[inline(never)]
     fn classify_plain(&mut self, mut spans: &[StringSpan], source: Source<'_>) {
         while let Some(&span) = spans.split_off_first() {
@@ -70,6 +70,7 @@ impl StringTally {
             match self.classify(source.padded(span.start(), len), source.quote_offset(span)) {
                 Like::Number => spans = &spans[self.count_numbers(spans, source)..],
                 Like::Word => spans = &spans[count_words(spans, source)..],
+                Like::Date => spans = &spans[self.dates.add_run(spans, source)..],
                 Like::Other => {}
             }
         }
@@ -115,7 +116,7 @@ impl StringTally {
         let [head] = text.words();
         if may_start_data(head as u8) {
             if self.dates.add_if_like_latest(text, offset) {
-                return Like::Other;
+                return Like::Date;
             }
             if let Some(spelling) = Spelling::of_plain_number(text) {
                 self.spellings[spelling as usize].add(offset);
@@ -167,6 +168,7 @@ impl StringTally {
 /// What a string says of those that may follow it.
 enum Like {
     Number,
+    Date,
     Word,
     Other,
 }
