@@ -23,7 +23,7 @@ pub fn for_batches<T: Send, R: Send, E: Send>(
 ) -> Result<(), E> {
     let most_ahead = rayon::current_num_threads() * BATCHES_AHEAD_PER_THREAD;
     let batch_size = (items.len() / (most_ahead * 4)).clamp(1, LARGEST_BATCH);
-    let line = Line { items: items.into_iter(), ahead: VecDeque::new(), taken: 0, take: &mut take, error: None };
+    let line = Line { items: items.into_iter(), ahead: VecDeque::new(), taken: 0, queued: 0, take: &mut take, error: None };
     let relay = Relay { map: &map, batch_size, most_ahead, line: Mutex::new(line) };
     rayon::in_place_scope_fifo(|scope| relay.advance(scope, None));
     relay.line.into_inner().ok().and_then(|line| line.error).map_or(Ok(()), Err)
@@ -41,12 +41,14 @@ struct Line<'a, T, R, E> {
     /// A place for each batch that has begun and not been taken.
     ahead: VecDeque<Option<R>>,
     taken: usize,
+    /// Jobs that have not begun.
+    queued: usize,
     take: &'a mut (dyn FnMut(R) -> Result<(), E> + Send),
     error: Option<E>,
 }
 
 impl<'a, T: Send, R: Send, E: Send> Relay<'a, T, R, E> {
-    /// Puts a batch's result in its place, takes what is due, and begins as many batches as there is room for.
+    /// Puts a batch's result in its place, takes what is due, and queues as many jobs as there is room for.
     fn advance<'s>(&'s self, scope: &ScopeFifo<'s>, ended: Option<(usize, R)>) {
         let Some(mut guard) = self.open_line() else { return };
         let line = &mut *guard;
@@ -59,15 +61,22 @@ impl<'a, T: Send, R: Send, E: Send> Relay<'a, T, R, E> {
                 return line.error = Some(error);
             }
         }
-        while line.ahead.len() < self.most_ahead && line.items.len() > 0 {
-            let (index, batch) = (line.taken + line.ahead.len(), line.items.by_ref().take(self.batch_size).collect());
-            line.ahead.push_back(None);
-            scope.spawn_fifo(move |scope| {
-                if self.open_line().is_some() {
+        while line.ahead.len() + line.queued < self.most_ahead && line.items.len() > line.queued * self.batch_size {
+            line.queued += 1;
+            scope.spawn_fifo(|scope| {
+                if let Some((index, batch)) = self.begin() {
                     self.advance(scope, Some((index, (self.map)(batch))));
                 }
             });
         }
+    }
+
+    /// A job gets its batch only now. Threads prefer their own jobs, and results out of turn would wait outside the cache.
+    fn begin(&self) -> Option<(usize, Vec<T>)> {
+        let line = &mut *self.open_line()?;
+        line.queued -= 1;
+        line.ahead.push_back(None);
+        Some((line.taken + line.ahead.len() - 1, line.items.by_ref().take(self.batch_size).collect()))
     }
 
     /// None after an error, or a panic, which the scope passes on.
