@@ -1,7 +1,10 @@
 //! Sixteen bytes at a time, in safe code, with the vectors that every x86-64 and ARM64 processor has.
 
 use simdutf8::basic::from_utf8;
-use wide::{bytemuck::{cast, cast_slice_mut}, i8x16, u8x16};
+use wide::{
+    bytemuck::{cast, cast_slice_mut},
+    i8x16, u8x16,
+};
 
 /// Zero bytes after any text that is read in blocks. They spare the loops a test for the end, and since JSON allows a
 /// NUL nowhere, they stop every token.

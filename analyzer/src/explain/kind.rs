@@ -95,8 +95,7 @@ fn is_only_an_envelope(root: At<'_>) -> bool {
         let key = at.key().unwrap_or_default().to_lowercase();
         words.iter().any(|word| key.contains(word))
     };
-    let is_blank =
-        |at: &At<'_>| !at.has_children() && !at.seen(Type::String).any() && !at.seen(Type::Number).any();
+    let is_blank = |at: &At<'_>| !at.has_children() && !at.seen(Type::String).any() && !at.seen(Type::Number).any();
     let rest: Vec<_> = root.children().filter(|at| !is_about(at, &ABOUT_FAULTS) && !is_blank(at)).collect();
     let strangers = rest.iter().filter(|at| !is_about(at, &ABOUT_REQUESTS)).count();
     let is_small = |at: &At<'_>| at.weight() <= 5 && at.item().is_none();

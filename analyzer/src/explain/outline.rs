@@ -23,12 +23,7 @@ pub(super) struct At<'a> {
 impl<'a> Outline<'a> {
     pub(super) fn new(document: &'a Document, layout: Layout, tree: &'a Tree, shows_values: bool) -> Self {
         let is_lone_text = layout == Layout::Sequence && tree.record_count() == 1 && tree.bare_records.is_none();
-        Self {
-            document,
-            tree,
-            is_one_object: tree.has_one_record || is_lone_text,
-            shows_values,
-        }
+        Self { document, tree, is_one_object: tree.has_one_record || is_lone_text, shows_values }
     }
 
     pub(super) fn at(&self, id: NodeId) -> At<'_> {

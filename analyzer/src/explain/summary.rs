@@ -26,42 +26,40 @@ struct Scratch {
     numbers: Vec<i64>,
 }
 
-pub(super) fn add_figures(
-    field: &mut Field,
-    node: &Node,
-    outline: &Outline<'_>,
-) -> Result<(), Error> { SCRATCH.with_borrow_mut(|scratch| {
-    let Some(values) = node.values.as_deref().filter(|values| values.strings.is_some() || values.numbers.is_some())
-    else {
-        return Ok(());
-    };
-    let sample = values.identities.sample.values();
-    let in_sample = scratch.repeats.count(sample);
-    let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
-    field.distinct = Some(values.identities.distinct(in_sample as u64, finite + node.count(Type::String)));
-    field.strings = node.strings().map(|strings| string_figures(node, strings));
-    let has_many = in_sample > FEW;
-    field.numbers = node.numbers().map(|numbers| number_figures(numbers, finite, outline.shows_values));
-    if !outline.shows_values {
-        return Ok(());
-    }
-    field.sampled = sample.len() as u64;
-    if let Some(numbers) = &mut field.numbers {
-        numbers.spread = spread(sample, has_many, &mut scratch.numbers);
-    }
-    if !has_many || field.strings.is_some() {
-        let (wanted, among) = match in_sample {
-            ..=FEW => (in_sample, in_sample),
-            _ if in_sample < sample.len() => (COMMONEST, in_sample),
-            _ => (EXAMPLES, EXAMPLES),
+pub(super) fn add_figures(field: &mut Field, node: &Node, outline: &Outline<'_>) -> Result<(), Error> {
+    SCRATCH.with_borrow_mut(|scratch| {
+        let Some(values) = node.values.as_deref().filter(|values| values.strings.is_some() || values.numbers.is_some())
+        else {
+            return Ok(());
         };
-        field.commonest.reserve_exact(wanted);
-        for (count, index) in scratch.repeats.commonest(among).take(wanted) {
-            let (kind, value) = outline.document.scalar_at(sample[index].offset, LONGEST_SHOWN)?;
-            field.commonest.push(Common { kind, value, count });
+        let sample = values.identities.sample.values();
+        let in_sample = scratch.repeats.count(sample);
+        let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
+        field.distinct = Some(values.identities.distinct(in_sample as u64, finite + node.count(Type::String)));
+        field.strings = node.strings().map(|strings| string_figures(node, strings));
+        let has_many = in_sample > FEW;
+        field.numbers = node.numbers().map(|numbers| number_figures(numbers, finite, outline.shows_values));
+        if !outline.shows_values {
+            return Ok(());
         }
-    }
-    Ok(())})
+        field.sampled = sample.len() as u64;
+        if let Some(numbers) = &mut field.numbers {
+            numbers.spread = spread(sample, has_many, &mut scratch.numbers);
+        }
+        if !has_many || field.strings.is_some() {
+            let (wanted, among) = match in_sample {
+                ..=FEW => (in_sample, in_sample),
+                _ if in_sample < sample.len() => (COMMONEST, in_sample),
+                _ => (EXAMPLES, EXAMPLES),
+            };
+            field.commonest.reserve_exact(wanted);
+            for (count, index) in scratch.repeats.commonest(among).take(wanted) {
+                let (kind, value) = outline.document.scalar_at(sample[index].offset, LONGEST_SHOWN)?;
+                field.commonest.push(Common { kind, value, count });
+            }
+        }
+        Ok(())
+    })
 }
 
 fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> NumberFigures {
@@ -109,7 +107,8 @@ fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Opti
 fn histogram(numbers: impl Iterator<Item = f64>, from: f64, to: f64) -> Option<Histogram> {
     let mut histogram = Histogram { from, to, counts: [0; _] };
     let scale = 1.0 / Some(histogram.width()).filter(|width| width.is_normal())?;
-    numbers.for_each(|number| histogram.counts[(((number - from) * scale) as u32 as usize).min(Histogram::BINS - 1)] += 1);
+    numbers
+        .for_each(|number| histogram.counts[(((number - from) * scale) as u32 as usize).min(Histogram::BINS - 1)] += 1);
     Some(histogram)
 }
 

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     counts::{Counts, Type},
     field::{
-        Common, DateSpelling, Decimal, Distinct, Field, Histogram, Lengths, NumberFigures, OddOne, Spread, StringFigures,
+        Common, DateSpelling, Decimal, Distinct, Field, Histogram, Lengths, NumberFigures, OddOne, Spread,
+        StringFigures,
     },
     finding::{Finding, Rule, Severity},
     geo::Geo,

@@ -1,7 +1,7 @@
 //! Where each token ends. The text is padded with zeros, which end every token, so nothing here tests for its end.
 
 use super::{Form, Mistake, escapes::escaped_string_end, mistake::Stuck};
-use crate::lanes::{Reach, block, byte_set, places_of, string_stops, vector};
+use crate::lanes::{Reach, block, byte_set, string_stops, vector};
 
 /// The next byte that is not white space, and its index.
 #[inline(always)]
@@ -19,9 +19,12 @@ fn skip_space(bytes: &[u8], mut at: usize, line_ends_too: bool) -> usize {
     const BLANK: [[bool; 256]; 2] = [byte_set(b" \t"), byte_set(b" \t\r\n")];
     while BLANK[usize::from(line_ends_too)][usize::from(bytes[at])] {
         at += 1;
-        let next = block::<32>(bytes, at);
-        if next[0] == b' ' {
-            at += places_of::<2>(next, b' ').trailing_ones() as usize;
+        // Branches let the processor go on where a count by the vector makes it wait, and indentation is easy to predict.
+        while block(bytes, at) == b"    " {
+            at += 4;
+        }
+        if block(bytes, at) == b"  " {
+            at += 2;
         }
     }
     at

@@ -264,7 +264,7 @@ impl Node {
                     &self.numbers,
                     source,
                     own_size,
-self.place.in_coordinates
+                    self.place.in_coordinates,
                 );
             }
             empty(&mut self.numbers);

@@ -335,7 +335,8 @@ impl Tree {
         let id = NodeId(self.nodes.len() as u32);
         if place.is_listed {
             self.listed += 1;
-            self.data_keys += usize::from(!place.repeats && place.step.key().is_some_and(|key| KeyShape::of(key).is_data()));
+            self.data_keys +=
+                usize::from(!place.repeats && place.step.key().is_some_and(|key| KeyShape::of(key).is_data()));
             match std::mem::replace(&mut self[place.parent].kin.last_child, id) {
                 NodeId::NONE => self[place.parent].kin.first_child = id,
                 elder => self[elder].kin.next_sibling = id,

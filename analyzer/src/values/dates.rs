@@ -73,7 +73,8 @@ impl DateTally {
         };
         let count = spans.iter().take_while(is_date).count();
         if count > 0 {
-            self.spellings[latest.spelling].add(Seen::times(count as u64, source.quote_offset(spans[0])), (true, false));
+            self.spellings[latest.spelling]
+                .add(Seen::times(count as u64, source.quote_offset(spans[0])), (true, false));
         }
         count
     }

@@ -50,7 +50,8 @@ impl DistinctSketch {
         if matches!(self, Self::Few { slots, .. } if slots.is_empty()) && hashes.len() > MOST_SLOTS / 2 {
             let mut many = Self::many();
             many.add_all(hashes);
-            if matches!(&many, Self::Many(registers) if REGISTERS - bytecount::count(&**registers, 0) > MOST_SLOTS / 2) {
+            if matches!(&many, Self::Many(registers) if REGISTERS - bytecount::count(&**registers, 0) > MOST_SLOTS / 2)
+            {
                 return *self = many;
             }
         }

@@ -102,7 +102,13 @@ pub(crate) struct Identities {
 
 impl Identities {
     /// `placeholder` is NaN for strings. Numbers get their values after their batch, if they are still in the sample.
-    fn add<T>(&mut self, (items, hashes): (&[T], &[u64]), offset_of: impl Fn(&T) -> u64 + Copy, placeholder: f64, size: usize) {
+    fn add<T>(
+        &mut self,
+        (items, hashes): (&[T], &[u64]),
+        offset_of: impl Fn(&T) -> u64 + Copy,
+        placeholder: f64,
+        size: usize,
+    ) {
         if self.idle_bits != 0 {
             let mut from = 0;
             while let Some(skipped) = self.first_of_note((&items[from..], &hashes[from..]), offset_of) {
@@ -125,7 +131,10 @@ impl Identities {
 
     #[inline(never)]
     fn first_of_note<T>(&self, (items, hashes): (&[T], &[u64]), offset_of: impl Fn(&T) -> u64) -> Option<usize> {
-        items.iter().zip(hashes).position(|(item, hash)| hash & self.idle_bits == 0 || self.sample.wants(offset_of(item)))
+        items
+            .iter()
+            .zip(hashes)
+            .position(|(item, hash)| hash & self.idle_bits == 0 || self.sample.wants(offset_of(item)))
     }
 
     fn expect(&mut self, values: usize, size: usize) {
@@ -186,15 +195,17 @@ impl Values {
         source: Source<'_>,
         sample_size: Option<usize>,
         text: &mut Vec<u8>,
-    ) { SCRATCH.with_borrow_mut(|scratch| {
-        self.identities.expect(spans.len(), sample_size.unwrap_or(0));
-        for spans in spans.chunks(CHUNK) {
-            let hashes = &mut scratch.hashes[..spans.len()];
-            self.strings.get_or_insert_default().add(spans, source, hashes, text);
-            if let Some(size) = sample_size {
-                self.identities.add((spans, hashes), move |&span| source.quote_offset(span), f64::NAN, size);
+    ) {
+        SCRATCH.with_borrow_mut(|scratch| {
+            self.identities.expect(spans.len(), sample_size.unwrap_or(0));
+            for spans in spans.chunks(CHUNK) {
+                let hashes = &mut scratch.hashes[..spans.len()];
+                self.strings.get_or_insert_default().add(spans, source, hashes, text);
+                if let Some(size) = sample_size {
+                    self.identities.add((spans, hashes), move |&span| source.quote_offset(span), f64::NAN, size);
+                }
             }
-        }})
+        })
     }
 
     pub(crate) fn add_long_string(&mut self, string: LongString) {
@@ -208,27 +219,29 @@ impl Values {
         source: Source<'_>,
         sample_size: Option<usize>,
         are_coordinates: bool,
-    ) { SCRATCH.with_borrow_mut(|scratch| {
-        let tally = self.numbers.get_or_insert_default();
-        self.identities.expect(spans.len(), sample_size.unwrap_or(0));
-        for spans in spans.chunks(LONG_CHUNK) {
-            let non_finite = tally.non_finite.count;
-            tally.add(spans, source, scratch, are_coordinates);
-            let hashes = &scratch.hashes[..spans.len()];
-            let Some(size) = sample_size else { continue };
-            let offset_of = move |span: &NumberSpan| source.offset(span.start());
-            if tally.non_finite.count == non_finite {
-                self.identities.add((spans, hashes), offset_of, 0.0, size);
-            } else {
-                for (&span, &hash) in spans.iter().zip(hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
-                    self.identities.add((&[span], &[hash]), offset_of, 0.0, size);
+    ) {
+        SCRATCH.with_borrow_mut(|scratch| {
+            let tally = self.numbers.get_or_insert_default();
+            self.identities.expect(spans.len(), sample_size.unwrap_or(0));
+            for spans in spans.chunks(LONG_CHUNK) {
+                let non_finite = tally.non_finite.count;
+                tally.add(spans, source, scratch, are_coordinates);
+                let hashes = &scratch.hashes[..spans.len()];
+                let Some(size) = sample_size else { continue };
+                let offset_of = move |span: &NumberSpan| source.offset(span.start());
+                if tally.non_finite.count == non_finite {
+                    self.identities.add((spans, hashes), offset_of, 0.0, size);
+                } else {
+                    for (&span, &hash) in spans.iter().zip(hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
+                        self.identities.add((&[span], &[hash]), offset_of, 0.0, size);
+                    }
                 }
             }
-        }
-        if are_coordinates {
-            tally.check_ranges(spans, source);
-        }
-        self.identities.sample.read_numbers(source);})
+            if are_coordinates {
+                tally.check_ranges(spans, source);
+            }
+            self.identities.sample.read_numbers(source);
+        })
     }
 
     /// After the last trim. It frees the sketch: the profile of a wide table needs the room.

@@ -68,10 +68,8 @@ impl NumberTally {
         self.integers += u64::from(without_point);
         self.longest = self.longest.max(longest.into());
         if is_rare(longest, most_whole_digits) {
-            for (&span, hash) in spans
-                .iter()
-                .zip(&mut scratch.hashes)
-                .filter(|(span, _)| is_rare(span.len(), span.whole_digits()))
+            for (&span, hash) in
+                spans.iter().zip(&mut scratch.hashes).filter(|(span, _)| is_rare(span.len(), span.whole_digits()))
             {
                 *hash = self.add_rare(span, source, usize::from(span.index() & axis_mask));
             }

@@ -44,7 +44,8 @@ impl Outliers {
             std::hint::cold_path();
             self.found[self.len] = (*span, rank);
             if !span.is_unusual() {
-                (*least, *greatest) = (i64::min(*least, rank.0 + rank.doubt()), i64::max(*greatest, rank.0 - rank.doubt()));
+                (*least, *greatest) =
+                    (i64::min(*least, rank.0 + rank.doubt()), i64::max(*greatest, rank.0 - rank.doubt()));
                 self.len += 1;
             }
         }

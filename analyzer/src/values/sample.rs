@@ -72,7 +72,8 @@ impl Sample {
             return self.values.extend(items.iter().zip(hashes).map(sampled));
         }
         // A bit for each winner, since a branch on each ticket would be a coin toss.
-        let mut winners = items.iter().rev().fold(0, |winners, item| 2 * winners + u64::from(self.wants(offset_of(item))));
+        let mut winners =
+            items.iter().rev().fold(0, |winners, item| 2 * winners + u64::from(self.wants(offset_of(item))));
         while winners != 0 {
             let index = winners.trailing_zeros() as usize;
             self.values.push(sampled((&items[index], &hashes[index])));

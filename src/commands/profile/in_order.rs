@@ -23,7 +23,8 @@ pub fn for_batches<T: Send, R: Send, E: Send>(
 ) -> Result<(), E> {
     let most_ahead = rayon::current_num_threads() * BATCHES_AHEAD_PER_THREAD;
     let batch_size = (items.len() / (most_ahead * 4)).clamp(1, LARGEST_BATCH);
-    let line = Line { items: items.into_iter(), ahead: VecDeque::new(), taken: 0, queued: 0, take: &mut take, error: None };
+    let line =
+        Line { items: items.into_iter(), ahead: VecDeque::new(), taken: 0, queued: 0, take: &mut take, error: None };
     let relay = Relay { map: &map, batch_size, most_ahead, line: Mutex::new(line) };
     rayon::in_place_scope_fifo(|scope| relay.advance(scope, None));
     relay.line.into_inner().ok().and_then(|line| line.error).map_or(Ok(()), Err)
