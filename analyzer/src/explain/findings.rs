@@ -1,6 +1,5 @@
 //! The rules that a document's counts can break.
 
-use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
 
 use super::{fields::Listing, summary::placeholders};
@@ -184,10 +183,10 @@ impl Drafts {
         let of_all = |seen: Seen, what: &'static str| {
             move || match (seen.count, all) {
                 (1, 1) => ["one string is ", what].concat(),
-                (count, all) if count == all => ["all ", &plural(all, "string"), " are ", what].concat(),
+                (count, all) if count == all => ["all ", &words::count(all), " strings are ", what].concat(),
                 (count, all) => {
-                    let verb = if count == 1 { " is " } else { " are " };
-                    [&words::count(count), " of ", &plural(all, "string"), verb, what].concat()
+                    let verb = if count == 1 { " strings is " } else { " strings are " };
+                    [&words::count(count), " of ", &words::count(all), verb, what].concat()
                 }
             }
         };
@@ -250,8 +249,7 @@ impl Drafts {
         }
         let mut first_spellings = HashMap::with_capacity(tree.listed());
         for (node, key, field) in keys {
-            let first =
-                *first_spellings.entry((node.place.parent, CompactString::from_str_to_lowercase(key))).or_insert(key);
+            let first = *first_spellings.entry((node.place.parent, key.to_lowercase())).or_insert(key);
             if first != key {
                 self.add(Rule::KeysDifferByCase, Some(&field.path), node.all_values(), || format!("{key} and {first}"));
             }
@@ -264,11 +262,10 @@ fn names_a_code(path: &str) -> bool {
     const AT_AN_END: [&str; 13] =
         ["zip", "postal", "phone", "tel", "fax", "code", "cod", "fips", "isbn", "plz", "geoid", "version", "number"];
     let name = path.rsplit('.').next().unwrap_or(path);
-    let lower = || name.bytes().map(|byte| byte.to_ascii_lowercase());
-    // `number_of_beds` is a count.
     let is_at_an_end = |word: &str| {
-        (word != "number" && lower().take(word.len()).eq(word.bytes()))
-            || lower().rev().take(word.len()).eq(word.bytes().rev())
+        let is_at = |at: usize| name.get(at..at + word.len()).is_some_and(|part| part.eq_ignore_ascii_case(word));
+        // `number_of_beds` is a count.
+        (is_at(0) && word != "number") || is_at(name.len().saturating_sub(word.len()))
     };
     let is_an_id = name == "id" || name.starts_with("id_") || ["_id", "Id", "ID"].iter().any(|end| name.ends_with(end));
     is_an_id || AT_AN_END.into_iter().any(is_at_an_end)

@@ -90,12 +90,12 @@ impl<'a> At<'a> {
 
     /// The first string at a path, cut short if it is long.
     pub(super) fn text(self, path: &str) -> Option<String> {
-        Some(self.outline.document.scalar_at(self.get(path)?.seen(Type::String).first()?, 200).ok()?.1.into())
+        Some(self.outline.document.scalar_at(self.get(path)?.seen(Type::String).first()?, 200).ok()?.into())
     }
 
     /// The first number at a path.
     pub(super) fn number(self, path: &str) -> Option<f64> {
-        self.outline.document.scalar_at(self.get(path)?.seen(Type::Number).first()?, 40).ok()?.1.parse().ok()
+        self.outline.document.scalar_at(self.get(path)?.seen(Type::Number).first()?, 40).ok()?.parse().ok()
     }
 
     /// Whether these are the items of arrays that all have one length, or the arcs of a topology.

@@ -16,47 +16,44 @@ const EXAMPLES: usize = 3;
 const LONGEST_SHOWN: usize = 80;
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
-}
-
-/// Room that one field after another uses, and one document after another.
-#[derive(Default)]
-struct Scratch {
-    repeats: Repeats,
-    numbers: Vec<i64>,
+    // Room that one field after another uses, and one document after another.
+    static REPEATS: RefCell<Repeats> = RefCell::default();
+    static KEYS: RefCell<Vec<i64>> = RefCell::default();
 }
 
 pub(super) fn add_figures(field: &mut Field, node: &Node, outline: &Outline<'_>) -> Result<(), Error> {
-    SCRATCH.with_borrow_mut(|scratch| {
-        let Some(values) = node.values.as_deref().filter(|values| values.strings.is_some() || values.numbers.is_some())
-        else {
-            return Ok(());
-        };
-        let sample = values.identities.sample.values();
-        let in_sample = scratch.repeats.count(sample);
-        let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
-        field.distinct = Some(values.identities.distinct(in_sample as u64, finite + node.count(Type::String)));
-        field.strings = node.strings().map(|strings| string_figures(node, strings));
-        let has_many = in_sample > FEW;
-        field.numbers = node.numbers().map(|numbers| number_figures(numbers, finite, outline.shows_values));
-        if !outline.shows_values {
-            return Ok(());
-        }
-        field.sampled = sample.len() as u64;
-        if let Some(numbers) = &mut field.numbers {
-            numbers.spread = spread(sample, has_many, &mut scratch.numbers);
-        }
-        if !has_many || field.strings.is_some() {
-            let (wanted, among) = match in_sample {
-                ..=FEW => (in_sample, in_sample),
-                _ if in_sample < sample.len() => (COMMONEST, in_sample),
-                _ => (EXAMPLES, EXAMPLES),
-            };
-            field.commonest.reserve_exact(wanted);
-            for (count, index) in scratch.repeats.commonest(among).take(wanted) {
-                let (kind, value) = outline.document.scalar_at(sample[index].offset, LONGEST_SHOWN)?;
-                field.commonest.push(Common { kind, value, count });
-            }
+    let Some(values) = node.values.as_deref().filter(|values| values.strings.is_some() || values.numbers.is_some())
+    else {
+        return Ok(());
+    };
+    let sample = &values.identities.sample;
+    let in_sample = REPEATS.with_borrow_mut(|repeats| repeats.count(sample.hashes()));
+    let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
+    field.distinct = Some(values.identities.distinct(in_sample as u64, finite + node.count(Type::String)));
+    field.strings = node.strings().map(|strings| string_figures(node, strings));
+    let has_many = in_sample > FEW;
+    field.numbers = node.numbers().map(|numbers| number_figures(numbers, finite, outline.shows_values));
+    if !outline.shows_values {
+        return Ok(());
+    }
+    field.sampled = sample.len() as u64;
+    if let Some(numbers) = &mut field.numbers {
+        numbers.spread = KEYS.with_borrow_mut(|keys| spread(sample.numbers(), has_many, keys));
+    }
+    if has_many && field.strings.is_none() {
+        return Ok(());
+    }
+    let (wanted, among) = match in_sample {
+        ..=FEW => (in_sample, in_sample),
+        _ if in_sample < sample.len() => (COMMONEST, in_sample),
+        _ => (EXAMPLES, EXAMPLES),
+    };
+    field.commonest.reserve_exact(wanted);
+    REPEATS.with_borrow_mut(|repeats| {
+        for (count, index) in repeats.commonest(among).take(wanted) {
+            let offset = sample.hashes()[index].offset;
+            let value = outline.document.scalar_at(offset, LONGEST_SHOWN)?;
+            field.commonest.push(Common { kind: sample.type_at(offset), value, count });
         }
         Ok(())
     })
@@ -79,13 +76,13 @@ fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> Num
     }
 }
 
-fn spread(sample: &[Sampled], with_histogram: bool, keys: &mut Vec<i64>) -> Option<Spread> {
+fn spread(sample: &[Sampled<f64>], with_histogram: bool, keys: &mut Vec<i64>) -> Option<Spread> {
     // Flipping the lower bits of a negative double orders doubles as integers, which sort faster. It undoes itself.
     let flip = |bits: i64| bits ^ ((bits >> 63).cast_unsigned() >> 1).cast_signed();
     let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
     keys.clear();
     keys.extend(
-        sample.iter().filter(|value| value.number.is_finite()).map(|value| flip(value.number.to_bits().cast_signed())),
+        sample.iter().filter(|value| value.value.is_finite()).map(|value| flip(value.value.to_bits().cast_signed())),
     );
     let count = keys.len() as f64;
     let mean = match keys.iter().map(|&key| number(key)).sum::<f64>() {

@@ -11,7 +11,7 @@ use std::{
 };
 
 use super::held::{Held, SMALL_FILE};
-use crate::{Error, Failure, lanes::PADDING};
+use crate::{Error, Failure};
 
 /// A stream up to this size never touches the disk.
 pub(crate) const SMALL_STREAM: usize = 1 << 20;
@@ -28,7 +28,7 @@ pub(crate) enum Bytes {
 
 impl Bytes {
     pub(super) fn memory(bytes: Vec<u8>) -> Self {
-        Self::Memory(Held::new(bytes))
+        Self::Memory(Held::of(bytes))
     }
 
     pub(super) fn from_file(file: File) -> Result<Self, Error> {
@@ -78,29 +78,30 @@ impl Bytes {
     /// Fills the buffer, unless the bytes end first. Then [`Self::len`] says whether they ended well.
     pub(crate) fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let available = match self {
-            Self::Memory(held) => held.len() as u64,
+            Self::Memory(held) => held.rest(0).len() as u64,
             Self::File { len, .. } => *len,
             Self::Spool(spool) => spool.fill_to(offset + buffer.len() as u64),
         };
         let count = available.saturating_sub(offset).min(buffer.len() as u64) as usize;
         match self {
             _ if count == 0 => {}
-            Self::Memory(held) => buffer[..count].copy_from_slice(&held.padded_rest(offset)[..count]),
+            Self::Memory(held) => buffer[..count].copy_from_slice(&held.rest(offset)[..count]),
             Self::File { file, .. } => read_at(file, &mut buffer[..count], offset)?,
             Self::Spool(spool) => read_at(&spool.file, &mut buffer[..count], offset)?,
         }
         Ok(count)
     }
 
-    /// Everything from an offset on, and the padding, if it is in memory.
-    pub(crate) fn padded_rest(&self, offset: u64) -> Option<&[u8]> {
-        if let Self::Memory(held) = self { Some(held.padded_rest(offset)) } else { None }
+    /// Everything from an offset on, and the padding, if it is in memory and known to be UTF-8.
+    pub(crate) fn padded_text(&self, offset: u64) -> Option<&str> {
+        if let Self::Memory(held) = self { held.padded_text(offset) } else { None }
     }
 
     /// At most `len` bytes.
     pub(crate) fn slice(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
-        if let Some(rest) = self.padded_rest(offset) {
-            return Ok(Cow::Borrowed(&rest[..len.min(rest.len() - PADDING)]));
+        if let Self::Memory(held) = self {
+            let rest = held.rest(offset);
+            return Ok(Cow::Borrowed(&rest[..len.min(rest.len())]));
         }
         let mut buffer = vec![0; len];
         let count = self.read_at(offset, &mut buffer)?;
@@ -108,10 +109,20 @@ impl Bytes {
         Ok(Cow::Owned(buffer))
     }
 
+    /// The same, in room that a caller keeps, and that so needs no clearing each time.
+    pub(super) fn slice_in<'a>(&'a self, room: &'a mut Vec<u8>, offset: u64, len: usize) -> io::Result<Cow<'a, [u8]>> {
+        if let Self::Memory(_) = self {
+            return self.slice(offset, len);
+        }
+        room.resize(len.max(room.len()), 0);
+        let count = self.read_at(offset, &mut room[..len])?;
+        Ok(Cow::Borrowed(&room[..count]))
+    }
+
     /// The length, unless a stream would have to be read to learn it. It then passes [`SMALL_STREAM`].
     pub(crate) fn known_len(&self) -> Option<u64> {
         match self {
-            Self::Memory(held) => Some(held.len() as u64),
+            Self::Memory(held) => Some(held.rest(0).len() as u64),
             Self::File { len, .. } => Some(*len),
             Self::Spool(_) => None,
         }

@@ -2,6 +2,7 @@
 
 use std::{cell::Cell, io};
 
+use super::SMALL_STREAM;
 use crate::lanes::PADDING;
 
 /// A file up to this size is read in one call.
@@ -12,46 +13,68 @@ thread_local! {
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
-/// Bytes followed by [`PADDING`] zeros, so that they can be scanned where they are.
-pub(crate) struct Held {
-    room: Vec<u8>,
+self_cell::self_cell! {
+    /// Bytes followed by [`PADDING`] zeros, so that they can be scanned where they are.
+    pub(crate) struct Held {
+        owner: Room,
+        #[covariant]
+        dependent: Checked,
+    }
+}
+
+struct Room {
+    bytes: Vec<u8>,
     len: usize,
 }
 
+/// A small text is checked once for all its passes and for each value that is shown. Threads share out a large one's.
+type Checked<'a> = Option<&'a str>;
+
 impl Held {
-    pub(super) fn new(room: Vec<u8>) -> Self {
-        Self { len: room.len(), room }.padded()
+    pub(super) fn of(bytes: Vec<u8>) -> Self {
+        Self::checked(Room { len: bytes.len(), bytes }.padded())
     }
 
     pub(super) fn filled(len: usize, fill: impl FnOnce(&mut [u8]) -> io::Result<()>) -> io::Result<Self> {
-        let mut held = Self { room: SPARE.take(), len }.padded();
-        fill(&mut held.room[..len])?;
-        Ok(held)
+        let mut room = Room { bytes: SPARE.take(), len }.padded();
+        fill(&mut room.bytes[..len])?;
+        Ok(Self::checked(room))
     }
 
-    fn padded(mut self) -> Self {
-        let end = self.len + PADDING;
-        self.room.reserve_exact(end.saturating_sub(self.room.len()));
-        self.room.resize(end.max(self.room.len()), 0);
-        self.room[self.len..end].fill(0);
-        self
+    fn checked(room: Room) -> Self {
+        Self::new(room, |Room { bytes, len }| {
+            (*len <= SMALL_STREAM).then(|| simdutf8::compat::from_utf8(&bytes[..len + PADDING]).ok())?
+        })
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.len
+    /// Everything from an offset on.
+    pub(super) fn rest(&self, offset: u64) -> &[u8] {
+        let Room { bytes, len } = self.borrow_owner();
+        &bytes[offset.min(*len as u64) as usize..*len]
     }
 
-    /// Everything from an offset on, and the padding.
-    pub(super) fn padded_rest(&self, offset: u64) -> &[u8] {
-        &self.room[offset.min(self.len as u64) as usize..self.len + PADDING]
+    /// The same and the padding, if all is known to be UTF-8.
+    #[inline]
+    pub(super) fn padded_text(&self, offset: u64) -> Option<&str> {
+        self.borrow_dependent().and_then(|text| text.get(offset as usize..)).filter(|rest| rest.len() >= PADDING)
     }
 }
 
-impl Drop for Held {
+impl Room {
+    fn padded(mut self) -> Self {
+        let end = self.len + PADDING;
+        self.bytes.reserve_exact(end.saturating_sub(self.bytes.len()));
+        self.bytes.resize(end.max(self.bytes.len()), 0);
+        self.bytes[self.len..end].fill(0);
+        self
+    }
+}
+
+impl Drop for Room {
     fn drop(&mut self) {
-        if self.room.capacity() <= SMALL_FILE + PADDING {
+        if self.bytes.capacity() <= SMALL_FILE + PADDING {
             // It fails only on a thread that is ending.
-            let _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.room)));
+            let _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.bytes)));
         }
     }
 }

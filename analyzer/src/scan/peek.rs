@@ -8,30 +8,37 @@ use simdutf8::compat::from_utf8;
 
 use super::{token::decode, whole_escapes};
 use crate::{
-    Document, Error, Type,
-    lanes::{Padded, mask, string_stops},
+    Document, Error,
+    lanes::{mask, string_stops},
 };
 
 impl Document {
-    /// The text of the string or number at an offset, and which it is. Past `most` characters it is cut, and ends in `…`.
-    pub(crate) fn scalar_at(&self, offset: u64, most: usize) -> Result<(Type, CompactString), Error> {
-        // Enough for one character more than is wanted, even if each is a pair of escapes.
-        let bytes = self.text.slice(offset, (most + 3) * 12)?;
-        let (kind, mut text) = match &*bytes {
-            [b'"', rest @ ..] => {
-                let is_whole = rest.len() < (most + 2) * 12;
-                (Type::String, short_and_plain(rest).map_or_else(|| decoded(rest, is_whole), CompactString::new))
-            }
-            number => {
-                let spelling =
-                    number.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'));
-                (Type::Number, spelling.map(|&byte| char::from(byte)).collect())
-            }
-        };
-        if let Some((end, _)) = (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
-            text.replace_range(end.., "…");
+    /// The text of the string or number at an offset. Past `most` characters it is cut, and ends in `…`.
+    #[inline(always)]
+    pub(crate) fn scalar_at(&self, offset: u64, most: usize) -> Result<CompactString, Error> {
+        match self.text.padded_text(offset).and_then(plain_scalar).filter(|plain| plain.len() <= most) {
+            Some(plain) => Ok(plain.into()),
+            None => self.any_scalar_at(offset, most),
         }
-        Ok((kind, text))
+    }
+
+    fn any_scalar_at(&self, offset: u64, most: usize) -> Result<CompactString, Error> {
+        // Enough for one character more than is wanted, even if each is a pair of escapes.
+        let reach = (most + 3) * 12;
+        let bytes = self.text.slice(offset, reach)?;
+        let mut text = String::with_capacity(bytes.len());
+        if let [b'"', inside @ ..] = &*bytes {
+            let raw = &inside[..whole_escapes(inside, bytes.len() < reach)];
+            decode(from_utf8(raw).or_else(|cut| from_utf8(&raw[..cut.valid_up_to()])).unwrap_or_default(), &mut text);
+        } else {
+            text.extend(bytes[..number_len(&bytes)].iter().copied().map(char::from));
+        }
+        let end = match text.as_bytes().get(..=most) {
+            Some(start) if start.is_ascii() => Some(most),
+            start => start.and_then(|_| text.char_indices().nth(most)).map(|(end, _)| end),
+        };
+        end.inspect(|&end| text.replace_range(end.., "…"));
+        Ok(text.as_str().into())
     }
 
     /// A header, such as a list of columns. `None` if it is not strict JSON of the wanted shape, or is huge.
@@ -41,17 +48,14 @@ impl Document {
     }
 }
 
-/// The string that starts a text, if it ends in the first block and has no escapes.
-fn short_and_plain(text: &[u8]) -> Option<&str> {
-    let block = text.first_chunk::<64>()?;
-    let len = mask::<4>(block, string_stops).trailing_zeros() as usize;
-    (*block.get(len)? == b'"').then(|| Padded::new(block, 0, len).as_str())
+/// The number that starts a padded text, or the string if it is short and has no escapes.
+#[inline(always)]
+fn plain_scalar(text: &str) -> Option<&str> {
+    let Some(inside) = text.strip_prefix('"') else { return text.get(..number_len(text.as_bytes())) };
+    let len = mask::<4>(inside.as_bytes().first_chunk::<64>()?, string_stops).trailing_zeros() as usize;
+    inside.get(..len).filter(|_| inside.as_bytes()[len] == b'"')
 }
 
-/// As much of any string as a text holds.
-fn decoded(text: &[u8], is_whole: bool) -> CompactString {
-    let raw = &text[..whole_escapes(text, is_whole)];
-    let mut string = String::with_capacity(raw.len());
-    decode(from_utf8(raw).or_else(|cut| from_utf8(&raw[..cut.valid_up_to()])).unwrap_or_default(), &mut string);
-    string.into()
+fn number_len(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E')).count()
 }

@@ -191,8 +191,7 @@ fn with_window<T>(
     (base, size): (u64, usize),
     scan: impl FnOnce(Window<'_>, Edge) -> T,
 ) -> Result<T, Error> {
-    let last = document.text.padded_rest(base).filter(|rest| rest.len() < size + PADDING);
-    if let Some(text) = last.and_then(|rest| simdutf8::basic::from_utf8(rest).ok()) {
+    if let Some(text) = document.text.padded_text(base).filter(|rest| rest.len() < size + PADDING) {
         return Ok(scan(Window { text, base, is_last: true }, Edge::End));
     }
     // One byte more than is left shows that the text ends.

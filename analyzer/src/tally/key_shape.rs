@@ -17,12 +17,16 @@ impl KeyShape {
         if is_plain_word(key) {
             return Self::Identifier;
         }
-        let count = |fits: fn(&u8) -> bool| key.bytes().filter(fits).count();
-        let (digits, upper, lower) =
-            (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase));
+        let (mut digits, mut upper, mut lower) = (0, 0, 0);
+        for byte in key.bytes() {
+            digits += usize::from(byte.is_ascii_digit());
+            upper += usize::from(byte.is_ascii_uppercase());
+            lower += usize::from(byte.is_ascii_lowercase());
+        }
         let is_timestamp = digits >= 10 && upper <= 2 && lower == 0 && key.starts_with(|c: char| c.is_ascii_digit());
         let is_hex = key.len() >= 16 && digits > 0 && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-        if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || key.contains("://") {
+        let is_url = digits + upper + lower + 3 <= key.len() && key.contains("://");
+        if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || is_url {
             Self::Id
         } else if (digits >= (upper + lower).max(if lower > 0 { 3 } else { 1 }) && key.is_ascii())
             || (matches!(key.len(), 2 | 3) && upper + digits == key.len())

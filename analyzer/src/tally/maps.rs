@@ -1,6 +1,6 @@
 //! Which objects are maps: their keys are data, not the names of fields.
 
-use std::collections::BTreeSet;
+use std::{cell::OnceCell, collections::BTreeSet};
 
 use super::{
     Node, NodeId, Plan, Tree,
@@ -91,6 +91,7 @@ struct Candidate<'a> {
     tree: &'a Tree,
     id: NodeId,
     keys: Vec<(NodeId, &'a Node)>,
+    shapes: OnceCell<Vec<KeyShape>>,
 }
 
 impl<'a> Candidate<'a> {
@@ -102,7 +103,7 @@ impl<'a> Candidate<'a> {
             let is_key = |&(id, node): &(NodeId, &Node)| node.key().is_some() && tree.bare_records != Some(id);
             let mut keys = Vec::with_capacity(32);
             keys.extend(tree.children(id).map(|child| (child, &tree[child])).filter(is_key));
-            Self { tree, id, keys }
+            Self { tree, id, keys, shapes: OnceCell::new() }
         })
     }
 
@@ -156,10 +157,12 @@ impl<'a> Candidate<'a> {
     }
 
     fn share(&self, fits: impl Fn(KeyShape) -> bool) -> f64 {
-        // A thousand keys tell as much as a million.
-        let keys = self.keys.iter().step_by(self.keys.len() / 1000 + 1);
-        let fitting = keys.clone().filter(|(_, node)| fits(KeyShape::of(node.key().unwrap_or_default()))).count();
-        fitting as f64 / keys.count() as f64
+        let shapes = self.shapes.get_or_init(|| {
+            // A thousand keys tell as much as a million.
+            let keys = self.keys.iter().step_by(self.keys.len() / 1000 + 1);
+            keys.map(|(_, node)| KeyShape::of(node.key().unwrap_or_default())).collect()
+        });
+        shapes.iter().filter(|&&shape| fits(shape)).count() as f64 / shapes.len() as f64
     }
 
     /// The type of nine in ten of the keys that are not always null.

@@ -118,7 +118,7 @@ impl Walker {
         }
         for node in &mut self.tree.nodes {
             node.trim_sample(size);
-            node.values.iter_mut().for_each(|values| values.finish());
+            node.values.iter_mut().for_each(|values| values.identities.finish());
         }
     }
 

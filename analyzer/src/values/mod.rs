@@ -101,21 +101,14 @@ pub(crate) struct Identities {
 }
 
 impl Identities {
-    /// `placeholder` is NaN for strings. Numbers get their values after their batch, if they are still in the sample.
-    fn add<T>(
-        &mut self,
-        (items, hashes): (&[T], &[u64]),
-        offset_of: impl Fn(&T) -> u64 + Copy,
-        placeholder: f64,
-        size: usize,
-    ) {
+    fn add<T>(&mut self, (items, hashes): (&[T], &[u64]), offset_of: impl Fn(&T) -> u64 + Copy, size: usize) {
         if self.idle_bits != 0 {
             let mut from = 0;
             while let Some(skipped) = self.first_of_note((&items[from..], &hashes[from..]), offset_of) {
                 let one = from + skipped..from + skipped + 1;
                 from = one.end;
                 self.sketch.add_all(&hashes[one.clone()]);
-                self.sample.offer((&items[one.clone()], &hashes[one]), offset_of, placeholder);
+                self.sample.offer((&items[one.clone()], &hashes[one]), offset_of);
             }
             return self.sample.thin_to(size);
         }
@@ -124,7 +117,7 @@ impl Identities {
             self.start_sketch();
         }
         for chunk in items.chunks(CHUNK).zip(hashes.chunks(CHUNK)) {
-            self.sample.offer(chunk, offset_of, placeholder);
+            self.sample.offer(chunk, offset_of);
             self.sample.thin_to(size);
         }
     }
@@ -153,7 +146,7 @@ impl Identities {
 
     fn start_sketch(&mut self) {
         if self.sample.is_complete() {
-            self.sketch.add_all(&self.sample.values().iter().map(|value| value.hash).collect::<Vec<_>>());
+            self.sketch.add_all(&self.sample.hashes().iter().map(|hash| hash.value).collect::<Vec<_>>());
         }
     }
 
@@ -166,7 +159,15 @@ impl Identities {
         self.sample.merge(later.sample);
     }
 
-    /// After [`Values::finish`]. `in_sample` is how many distinct values the sample has, and `count` how many values
+    /// After the last trim. It frees the sketch: the profile of a wide table needs the room.
+    pub(crate) fn finish(&mut self) {
+        self.sample.sort();
+        if !self.sample.is_complete() {
+            self.counted = Some(std::mem::take(&mut self.sketch).count());
+        }
+    }
+
+    /// After [`Self::finish`]. `in_sample` is how many distinct values the sample has, and `count` how many values
     /// there are in all.
     pub(crate) fn distinct(&self, in_sample: u64, count: u64) -> Distinct {
         let Some(distinct) = self.counted else { return Distinct { count: in_sample, exact: true } };
@@ -202,14 +203,14 @@ impl Values {
                 let hashes = &mut scratch.hashes[..spans.len()];
                 self.strings.get_or_insert_default().add(spans, source, hashes, text);
                 if let Some(size) = sample_size {
-                    self.identities.add((spans, hashes), move |&span| source.quote_offset(span), f64::NAN, size);
+                    self.identities.add((spans, hashes), move |&span| source.quote_offset(span), size);
                 }
             }
         })
     }
 
     pub(crate) fn add_long_string(&mut self, string: LongString) {
-        self.identities.add((&[string.offset], &[string.hash()]), |&offset| offset, f64::NAN, usize::MAX);
+        self.identities.add((&[string.offset], &[string.hash()]), |&offset| offset, usize::MAX);
         self.strings.get_or_insert_default().add_long(&string);
     }
 
@@ -230,10 +231,10 @@ impl Values {
                 let Some(size) = sample_size else { continue };
                 let offset_of = move |span: &NumberSpan| source.offset(span.start());
                 if tally.non_finite.count == non_finite {
-                    self.identities.add((spans, hashes), offset_of, 0.0, size);
+                    self.identities.add((spans, hashes), offset_of, size);
                 } else {
                     for (&span, &hash) in spans.iter().zip(hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
-                        self.identities.add((&[span], &[hash]), offset_of, 0.0, size);
+                        self.identities.add((&[span], &[hash]), offset_of, size);
                     }
                 }
             }
@@ -242,17 +243,6 @@ impl Values {
             }
             self.identities.sample.read_numbers(source);
         })
-    }
-
-    /// After the last trim. It frees the sketch: the profile of a wide table needs the room.
-    pub(crate) fn finish(&mut self) {
-        let Identities { sample, sketch, counted, .. } = &mut self.identities;
-        if !sample.is_complete() {
-            *counted = Some(std::mem::take(sketch).count());
-        }
-        if self.strings.is_some() && self.numbers.is_some() {
-            sample.sort();
-        }
     }
 
     pub(crate) fn merge(&mut self, later: Self) {
