@@ -24,7 +24,13 @@ impl Outcome<Profile> {
     /// Appends the line that `jhound profile --format json` prints, with its line end.
     pub fn write_json_line(&self, text: &mut Vec<u8>) {
         // Ample, since room that is not written to costs nothing, where growing leaves each smaller copy in memory.
-        text.reserve(self.result.as_ref().map_or(0, |profile| (profile.fields.len() + profile.columns.len()) * 2000));
+        let fields = self.result.as_ref().map_or(0, |profile| profile.fields.len() + profile.columns.len());
+        let room = text.len() + fields * 2000;
+        if room > text.capacity() {
+            // Not `reserve`, which would copy the unwritten room too.
+            let written = std::mem::replace(text, Vec::with_capacity(room.next_power_of_two()));
+            text.extend(written);
+        }
         write(self, text);
         text.push(b'\n');
     }

@@ -60,4 +60,4 @@ pub use crate::{
 };
 
 /// Rises whenever the profile of the same bytes under the same options may differ.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;

@@ -29,12 +29,12 @@ impl Repeats {
         let (slots, counts, mut distinct) = (&mut self.slots[..=mask], &mut self.counts[..sample.len()], 0);
         let base = self.numbered + 1;
         self.numbered += sample.len() as u32;
-        for (index, value) in sample.iter().enumerate() {
-            let mut at = value.value as usize & mask;
+        for (index, &Sampled { value: hash, .. }) in sample.iter().enumerate() {
+            let mut at = hash as usize & mask;
             // A free slot leads to the value itself. New or known is a coin toss, so both take the same steps.
             let first = loop {
                 match index.min(slots[at].wrapping_sub(base) as usize) {
-                    first if sample[first].value == value.value => break first,
+                    first if sample[first].value == hash => break first,
                     _ => at = (at + 1) & mask,
                 }
             };
@@ -56,7 +56,8 @@ impl Repeats {
             *rival = u64::from(count) << 32 | u64::from(!index);
             (found, index) = (found + usize::from(count > 0), index + 1);
         }
-        // A pass for each, since few are wanted and a sort's branches would be coin tosses.
+        // A pass for each, since few are wanted and a sort's branches would be coin tosses. The subtraction wraps those
+        // below the latest round to the top.
         let mut latest = u64::MAX;
         std::iter::repeat_with(move || {
             latest = rivals.iter().map(|rival| rival.wrapping_sub(latest)).fold(0, u64::max).wrapping_add(latest);

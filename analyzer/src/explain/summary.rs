@@ -103,9 +103,12 @@ fn spread(sample: &[Sampled<f64>], with_histogram: bool, keys: &mut Vec<i64>) ->
 
 fn histogram(numbers: impl Iterator<Item = f64>, from: f64, to: f64) -> Option<Histogram> {
     let mut histogram = Histogram { from, to, counts: [0; _] };
-    let scale = 1.0 / Some(histogram.width()).filter(|width| width.is_normal())?;
-    numbers
-        .for_each(|number| histogram.counts[(((number - from) * scale) as u32 as usize).min(Histogram::BINS - 1)] += 1);
+    let scale = 2.0 / Some(histogram.width()).filter(|width| width.is_normal())?;
+    for number in numbers {
+        // Halved, since the whole range may be past a double.
+        let bin = ((number / 2.0 - from / 2.0) * scale) as u32;
+        histogram.counts[(bin as usize).min(Histogram::BINS - 1)] += 1;
+    }
     Some(histogram)
 }
 

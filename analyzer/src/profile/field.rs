@@ -190,7 +190,7 @@ impl Histogram {
 
     /// The lower edge of each bin, and its count.
     pub fn bins(&self) -> impl Iterator<Item = (f64, u32)> {
-        (0..).zip(self.counts).map(|(bin, count)| ((self.from + self.width() * f64::from(bin)).min(self.to), count))
+        (0..).map(|bin| self.width().mul_add(f64::from(bin), self.from)).zip(self.counts)
     }
 }
 

@@ -148,7 +148,7 @@ impl NumberSpan {
         self.0[LEN]
     }
 
-    /// Too many, for an unusual number.
+    /// The most there can be, for an unusual number.
     #[inline(always)]
     pub(crate) fn whole_digits(&self) -> u8 {
         self.0[WHOLE_DIGITS]

@@ -64,6 +64,7 @@ impl DateTally {
     }
 
     /// Counts the strings that come first and are dates like the latest, if its order of day and month is sure.
+    /// Returns how many they are.
     #[inline(never)]
     pub(super) fn add_run(&mut self, spans: &[StringSpan], source: Source<'_>) -> usize {
         let Some(latest) = self.known.first().filter(|latest| !latest.fields.either_order) else { return 0 };

@@ -2,8 +2,10 @@
 
 use crate::Distinct;
 
-/// Half of them may be filled, so up to 256 values are counted exactly.
-const MOST_SLOTS: usize = 512;
+/// Up to this many values are counted exactly.
+const MOST_FEW: usize = 256;
+/// Half of them may be filled.
+const MOST_SLOTS: usize = 2 * MOST_FEW;
 const INDEX_BITS: u32 = 11;
 /// 2 KB a path, for a standard error of 1.04 / √2048, or 2.3%.
 const REGISTERS: usize = 1 << INDEX_BITS;
@@ -45,16 +47,12 @@ impl DistinctSketch {
 
     #[inline(never)]
     pub(super) fn add_all(&mut self, hashes: &[u64]) {
-        let mut rest = hashes;
-        // Filled registers show that there are too many for slots, at a fraction of what finding out by slots costs.
-        if matches!(self, Self::Few { slots, .. } if slots.is_empty()) && hashes.len() > MOST_SLOTS / 2 {
-            let mut many = Self::many();
-            many.add_all(hashes);
-            if matches!(&many, Self::Many(registers) if REGISTERS - bytecount::count(&**registers, 0) > MOST_SLOTS / 2)
-            {
-                return *self = many;
-            }
+        if matches!(self, Self::Few { slots, .. } if slots.is_empty())
+            && let Some(registers) = registers_if_surely_many(hashes)
+        {
+            return *self = Self::Many(registers);
         }
+        let mut rest = hashes;
         while let Self::Few { slots, .. } = self {
             // Nearly always every value is known already.
             let Some(new) = rest.iter().position(|&hash| !is_in_first_slot(slots, narrow(hash))) else { return };
@@ -114,6 +112,13 @@ impl DistinctSketch {
             Self::Many(registers) => Distinct { count: estimate(registers).round() as u64, exact: false },
         }
     }
+}
+
+/// Filled registers show that there are too many values for slots, at a fraction of what filling the slots costs.
+fn registers_if_surely_many(hashes: &[u64]) -> Option<Box<[u8; REGISTERS]>> {
+    let mut registers = (hashes.len() > MOST_FEW).then(|| Box::new([0; REGISTERS]))?;
+    hashes.iter().for_each(|&hash| raise(&mut registers, narrow(hash)));
+    (REGISTERS - bytecount::count(&*registers, 0) > MOST_FEW).then_some(registers)
 }
 
 /// The top bit is spent on telling a hash from a free slot.

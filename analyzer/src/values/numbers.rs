@@ -154,7 +154,7 @@ fn hash_and_rank<const WORDS: usize>(spans: &[NumberSpan], source: Source<'_>, s
         let mut words = [0; 3];
         words[..WORDS].copy_from_slice(&source.padded(span.digits_start(), span.len().into()).words::<WORDS>());
         let rank = Rank::of(words[0], span.whole_digits(), span.sign());
-        // A string's seed is its length, which is not this great, and zero only with no words.
+        // No string has such a seed, its length, but the empty one, which has no words.
         *hash = mix(words, span.sign().cast_unsigned());
         scratch.outliers.note(span, rank);
     }

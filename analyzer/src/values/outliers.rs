@@ -42,6 +42,7 @@ impl Outliers {
         let (least, greatest) = (&mut self.bounds.least[axis], &mut self.bounds.greatest[axis]);
         if rank.0 < *least || rank.0 > *greatest {
             std::hint::cold_path();
+            // Written first, or the compiler would move the test below onto the common path.
             self.found[self.len] = (*span, rank);
             if !span.is_unusual() {
                 (*least, *greatest) =

@@ -28,7 +28,8 @@ impl Default for Sample {
 /// Each step can be undone, so no two offsets tie. One multiplication alone would beat with records of even size.
 #[inline(always)]
 fn ticket(offset: u64) -> u64 {
-    offset.wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes().wrapping_mul(0xd6e8_feb8_6659_fd93)
+    let spread = offset.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
 impl Sample {
@@ -71,7 +72,7 @@ impl Sample {
 
     /// Takes up to [`CHUNK`] values, whose offsets `offset_of` gives.
     #[inline(never)]
-    pub(super) fn offer<T>(&mut self, (items, hashes): (&[T], &[u64]), offset_of: impl Fn(&T) -> u64) {
+    pub(super) fn offer<T>(&mut self, items: &[T], hashes: &[u64], offset_of: impl Fn(&T) -> u64) {
         let sampled = |(item, &value)| Sampled { offset: offset_of(item), value };
         if self.is_complete() {
             return self.hashes.extend(items.iter().zip(hashes).map(sampled));
@@ -129,7 +130,7 @@ impl Sample {
         while self.hashes.len() > size {
             self.lower_cutoff(self.cutoff / 2);
         }
-        if self.hashes.capacity() > 2 * (size + CHUNK) {
+        if self.hashes.capacity() / 2 > size.saturating_add(CHUNK) {
             self.hashes.shrink_to(size);
             self.numbers.shrink_to(size);
         }

@@ -1,6 +1,6 @@
 //! What strings and numbers hold.
 
-use jhound_analyzer::{Distinct, Options, Rule, StringFigures};
+use jhound_analyzer::{Distinct, Options, Rule, StringFigures, Type};
 
 use crate::{column, finding, joined, profile, profile_with};
 
@@ -74,6 +74,13 @@ fn dates_are_named_by_their_spelling_and_the_order_is_never_guessed() {
 }
 
 #[test]
+fn a_run_of_dates_counts_only_those_that_exist() {
+    let days = joined(200, |n| format!(r#""2021-{:02}-{:02}""#, n % 14, 25 + n % 9));
+    let exists = |n: &usize| 25 + n % 9 <= [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0][n % 14];
+    assert_eq!(column(&days).strings.unwrap().dates[0].count, (0..200).filter(exists).count() as u64);
+}
+
+#[test]
 fn extremes_are_exact() {
     assert_eq!(
         range("18446744073709551617,18446744073709551616,18446744073709551618"),
@@ -133,6 +140,10 @@ fn distinct_values_are_exact_while_few_and_then_close() {
         profile_with(format!("[{}]", joined(count, value)), &options).fields[0].distinct.unwrap()
     };
     assert_eq!(distinct(3000, &|n| (n % 256).to_string()), Distinct { count: 256, exact: true });
+    for count in [257, 300, 384] {
+        let just_over = distinct(3000, &|n| (n % count).to_string());
+        assert!(!just_over.exact && just_over.count.abs_diff(count as u64) < 25, "{just_over} for {count}");
+    }
     for value in [&(|n: usize| (n / 2).to_string()) as &dyn Fn(usize) -> String, &|n| {
         format!("\"a long prefix that all of them share {}\"", n / 2)
     }] {
@@ -151,6 +162,25 @@ fn a_sample_is_bounded_and_fair() {
     assert!((500..=1000).contains(&found.fields[0].sampled));
     assert_eq!(spread.histogram.unwrap().counts.map(u64::from).iter().sum::<u64>(), found.fields[0].sampled);
     assert!((spread.mean - 10_000.0).abs() < 600.0 && (spread.quartiles[0] - 5000.0).abs() < 800.0, "{spread:?}");
+}
+
+#[test]
+fn a_histogram_spans_the_sample_in_ten_equal_bins() {
+    let histogram = |values: &str| column(values).numbers.unwrap().spread.unwrap().histogram;
+    let squares = histogram(&joined(11, |n| (n * n + 50).to_string())).unwrap();
+    assert_eq!((squares.from, squares.to, squares.counts), (50.0, 150.0, [4, 1, 1, 1, 1, 0, 1, 0, 1, 1]));
+    assert_eq!(squares.bins().nth(3), Some((80.0, 1)));
+    assert_eq!(histogram(&joined(10, |n| n.to_string())), None);
+    let widest = histogram(&joined(20, |n| format!("{}e306", n as i32 * 16 - 152))).unwrap();
+    assert_eq!(widest.counts, [2; 10]);
+    assert!(widest.bins().all(|(edge, _)| edge < widest.to));
+}
+
+#[test]
+fn examples_of_several_types_keep_their_types_and_the_order_of_the_text() {
+    let values = joined(30, |n| if n % 2 == 0 { n.to_string() } else { format!("\"{n}\"") });
+    let shown: Vec<_> = column(&values).commonest.into_iter().map(|common| (common.kind, common.value)).collect();
+    assert_eq!(shown, [(Type::Number, "0".into()), (Type::String, "1".into()), (Type::Number, "2".into())]);
 }
 
 #[test]
