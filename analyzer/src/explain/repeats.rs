@@ -20,7 +20,7 @@ impl Repeats {
 
     /// Counts the equal values of a sample, and returns how many differ.
     #[inline(never)]
-    pub(super) fn count(&mut self, sample: &[Sampled<u64>]) -> usize {
+    pub(super) fn count(&mut self, sample: &[Sampled]) -> usize {
         let mask = (sample.len() * 4).next_power_of_two().max(Self::FEWEST_SLOTS) - 1;
         if self.slots.len() <= mask || self.numbered > u32::MAX / 2 {
             let most = mask / 4 + 1;
@@ -29,12 +29,12 @@ impl Repeats {
         let (slots, counts, mut distinct) = (&mut self.slots[..=mask], &mut self.counts[..sample.len()], 0);
         let base = self.numbered + 1;
         self.numbered += sample.len() as u32;
-        for (index, &Sampled { value: hash, .. }) in sample.iter().enumerate() {
-            let mut at = hash as usize & mask;
+        for (index, value) in sample.iter().enumerate() {
+            let mut at = value.hash as usize & mask;
             // A free slot leads to the value itself. New or known is a coin toss, so both take the same steps.
             let first = loop {
                 match index.min(slots[at].wrapping_sub(base) as usize) {
-                    first if sample[first].value == hash => break first,
+                    first if sample[first].hash == value.hash => break first,
                     _ => at = (at + 1) & mask,
                 }
             };

@@ -6,7 +6,7 @@ use super::{outline::Outline, repeats::Repeats};
 use crate::{
     Common, Decimal, Error, Field, Histogram, NumberFigures, Spread, StringFigures, Type,
     tally::Node,
-    values::{NumberTally, Sampled, Seen, Spelling, StringTally},
+    values::{NumberTally, Seen, Spelling, StringTally},
 };
 
 /// Up to this many distinct values are all listed.
@@ -27,7 +27,7 @@ pub(super) fn add_figures(field: &mut Field, node: &Node, outline: &Outline<'_>)
         return Ok(());
     };
     let sample = &values.identities.sample;
-    let in_sample = REPEATS.with_borrow_mut(|repeats| repeats.count(sample.hashes()));
+    let in_sample = REPEATS.with_borrow_mut(|repeats| repeats.count(sample.values()));
     let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
     field.distinct = Some(values.identities.distinct(in_sample as u64, finite + node.count(Type::String)));
     field.strings = node.strings().map(|strings| string_figures(node, strings));
@@ -51,9 +51,10 @@ pub(super) fn add_figures(field: &mut Field, node: &Node, outline: &Outline<'_>)
     field.commonest.reserve_exact(wanted);
     REPEATS.with_borrow_mut(|repeats| {
         for (count, index) in repeats.commonest(among).take(wanted) {
-            let offset = sample.hashes()[index].offset;
-            let value = outline.document.scalar_at(offset, LONGEST_SHOWN)?;
-            field.commonest.push(Common { kind: sample.type_at(offset), value, count });
+            let sampled = sample.values()[index];
+            let kind = if sampled.is_number() { Type::Number } else { Type::String };
+            let value = outline.document.scalar_at(sampled.offset(), LONGEST_SHOWN)?;
+            field.commonest.push(Common { kind, value, count });
         }
         Ok(())
     })
@@ -76,14 +77,12 @@ fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> Num
     }
 }
 
-fn spread(sample: &[Sampled<f64>], with_histogram: bool, keys: &mut Vec<i64>) -> Option<Spread> {
+fn spread(sample: &[f64], with_histogram: bool, keys: &mut Vec<i64>) -> Option<Spread> {
     // Flipping the lower bits of a negative double orders doubles as integers, which sort faster. It undoes itself.
     let flip = |bits: i64| bits ^ ((bits >> 63).cast_unsigned() >> 1).cast_signed();
     let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
     keys.clear();
-    keys.extend(
-        sample.iter().filter(|value| value.value.is_finite()).map(|value| flip(value.value.to_bits().cast_signed())),
-    );
+    keys.extend(sample.iter().filter(|value| value.is_finite()).map(|value| flip(value.to_bits().cast_signed())));
     let count = keys.len() as f64;
     let mean = match keys.iter().map(|&key| number(key)).sum::<f64>() {
         sum if sum.is_finite() => sum / count,

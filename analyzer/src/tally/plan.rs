@@ -32,7 +32,7 @@ pub(crate) enum RowPlan {
     At(Path),
 }
 
-/// Sampled values in the whole tree, of 16 bytes each, and as many again for a number.
+/// Sampled values in the whole tree, of 16 bytes each, or 24 for a number.
 const SAMPLE_BUDGET: usize = 400_000;
 
 impl Plan {

@@ -29,16 +29,16 @@ struct Counted {
 /// A way to write a date in up to 32 bytes.
 struct Known {
     pattern: Pattern<2>,
-    len: usize,
+    len: u8,
     fields: Fields,
     /// Its index among the spellings.
-    spelling: usize,
+    spelling: u32,
 }
 
 impl Known {
     #[inline(always)]
     fn fits(&self, text: Padded<'_>) -> bool {
-        text.len == self.len && self.pattern.starts(text.front)
+        text.len == usize::from(self.len) && self.pattern.starts(text.front)
     }
 }
 
@@ -59,7 +59,7 @@ impl DateTally {
     #[inline(always)]
     pub(super) fn add_if_like_latest(&mut self, text: Padded<'_>, offset: u64) -> bool {
         let Some(latest) = self.known.first().filter(|latest| latest.fits(text)) else { return false };
-        self.spellings[latest.spelling].add(Seen::times(1, offset), latest.fields.check(text));
+        self.spellings[latest.spelling as usize].add(Seen::times(1, offset), latest.fields.check(text));
         true
     }
 
@@ -74,7 +74,7 @@ impl DateTally {
         };
         let count = spans.iter().take_while(is_date).count();
         if count > 0 {
-            self.spellings[latest.spelling]
+            self.spellings[latest.spelling as usize]
                 .add(Seen::times(count as u64, source.quote_offset(spans[0])), (true, false));
         }
         count
@@ -93,7 +93,8 @@ impl DateTally {
         if text.len <= 32 {
             self.known.truncate(REMEMBERED - 1);
             self.known.reserve_exact(1);
-            self.known.insert(0, Known { pattern: Pattern::of(text.front, text.len), len: text.len, fields, spelling });
+            let (pattern, len, spelling) = (Pattern::of(text.front, text.len), text.len as u8, spelling as u32);
+            self.known.insert(0, Known { pattern, len, fields, spelling });
         }
     }
 

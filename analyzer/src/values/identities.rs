@@ -67,7 +67,7 @@ impl Identities {
 
     fn start_sketch(&mut self) {
         if self.sample.is_complete() {
-            self.sketch.add_all(&self.sample.hashes().iter().map(|hash| hash.value).collect::<Vec<_>>());
+            self.sketch.add_all(&self.sample.values().iter().map(|value| value.hash).collect::<Vec<_>>());
         }
     }
 
