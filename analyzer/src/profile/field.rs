@@ -190,7 +190,10 @@ impl Histogram {
 
     /// The lower edge of each bin, and its count.
     pub fn bins(&self) -> impl Iterator<Item = (f64, u32)> {
-        (0..).map(|bin| self.width().mul_add(f64::from(bin), self.from)).zip(self.counts)
+        let edges = (0..).map(|bin| self.width().mul_add(f64::from(bin), self.from));
+        // Rounding leaves an edge at zero a trace to either side, which would show as `-0.0`.
+        let is_a_trace = |edge: f64| edge != self.from && edge.abs() < self.width() * 1e-12;
+        edges.map(move |edge| if is_a_trace(edge) { 0.0 } else { edge }).zip(self.counts)
     }
 }
 

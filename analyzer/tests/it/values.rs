@@ -171,6 +171,8 @@ fn a_histogram_spans_the_sample_in_ten_equal_bins() {
     assert_eq!((squares.from, squares.to, squares.counts), (50.0, 150.0, [4, 1, 1, 1, 1, 0, 1, 0, 1, 1]));
     assert_eq!(squares.bins().nth(3), Some((80.0, 1)));
     assert_eq!(histogram(&joined(10, |n| n.to_string())), None);
+    let across_zero = histogram(&joined(11, |n| ((n as f64 - 3.0) / 10.0).to_string())).unwrap();
+    assert_eq!(across_zero.bins().nth(3).map(|(edge, _)| edge.to_string()), Some("0".into()));
     let widest = histogram(&joined(20, |n| format!("{}e306", n as i32 * 16 - 152))).unwrap();
     assert_eq!(widest.counts, [2; 10]);
     assert!(widest.bins().all(|(edge, _)| edge < widest.to));
