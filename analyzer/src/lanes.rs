@@ -114,13 +114,18 @@ pub(crate) struct Pattern<const VECTORS: usize> {
     leeway: [u8x16; VECTORS],
 }
 
-impl<const VECTORS: usize> Pattern<VECTORS> {
-    pub(crate) const ZEROS: Self = Self { least: [u8x16::ZERO; _], leeway: [u8x16::ZERO; _] };
+/// That of zeros alone.
+impl<const VECTORS: usize> Default for Pattern<VECTORS> {
+    fn default() -> Self {
+        Self { least: [u8x16::ZERO; _], leeway: [u8x16::ZERO; _] }
+    }
+}
 
+impl<const VECTORS: usize> Pattern<VECTORS> {
     /// That of the first `len` bytes.
     #[inline(always)]
     pub(crate) fn of(text: &[u8], len: usize) -> Self {
-        let mut pattern = Self::ZEROS;
+        let mut pattern = Self::default();
         for index in 0..VECTORS {
             let (lanes, past) = (vector(text, 16 * index), !vector(keep_32(len.saturating_sub(16 * index)), 0));
             pattern.least[index] = digits(lanes).select(u8x16::splat(b'0'), lanes);

@@ -183,10 +183,10 @@ impl Drafts {
         let of_all = |seen: Seen, what: &'static str| {
             move || match (seen.count, all) {
                 (1, 1) => ["one string is ", what].concat(),
-                (count, all) if count == all => ["all ", &words::count(all), " strings are ", what].concat(),
+                (count, all) if count == all => ["all ", &plural(all, "string"), " are ", what].concat(),
                 (count, all) => {
-                    let verb = if count == 1 { " strings is " } else { " strings are " };
-                    [&words::count(count), " of ", &words::count(all), verb, what].concat()
+                    let verb = if count == 1 { " is " } else { " are " };
+                    [&words::count(count), " of ", &plural(all, "string"), verb, what].concat()
                 }
             }
         };

@@ -78,14 +78,14 @@ impl Bytes {
     /// Fills the buffer, unless the bytes end first. Then [`Self::len`] says whether they ended well.
     pub(crate) fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let available = match self {
-            Self::Memory(held) => held.rest(0).len() as u64,
+            Self::Memory(held) => held.len() as u64,
             Self::File { len, .. } => *len,
             Self::Spool(spool) => spool.fill_to(offset + buffer.len() as u64),
         };
         let count = available.saturating_sub(offset).min(buffer.len() as u64) as usize;
         match self {
             _ if count == 0 => {}
-            Self::Memory(held) => buffer[..count].copy_from_slice(&held.rest(offset)[..count]),
+            Self::Memory(held) => buffer[..count].copy_from_slice(held.slice(offset, count)),
             Self::File { file, .. } => read_at(file, &mut buffer[..count], offset)?,
             Self::Spool(spool) => read_at(&spool.file, &mut buffer[..count], offset)?,
         }
@@ -100,29 +100,28 @@ impl Bytes {
     /// At most `len` bytes.
     pub(crate) fn slice(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
         if let Self::Memory(held) = self {
-            let rest = held.rest(offset);
-            return Ok(Cow::Borrowed(&rest[..len.min(rest.len())]));
+            return Ok(Cow::Borrowed(held.slice(offset, len)));
         }
-        let mut buffer = vec![0; len];
-        let count = self.read_at(offset, &mut buffer)?;
-        buffer.truncate(count);
-        Ok(Cow::Owned(buffer))
+        let mut room = vec![0; len];
+        let count = self.slice_in(&mut room, offset, len)?.len();
+        room.truncate(count);
+        Ok(Cow::Owned(room))
     }
 
     /// The same, in room that a caller keeps, and that so needs no clearing each time.
-    pub(super) fn slice_in<'a>(&'a self, room: &'a mut Vec<u8>, offset: u64, len: usize) -> io::Result<Cow<'a, [u8]>> {
-        if let Self::Memory(_) = self {
-            return self.slice(offset, len);
+    pub(super) fn slice_in<'a>(&'a self, room: &'a mut Vec<u8>, offset: u64, len: usize) -> io::Result<&'a [u8]> {
+        if let Self::Memory(held) = self {
+            return Ok(held.slice(offset, len));
         }
         room.resize(len.max(room.len()), 0);
         let count = self.read_at(offset, &mut room[..len])?;
-        Ok(Cow::Borrowed(&room[..count]))
+        Ok(&room[..count])
     }
 
     /// The length, unless a stream would have to be read to learn it. It then passes [`SMALL_STREAM`].
     pub(crate) fn known_len(&self) -> Option<u64> {
         match self {
-            Self::Memory(held) => Some(held.rest(0).len() as u64),
+            Self::Memory(held) => Some(held.len() as u64),
             Self::File { len, .. } => Some(*len),
             Self::Spool(_) => None,
         }

@@ -47,13 +47,17 @@ impl Held {
         })
     }
 
-    /// Everything from an offset on.
-    pub(super) fn rest(&self, offset: u64) -> &[u8] {
-        let Room { bytes, len } = self.borrow_owner();
-        &bytes[offset.min(*len as u64) as usize..*len]
+    pub(super) fn len(&self) -> usize {
+        self.borrow_owner().len
     }
 
-    /// The same and the padding, if all is known to be UTF-8.
+    /// At most `len` bytes.
+    pub(super) fn slice(&self, offset: u64, len: usize) -> &[u8] {
+        let rest = &self.borrow_owner().bytes[offset.min(self.len() as u64) as usize..self.len()];
+        &rest[..len.min(rest.len())]
+    }
+
+    /// Everything from an offset on, and the padding, if all is known to be UTF-8.
     #[inline]
     pub(super) fn padded_text(&self, offset: u64) -> Option<&str> {
         self.borrow_dependent().and_then(|text| text.get(offset as usize..)).filter(|rest| rest.len() >= PADDING)

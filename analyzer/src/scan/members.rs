@@ -25,8 +25,8 @@ pub struct Members<'a> {
     /// No member is begun at or past this index.
     limit: usize,
     spans_lines: bool,
-    /// From the comma before the latest member to its first byte. The next is nearly always indented alike, and a
-    /// comparison lets the processor go on where a count of spaces makes it wait.
+    /// From the comma before the latest member to its first byte. The next is nearly always indented alike, and
+    /// then one comparison steps over it all.
     gap: Prefix,
     /// Where the latest member starts.
     pub(super) member: usize,

@@ -37,7 +37,9 @@ impl Document {
             Some(start) if start.is_ascii() => Some(most),
             start => start.and_then(|_| text.char_indices().nth(most)).map(|(end, _)| end),
         };
-        end.inspect(|&end| text.replace_range(end.., "…"));
+        if let Some(end) = end {
+            text.replace_range(end.., "…");
+        }
         Ok(text.as_str().into())
     }
 

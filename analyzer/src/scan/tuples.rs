@@ -34,7 +34,7 @@ struct Tuple {
 }
 
 /// What may stand at each byte from the end of one tuple to the end of the next.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Shape {
     pattern: Pattern<VECTORS>,
@@ -51,7 +51,7 @@ struct Reader {
 thread_local! {
     /// Shapes hold for every text, and a small document or a piece of a large one would be over before they paid.
     static READER: RefCell<Box<Reader>> =
-        RefCell::new(Box::new(Reader { shapes: [Shape { pattern: Pattern::ZEROS, tuple: Tuple::default() }; _], numbers: [NumberSpan::default(); _] }));
+        RefCell::new(Box::new(Reader { shapes: [Shape::default(); _], numbers: [NumberSpan::default(); _] }));
 }
 
 /// Gives `take` the run of tuples from the opening bracket at `at`, if there is one, and returns its end.

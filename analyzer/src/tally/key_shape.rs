@@ -25,6 +25,7 @@ impl KeyShape {
         }
         let is_timestamp = digits >= 10 && upper <= 2 && lower == 0 && key.starts_with(|c: char| c.is_ascii_digit());
         let is_hex = key.len() >= 16 && digits > 0 && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        // Few keys have room for the three marks, which spares most the search.
         let is_url = digits + upper + lower + 3 <= key.len() && key.contains("://");
         if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || is_url {
             Self::Id
