@@ -1,0 +1,20 @@
+//! The words that all of jhound's crates share. Nothing here reads, writes or waits.
+//!
+//! A portal lists *resources*, and a *run* checks each of them. A check ends in a [`Verdict`]. Unless that is `ok`, it
+//! has a [`Fault`]: one [`Cause`] from a closed list, and the particulars in words. Whatever is drawn from a resource
+//! carries a [`Visibility`], which says who may see it.
+
+#![warn(missing_docs)]
+
+mod cause;
+mod fault;
+mod ids;
+mod names;
+mod visibility;
+
+pub use crate::{
+    cause::{Cause, CauseGroup, Verdict},
+    fault::Fault,
+    ids::{DocumentId, FindingId, ResourceKey, RunId},
+    visibility::Visibility,
+};
