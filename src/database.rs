@@ -1,6 +1,7 @@
 //! The flag that names the metrics database, and the way in for commands that only read it.
 
-use jhound_store::{Location, RunRecord, Store};
+use jhound_model::CommandContext;
+use jhound_store::{Location, RunId, RunRecord, Store};
 
 use crate::{exit, scope};
 
@@ -51,16 +52,18 @@ pub fn location(text: &str) -> anyhow::Result<Location> {
     text.parse().map_err(exit::usage)
 }
 
-/// What a command that is shown to the user must end with to find this database: ` --db NAME`, or nothing.
-pub fn flag_for(wanted: &Location) -> String {
-    let (name, unnamed) = (wanted.to_string(), DbFlag { db: std::env::var("JHOUND_DB").ok() }.location());
-    if unnamed.is_ok_and(|unnamed| unnamed.to_string() == name) {
-        String::new()
-    } else if name.chars().all(|c| c.is_alphanumeric() || "/\\._-:@".contains(c)) {
-        format!(" --db {name}")
-    } else {
-        format!(" --db '{}'", name.replace('\'', r"'\''"))
-    }
+/// What a command that is shown to the user needs to find this database.
+pub fn command_context(wanted: &Location) -> CommandContext {
+    let name = wanted.to_string();
+    let default = DbFlag { db: std::env::var("JHOUND_DB").ok() }.location();
+    let is_default = default.is_ok_and(|default| default.to_string() == name);
+    CommandContext { database: (!is_default).then_some(name), ..CommandContext::default() }
+}
+
+/// The error for a run that is not in the database.
+pub fn no_such_run(store: &Store, run: RunId) -> anyhow::Error {
+    let runs = command_context(store.location()).on_database("runs");
+    exit::usage(format_args!("there is no run {run}; `{runs}` lists them"))
 }
 
 /// Every run, or those of the portal that `--portal` names.

@@ -67,10 +67,11 @@ pub fn finish(result: anyhow::Result<Status>) -> ! {
     signal_hook::low_level::exit(status.into())
 }
 
-/// Prints one line on standard error, with nothing in it that a terminal would act on.
+/// Prints one line on standard error, with no secret in it, and nothing that a terminal would act on.
 pub fn complain(message: impl fmt::Display) {
+    let message = crate::secrets::scrub(message.to_string());
     // With standard error gone there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "jhound: {}", jhound_reports::printable(&message.to_string()));
+    let _ = writeln!(io::stderr(), "jhound: {}", jhound_reports::printable(&message));
 }
 
 /// Only a bare I/O error counts: one that a library has wrapped came from a socket, not from our output.

@@ -12,6 +12,7 @@ mod pick;
 mod plan;
 mod replace;
 mod scope;
+mod secrets;
 mod source;
 mod suggest;
 mod summary;

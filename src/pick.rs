@@ -6,11 +6,11 @@ use anyhow::Context;
 use indexmap::IndexMap;
 use jhound_analyzer::Input;
 use jhound_reports::human;
-use jhound_store::Scope;
 
 use crate::{
     database::DbFlag,
     exit,
+    scope::{self, ScopeFlags},
     source::{Source, Sources},
 };
 
@@ -23,6 +23,12 @@ pub struct PickFlags {
     /// The local or kept files of one family in --db; `jhound families` lists them
     #[arg(long, value_name = "ID", conflicts_with = "inputs")]
     pub family: Option<String>,
+    /// With --family: only the members from this portal
+    #[arg(long, value_name = "URL", requires = "family", conflicts_with = "inputs")]
+    portal: Option<String>,
+    /// With --family: the members from private datasets too
+    #[arg(long, requires = "family", conflicts_with = "inputs")]
+    include_private: bool,
     #[command(flatten)]
     db: DbFlag,
 }
@@ -48,10 +54,8 @@ impl PickFlags {
 
     /// Each file once, with the members that belong to the family if it is a zip.
     fn family_files(&self, id: &str) -> anyhow::Result<Vec<Source>> {
-        let everything = Scope { include_private: true, ..Scope::default() };
-        let family = self.db.read(async |store| Ok(store.family(&everything, id).await?))?;
-        let family =
-            family.ok_or_else(|| exit::usage(format!("there is no family {id}; `jhound families` lists them")))?;
+        let flags = ScopeFlags { portal: self.portal.clone(), run: None, include_private: self.include_private };
+        let family = self.db.read(async |store| scope::family(store, &flags.resolve(store).await?, id).await)?;
         let mut files = IndexMap::new();
         for (index, member) in family.members.iter().enumerate().filter(|(_, member)| member.duplicate_of.is_none()) {
             let duplicates = family.members.iter().filter(|other| other.duplicate_of == Some(index));

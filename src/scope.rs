@@ -1,22 +1,23 @@
 //! The flags that say which resources a report or a list of families is about.
 
+use jhound_model::CommandContext;
 use jhound_reports::human;
-use jhound_store::{RunId, Scope, Store};
+use jhound_store::{Family, RunId, Scope, Store};
 
-use crate::exit;
+use crate::{database, exit};
 
 /// Which resources to look at.
 #[derive(clap::Args)]
 pub struct ScopeFlags {
     /// Only this portal: its address, or any part of it that no other has
     #[arg(long, value_name = "URL")]
-    portal: Option<String>,
+    pub portal: Option<String>,
     /// What one run saw, in place of the latest; `jhound runs` lists them
     #[arg(long, value_name = "ID")]
-    run: Option<RunId>,
+    pub run: Option<RunId>,
     /// Show private datasets too
     #[arg(long)]
-    include_private: bool,
+    pub include_private: bool,
 }
 
 impl ScopeFlags {
@@ -24,11 +25,28 @@ impl ScopeFlags {
     pub async fn resolve(&self, store: &Store) -> anyhow::Result<Scope> {
         let portals = store.portals(self.run).await?;
         if let Some(run) = self.run.filter(|_| portals.is_empty()) {
-            return Err(exit::usage(format!("there is no run {run}; `jhound runs` lists them")));
+            return Err(database::no_such_run(store, run));
         }
-        let portal = self.portal.as_deref().map(|wanted| choose(wanted, &portals)).transpose()?;
+        let portal = match &self.portal {
+            Some(wanted) => Some(choose(wanted, &portals)?),
+            None => self.run.and(portals.into_iter().next()),
+        };
         Ok(Scope { portal, run: self.run, include_private: self.include_private })
     }
+}
+
+/// What a command that is shown to the user needs to look at the same resources.
+pub fn command_context(store: &Store, scope: &Scope) -> CommandContext {
+    let Scope { portal, include_private, .. } = scope.clone();
+    CommandContext { portal, include_private, ..database::command_context(store.location()) }
+}
+
+/// The members of a family that are in scope. It is wrong usage to name a family that has none.
+pub async fn family(store: &Store, scope: &Scope, id: &str) -> anyhow::Result<Family> {
+    store.family(scope, id).await?.ok_or_else(|| {
+        let families = command_context(store, scope).families();
+        exit::usage(format_args!("there is no family {id}; `{families}` lists them"))
+    })
 }
 
 pub fn choose(wanted: &str, portals: &[String]) -> anyhow::Result<String> {

@@ -3,8 +3,8 @@
 use std::{borrow::Cow, io, path::Path};
 
 use jhound_analyzer::{Found, Input, Options, Outcome, Profile, find_files};
-use jhound_crawler::{Address, Fault};
-use jhound_pipeline::{LocalRun, fetch_input};
+use jhound_crawler::{Address, Fault, Secrets};
+use jhound_pipeline::{LocalRun, fetch_input, profile_without};
 
 use crate::exit;
 
@@ -34,7 +34,7 @@ impl Sources {
     pub fn find(arguments: &[impl AsRef<Path>]) -> anyhow::Result<Self> {
         let mut all = Self::default();
         for argument in arguments.iter().map(AsRef::as_ref) {
-            if let Some(url) = argument.to_str().filter(|text| text.contains("://") && !argument.exists()) {
+            if let Some(url) = web_address(argument) {
                 all.found.push(Source::Web(url.parse().map_err(exit::usage)?));
             } else if argument == Path::new("-") {
                 all.found.push(Source::Local(Input::reader("-", io::stdin())));
@@ -47,7 +47,7 @@ impl Sources {
                 all.found.extend(inputs.into_iter().map(Source::Local));
                 all.skipped += skipped;
             } else {
-                all.found.push(Source::Local(Input::file(argument)));
+                all.found.push(Source::Local(file(argument)));
             }
         }
         Ok(all)
@@ -57,6 +57,20 @@ impl Sources {
     pub fn whole(self) -> anyhow::Result<Vec<Source>> {
         self.complaints.first().map_or(Ok(self.found), |complaint| Err(exit::failed(complaint)))
     }
+}
+
+fn web_address(argument: &Path) -> Option<&str> {
+    argument.to_str().filter(|text| text.contains("://") && !argument.exists())
+}
+
+/// A file that is not there may be an address that lacks its `https://`, and is named without that address's secrets.
+fn file(argument: &Path) -> Input {
+    let input = Input::file(argument);
+    if input.name().contains('?') && !argument.exists() {
+        let name = Secrets::of(input.name()).scrub(input.name());
+        return input.named(name);
+    }
+    input
 }
 
 impl Source {
@@ -83,11 +97,15 @@ impl Source {
     /// Profiles its documents, and stores them in the run if there is one.
     pub fn profile(self, options: &Options, run: Option<&LocalRun>) -> Vec<Read> {
         let source = self.name().into_owned();
+        let secrets = match &self {
+            Self::Local(_) => Secrets::default(),
+            Self::Web(address) => address.secrets(),
+        };
         let outcomes = match (self.fetch(options.read.max_size), run) {
-            (Ok(Ok(input)), Some(run)) => run.profile(input),
-            (Ok(Ok(input)), None) => input.profile(options),
+            (Ok(Ok(input)), Some(run)) => run.profile(&secrets, input),
+            (Ok(Ok(input)), None) => profile_without(&secrets, input, options),
             (Ok(Err(fault)), _) => {
-                run.inspect(|run| run.failed(&source, fault.cause, &fault.detail));
+                run.inspect(|run| run.failed(&source, fault.clone()));
                 return vec![Read::Unfetched { source, fault }];
             }
             (Err(ours), _) => vec![Outcome { source, member: None, result: Err(io::Error::other(ours).into()) }],

@@ -58,7 +58,7 @@ impl SummaryFlags {
         let mut pages = Vec::new();
         for summary in summaries.iter().filter(|summary| !self.quiet || summary.has_news()) {
             pages.push(match self.format.unwrap_or_default() {
-                Format::Text => summary::text(summary, Terminal::stdout(), &database::flag_for(location)),
+                Format::Text => summary::text(summary, Terminal::stdout(), &database::command_context(location)),
                 Format::Json => serde_json::to_string(summary)? + "\n",
                 Format::Markdown => summary::markdown(summary),
             });

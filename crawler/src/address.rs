@@ -5,15 +5,19 @@ use std::{fmt, str::FromStr, sync::LazyLock};
 use regex::Regex;
 use url::{Host, Url};
 
-use crate::{Cause, Error, Fault};
+use crate::{Cause, Error, Fault, Secrets, secrets};
 
-/// An address that the user named, whose host and port are therefore trusted. It is shown without its password.
+/// An address that the user named, whose host and port are therefore trusted.
+///
+/// It is shown without its password, and without the [`Secrets`] of its query.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Address {
     url: Url,
     /// No scheme was typed, so HTTP may be tried after HTTPS.
     bare: bool,
     login: Option<(String, String)>,
+    /// What is shown for the hidden values of its query.
+    mark: Option<String>,
 }
 
 impl Address {
@@ -27,6 +31,16 @@ impl Address {
     /// Its scheme, host and port.
     pub fn origin(&self) -> String {
         self.url.origin().ascii_serialization()
+    }
+
+    /// The address that is asked for, with all of its query. It must never be stored or printed.
+    pub fn revealed(&self) -> &str {
+        self.url.as_str()
+    }
+
+    /// The values of its query that are not shown.
+    pub fn secrets(&self) -> Secrets {
+        Secrets::of(self.revealed())
     }
 
     pub(crate) fn url(&self) -> &Url {
@@ -62,18 +76,24 @@ impl FromStr for Address {
         let full = if bare { format!("https://{typed}") } else { typed.to_owned() };
         let is_path = typed.starts_with(['/', '.']);
         let url = Url::parse(&full).ok().filter(|url| is_web(url) && !is_path);
-        let url = url.ok_or_else(|| Error::BadAddress(without_login(&full).replacen("https://", "", bare.into())))?;
+        let shown = || secrets::hidden(&without_login(&full)).replacen("https://", "", bare.into());
+        let url = url.ok_or_else(|| Error::BadAddress(shown()))?;
         let decoded = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
         let login =
             (!url.username().is_empty()).then(|| (decoded(url.username()), decoded(url.password().unwrap_or(""))));
-        Ok(Self { url: anonymous(url), bare, login })
+        let mark = secrets::mark(&url);
+        Ok(Self { url: anonymous(url), bare, login, mark })
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = self.url.as_str();
-        f.write_str(if self.url.path() == "/" { text.trim_end_matches('/') } else { text })
+        match &self.mark {
+            Some(mark) => write!(f, "{}#{mark}", secrets::hidden(text)),
+            None if self.url.path() == "/" => f.write_str(text.trim_end_matches('/')),
+            None => f.write_str(text),
+        }
     }
 }
 
@@ -172,7 +192,12 @@ mod tests {
     fn no_form_of_an_address_shows_its_password() {
         let address: Address = "https://me:s3cret@a.example/data".parse().unwrap();
         assert_eq!(format!("{address} {address:?}"), "https://a.example/data https://a.example/data");
-        for typed in ["ftp://me:s3cret@a.example", "me:s3cret@a example", "https://me:s3@cret@a.example:port"] {
+        for typed in [
+            "ftp://a.example?key=s3cret",
+            "ftp://me:s3cret@a.example",
+            "me:s3cret@a example",
+            "https://me:s3@cret@a.example:port",
+        ] {
             assert!(!typed.parse::<Address>().unwrap_err().to_string().contains("cret"), "{typed}");
         }
     }

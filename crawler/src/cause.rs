@@ -113,6 +113,8 @@ pub enum Cause {
     TooDeep,
     /// It holds no rows where the user said that they are.
     NoSuchRows,
+    /// A local file, or its folder, could not be read.
+    Unreadable,
     /// It crashed the analyzer, or killed each worker that took it.
     Crashed,
 }
@@ -125,16 +127,18 @@ impl Cause {
             BadUrl | NotFound | HttpError | RedirectLoop | ErrorBody | Empty | Html | Xml | Csv | Javascript | Text
             | Binary | BadEncoding | Truncated | Malformed => Verdict::Broken,
             Forbidden | RateLimited | ServerError | Dns | Connect | Tls | Timeout | ConnectionLost | HostDown
-            | Pending | Robots | PrivateAddress | UnsupportedScheme | TooLarge | TooDeep | NoSuchRows | Crashed => {
-                Verdict::Unknown
-            }
+            | Pending | Robots | PrivateAddress | UnsupportedScheme | TooLarge | TooDeep | NoSuchRows | Unreadable
+            | Crashed => Verdict::Unknown,
         }
     }
 
     /// Whether it follows from jhound's own limits, guard, manners or bugs, and so never counts against a resource.
     pub fn is_ours(self) -> bool {
         use Cause::*;
-        matches!(self, Robots | PrivateAddress | UnsupportedScheme | TooLarge | TooDeep | NoSuchRows | Crashed)
+        matches!(
+            self,
+            Robots | PrivateAddress | UnsupportedScheme | TooLarge | TooDeep | NoSuchRows | Unreadable | Crashed
+        )
     }
 
     /// Whether it speaks of a whole host, and not of one address on it.

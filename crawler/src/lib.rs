@@ -9,6 +9,7 @@ mod cause;
 mod error;
 mod http;
 mod resource;
+mod secrets;
 mod settings;
 mod transfer;
 
@@ -19,6 +20,7 @@ pub use crate::{
     error::Error,
     http::{Body, Client, Content, Download, Fetched, Spool},
     resource::Resource,
+    secrets::Secrets,
     settings::{Access, Certificates, Settings, Token},
     transfer::{Redirect, Transfer, Validators},
 };

@@ -181,6 +181,8 @@ causes! {
     TooDeep, OurLimit, "The link could not be checked.", "Nesting past 1,000 levels is not read.";
     /// It holds no rows where the user said that they are.
     NoSuchRows, OurLimit, "The link could not be checked.", "Leave out --rows.";
+    /// A local file, or its folder, could not be read.
+    Unreadable, OurLimit, "The file could not be read.", "Check the permissions of the file and its folders.";
     /// It crashed the analyzer, or killed each worker that took it.
     Crashed, OurLimit, "The link could not be checked.", "Report it as a bug in jhound, with the address.";
 }

@@ -7,6 +7,7 @@
 #![warn(missing_docs)]
 
 mod cause;
+mod command;
 mod fault;
 mod ids;
 mod names;
@@ -14,6 +15,7 @@ mod visibility;
 
 pub use crate::{
     cause::{Cause, CauseGroup, Verdict},
+    command::{Command, CommandContext},
     fault::Fault,
     ids::{DocumentId, FindingId, ResourceKey, RunId},
     visibility::Visibility,

@@ -11,6 +11,7 @@ mod error;
 mod event;
 mod fetch;
 mod local;
+mod scrub;
 mod settings;
 
 pub use crate::{
@@ -20,5 +21,6 @@ pub use crate::{
     event::{Event, Observer},
     fetch::fetch_input,
     local::LocalRun,
+    scrub::profile_without,
     settings::Settings,
 };

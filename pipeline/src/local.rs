@@ -1,24 +1,43 @@
 //! The user's own files, stored as a run.
+//!
+//! A run over one folder is a whole one: a file that it does not meet counts as removed. So a file that is only out of
+//! reach, itself or through its folder, is stored as `unreadable`, which closes none of its findings.
 
-use std::path::{self, Path};
+use std::{
+    fs::File,
+    io::ErrorKind,
+    path::{self, Path, PathBuf},
+};
 
 use jhound_analyzer::{Input, Options, Outcome, Profile};
-use jhound_crawler::{Cause, Fault, Resource, Transfer};
+use jhound_crawler::{Address, Cause, Fault, Resource, Secrets, Transfer};
 use jhound_store::{Content, ContentKey, Location, NewRun, Run, RunId, RunKind, Store, fault_of};
 use tokio::{runtime::Runtime, sync::mpsc, task::JoinHandle};
 
-use crate::{Error, Result};
+use crate::{Error, Result, profile_without};
 
 /// What the `portal` of a run over anything but one folder is.
 const LOCAL: &str = "local";
+/// Outcomes in one transaction.
 const BATCH: usize = 256;
 
 /// A run that is given its inputs one by one, from any threads. Every method blocks.
 pub struct LocalRun {
     runtime: Runtime,
     options: Options,
-    queue: mpsc::Sender<(Resource, jhound_store::Outcome)>,
+    queue: mpsc::Sender<Message>,
     recorder: JoinHandle<Result<RunId>>,
+}
+
+enum Message {
+    Checked(Box<Entry>),
+    /// A folder or a link that led nowhere, and why.
+    Blocked(PathBuf, Fault),
+}
+
+struct Entry {
+    resource: Resource,
+    outcome: jhound_store::Outcome,
 }
 
 impl LocalRun {
@@ -37,37 +56,44 @@ impl LocalRun {
         };
         let store = runtime.block_on(Store::open(location))?;
         let run = runtime.block_on(store.begin_run(&wanted))?;
-        let (queue, entries) = mpsc::channel(BATCH);
-        let recorder = runtime.spawn(record(store, run, entries));
+        runtime.block_on(hide_stored_secrets(&store))?;
+        let (queue, messages) = mpsc::channel(BATCH);
+        let recorder = runtime.spawn(record(store, run, messages));
         Ok(Self { runtime, options: options.clone(), queue, recorder })
     }
 
-    /// Profiles an input as [`Input::profile`] does, and stores the outcome unless it is this machine's fault.
-    pub fn profile(&self, mut input: Input) -> Vec<Outcome<Profile>> {
-        let (name, file) = (input.name().to_owned(), input.path().map(absolute));
+    /// Profiles an input as [`profile_without`] does, and stores the outcome.
+    pub fn profile(&self, secrets: &Secrets, mut input: Input) -> Vec<Outcome<Profile>> {
+        let name = input.name().to_owned();
+        let file = input.path().map(absolute);
         let mut hasher = blake3::Hasher::new();
         if let Err(error) = input.copy_to(&mut hasher) {
-            return vec![Outcome { source: name, member: None, result: Err(error.into()) }];
+            let error = error.into();
+            self.could_not_read(&name, file, &error);
+            return vec![Outcome { source: name, member: None, result: Err(error) }];
         }
-        let outcomes = input.profile(&self.options);
-        let parts: Option<Vec<_>> = (outcomes.iter())
+        let outcomes = profile_without(secrets, input, &self.options);
+        let parts: Result<Vec<_>, _> = (outcomes.iter())
             .map(|Outcome { member, result, .. }| match result {
-                Ok(profile) => Some((member.clone(), Ok(profile))),
-                Err(error) => Some((member.clone(), Err(fault_of(error)?))),
+                Ok(profile) => Ok((member.clone(), Ok(profile))),
+                Err(error) => fault_of(error).map(|fault| (member.clone(), Err(fault))).ok_or(error),
             })
             .collect();
-        if let Some(parts) = parts {
-            let hash = hasher.finalize().to_string();
-            let content = Content::read(ContentKey::new(&hash, &name, &self.options), &self.options, parts);
-            let transfer = Transfer { bytes: Some(hasher.count()), hash: Some(hash), ..Transfer::default() };
-            self.send(name, file, transfer, Ok(content));
+        match parts {
+            Ok(parts) => {
+                let hash = hasher.finalize().to_string();
+                let content = Content::read(ContentKey::new(&hash, &name, &self.options), &self.options, parts);
+                let transfer = Transfer { bytes: Some(hasher.count()), hash: Some(hash), ..Transfer::default() };
+                self.send(Message::Checked(Entry::new(name, file, transfer, Ok(content)).into()));
+            }
+            Err(error) => self.could_not_read(&name, file, error),
         }
         outcomes
     }
 
     /// Stores why an address could not be fetched.
-    pub fn failed(&self, name: &str, cause: Cause, detail: &str) {
-        self.send(name.into(), None, Transfer::default(), Err(Fault::new(cause, detail)));
+    pub fn failed(&self, name: &str, fault: Fault) {
+        self.send(Message::Checked(Entry::failed(name.into(), None, fault).into()));
     }
 
     /// Ends the run. Any failure to store is reported here.
@@ -76,38 +102,106 @@ impl LocalRun {
         self.runtime.block_on(self.recorder)?
     }
 
-    fn send(&self, name: String, file: Option<String>, transfer: Transfer, content: Result<Content, Fault>) {
-        let place = file.clone().unwrap_or_else(|| name.clone());
-        let folder = file.as_ref().and_then(|file| Path::new(file).parent()?.file_name());
-        let dataset = folder.map_or_else(|| LOCAL.into(), |folder| folder.to_string_lossy().into_owned());
-        let resource = Resource { id: place.clone(), name: Some(name), url: place, dataset, ..Resource::default() };
+    fn could_not_read(&self, name: &str, file: Option<String>, error: &jhound_analyzer::Error) {
+        let fault = Fault::new(Cause::Unreadable, error.to_string());
+        // A mistyped name must not become a resource.
+        self.send(match file.filter(|file| Path::new(file).is_file()) {
+            Some(file) => Message::Checked(Entry::failed(name.into(), Some(file), fault).into()),
+            None => Message::Blocked(absolute(name.as_ref()).into(), fault),
+        });
+    }
+
+    fn send(&self, message: Message) {
         // The queue closes only when the recorder has failed, which `finish` reports.
-        let _ = self
-            .queue
-            .blocking_send((resource, jhound_store::Outcome { resources: Vec::new(), transfer, content, file }));
+        let _ = self.queue.blocking_send(message);
     }
 }
 
-async fn record(
-    store: Store,
-    run: Run,
-    mut entries: mpsc::Receiver<(Resource, jhound_store::Outcome)>,
-) -> Result<RunId> {
-    let (id, mut batch) = (run.id, Vec::new());
-    while entries.recv_many(&mut batch, BATCH).await > 0 {
-        let (resources, mut outcomes): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
-        for (outcome, key) in outcomes.iter_mut().zip(store.add_resources(&run, &resources).await?) {
-            outcome.resources.push(key);
-        }
-        store.record(id, &outcomes).await?;
+impl Entry {
+    fn new(name: String, file: Option<String>, transfer: Transfer, content: Result<Content, Fault>) -> Self {
+        let resource = resource(name, file.as_deref());
+        Self { resource, outcome: jhound_store::Outcome { resources: Vec::new(), transfer, content, file } }
     }
+
+    fn failed(name: String, file: Option<String>, fault: Fault) -> Self {
+        Self::new(name, file, Transfer::default(), Err(fault))
+    }
+}
+
+fn resource(name: String, file: Option<&str>) -> Resource {
+    let place = file.unwrap_or(&name).to_owned();
+    let folder = file.and_then(|file| Path::new(file).parent()?.file_name());
+    let dataset = folder.map_or_else(|| LOCAL.into(), |folder| folder.to_string_lossy().into_owned());
+    Resource { id: place.clone(), name: Some(name), url: place, dataset, ..Resource::default() }
+}
+
+/// The first release stored an address with all of its query. Each becomes the resource that it would be today.
+async fn hide_stored_secrets(store: &Store) -> Result<()> {
+    // Only an address that is hidden already has a `#`.
+    for id in store.ids_with_a_query(LOCAL).await?.iter().filter(|id| !id.contains('#')) {
+        if let Ok(address) = id.parse::<Address>()
+            && !address.secrets().is_empty()
+        {
+            store.rename_resource(LOCAL, id, &resource(address.to_string(), None)).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn record(store: Store, run: Run, mut messages: mpsc::Receiver<Message>) -> Result<RunId> {
+    let mut batch = Vec::new();
+    let mut blocked = Vec::new();
+    while messages.recv_many(&mut batch, BATCH).await > 0 {
+        let mut entries = Vec::new();
+        for message in batch.drain(..) {
+            match message {
+                Message::Checked(entry) => entries.push(*entry),
+                Message::Blocked(path, fault) => blocked.push((path, fault)),
+            }
+        }
+        save(&store, &run, entries).await?;
+    }
+    if run.portal != LOCAL {
+        let unmet = store.not_listed_again(&run).await?.into_iter();
+        let out_of_reach = unmet.filter_map(|(file, name)| {
+            let fault = obstacle(file.as_ref(), &blocked)?;
+            Some(Entry::failed(name, Some(file), fault))
+        });
+        save(&store, &run, out_of_reach.collect()).await?;
+    }
+    let id = run.id;
     store.mark_listed(id, true, None).await?;
     store.finish_run(run).await?;
     store.close().await;
     Ok(id)
 }
 
+async fn save(store: &Store, run: &Run, entries: Vec<Entry>) -> Result<()> {
+    let (resources, mut outcomes): (Vec<_>, Vec<_>) = entries.into_iter().map(|it| (it.resource, it.outcome)).unzip();
+    for (outcome, key) in outcomes.iter_mut().zip(store.add_resources(run, &resources).await?) {
+        outcome.resources.push(key);
+    }
+    Ok(store.record(run.id, &outcomes).await?)
+}
+
+/// What kept a run from a file that an earlier run met. None if the file is gone, or no longer looks like JSON.
+fn obstacle(file: &Path, blocked: &[(PathBuf, Fault)]) -> Option<Fault> {
+    if let Some((_, fault)) = blocked.iter().find(|(path, _)| file.starts_with(path)) {
+        return Some(fault.clone());
+    }
+    // Opening anything but a file could wait for ever.
+    let opened = file.metadata().and_then(|found| if found.is_file() { File::open(file).map(drop) } else { Ok(()) });
+    let error = opened.err().filter(|error| !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))?;
+    Some(Fault::new(Cause::Unreadable, error.to_string()))
+}
+
+/// The path with as many of its links resolved as can be, so that a file has one name whether or not it can be read.
 fn absolute(path: &Path) -> String {
-    let path = path.canonicalize().or_else(|_| path::absolute(path)).unwrap_or_else(|_| path.into());
-    path.to_string_lossy().into_owned()
+    let path = path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolved = path.ancestors().find_map(|start| {
+        let mut resolved = start.canonicalize().ok()?;
+        resolved.extend(path.strip_prefix(start).ok()?);
+        Some(resolved)
+    });
+    resolved.unwrap_or(path).to_string_lossy().into_owned()
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use jhound_model::CommandContext;
 use jhound_store::{Family, Member};
 use serde_json::json;
 
@@ -13,8 +14,8 @@ use crate::{
 /// Of each family in a list; the family alone shows all.
 const MEMBERS_SHOWN: usize = 6;
 
-/// Families with their members, and how many documents have no kin. `db_flag` ends the command that is shown.
-pub fn listing(families: &[Family], alone: usize, db_flag: &str, terminal: Terminal) -> String {
+/// Families with their members, and how many documents have no kin.
+pub fn listing(families: &[Family], alone: usize, commands: &CommandContext, terminal: Terminal) -> String {
     let mut out: String = families.iter().map(|family| block(family, MEMBERS_SHOWN, terminal) + "\n").collect();
     let members = families.iter().map(|family| family.members.len() as u64).sum();
     let mut total = format!("{} of {}", plural(families.len() as u64, "family"), plural(members, "document"));
@@ -22,13 +23,13 @@ pub fn listing(families: &[Family], alone: usize, db_flag: &str, terminal: Termi
         let _ = write!(total, "; {} with no kin, which --all lists", plural(alone as u64, "other document"));
     }
     out += &terminal.paragraph(0, Tone::Strong, &total);
-    out.extend(families.first().map(|family| next_step(family, db_flag, terminal)));
+    out.extend(families.first().map(|family| next_step(family, commands, terminal)));
     out
 }
 
 /// One family with every member and field.
-pub fn text(family: &Family, db_flag: &str, terminal: Terminal) -> String {
-    format!("{}\n{}", block(family, usize::MAX, terminal), next_step(family, db_flag, terminal))
+pub fn text(family: &Family, commands: &CommandContext, terminal: Terminal) -> String {
+    format!("{}\n{}", block(family, usize::MAX, terminal), next_step(family, commands, terminal))
 }
 
 /// A family as one line of JSON.
@@ -83,21 +84,17 @@ pub(crate) fn difference(family: &Family, member: &Member, most: usize) -> Strin
 }
 
 /// What to do with a family, and the command that does it.
-pub(crate) fn load_command(family: &Family) -> (&'static str, String) {
+pub(crate) fn load_command(family: &Family, commands: &CommandContext) -> (&'static str, String) {
     let lead = match family.distinct().all(|member| member.file.is_some()) {
         true => "To load the members together",
         false => "To load the members together, crawl with --keep DIR and then run",
     };
-    (lead, format!("jhound load --family {} --into data.db", family.id))
+    (lead, commands.load_family(&family.id).to_string())
 }
 
-fn next_step(family: &Family, db_flag: &str, terminal: Terminal) -> String {
-    let (lead, command) = load_command(family);
-    format!(
-        "{}  {}\n",
-        terminal.paragraph(0, Tone::Plain, &format!("{lead}:")),
-        terminal.paint(Tone::Accent, &(command + db_flag))
-    )
+fn next_step(family: &Family, commands: &CommandContext, terminal: Terminal) -> String {
+    let (lead, command) = load_command(family, commands);
+    format!("{}  {}\n", terminal.paragraph(0, Tone::Plain, &format!("{lead}:")), terminal.paint(Tone::Accent, &command))
 }
 
 fn label(member: &Member) -> String {

@@ -1,6 +1,7 @@
 //! What a crawl or an audit says when a run has ended.
 
 use jhound_analyzer::Severity;
+use jhound_model::CommandContext;
 use jhound_store::{Category, ListedFinding, RunStatus, Summary, Tally, Verdict, advice};
 
 use crate::{
@@ -16,8 +17,8 @@ enum Block {
     Table(Table),
 }
 
-/// The summary for a terminal or a mail, with the commands to type next. `db` is what they need to find the database.
-pub fn text(summary: &Summary, terminal: Terminal, db: &str) -> String {
+/// The summary for a terminal or a mail, with the commands to type next.
+pub fn text(summary: &Summary, terminal: Terminal, commands: &CommandContext) -> String {
     let mut out = terminal.paragraph(0, Tone::Strong, &title(summary));
     for block in blocks(summary, 10) {
         out += &match block {
@@ -28,7 +29,7 @@ pub fn text(summary: &Summary, terminal: Terminal, db: &str) -> String {
     }
     let mut next = Table::new([Column::whole(""), Column::prose("").optional()]).indented(2);
     for (command, gives) in next_steps(summary) {
-        next.row([Cell::toned(Tone::Accent, format!("jhound {command}{db}")), gives.into()]);
+        next.row([Cell::toned(Tone::Accent, commands.on_database(command).to_string()), gives.into()]);
     }
     format!("{out}\n{}{}", terminal.paragraph(0, Tone::Strong, "Next"), next.text(terminal))
 }

@@ -17,6 +17,7 @@ use crate::{
     database::DbFlag,
     exit::{self, Status},
     flags::above_zero,
+    scope,
     summary::SummaryFlags,
 };
 
@@ -82,6 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 /// Nothing but a signal ends this: next week's audit may well succeed where this week's failed.
 async fn repeat(session: &Session, schedule: &Schedule, args: &Args, mut config: Config) -> anyhow::Result<Status> {
+    schedule::check_time_zone()?;
     // A wrong address is better found now than in a week.
     session.with_store(&config.audit.db.location()?, async |_| Ok(())).await?;
     while let Some(next) = schedule.next() {
@@ -151,7 +153,8 @@ async fn crawl_all(
 
 async fn write_report(store: &Store, options: &AuditOptions) -> anyhow::Result<()> {
     let scope = Scope { include_private: options.include_private, ..Scope::default() };
-    let written = site::write(store, &scope, options.report.as_deref().unwrap_or(DEFAULT_REPORT.as_ref())).await?;
+    let out = options.report.as_deref().unwrap_or(DEFAULT_REPORT.as_ref());
+    let written = site::write(store, &scope, &scope::command_context(store, &scope), out).await?;
     if !options.summary.quiet {
         exit::complain(format_args!("wrote the report: {}", written.index.display()));
     }

@@ -193,7 +193,7 @@ fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
 async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared>> {
     let runs = database::runs_of(store, args.portal.as_deref()).await?;
     let mut compared = Vec::new();
-    for (old, new) in pairs(&runs, args.from, args.to)? {
+    for (old, new) in pairs(store, &runs, args.from, args.to)? {
         let all = store.compare_runs(old, new).await?;
         let (listed, withheld): (Vec<_>, Vec<_>) = all.into_iter().partition(|of| args.include_private || !of.private);
         let caveat = if old.covers(new) { "" } else { ", where both looked" };
@@ -205,10 +205,15 @@ async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared
 }
 
 /// The runs that were named; for the rest, the latest of each portal and the one before it.
-fn pairs(runs: &[RunRecord], from: Option<RunId>, to: Option<RunId>) -> anyhow::Result<Vec<(&RunRecord, &RunRecord)>> {
+fn pairs<'a>(
+    store: &Store,
+    runs: &'a [RunRecord],
+    from: Option<RunId>,
+    to: Option<RunId>,
+) -> anyhow::Result<Vec<(&'a RunRecord, &'a RunRecord)>> {
     let named = |id: RunId| {
         let found = runs.iter().find(|run| run.run_id == id);
-        found.ok_or_else(|| exit::usage(format_args!("there is no run {id}; `jhound runs` lists them")))
+        found.ok_or_else(|| database::no_such_run(store, id))
     };
     let (from, to) = (from.map(named).transpose()?, to.map(named).transpose()?);
     let latest: BTreeMap<_, _> = runs.iter().filter(|run| run.judged).map(|run| (&run.portal, run)).collect();

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use jhound_reports::{Terminal, families};
 
 use crate::{
-    database::{self, DbFlag},
-    exit::{self, Status},
-    scope::ScopeFlags,
+    database::DbFlag,
+    exit::Status,
+    scope::{self, ScopeFlags},
 };
 
 /// List the documents whose rows have much the same fields
@@ -42,21 +42,20 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (shown, alone): (Vec<_>, Vec<_>) = args.db.read(async |store| {
+    let text = args.db.read(async |store| {
         let scope = args.scope.resolve(store).await?;
-        let Some(id) = &args.id else {
-            return Ok(store.families(&scope).await?.into_iter().partition(|it| args.all || it.members.len() > 1));
+        let (shown, alone) = match &args.id {
+            Some(id) => (vec![scope::family(store, &scope, id).await?], Vec::new()),
+            None => store.families(&scope).await?.into_iter().partition(|it| args.all || it.members.len() > 1),
         };
-        let unknown = || exit::usage(format!("there is no family {id}; `jhound families` lists them"));
-        Ok((vec![store.family(&scope, id).await?.ok_or_else(unknown)?], Vec::new()))
+        let commands = scope::command_context(store, &scope);
+        Ok(match args.format {
+            Format::Text if args.id.is_some() => families::text(&shown[0], &commands, Terminal::stdout()),
+            Format::Text => families::listing(&shown, alone.len(), &commands, Terminal::stdout()),
+            Format::Json => shown.iter().map(families::json).collect(),
+            Format::Csv => families::csv(&shown),
+        })
     })?;
-    let db_flag = database::flag_for(&args.db.location()?);
-    let text = match args.format {
-        Format::Text if args.id.is_some() => families::text(&shown[0], &db_flag, Terminal::stdout()),
-        Format::Text => families::listing(&shown, alone.len(), &db_flag, Terminal::stdout()),
-        Format::Json => shown.iter().map(families::json).collect(),
-        Format::Csv => families::csv(&shown),
-    };
     io::stdout().write_all(text.as_bytes())?;
     Ok(Status::Done)
 }

@@ -17,7 +17,7 @@ mod worker;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::{exit::Status, help};
+use crate::{exit::Status, help, secrets};
 
 /// Crawl CKAN portals, profile every JSON document, and ask SQL questions of the results
 #[derive(Parser)]
@@ -54,8 +54,16 @@ enum Command {
 impl Cli {
     /// Exits after help, and on wrong usage.
     pub fn from_arguments() -> Self {
-        let mut matches = Self::command().mut_subcommands(help::shorten).get_matches();
-        Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())
+        let matches = Self::command().mut_subcommands(help::shorten).try_get_matches();
+        let parsed = matches.and_then(|mut matches| Self::from_arg_matches_mut(&mut matches));
+        parsed.unwrap_or_else(|error| {
+            let message = error.to_string();
+            let scrubbed = secrets::scrub(message.clone());
+            if scrubbed != message {
+                clap::Error::raw(error.kind(), scrubbed.trim_start_matches("error: ")).exit();
+            }
+            error.exit()
+        })
     }
 
     pub fn run(self) -> anyhow::Result<Status> {

@@ -97,7 +97,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     printer.print(view.closing(&printer.total))?;
     if let Some((run, location)) = run.zip(location) {
         let id = run.finish()?;
-        printer.print(view.stored(id, &database::flag_for(&location)))?;
+        printer.print(view.stored(id, &database::command_context(&location)))?;
     }
     Ok(Status::failed_if(printer.complained || printer.total.any_failed()))
 }

@@ -10,7 +10,7 @@ use jhound_reports::{human::plural, printable, site};
 use crate::{
     database::DbFlag,
     exit::{self, Status},
-    scope::ScopeFlags,
+    scope::{self, ScopeFlags},
 };
 
 /// Write a report to read in a browser, with a to-do list for each publisher
@@ -33,8 +33,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let written =
-        args.db.read(async |store| Ok(site::write(store, &args.scope.resolve(store).await?, &args.out).await?))?;
+    let written = args.db.read(async |store| {
+        let scope = args.scope.resolve(store).await?;
+        Ok(site::write(store, &scope, &scope::command_context(store, &scope), &args.out).await?)
+    })?;
     let (index, resources) = (written.index.to_string_lossy(), plural(written.resources as u64, "resource"));
     writeln!(io::stdout(), "Wrote a report of {resources}: {}", printable(&index))?;
     if args.open

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use jhound_model::CommandContext;
 use jhound_reports::{
     Cell, Column, Table, Terminal, Tone,
     rows::{Rows, Style},
@@ -9,7 +10,7 @@ use jhound_reports::{
 use jhound_store::{Answer, Location, NAMED_QUERIES, NamedQuery, Problem, Question, Store, Value, View};
 
 use crate::{
-    database::DbFlag,
+    database::{self, DbFlag},
     exit::{self, Status},
 };
 
@@ -53,11 +54,14 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let Some(query) = &args.query else { return args.list() };
-    let named = named(query, args.show)?;
+    let commands = args.commands();
+    let named = named(query, args.show, &commands)?;
     let question = match named {
         Some(named) if args.show => return Ok(writeln!(io::stdout(), "{}", named.sql).map(|()| Status::Done)?),
         Some(named) => {
-            let wrong = || exit::usage(format_args!("write it as: jhound sql {}", named.usage()));
+            let wrong = || {
+                exit::usage(format_args!("write it as `{}`", commands.on_database(&format!("sql {}", named.usage()))))
+            };
             named.question(args.argument.as_deref()).ok_or_else(wrong)?
         }
         None if args.argument.is_some() => return Err(exit::usage("put the whole statement in quotes")),
@@ -68,13 +72,19 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let open =
         async |at: &Location| if named.is_some() { Store::open_existing(at).await } else { Store::open_any(at).await };
     args.db.open(open, async |store| {
-        store.ask(&question, |answer| anyhow::Ok(rows.take(answer)?)).await.map_err(blame_the_statement)
+        let answered = store.ask(&question, |answer| anyhow::Ok(rows.take(answer)?)).await;
+        answered.map_err(|error| blame_the_statement(error, &commands))
     })?;
     rows.finish()?;
     Ok(Status::Done)
 }
 
 impl Args {
+    /// A `--db` that names no database is refused only where one is opened.
+    fn commands(&self) -> CommandContext {
+        self.db.location().map(|location| database::command_context(&location)).unwrap_or_default()
+    }
+
     fn rows(&self) -> Rows<impl Write + use<>> {
         let style = match self.format {
             Format::Text => Style::Table(Terminal::stdout()),
@@ -90,7 +100,7 @@ impl Args {
         let tables =
             self.db.db.as_ref().and_then(|_| self.db.open(Store::open_any, loaded_tables).ok()).unwrap_or_default();
         if self.format == Format::Text {
-            io::stdout().write_all(listing(&tables, &views, Terminal::stdout()).as_bytes())?;
+            io::stdout().write_all(listing(&tables, &views, &self.commands(), Terminal::stdout()).as_bytes())?;
             return Ok(Status::Done);
         }
         let views =
@@ -121,7 +131,7 @@ async fn loaded_tables(store: &Store) -> anyhow::Result<Tables> {
 }
 
 /// No statement is a single word, so such a query must be a name.
-fn named(query: &str, must_be_name: bool) -> anyhow::Result<Option<&'static NamedQuery>> {
+fn named(query: &str, must_be_name: bool, commands: &CommandContext) -> anyhow::Result<Option<&'static NamedQuery>> {
     let is_word = query.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
     if !(is_word || must_be_name) || query.eq_ignore_ascii_case("select") {
         return Ok(None);
@@ -129,21 +139,21 @@ fn named(query: &str, must_be_name: bool) -> anyhow::Result<Option<&'static Name
     let name = query.to_lowercase().replace('_', "-");
     NAMED_QUERIES.iter().find(|named| named.name == name).map(Some).ok_or_else(|| {
         let hint = crate::suggest::did_you_mean(&name, NAMED_QUERIES.iter().map(|named| named.name));
-        exit::usage(format_args!("no ready question is called {query:?};{hint} `jhound sql --list` shows them"))
+        let list = commands.on_database("sql --list");
+        exit::usage(format_args!("no ready question is called {query:?};{hint} `{list}` shows them"))
     })
 }
 
-fn blame_the_statement(error: anyhow::Error) -> anyhow::Error {
+fn blame_the_statement(error: anyhow::Error, commands: &CommandContext) -> anyhow::Error {
+    let list = commands.on_database("sql --list");
     match error.downcast_ref().map(|error: &jhound_store::Error| &error.problem) {
-        Some(Problem::Statement(why)) => {
-            exit::usage(format_args!("{why}; `jhound sql --list` shows the views and tables of a --db"))
-        }
-        Some(problem @ Problem::NotAQuery) => exit::usage(problem),
+        Some(Problem::Statement(why)) => exit::usage(format_args!("{why}; `{list}` shows the views and tables")),
+        Some(problem @ Problem::NotAQuery) => exit::usage(format_args!("{problem}; `{list}` shows what there is")),
         _ => error,
     }
 }
 
-fn listing(loaded: &Tables, views: &[View], terminal: Terminal) -> String {
+fn listing(loaded: &Tables, views: &[View], commands: &CommandContext, terminal: Terminal) -> String {
     let mut tables = [(); 3].map(|()| Table::new([Column::whole(""), Column::prose("")]).indented(2));
     for view in views {
         tables[0].row([Cell::toned(Tone::Accent, view.name), view.about.into()]);
@@ -158,5 +168,7 @@ fn listing(loaded: &Tables, views: &[View], terminal: Terminal) -> String {
     let [views, queries, tables] = tables.map(|table| table.text(terminal));
     let heading = |text| terminal.paragraph(0, Tone::Strong, text);
     let tables = if loaded.is_empty() { String::new() } else { format!("{}{tables}\n", heading("Loaded tables")) };
-    format!("{tables}{}{views}\n{}{queries}", heading("Views"), heading("Ready questions: jhound sql NAME"))
+    // As one line, since a command that is wrapped cannot be copied.
+    let ready = format!("Ready questions: {}", commands.on_database("sql NAME"));
+    format!("{tables}{}{views}\n{}\n{queries}", heading("Views"), terminal.paint(Tone::Strong, &ready))
 }

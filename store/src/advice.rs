@@ -32,6 +32,7 @@ pub fn advice(cause: Cause) -> &'static str {
         TooLarge => "Raise --max-size.",
         TooDeep => "Nesting past 1,000 levels is not read.",
         NoSuchRows => "Leave out --rows.",
+        Unreadable => "Check the permissions of the file and its folders.",
         Crashed => "Report it as a bug in jhound, with the address.",
     }
 }

@@ -2,6 +2,8 @@
 
 use std::io::ErrorKind;
 
+use jhound_model::Command;
+
 use crate::{Location, RunId};
 
 /// The result of any work on a [`Store`](crate::Store).
@@ -9,7 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A problem with a database. It never shows a password.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{database}: {problem}")]
+#[error("{database}: {problem}{}", self.next_step())]
 pub struct Error {
     /// The database, as [`Location`] displays it.
     pub database: String,
@@ -22,15 +24,29 @@ impl Error {
     pub fn is_transient(&self) -> bool {
         matches!(self.problem, Problem::Locked | Problem::Unreachable(_))
     }
+
+    /// The end of the message, where that is a command on this database.
+    fn next_step(&self) -> String {
+        let command = |words| Command::new(words).option("--db", &self.database);
+        match self.problem {
+            Problem::Missing => format!(
+                "; make one with `{}` or `{}`, or name another with --db",
+                command("crawl URL"),
+                command("profile FOLDER")
+            ),
+            Problem::AlreadyRunning(_) => format!("; wait for it, or watch it with `{}`", command("runs")),
+            Problem::NoSuchRun(_) => format!("; `{}` lists them", command("runs")),
+            Problem::RunEnded(_) => format!("; `{}` shows how", command("runs")),
+            _ => String::new(),
+        }
+    }
 }
 
 /// What is wrong with a database, or with what was asked of it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
 pub enum Problem {
-    #[error(
-        "no jhound database is there; make one with `jhound crawl URL` or `jhound profile FOLDER --db FILE`, or name another with --db"
-    )]
+    #[error("no jhound database is there")]
     Missing,
     #[error(
         "the database cannot be opened; check that its folder exists and may be written, or name another with --db"
@@ -50,15 +66,15 @@ pub enum Problem {
     Refused(String),
     #[error("the database was made by a newer jhound (schema {found}, not {known}) and is untouched; upgrade jhound")]
     TooNew { found: i64, known: i64 },
-    #[error("another jhound is crawling {0} into this database; wait for it, or watch it with `jhound runs`")]
+    #[error("another jhound is crawling {0} into this database")]
     AlreadyRunning(String),
-    #[error("there is no run {0}; `jhound runs` lists them")]
+    #[error("there is no run {0}")]
     NoSuchRun(RunId),
-    #[error("run {0} has ended already; `jhound runs` shows how")]
+    #[error("run {0} has ended already")]
     RunEnded(RunId),
     #[error("{0}")]
     Statement(String),
-    #[error("only one statement that reads is taken, such as SELECT or WITH; `jhound sql --list` shows what there is")]
+    #[error("only one statement that reads is taken, such as SELECT or WITH")]
     NotAQuery,
     #[error("{0}")]
     Other(String),

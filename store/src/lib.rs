@@ -15,6 +15,7 @@ mod history;
 mod ids;
 mod judge;
 mod listing;
+mod local;
 mod location;
 mod lock;
 mod outcome;

@@ -66,5 +66,6 @@ impl Content {
 
 /// The fault of a document that the analyzer could not read. None where the machine is at fault, not the document.
 pub fn fault_of(error: &jhound_analyzer::Error) -> Option<Fault> {
-    error.code().parse().ok().map(|cause| Fault::new(cause, error.to_string()))
+    let cause = error.code().parse().ok().filter(|&cause| cause != Cause::Unreadable);
+    cause.map(|cause| Fault::new(cause, error.to_string()))
 }

@@ -343,6 +343,19 @@ fn the_example_config_is_valid() {
 }
 
 #[test]
+fn a_schedule_keeps_to_its_time_zone_and_refuses_an_unknown_one() {
+    let desk = Desk::new();
+    desk.write("jhound.toml", "schedule = '0 0 0 1 1 * 2999'\n[[portal]]\nurl = 'http://127.0.0.1:1'");
+    for (zone, expected) in [("Europe/Zurch", "TZ is \"Europe/Zurch\""), ("JST-9", "00:00:00 JST"), ("", " UTC")] {
+        let mut waiting = desk.command("audit").env("TZ", zone).stderr(Stdio::piped()).spawn().unwrap();
+        let said = BufReader::new(waiting.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        waiting.kill().unwrap();
+        waiting.wait().unwrap();
+        assert!(said.contains(expected), "{said}");
+    }
+}
+
+#[test]
 fn a_schedule_outlives_failures_and_stops_cleanly_in_mid_run() {
     let (desk, portal) = (Desk::new(), Portal::start());
     portal.serve_in_turn("/a.json", [Reply::json("[1]"), Reply::json("[2]"), Reply::silence()]);

@@ -12,10 +12,15 @@ mod desk;
 mod families;
 mod load;
 mod manual;
+#[cfg(unix)]
+mod printed_commands;
 mod profile;
 mod report;
 #[cfg(unix)]
 mod report_in_browser;
 mod schema;
+mod secrets;
 mod sql;
 mod transform;
+#[cfg(unix)]
+mod unreadable;

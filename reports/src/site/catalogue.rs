@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeMap, HashMap, HashSet},
 };
 
+use jhound_model::CommandContext;
 use jhound_store::{
     Check, DocumentId, Family, PastChange, PastCheck, PastRun, ResourceKey, RunId, RunKind, Scope, Snapshot, Standing,
     State, Verdict,
@@ -19,6 +20,7 @@ use crate::{
 pub struct Catalogue<'a> {
     pub snapshot: &'a Snapshot,
     pub scope: &'a Scope,
+    pub commands: &'a CommandContext,
     /// By publisher, then by name.
     pub resources: Vec<Resource<'a>>,
     /// Those with most to do come first.
@@ -50,7 +52,7 @@ pub struct Publisher<'a> {
 }
 
 impl<'a> Catalogue<'a> {
-    pub fn new(snapshot: &'a Snapshot, scope: &'a Scope) -> Self {
+    pub fn new(snapshot: &'a Snapshot, scope: &'a Scope, commands: &'a CommandContext) -> Self {
         let mut resources: Vec<_> = snapshot.checks.iter().map(Resource::new).collect();
         resources.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
         let (mut by_key, mut by_document) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
@@ -59,7 +61,8 @@ impl<'a> Catalogue<'a> {
             by_key.entry((check.resource_key, None)).or_insert(at);
             check.document_id.inspect(|&id| by_document.entry(id).or_default().push(at));
         }
-        let mut site = Self { snapshot, scope, resources, publishers: vec![], findings: vec![], by_document, by_key };
+        let mut site =
+            Self { snapshot, scope, commands, resources, publishers: vec![], findings: vec![], by_document, by_key };
         site.attach_past();
         site.attach_findings();
         site.publishers = site.find_publishers();

@@ -9,8 +9,8 @@ pub enum Error {
     #[error(transparent)]
     Store(#[from] jhound_store::Error),
     /// The scope holds no run.
-    #[error("there is no such run to report on; `jhound runs` lists them, and `jhound crawl URL` makes one")]
-    NoRun,
+    #[error("there is no run to report on; `{0}` makes one")]
+    NoRun(jhound_model::Command),
     /// A file could not be written.
     #[error("cannot write {}: {cause}{}", path.display(), jhound_analyzer::words::remedy(cause))]
     Write {

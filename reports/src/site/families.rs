@@ -58,5 +58,6 @@ fn write_family(site: &Catalogue, family: &Family, folder: &Folder) -> Result<()
         (label, named.chain(more).map(|text| Chip { text, list: None }).collect())
     });
     let list = List::new(format!("families/{}", family.id), "Families", format!("Family {}", family.id), grid);
-    List { lead: size(family) + ".", code: Some(load_command(family)), chips: &chips, ..list }.write(folder)
+    List { lead: size(family) + ".", code: Some(load_command(family, site.commands)), chips: &chips, ..list }
+        .write(folder)
 }

@@ -17,6 +17,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use jhound_model::CommandContext;
 use jhound_store::{Scope, Store};
 use rayon::prelude::*;
 
@@ -38,12 +39,12 @@ pub struct Written {
 }
 
 /// Writes the report of a scope into a folder, in place of the one before. It keeps every thread of rayon's pool busy.
-pub async fn write(store: &Store, scope: &Scope, out: &Path) -> Result<Written, Error> {
+pub async fn write(store: &Store, scope: &Scope, commands: &CommandContext, out: &Path) -> Result<Written, Error> {
     let snapshot = store.snapshot(scope).await?;
     if snapshot.runs.is_empty() {
-        return Err(Error::NoRun);
+        return Err(Error::NoRun(commands.on_database("crawl URL")));
     }
-    let (site, folder) = (Catalogue::new(&snapshot, scope), Folder::begin(out)?);
+    let (site, folder) = (Catalogue::new(&snapshot, scope, commands), Folder::begin(out)?);
 
     let mut digests = HashMap::new();
     for batch in site.by_document.keys().copied().collect::<Vec<_>>().chunks(BATCH) {

@@ -75,6 +75,7 @@ fn meaning(cause: Cause) -> &'static str {
         Dns | Connect | HostDown => "The server cannot be reached.",
         Tls => "The server's certificate is not accepted.",
         Timeout | ConnectionLost => "The download did not finish.",
+        Unreadable => "The file could not be read.",
         Robots | PrivateAddress | UnsupportedScheme | TooLarge | TooDeep | NoSuchRows | Crashed => {
             "The link could not be checked."
         }

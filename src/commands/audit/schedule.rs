@@ -1,10 +1,12 @@
 //! When an audit that keeps running does its work.
 
-use std::{str::FromStr, time::Duration};
+use std::{env, str::FromStr, time::Duration};
 
 use croner::Cron;
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 use serde::{Deserialize, Serialize};
+
+use crate::exit;
 
 /// A cron pattern that is met at some time to come.
 #[derive(Clone, Serialize, Deserialize)]
@@ -15,6 +17,17 @@ impl Schedule {
     /// The first time after now. Times that pass during an audit are skipped.
     pub fn next(&self) -> Option<ZonedDateTime> {
         self.0.find_next_occurrence(&ZonedDateTime::now(), false).ok()
+    }
+}
+
+/// Refuses a `TZ` that names no zone, which the clock would take for UTC.
+pub fn check_time_zone() -> anyhow::Result<()> {
+    match env::var_os("TZ") {
+        Some(name) if TimeZone::try_system().is_err() => Err(exit::usage(format_args!(
+            "TZ is {name:?}, which is no time zone that this machine knows; \
+             give a name such as Europe/Zurich, and check that tzdata is installed"
+        ))),
+        _ => Ok(()),
     }
 }
 

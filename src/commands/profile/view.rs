@@ -1,6 +1,7 @@
 //! Which form each profile takes.
 
 use jhound_analyzer::{Error, Profile};
+use jhound_model::CommandContext;
 use jhound_reports::{
     Terminal, Tone, html,
     human::{list, plural},
@@ -111,11 +112,11 @@ impl View {
     }
 
     /// Says what to do with a stored run, where there is a person to read it.
-    pub fn stored(&self, run: RunId, db_flag: &str) -> Page {
+    pub fn stored(&self, run: RunId, commands: &CommandContext) -> Page {
         if !matches!(self.form, Form::Text(_) | Form::Lines(_)) {
             return Page::default();
         }
-        let next = ["report --open", "families", "sql --list"].map(|command| format!("jhound {command}{db_flag}"));
+        let next = ["report --open", "families", "sql --list"].map(|words| commands.on_database(words).to_string());
         let next: String = next.iter().map(|it| format!("  {}\n", self.terminal.paint(Tone::Accent, it))).collect();
         format!("\nStored as run {run}. Next:\n{next}").into()
     }

@@ -93,7 +93,8 @@ ORDER BY opened_at, portal, resource_id NULLS FIRST, finding_id",
         "SELECT portal, publisher, dataset, resource_id, cause, failing_since, last_ok, url
 FROM resources
 WHERE failing_since <= $1
-    AND cause NOT IN ('robots', 'private_address', 'unsupported_scheme', 'too_large', 'too_deep', 'no_such_rows', 'crashed')
+    AND cause NOT IN ('robots', 'private_address', 'unsupported_scheme', 'too_large', 'too_deep', 'no_such_rows',
+        'unreadable', 'crashed')
 ORDER BY failing_since, portal, resource_id",
     )
     .taking(Takes::DaysAgo(30)),

@@ -77,8 +77,9 @@ fn every_cause_lands_in_checks_with_its_verdict() {
     assert_eq!(Vec::from_iter(found.symmetric_difference(&expected)), [""; 0]);
     assert_eq!(rows(&desk, DB, "SELECT count(*) FROM documents"), ["0"]);
 
-    // Each of these has a test of its own, in this folder.
-    let elsewhere = [Cause::Timeout, Cause::HostDown, Cause::PrivateAddress, Cause::NoSuchRows, Cause::Crashed];
+    // Each of these has a test of its own.
+    let elsewhere =
+        [Cause::Timeout, Cause::HostDown, Cause::PrivateAddress, Cause::NoSuchRows, Cause::Unreadable, Cause::Crashed];
     for cause in Cause::VARIANTS.iter().filter(|cause| !elsewhere.contains(cause)) {
         assert!(expected.iter().any(|row| row.starts_with(&format!("{cause},"))), "no resource is {cause}");
     }

@@ -1,0 +1,128 @@
+//! The key in an address that the user typed is sent to its server, and goes nowhere else.
+
+use std::fs;
+
+use jhound_testkit::{Portal, Postgres, Reply, Server};
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, Ran};
+
+const KEY: &str = "hunter2hunter";
+
+/// It answers only to a key, and quotes the request as real services do.
+fn server() -> Server {
+    let server = Server::start();
+    server.serve_with("/stops.json", |request| match request.parameter("api_key") {
+        Some(key) => Reply::json(json!([{"name": "Elm", "key_length": key.len()}]).to_string()),
+        None => Reply::status(403),
+    });
+    server.serve_with("/paged.json", |request| {
+        let next = format!("https://a.example{}&page=2", request.target);
+        Reply::json(json!({"next": next, "api_key": KEY, "rows": [{"n": 1}, {"n": 2}]}).to_string())
+    });
+    server.serve("/refused.json", Reply::json(json!({"error": format!("the key {KEY} has expired")}).to_string()));
+    server.serve("/text.json", Reply::json(format!("[1, no key like {KEY}]")));
+    server.serve("/moved.json", Reply::redirect(server.url(&format!("/gone.json?api_key={KEY}"))));
+    server
+}
+
+fn keyed(server: &Server, name: &str) -> String {
+    server.url(&format!("/{name}.json?f=json&api_key={KEY}"))
+}
+
+fn ask(desk: &Desk, db: &str, sql: &str) -> Vec<Value> {
+    Ran::of(desk.command(&format!("sql --format json --db {db}")).arg(sql)).ends_with(0).json()
+}
+
+#[track_caller]
+fn assert_no_file_has_the_key(desk: &Desk) {
+    for file in walkdir::WalkDir::new(desk.path("")).into_iter().flatten().filter(|it| it.path().is_file()) {
+        let content = fs::read(file.path()).unwrap();
+        let name = file.path().display().to_string();
+        assert!(!String::from_utf8_lossy(&content).contains(KEY) && !name.contains(KEY), "{name}");
+    }
+}
+
+#[test]
+fn no_command_prints_or_stores_the_key() {
+    let desk = Desk::new();
+    let server = server();
+    desk.write("spec", r#"[{"operation": "remove", "spec": {"next": "", "api_key": "", "error": ""}}]"#);
+    let sound = ["stops", "paged", "refused", "text", "moved", "gone"].map(|name| keyed(&server, name));
+    let unsound = [sound[0].replace("http://", "ftp://"), sound[0].replace("http://", "")];
+    for url in sound.iter().chain(&unsound) {
+        for command in [
+            "profile URL --all --db jhound.db",
+            "profile URL --format json",
+            "profile URL --format html",
+            "schema URL --as trino",
+            "transform spec URL --explain",
+            "diff URL URL",
+            "diff URL URL URL",
+        ] {
+            let Ran { out, err, .. } = desk.run(&command.replace("URL", url));
+            assert!(!out.contains(KEY) && !err.contains(KEY), "{command} of {url}: {out}{err}");
+        }
+    }
+    for url in &sound[2..] {
+        let err = desk.run(&format!("load {url} --into data.db")).ends_with(1).err;
+        assert!(err.contains("api_key=***") && !err.contains(KEY), "{err}");
+    }
+    for target in ["data.db", "csv/ --format csv", "parquet/ --format parquet"] {
+        assert!(!desk.ok(&format!("load {} --into {target}", sound[0])).contains(KEY));
+    }
+    desk.ok("report");
+    assert_no_file_has_the_key(&desk);
+    assert_eq!(ask(&desk, "data.db", "SELECT key_length FROM stops"), [json!({"key_length": KEY.len()})]);
+}
+
+#[test]
+fn addresses_that_differ_only_in_a_key_stay_two_sources() {
+    let desk = Desk::new();
+    let server = server();
+    let first = keyed(&server, "stops");
+    let second = format!("{first}2");
+    for _ in 0..2 {
+        desk.ok(&format!("load {first} {second} --into data.db"));
+        desk.ok(&format!("profile {first} {second} --db jhound.db"));
+    }
+    let sources = ask(&desk, "data.db", "SELECT _source AS url FROM stops ORDER BY 1");
+    assert_eq!(sources, ask(&desk, "jhound.db", "SELECT url FROM resources ORDER BY 1"));
+    assert!(sources.len() == 2 && sources[0] != sources[1], "{sources:?}");
+    assert!(sources[0]["url"].as_str().unwrap().starts_with(&server.url("/stops.json?f=json&api_key=***#")));
+    desk.run(&format!("load {first}3 --into data.db")).ends_with(3);
+}
+
+#[test]
+fn a_resource_that_was_stored_with_the_key_loses_the_key_and_keeps_its_history() {
+    let server = server();
+    let url = keyed(&server, "stops");
+    let desk = Desk::new();
+    let sqlite = desk.path("jhound.db").display().to_string();
+    for db in [sqlite].into_iter().chain(Postgres::shared().map(Postgres::database)) {
+        // The first release took the whole address for the name of a document.
+        let run = jhound_pipeline::LocalRun::begin(&db.parse().unwrap(), None, &Default::default()).unwrap();
+        run.profile(&Default::default(), jhound_analyzer::Input::bytes(&url, r#"[{"name": "Elm"}]"#));
+        run.finish().unwrap();
+
+        desk.ok(&format!("profile {url} --db {db}"));
+        let checks = ask(&desk, &db, "SELECT resource_id, name, url, resource_key FROM checks");
+        assert!(checks.len() == 2 && checks[0] == checks[1] && !checks[0].to_string().contains(KEY), "{checks:?}");
+        assert_eq!(ask(&desk, &db, "SELECT change FROM changes"), [json!({"change": "field_added"})]);
+    }
+}
+
+#[test]
+fn a_key_in_the_address_of_a_portal_or_a_dataset_is_not_kept() {
+    let desk = Desk::new();
+    let portal = Portal::start();
+    portal.add("trees", Reply::json("[1]"));
+    let root = portal.root();
+    let nowhere = Server::start();
+    for (arguments, status) in [(format!("{root}/dataset?token={KEY}"), 0), (nowhere.url(&format!("/?token={KEY}")), 3)]
+    {
+        let Ran { out, err, .. } = desk.run(&format!("crawl --rate 0 {arguments}")).ends_with(status);
+        assert!(!out.contains(KEY) && !err.contains(KEY), "{out}{err}");
+    }
+    assert_no_file_has_the_key(&desk);
+}
