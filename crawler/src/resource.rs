@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Resource {
-    /// Unique in its portal's listing, and the same from run to run.
+    /// The portal's id for it. Harvesters copy ids, so a crawl makes it unique before it is stored.
     pub id: String,
     /// What the publisher calls it.
     pub name: Option<String>,
@@ -20,6 +20,8 @@ pub struct Resource {
     pub guessed: bool,
     /// The short name of its dataset, as in the dataset's address.
     pub dataset: String,
+    /// The id of its dataset, which outlives a change of name.
+    pub dataset_id: Option<String>,
     /// The title of its dataset.
     pub dataset_title: Option<String>,
     /// The dataset's page.

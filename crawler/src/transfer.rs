@@ -41,11 +41,6 @@ pub struct Validators {
     pub etag: Option<String>,
     /// `Last-Modified`.
     pub last_modified: Option<String>,
-}
-
-impl Validators {
-    /// Whether there is nothing to make a request conditional on.
-    pub fn is_empty(&self) -> bool {
-        self.etag.is_none() && self.last_modified.is_none()
-    }
+    /// Stands for the address that gave them, where the redirects ended. They say nothing of any other address.
+    pub source: Option<String>,
 }

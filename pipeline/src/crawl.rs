@@ -1,6 +1,9 @@
 //! One run over one portal.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use jhound_crawler::{Access, Address, Client, Coverage, Portal, Resource, Token};
 use jhound_store::{NewRun, Progress, Run, RunId, RunKind, Store};
@@ -9,8 +12,9 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     Error, Event, Observer, Result, Settings,
-    check::{Checker, Work},
+    check::{Checker, Keeper, Work},
     distributed::{Leader, lead},
+    identity::{Identities, Seen},
     settings::Stored,
 };
 
@@ -59,6 +63,7 @@ impl Crawl {
         if self.mode != Mode::Local && store.postgres().is_none() {
             return Err(Error::NeedsPostgres);
         }
+        let began = SystemTime::now();
         let Some(begun) = self.stop.run_until_cancelled(self.begin(store)).await else {
             return Ok(Ending::Interrupted);
         };
@@ -73,6 +78,9 @@ impl Crawl {
         }
         let id = run.id;
         let finished = self.stop.run_until_cancelled(store.finish_run(run)).await.transpose()?;
+        if let Some(folder) = &self.settings.keep {
+            Keeper::new(folder.clone()).remove_replaced(store, id, began).await?;
+        }
         Ok(finished.map_or(Ending::Interrupted, |()| Ending::Finished(id)))
     }
 
@@ -82,7 +90,9 @@ impl Crawl {
         mut page: impl FnMut(&str, &[Resource]) -> Result<(), E>,
     ) -> Result<(), E> {
         let portal = self.find().await?;
-        self.list(&portal, async |resources: &[Resource]| page(portal.root(), resources)).await.map(drop)
+        self.list(&portal, Identities::default(), async |resources: &[Resource]| page(portal.root(), resources))
+            .await
+            .map(drop)
     }
 
     fn access(&self) -> Access {
@@ -132,7 +142,8 @@ impl Crawl {
         }
         if !run.listed {
             let add = async |page: &[Resource]| Ok::<_, Error>(store.add_resources(&run, page).await.map(drop)?);
-            let coverage = self.list(&portal, add).await?;
+            let identities = Identities::new(store.holders(&run).await?);
+            let coverage = self.list(&portal, identities, add).await?;
             let lost_private = wanted.sees_private && !coverage.sees_private;
             let shortfall = coverage.shortfall.or(lost_private.then(|| "private datasets could not be listed".into()));
             let note = shortfall.as_ref().or(coverage.token_fault.as_ref());
@@ -144,6 +155,7 @@ impl Crawl {
     async fn list<E: From<Error>>(
         &self,
         portal: &Portal,
+        mut identities: Identities,
         mut take: impl AsyncFnMut(&[Resource]) -> Result<(), E>,
     ) -> Result<Coverage, E> {
         let (mut listing, mut resources) = (portal.list(&self.settings.selection), 0);
@@ -152,6 +164,7 @@ impl Crawl {
             resources += page.len() as u64;
             let &Coverage { datasets, expected, .. } = listing.coverage();
             (self.observer)(Event::Listed { datasets, expected, resources });
+            let page = identities.assign(page);
             // One page is stored while the next is on its way.
             let taken;
             (taken, next) =
@@ -162,6 +175,12 @@ impl Crawl {
             self.notice(format!("no JSON resource of {} is among those chosen", portal.root()));
         }
         let coverage = listing.coverage().clone();
+        let seen = match coverage.shortfall.is_some() || self.settings.selection.is_narrowed() {
+            true => Seen::Part,
+            false if coverage.sees_private => Seen::All,
+            false => Seen::AllPublic,
+        };
+        take(&identities.finish(seen)).await?;
         let shortfall = coverage.shortfall.iter().map(|reason| format!("the listing is incomplete: {reason}"));
         let unmet = coverage.unmet_publishers.iter().filter(|_| self.settings.selection.whole_publishers().is_some());
         let unmet =

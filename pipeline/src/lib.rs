@@ -10,6 +10,7 @@ mod distributed;
 mod error;
 mod event;
 mod fetch;
+mod identity;
 mod local;
 mod scrub;
 mod settings;

@@ -147,7 +147,8 @@ impl ChooseFlags {
         if query.is_some() && !dataset.is_empty() {
             return Err(usage("--query and --dataset are two ways to choose datasets; give one"));
         }
-        Ok(Selection { query, publishers: publisher, datasets: dataset, limit: limit.map(NonZeroUsize::get) })
+        let datasets = dataset.iter().map(|typed| Selection::dataset_name(typed)).collect();
+        Ok(Selection { query, publishers: publisher, datasets, limit: limit.map(NonZeroUsize::get) })
     }
 }
 

@@ -14,6 +14,7 @@ mod finish;
 mod history;
 mod ids;
 mod judge;
+mod kept;
 mod listing;
 mod local;
 mod location;
@@ -43,7 +44,8 @@ pub use crate::{
     history::{Activity, ResourceChange, RunRecord},
     ids::{DocumentId, ResourceKey, RunId},
     judge::{Category, State},
-    listing::{Pending, Previous, Progress},
+    kept::KeptFile,
+    listing::{Holder, Pending, Previous, Progress},
     location::{BadLocation, Location},
     outcome::{Content, Outcome, fault_of},
     record::StoredPart,

@@ -16,13 +16,13 @@ const ENTRIES: (&str, &str, &str) = (
     "entry_rows",
     "entry_key",
     "fingerprint, portal, resource_id, name, url, fallback_url, host, declared_format, guessed, dataset, \
-     dataset_title, dataset_url, publisher, contact, private",
+     dataset_title, dataset_url, publisher, contact, private, dataset_id",
 );
 
 /// Validators are offered only for the address that gave them, and only while its content is still stored.
 const PENDING: &str = "
     SELECT l.resource_key, l.tries, e.resource_id, e.url, e.fallback_url, e.private, e.dataset, e.name,
-        v.etag, v.last_modified, v.content_type, v.download_bytes, v.hash, p.content
+        v.etag, v.last_modified, v.source, v.content_type, v.download_bytes, v.hash, p.content
     FROM listed_rows l
     JOIN entry_rows e ON e.entry_key = l.entry_key
     LEFT JOIN validator_rows v ON v.resource_key = l.resource_key
@@ -69,13 +69,25 @@ pub struct Previous {
 impl Previous {
     /// Gives the transfer of a 304 the facts that such an answer leaves out.
     pub fn fill(&self, transfer: &mut Transfer) {
-        let (now, then) = (&mut transfer.validators, &self.validators);
-        now.etag = now.etag.take().or_else(|| then.etag.clone());
-        now.last_modified = now.last_modified.take().or_else(|| then.last_modified.clone());
         transfer.content_type.clone_from(&self.content_type);
         transfer.bytes = self.bytes;
         transfer.hash = Some(self.content.hash.clone());
     }
+}
+
+/// A resource id that a portal has used, and where it was last seen.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+pub struct Holder {
+    /// The id as it is stored.
+    pub resource_id: String,
+    /// As [`Resource::dataset`].
+    pub dataset: String,
+    /// As [`Resource::dataset_id`]. The first release did not store it.
+    pub dataset_id: Option<String>,
+    /// As [`Resource::url`].
+    pub url: String,
+    /// As [`Resource::private`].
+    pub private: bool,
 }
 
 /// How far a run that has not ended has come, over all its workers.
@@ -103,6 +115,7 @@ struct PendingRow {
     name: Option<String>,
     etag: Option<String>,
     last_modified: Option<String>,
+    source: Option<String>,
     content_type: Option<String>,
     download_bytes: Option<u64>,
     hash: Option<String>,
@@ -111,9 +124,10 @@ struct PendingRow {
 
 impl From<PendingRow> for Pending {
     fn from(row: PendingRow) -> Self {
-        let PendingRow { url, fallback_url, private, dataset, name, etag, last_modified, content_type, .. } = row;
+        let PendingRow { url, fallback_url, private, dataset, name, etag, last_modified, source, content_type, .. } =
+            row;
         let previous = row.hash.zip(row.content).map(|(hash, fingerprint)| {
-            let (validators, content) = (Validators { etag, last_modified }, ContentKey { hash, fingerprint });
+            let (validators, content) = (Validators { etag, last_modified, source }, ContentKey { hash, fingerprint });
             Box::new(Previous { validators, content, content_type, bytes: row.download_bytes })
         });
         let (key, id, tries) = (row.resource_key, row.resource_id, row.tries);
@@ -132,6 +146,17 @@ impl Store {
             tx.commit().await.map(|()| keys)
         })
         .await
+    }
+
+    /// Every resource that the run's portal has had. Those that it still lists come first, the oldest foremost.
+    pub async fn holders(&self, run: &crate::Run) -> Result<Vec<Holder>> {
+        let sql = "SELECT e.resource_id, e.dataset, e.dataset_id, e.url, e.private
+                   FROM (SELECT resource_key, entry_key, listed FROM state_rows WHERE portal = $1
+                         UNION ALL SELECT resource_key, entry_key, TRUE FROM listed_rows l WHERE run_id = $2
+                             AND NOT EXISTS (SELECT 1 FROM state_rows s WHERE s.resource_key = l.resource_key)) AS h
+                   JOIN entry_rows e ON e.entry_key = h.entry_key
+                   ORDER BY h.listed DESC, h.resource_key";
+        self.all(sql, &params![&run.portal, run.id]).await
     }
 
     /// The next `limit` resources with no outcome, by key. The default key starts at the beginning.
@@ -211,7 +236,7 @@ pub(crate) async fn private_copies(tx: &mut Session, entries: Vec<i64>) -> Resul
     Ok(tx.all(sql, &entries).await?.into_iter().collect())
 }
 
-fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) -> [Param<'a>; 15] {
+fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) -> [Param<'a>; 16] {
     params![
         fingerprint,
         portal,
@@ -229,5 +254,6 @@ fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) 
         &resource.publisher,
         &resource.contact,
         resource.private,
+        &resource.dataset_id,
     ]
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
-    ContentKey, DocumentId, Outcome, ResourceKey, Result, RunId, Store,
+    ContentKey, DocumentId, Outcome, ResourceKey, Result, RunId, RunKind, Store,
     db::{Param, Session, params},
     documents,
     ids::to_json,
@@ -25,12 +25,11 @@ const UPDATE_STATES: &str = "ON CONFLICT (resource_key) DO UPDATE SET
     failing_since = CASE WHEN excluded.failing_since IS NOT NULL
         THEN coalesce(state_rows.failing_since, excluded.failing_since) END";
 
-const VALIDATORS: &str =
-    "validator_rows (resource_key, entry_key, etag, last_modified, content_type, download_bytes, hash, content)";
+const VALIDATORS: &str = "validator_rows (resource_key, entry_key, etag, last_modified, source, content_type, download_bytes, hash, content)";
 const UPDATE_VALIDATORS: &str = "ON CONFLICT (resource_key) DO UPDATE SET
     entry_key = excluded.entry_key, etag = excluded.etag, last_modified = excluded.last_modified,
     content_type = excluded.content_type, download_bytes = excluded.download_bytes, hash = excluded.hash,
-    content = excluded.content";
+    content = excluded.content, source = excluded.source";
 
 /// A document of some stored content, or the fault in its place.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -128,13 +127,15 @@ async fn store_checks(
     if claimed.is_empty() {
         return Ok(());
     }
-    let portal: String = tx.one("SELECT portal FROM run_rows WHERE run_id = $1", &params![run]).await?;
+    let (portal, kind): (String, RunKind) =
+        tx.one("SELECT portal, kind FROM run_rows WHERE run_id = $1", &params![run]).await?;
     // What only the token opens is private, whatever the catalogue says.
     let opened = |(key, _): &&(ResourceKey, i64)| offered[key].0.transfer.signed && offered[key].0.content.is_ok();
     let private = listing::private_copies(tx, claimed.iter().filter(opened).map(|&(_, entry)| entry).collect()).await?;
 
     let now = Timestamp::now();
     let (mut checks, mut states, mut validators) = (Vec::new(), Vec::new(), Vec::new());
+    let mut kept = Vec::new();
     for (key, entry) in claimed {
         let ((outcome, parts), entry) = (&offered[&key], *private.get(&entry).unwrap_or(&entry));
         let Transfer { status, redirects, content_type, bytes, elapsed, .. } = &outcome.transfer;
@@ -161,6 +162,10 @@ async fn store_checks(
         }
         let is_ok = parts.iter().all(|part| part.cause.is_none());
         states.push(params![key, &portal, run, entry, true, (!is_ok).then_some(now), is_ok.then_some(now)]);
+        // The files of other runs are the user's own.
+        if let (RunKind::Crawl, Some(file)) = (kind, &outcome.file) {
+            kept.push(params![key, file]);
+        }
         if let Ok(content) = &outcome.content {
             let (given, ContentKey { hash, fingerprint }) = (&outcome.transfer.validators, &content.key);
             validators.push(params![
@@ -168,6 +173,7 @@ async fn store_checks(
                 entry,
                 &given.etag,
                 &given.last_modified,
+                &given.source,
                 content_type,
                 *bytes,
                 hash,
@@ -176,6 +182,7 @@ async fn store_checks(
         }
     }
     tx.insert(CHECKS, &checks, "").await?;
+    tx.insert("kept_rows (resource_key, file)", &kept, "ON CONFLICT DO NOTHING").await?;
     tx.insert(STATES, &states, UPDATE_STATES).await?;
     tx.insert(VALIDATORS, &validators, UPDATE_VALIDATORS).await
 }

@@ -38,6 +38,8 @@ pub struct Quirks {
     pub search_down: bool,
     /// No search at all, and `package_show` wraps its result in an array.
     pub dkan: bool,
+    /// Datasets that are marked private are shown to anyone, as on DKAN.
+    pub private_means_published: bool,
     /// Search ignores a range of ids.
     pub ignores_ranges: bool,
     /// Search ignores `start`.
@@ -134,7 +136,7 @@ impl Catalogue {
         let found: Vec<_> =
             (self.by_id.range::<str, _>((after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded)))
                 .map(|(_, dataset)| dataset)
-                .filter(|dataset| private || dataset["private"] != true)
+                .filter(|dataset| private || self.is_public(dataset))
                 .filter(|dataset| words.is_empty() || dataset["title"].to_string().contains(&words))
                 .filter(|dataset| {
                     organizations.is_none_or(|names| names.contains(&dataset["organization"]["name"].to_string()))
@@ -152,7 +154,7 @@ impl Catalogue {
 
     fn list(&mut self, request: &Request) -> Reply {
         let offset = request.parameter("offset").and_then(|text| text.parse().ok()).unwrap_or(0);
-        let public = self.by_id.values().filter(|dataset| dataset["private"] != true);
+        let public = self.by_id.values().filter(|dataset| self.is_public(dataset));
         success(public.skip(offset).map(|dataset| dataset["name"].clone()).collect())
     }
 
@@ -160,7 +162,7 @@ impl Catalogue {
         let id = request.parameter("id").unwrap_or_default();
         match self.by_id.values().find(|dataset| dataset["id"] == id || dataset["name"] == id) {
             None => failure(404, "Not Found Error"),
-            Some(dataset) if dataset["private"] == true && !self.is_signed(request) => {
+            Some(dataset) if !self.is_public(dataset) && !self.is_signed(request) => {
                 failure(403, "Authorization Error")
             }
             Some(dataset) if self.quirks.dkan => success(json!([dataset])),
@@ -170,6 +172,10 @@ impl Catalogue {
 
     fn memberships(&mut self, request: &Request) -> Reply {
         success(if self.is_signed(request) { json!([{"name": "city"}]) } else { json!([]) })
+    }
+
+    fn is_public(&self, dataset: &Value) -> bool {
+        dataset["private"] != true || self.quirks.private_means_published
     }
 
     fn is_signed(&self, request: &Request) -> bool {

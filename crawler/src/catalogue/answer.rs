@@ -99,7 +99,12 @@ impl ActionResult for Dataset {
 
     /// DKAN wraps it in an array.
     fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
-        Ok(lenient::items(reader, Self::read_any)?.into_iter().find(|dataset| !dataset.id.is_empty()))
+        let is_wrapped = reader.peek()? == struson::reader::ValueType::Array;
+        let mut found = lenient::items(reader, Self::read_any)?.into_iter().find(|dataset| !dataset.id.is_empty());
+        if let Some(dataset) = &mut found {
+            dataset.from_dkan |= is_wrapped;
+        }
+        Ok(found)
     }
 }
 

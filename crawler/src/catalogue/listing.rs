@@ -31,7 +31,8 @@ pub struct Listing<'a> {
     filter: String,
     /// The ids and the names of the datasets so far.
     seen: HashSet<String>,
-    resource_ids: HashSet<String>,
+    /// How many resources it has given.
+    resources: usize,
     coverage: Coverage,
 }
 
@@ -96,16 +97,16 @@ impl Portal {
             rows: selection.limit.map_or(ROWS, |limit| limit.saturating_mul(4).clamp(50, ROWS)),
             filter: String::new(),
             seen: HashSet::new(),
-            resource_ids: HashSet::new(),
+            resources: 0,
             coverage,
         }
     }
 }
 
 impl Listing<'_> {
-    /// The resources of some more datasets, which may be none; `None` at the end. No resource comes twice.
+    /// The resources of some more datasets, which may be none; `None` at the end. No dataset comes twice.
     pub async fn next_page(&mut self) -> Result<Option<Vec<Resource>>, Error> {
-        let room = self.selection.limit.map_or(usize::MAX, |limit| limit - self.resource_ids.len());
+        let room = self.selection.limit.map_or(usize::MAX, |limit| limit - self.resources);
         let datasets = match std::mem::replace(&mut self.way, Way::Done) {
             _ if room == 0 => return Ok(None),
             Way::Done => return self.end(),
@@ -114,7 +115,8 @@ impl Listing<'_> {
             Way::Show { names, failures_in_a_row } => self.show(names, failures_in_a_row).await?,
         };
         let mut resources = Vec::new();
-        for dataset in datasets {
+        let has_credentials = self.portal.client.has_credentials_for(self.portal.root());
+        for mut dataset in datasets {
             if !self.seen.insert(dataset.id.clone()) {
                 continue;
             }
@@ -122,11 +124,12 @@ impl Listing<'_> {
             self.coverage.datasets += 1;
             self.coverage.unmet_publishers.retain(|publisher| !is_of(&dataset, publisher));
             if self.selection.takes(&dataset) {
-                for resource in dataset.into_resources(&self.portal.root).take(room - resources.len()) {
-                    resources.push(self.with_unique_id(resource));
-                }
+                // What is listed to anyone is public, whatever it says of itself.
+                dataset.private &= has_credentials;
+                resources.extend(dataset.into_resources(&self.portal.root).take(room - resources.len()));
             }
         }
+        self.resources += resources.len();
         Ok(Some(resources))
     }
 
@@ -144,19 +147,6 @@ impl Listing<'_> {
 
     fn error(&self, reason: String) -> Error {
         Error::Listing { portal: self.portal.root().into(), reason }
-    }
-
-    /// Harvesters copy resources with their ids, and an id must name one resource.
-    fn with_unique_id(&mut self, mut resource: Resource) -> Resource {
-        let listed = resource.id.clone();
-        let mut copy = 0;
-        while !self.resource_ids.insert(resource.id.clone()) {
-            copy += 1;
-            // The second copy in one dataset skips ahead, or many copies would take quadratic time.
-            let number = if copy == 1 { String::new() } else { format!("#{}", self.resource_ids.len() + copy) };
-            resource.id = format!("{listed}@{}{number}", resource.dataset);
-        }
-        resource
     }
 
     async fn start(&mut self) -> Result<(), Error> {

@@ -37,12 +37,14 @@ impl Selection {
         self.publishers.is_empty() || self.publishers.iter().any(|wanted| is_of(dataset, wanted))
     }
 
+    /// The name in the address of a dataset's page, whose query may hold a secret. A name or an id stays as it is.
+    pub fn dataset_name(typed: &str) -> String {
+        let rest = typed.split_once("/dataset/").map_or(typed, |(_, rest)| rest);
+        rest.split(['/', '?', '#']).next().unwrap_or_default().to_owned()
+    }
+
     pub(super) fn dataset_names(&self) -> Vec<String> {
-        let name = |typed: &String| {
-            let rest = typed.split_once("/dataset/").map_or(typed.as_str(), |(_, rest)| rest);
-            rest.split(['/', '?', '#']).next().unwrap_or_default().to_owned()
-        };
-        self.datasets.iter().map(name).collect()
+        self.datasets.iter().map(|typed| Self::dataset_name(typed)).collect()
     }
 }
 

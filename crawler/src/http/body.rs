@@ -6,7 +6,7 @@ use flate2::write::MultiGzDecoder;
 use reqwest::{Response, header::CONTENT_ENCODING};
 use tokio::time::{Instant, timeout_at};
 
-use super::{classify::transport_miss, exchange::text_of};
+use super::{classify::transport_miss, headers::text_of};
 use crate::{Cause, Fault, error::Miss};
 
 /// Bytes a second. Without it a server could hold a connection for ever by sending a byte now and then.

@@ -2,9 +2,13 @@
 
 use std::{error::Error as StdError, io, iter, time::Duration};
 
-use reqwest::{Response, StatusCode, header::RETRY_AFTER};
+use reqwest::{
+    Response, StatusCode,
+    header::{CONTENT_RANGE, DATE, RETRY_AFTER},
+};
 use url::Url;
 
+use super::headers::{date_of, text_of};
 use crate::{
     Cause, Fault, address,
     error::{Miss, is_out_of_handles},
@@ -26,6 +30,18 @@ pub(crate) fn status_fault(status: StatusCode) -> Option<Fault> {
     };
     let reason = status.canonical_reason().unwrap_or_default();
     Some(Fault::new(cause, format!("HTTP {} {reason}", status.as_u16()).trim_end()))
+}
+
+/// The fault of a 206 that does not say that it holds the whole file. No range was asked for.
+pub(super) fn partial_fault(response: &Response) -> Option<Fault> {
+    let is_whole = || {
+        let range = text_of(response, CONTENT_RANGE)?;
+        let (last, size) = range.trim().strip_prefix("bytes 0-")?.split_once('/')?;
+        Some(last.parse::<u64>().ok()?.checked_add(1)? == size.parse::<u64>().ok()?)
+    };
+    let is_partial = response.status() == StatusCode::PARTIAL_CONTENT && is_whole() != Some(true);
+    is_partial
+        .then(|| Fault::new(Cause::Truncated, "HTTP 206 Partial Content: the server sent only a part of the file"))
 }
 
 pub(super) fn transport_miss(error: &reqwest::Error, url: &Url) -> Miss {
@@ -78,10 +94,8 @@ pub(super) fn may_pass(cause: Cause) -> bool {
 
 /// How long a host asks to be left alone. A date is read by the server's own clock where it shows one.
 pub(super) fn retry_after(response: &Response) -> Option<Duration> {
-    let text = |name| Some(response.headers().get(name)?.to_str().ok()?.trim());
-    let date = |name| httpdate::parse_http_date(text(name)?).ok();
-    text(RETRY_AFTER)?.parse().ok().map(Duration::from_secs).or_else(|| {
-        let now = date(reqwest::header::DATE).unwrap_or_else(std::time::SystemTime::now);
-        Some(date(RETRY_AFTER)?.duration_since(now).unwrap_or_default())
+    text_of(response, RETRY_AFTER)?.trim().parse().ok().map(Duration::from_secs).or_else(|| {
+        let now = date_of(response, DATE).unwrap_or_else(std::time::SystemTime::now);
+        Some(date_of(response, RETRY_AFTER)?.duration_since(now).unwrap_or_default())
     })
 }

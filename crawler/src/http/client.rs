@@ -113,6 +113,11 @@ impl Client {
         self.token().zip(url.parse().ok()).is_some_and(|(token, url)| token.header_for(&url).is_some())
     }
 
+    /// Whether this address may be sent the token, or the password that was typed with the portal's address.
+    pub fn has_credentials_for(&self, url: &str) -> bool {
+        self.signs(url) || url.parse().is_ok_and(|url| self.home().login_for(&url).is_some())
+    }
+
     /// A server's words, without the token if it quoted that.
     pub fn scrub(&self, text: &str) -> String {
         self.token().map_or_else(|| text.to_owned(), |token| token.scrub(text))

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
-use reqwest::{StatusCode, header};
+use reqwest::StatusCode;
 use tokio::{
     sync::OwnedSemaphorePermit,
     time::{Instant, sleep},
@@ -12,9 +12,10 @@ use url::Url;
 
 use super::{
     body,
-    classify::{may_pass, status_fault},
+    classify::{may_pass, partial_fault, status_fault},
     client::{Client, Turn},
-    exchange::{Exchange, Purpose, text_of},
+    conditional::{conditions, confirms, validators_of},
+    exchange::{Exchange, Purpose},
     spool::{Spool, Spooler},
 };
 use crate::{Cause, Error, Fault, Transfer, Validators, address, error::Miss};
@@ -103,13 +104,20 @@ impl Client {
 
     async fn try_download(&self, url: &Url, exchange: &mut Exchange) -> Result<Content, Miss> {
         let mut answer = self.open(url.clone(), exchange).await?;
-        let response = &mut answer.response;
-        if response.status() == StatusCode::NOT_MODIFIED && !exchange.known.is_empty() {
-            answer.host.delivered();
-            exchange.transfer.validators = exchange.known.clone();
-            return Ok(Content::Unchanged);
+        let was_conditional = !conditions(&exchange.known, answer.response.url()).is_empty();
+        if was_conditional && answer.response.status() == StatusCode::NOT_MODIFIED {
+            if confirms(&answer.response, &exchange.known) {
+                answer.host.delivered();
+                exchange.transfer.validators = exchange.known.clone();
+                return Ok(Content::Unchanged);
+            }
+            // It holds a connection, which may be the host's only one.
+            drop(answer);
+            exchange.known = Validators::default();
+            answer = self.open(url.clone(), exchange).await?;
         }
-        if let Some(fault) = status_fault(response.status()) {
+        let response = &mut answer.response;
+        if let Some(fault) = status_fault(response.status()).or_else(|| partial_fault(response)) {
             return Err(fault.into());
         }
         let settings = self.settings();
@@ -126,10 +134,7 @@ impl Client {
         let (spool, bytes, hash) = spooler.finish()?;
         let transfer = &mut exchange.transfer;
         (transfer.bytes, transfer.hash) = (Some(bytes), Some(hash));
-        transfer.validators = Validators {
-            etag: text_of(response, header::ETAG),
-            last_modified: text_of(response, header::LAST_MODIFIED),
-        };
+        transfer.validators = validators_of(response);
         Ok(Content::Body(Body { spool, _turn: answer.turn }))
     }
 

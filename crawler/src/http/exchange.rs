@@ -2,10 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use reqwest::{
-    RequestBuilder, Response, StatusCode,
-    header::{self, HeaderName},
-};
+use reqwest::{RequestBuilder, Response, StatusCode, header};
 use tokio::{
     sync::OwnedSemaphorePermit,
     time::{Instant, timeout},
@@ -15,6 +12,8 @@ use url::Url;
 use super::{
     classify::{retry_after, status_fault, transport_miss},
     client::{Client, Turn},
+    conditional::conditions,
+    headers::text_of,
     host::Host,
 };
 use crate::{Cause, Fault, Redirect, Transfer, Validators, address, error::Miss};
@@ -100,21 +99,11 @@ impl Client {
             request = request.basic_auth(user, Some(password));
         }
 
-        // Apache adds `-gzip` to the tag of what it compresses, and then fails to know that tag.
-        let tags = known.etag.as_ref().map(|tag| match tag.strip_suffix("-gzip\"") {
-            Some(stem) => format!("{tag}, {stem}\""),
-            None => tag.clone(),
-        });
         let origin = url.origin().ascii_serialization();
         let own = cookies.iter().filter(|((from, _), _)| *from == origin);
         let cookies = own.map(|((_, name), value)| format!("{name}={value}")).reduce(|all, one| all + "; " + &one);
-        let optional = [
-            (header::IF_NONE_MATCH, tags),
-            (header::IF_MODIFIED_SINCE, known.last_modified.clone()),
-            (header::COOKIE, cookies),
-        ];
-        for (name, value) in optional {
-            if let Some(value) = value.and_then(|value| header::HeaderValue::try_from(value).ok()) {
+        for (name, value) in conditions(known, url).into_iter().chain(cookies.map(|all| (header::COOKIE, all))) {
+            if let Ok(value) = header::HeaderValue::try_from(value) {
                 request = request.header(name, value);
             }
         }
@@ -164,11 +153,6 @@ impl Exchange {
             host.failed(fault);
         }
     }
-}
-
-/// A header as text. Servers put raw UTF-8 in `Location`, and browsers follow it.
-pub(super) fn text_of(response: &Response, name: HeaderName) -> Option<String> {
-    Some(String::from_utf8_lossy(response.headers().get(name)?.as_bytes()).into_owned())
 }
 
 fn remember_cookies(cookies: &mut Cookies, response: &Response) {

@@ -3,9 +3,11 @@
 mod body;
 mod classify;
 mod client;
+mod conditional;
 mod download;
 mod exchange;
 mod guard;
+mod headers;
 mod host;
 mod pace;
 mod robots;

@@ -123,13 +123,14 @@ async fn odd_datasets_do_not_cost_the_page() {
         url: "https://x.example/a".into(),
         declared_format: Some("JSON".into()),
         dataset: "a".into(),
+        dataset_id: Some("a".into()),
         dataset_title: Some("Trees".into()),
         dataset_url: Some(server.url("/dataset/a")),
         contact: Some("a@example.org".into()),
         ..Resource::default()
     };
     assert_eq!(*first, expected);
-    assert_eq!((&*second.id, &*second.url), ("same@a", ""));
+    assert_eq!((&*second.id, &*second.url), ("same", ""));
     assert!(guessed.guessed && guessed.id.starts_with("a/"));
     assert_eq!((dkan.publisher.as_deref(), dkan.private), (Some("Roads"), false));
 }

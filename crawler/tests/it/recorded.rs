@@ -44,13 +44,8 @@ async fn every_recorded_page_is_understood() {
             .filter(|resource| resource["format"].to_string().to_lowercase().contains("json"))
             .map(|resource| (resource["id"].as_str().unwrap(), resource["url"].as_str().unwrap().trim()))
             .collect();
-        // An id that a portal lists twice gets its dataset's name after an `@`.
         let declared = resources.iter().filter(|resource| !resource.guessed);
-        assert_eq!(
-            declared.map(|resource| (resource.id.split('@').next().unwrap(), &*resource.url)).collect::<Vec<_>>(),
-            expected,
-            "{name}"
-        );
+        assert_eq!(declared.map(|resource| (&*resource.id, &*resource.url)).collect::<Vec<_>>(), expected, "{name}");
         assert_eq!(coverage.datasets, datasets.len() as u64, "{name}");
         assert!(
             resources.iter().all(|resource| resource.dataset_title.is_some() && resource.publisher.is_some()),

@@ -111,6 +111,7 @@ impl Checker {
         let (transfer, found) = fetch(client, job, self.known(job).await?, place).await?;
         match found {
             Err(fault) if fault.cause == Cause::Pending => return Ok(Some(NotReady(transfer, fault))),
+            Err(fault) if fault.cause == Cause::Forbidden && job.leader_may_open => {}
             Err(fault) => self.fail(job, transfer, fault).await?,
             Ok(Found::Unchanged(Known { previous, file })) => {
                 let worth = self.stored_worth(&previous.content).await?.unwrap_or(Worth::Nothing);

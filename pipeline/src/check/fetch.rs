@@ -30,11 +30,13 @@ pub(super) async fn fetch<'a>(
     let mut signed = job.private;
     let mut fetched = client.download(Download { url: &job.url, signed, known: validators(), place }).await?;
 
-    if !signed && cause(&fetched) == Some(Cause::Forbidden) && client.signs(&job.url) {
+    let is_refused = cause(&fetched) == Some(Cause::Forbidden);
+    if !signed && is_refused && client.signs(&job.url) {
         signed = true;
         fetched = client.download(Download { url: &job.url, signed, ..Download::default() }).await?;
     } else if let Some(url) = &job.fallback_url
         && cause(&fetched).is_some_and(may_be_stale)
+        && !(is_refused && job.leader_may_open)
     {
         let other = client.download(Download { url, signed, known: validators(), place: None }).await?;
         if other.content.is_ok() {

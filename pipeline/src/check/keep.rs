@@ -1,12 +1,15 @@
 //! Keeping usable downloads as `DATASET/NAME-HASH.json`, under names that no publisher can turn against the user.
 
 use std::{
+    collections::HashSet,
     fs::{self, File},
     io,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use jhound_crawler::Spool;
+use jhound_store::{KeptFile, RunId, Store};
 use tokio::task::spawn_blocking;
 
 use super::{Job, read::Worth};
@@ -16,8 +19,10 @@ use crate::{Error, Result};
 const PACKINGS: [(&[u8], &str); 4] =
     [(b"\x1f\x8b", ".gz"), (b"\x28\xb5\x2f\xfd", ".zst"), (b"PK\x03\x04", ".zip"), (b"", "")];
 
+const HASH_DIGITS: usize = 10;
+
 #[derive(Clone)]
-pub(super) struct Keeper {
+pub(crate) struct Keeper {
     folder: PathBuf,
 }
 
@@ -25,7 +30,7 @@ pub(super) struct Keeper {
 pub(super) struct Held(Keeper, Spool);
 
 impl Keeper {
-    pub(super) fn new(folder: PathBuf) -> Self {
+    pub(crate) fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
 
@@ -50,6 +55,39 @@ impl Keeper {
         written.map(|path| Some(text(path))).map_err(|source| keeper.error(source))
     }
 
+    /// Removes the files that a run has replaced, since `load` would read them beside the new ones.
+    ///
+    /// The store knows a resource's earlier files, whatever has changed. A file that it does not know, because the
+    /// database is newer than the folder, is recognised by the hash of its address. One that was written since the run
+    /// `began` is another portal's.
+    pub(crate) async fn remove_replaced(&self, store: &Store, run: RunId, began: SystemTime) -> Result<()> {
+        let is_here = |file: &String| Path::new(file).parent().and_then(Path::parent) == Some(&self.folder);
+        let mut replaced = Vec::new();
+        let mut in_use = HashSet::new();
+        let mut addresses = HashSet::new();
+        for KeptFile { file, latest, listed } in store.kept_files(run).await? {
+            addresses.extend(latest.as_deref().and_then(address_hash).map(String::from));
+            if is_here(&file) && latest.is_some_and(|latest| latest != file) {
+                replaced.push(file);
+            } else if listed {
+                in_use.insert(file);
+            }
+        }
+
+        let folder = self.folder.clone();
+        let mut stale = replaced.clone();
+        let remove = move || {
+            let has_twin = |file: &String| address_hash(file).is_some_and(|hash| addresses.contains(hash));
+            let is_old = |file: &String| fs::metadata(file).and_then(|file| file.modified()).is_ok_and(|at| at < began);
+            stale.extend(
+                entries(&folder).flat_map(|dataset| entries(&dataset)).map(text).filter(has_twin).filter(is_old),
+            );
+            stale.iter().filter(|&file| !in_use.contains(file)).try_for_each(|file| remove(file.as_ref()))
+        };
+        spawn_blocking(remove).await?.map_err(|source| self.error(source))?;
+        Ok(store.forget_replaced_files(run, &replaced).await?)
+    }
+
     /// The hash of the address keeps equal names apart.
     fn stem(&self, job: &Job) -> PathBuf {
         let path = job.url.split(['?', '#']).next().unwrap_or_default();
@@ -62,7 +100,7 @@ impl Keeper {
         let name = safe(name);
         let name = name.strip_suffix(&format!("-{extension}")).unwrap_or(&name);
         let address = [&job.url, job.fallback_url.as_deref().unwrap_or_default()].concat();
-        let file = format!("{name}-{}.{extension}", &blake3::hash(address.as_bytes()).to_hex()[..10]);
+        let file = format!("{name}-{}.{extension}", &blake3::hash(address.as_bytes()).to_hex()[..HASH_DIGITS]);
         self.folder.join(safe(&job.dataset)).join(file)
     }
 
@@ -85,6 +123,29 @@ fn write(stem: &Path, mut spool: Spool) -> io::Result<PathBuf> {
         let _ = fs::remove_file(ending(stem, other));
     }
     Ok(path)
+}
+
+/// The hash in a name that [`Keeper`] has made.
+fn address_hash(file: &str) -> Option<&str> {
+    let (hash, extensions) = file.rsplit_once('-')?.1.split_once('.')?;
+    let is_ours = |extension| PACKINGS.iter().any(|(_, packing)| extensions.strip_suffix(packing) == Some(extension));
+    (hash.len() == HASH_DIGITS && ["json", "jsonl", "geojson"].into_iter().any(is_ours)).then_some(hash)
+}
+
+/// What is in a folder. Anything else holds nothing.
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// Removes a file if it is there, and its dataset's folder if that leaves it empty.
+fn remove(file: &Path) -> io::Result<()> {
+    match fs::remove_file(file) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        _ => {}
+    }
+    // This fails for a folder that holds anything.
+    let _ = fs::remove_dir(file.parent().expect("it is in a dataset's folder"));
+    Ok(())
 }
 
 fn ending(stem: &Path, ending: &str) -> PathBuf {

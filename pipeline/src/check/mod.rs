@@ -10,6 +10,7 @@ mod work;
 
 pub(crate) use self::{
     checker::Checker,
+    keep::Keeper,
     read::input_of,
     tries::Tries,
     work::{Job, Work},

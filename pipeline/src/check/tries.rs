@@ -63,6 +63,11 @@ impl Tries {
         self.counted().retain(|key| !keys.contains(key));
     }
 
+    /// Takes back the tries at these, which another process is to finish.
+    pub(crate) async fn refund_these(&self, keys: &[ResourceKey]) -> Result<()> {
+        Ok(self.store.refund_tries(self.run, keys).await?)
+    }
+
     /// Takes back the tries that are unfinished.
     pub(crate) async fn refund(&self) -> Result<()> {
         let keys: Vec<_> = self.counted().drain().collect();

@@ -11,7 +11,7 @@ const PAGE: usize = 5000;
 /// One address, which is fetched once however many resources are listed with it.
 pub(crate) struct Job {
     pub(crate) keys: Vec<ResourceKey>,
-    pub(super) url: String,
+    pub(crate) url: String,
     pub(super) fallback_url: Option<String>,
     /// Its resources are private.
     pub(crate) private: bool,
@@ -20,6 +20,8 @@ pub(crate) struct Job {
     pub(super) previous: Option<Box<Previous>>,
     /// How often a worker has begun it.
     pub(super) tries: u64,
+    /// The run's leader has a token or a password for it. A refusal is then no outcome, and is left to the leader.
+    pub(super) leader_may_open: bool,
 }
 
 /// Jobs, in the order of the listing.
@@ -40,6 +42,11 @@ impl Work {
             let Some(last) = last else { return Ok(work) };
             after = last;
         }
+    }
+
+    /// Leaves without an outcome whatever is refused to this process.
+    pub(crate) fn leave_refusals_to_leader(&mut self) {
+        self.jobs.iter_mut().for_each(|job| job.leader_may_open = true);
     }
 
     /// Addresses that have no host go together, under an empty name.
@@ -67,7 +74,17 @@ impl Extend<Pending> for Work {
                 }
                 Entry::Vacant(index) => {
                     index.insert(self.jobs.len());
-                    self.jobs.push(Job { keys: vec![key], url, fallback_url, private, dataset, name, previous, tries });
+                    self.jobs.push(Job {
+                        keys: vec![key],
+                        url,
+                        fallback_url,
+                        private,
+                        dataset,
+                        name,
+                        previous,
+                        tries,
+                        leader_may_open: false,
+                    });
                 }
             }
         }

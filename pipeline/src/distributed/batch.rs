@@ -1,6 +1,6 @@
 //! Cutting a run into batches, and saying who may take each.
 
-use jhound_crawler::{Access, Token};
+use jhound_crawler::{Access, Client, Token};
 use jhound_store::{ResourceKey, RunId};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,23 @@ pub(super) struct Batch {
     pub(super) lanes: u32,
     pub(super) needs_token: bool,
     pub(super) keys: Vec<ResourceKey>,
+    /// Where the leader has a token or a password for this host: the way to hand it what a worker is refused.
+    pub(super) referral: Option<Referral>,
+}
+
+/// The place in the queue that only a run's leader takes batches from.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Referral {
+    lane: String,
+    label: String,
+}
+
+impl Batch {
+    /// A batch of these resources for the leader alone, if it may fare better with them.
+    pub(super) fn referred(self, keys: Vec<ResourceKey>) -> Option<Placed> {
+        let Referral { lane, label } = self.referral.clone()?;
+        Some(Placed { batch: Self { keys, referral: None, ..self }, lane, round: 0, labels: vec![label] })
+    }
 }
 
 /// A batch, and its place in the queue.
@@ -39,6 +56,8 @@ pub(super) struct Terms<'a> {
     pub(super) portal: &'a str,
     pub(super) connections: usize,
     pub(super) access: Access,
+    /// The leader's own client.
+    pub(super) client: Client,
 }
 
 pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
@@ -50,6 +69,9 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
         let (private, public): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.private);
         for (index, jobs) in public.chunks(size).chain(private.chunks(size)).enumerate() {
             let token = terms.access.token.as_ref().filter(|_| jobs[0].private);
+            let lane = format!("jhound:{}:{}", digest(&host), index % lanes);
+            let has_credentials = jobs.iter().any(|job| terms.client.has_credentials_for(&job.url));
+            let referral = has_credentials.then(|| Referral { lane: lane.clone(), label: leader_label(terms.portal) });
             placed.push(Placed {
                 batch: Batch {
                     run: terms.run,
@@ -57,8 +79,9 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
                     lanes: lanes as u32,
                     needs_token: token.is_some(),
                     keys: keys(jobs),
+                    referral,
                 },
-                lane: format!("jhound:{}:{}", digest(&host), index % lanes),
+                lane,
                 round: index / lanes,
                 labels: vec![leader_label(terms.portal), needs(terms.access.allow_private, token)],
             });

@@ -29,9 +29,16 @@ pub(crate) async fn lead(leader: Leader<'_>, store: &Store, portal: &Portal, run
     if access.allow_private {
         observer(Event::Notice("only workers that have --allow-private themselves take part in this run".into()));
     }
-    let terms = Terms { run, portal: portal.root(), connections: settings.http.per_host.get(), access: access.clone() };
+    let terms = Terms {
+        run,
+        portal: portal.root(),
+        connections: settings.http.per_host.get(),
+        access: access.clone(),
+        client: portal.client(),
+    };
     let fill = async {
         let queue = Queue::open(store).await?;
+        queue.drop_idle_lanes().await;
         queue.add(plan(Work::pending(store, run).await?, &terms)).await?;
         Ok::<_, Error>(queue)
     };

@@ -43,6 +43,7 @@ impl TaskHandler for Batch {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Queue {
     pool: PgPool,
     schema: String,
@@ -66,6 +67,11 @@ impl Queue {
         Ok(queue)
     }
 
+    /// Every claim locks every idle lane, so those of earlier runs must not pile up. If it fails, the next run does it.
+    pub(super) async fn drop_idle_lanes(&self) {
+        let _ = self.utils().cleanup(&[CleanupTask::GcJobQueues]).await;
+    }
+
     pub(super) async fn add(&self, placed: Vec<Placed>) -> Result<()> {
         let (batches, specs): (Vec<_>, Vec<_>) = (placed.into_iter())
             .map(|Placed { batch, lane, round, labels }| {
@@ -74,8 +80,6 @@ impl Queue {
             })
             .unzip();
         let jobs: Vec<_> = batches.into_iter().zip(&specs).collect();
-        // Every claim locks every idle lane, so those of earlier runs must not pile up. If it fails, the next run does it.
-        let _ = self.utils().cleanup(&[CleanupTask::GcJobQueues]).await;
         for jobs in jobs.chunks(1000) {
             let mut outage = Outage::default();
             // A batch that is added twice finds nothing to do the second time.

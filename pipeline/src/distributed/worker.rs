@@ -60,6 +60,8 @@ struct Joined {
     client: Client,
     checker: Arc<Checker>,
     tries: Arc<Tries>,
+    /// This process began the run, and so has whatever token or password the run has.
+    is_leader: bool,
 }
 
 impl Worker {
@@ -79,7 +81,7 @@ impl Shift {
     }
 
     pub(super) async fn join(&self, run: RunId, client: Client, settings: &Settings) {
-        self.runs.lock().await.insert(run, self.prepare(run, client, settings));
+        self.runs.lock().await.insert(run, Joined { is_leader: true, ..self.prepare(run, client, settings) });
     }
 
     pub(super) async fn work(
@@ -89,7 +91,8 @@ impl Shift {
         labels: &[String],
     ) -> Result<()> {
         let shift = self.clone();
-        let handler = Arc::new(move |batch| shift.clone().take(batch).boxed());
+        let own_queue = queue.clone();
+        let handler = Arc::new(move |batch| shift.clone().take(own_queue.clone(), batch).boxed());
         let mut presence = presence();
         let overdue = async {
             self.stop.cancelled().await;
@@ -130,31 +133,43 @@ impl Shift {
         }
     }
 
-    async fn take(self: Arc<Self>, batch: Batch) -> bool {
-        self.do_batch(batch).await.unwrap_or_else(|error| {
+    async fn take(self: Arc<Self>, queue: Queue, batch: Batch) -> bool {
+        self.do_batch(&queue, batch).await.unwrap_or_else(|error| {
             self.failure.lock().expect("nothing panics while it is held").get_or_insert(error);
             self.stop.cancel();
             false
         })
     }
 
-    async fn do_batch(&self, Batch { run, host, lanes, needs_token, keys }: Batch) -> Result<bool> {
-        let pending = self.store.pending_among(run, &keys).await?;
+    async fn do_batch(&self, queue: &Queue, batch: Batch) -> Result<bool> {
+        let Batch { run, ref host, lanes, needs_token, ref keys, .. } = batch;
+        let pending = self.store.pending_among(run, keys).await?;
         if pending.is_empty() {
             return Ok(true);
         }
-        let Some(Joined { client, checker, tries }) = self.joined(run).await? else { return Ok(true) };
+        let Some(Joined { client, checker, tries, is_leader }) = self.joined(run).await? else { return Ok(true) };
         // Labels tell origins apart, but not two portals on one.
         if needs_token && client.token().is_none() {
             return Ok(false);
         }
-        let (client, mut work) = (client.with_share(&host, lanes), Work::default());
+        let (client, mut work) = (client.with_share(host, lanes), Work::default());
         work.extend(pending);
+        let refers = batch.referral.is_some() && !is_leader;
+        if refers {
+            work.leave_refusals_to_leader();
+        }
         checker.check_all(&client, work).await?;
         checker.flush().await?;
-        tries.settle(&keys);
+        tries.settle(keys);
         client.hand_over_share().await;
-        Ok(self.store.pending_among(run, &keys).await?.is_empty())
+
+        let left: Vec<_> = self.store.pending_among(run, keys).await?.iter().map(|pending| pending.key).collect();
+        if left.is_empty() || !refers {
+            return Ok(left.is_empty());
+        }
+        tries.refund_these(&left).await?;
+        queue.add(Vec::from_iter(batch.referred(left))).await?;
+        Ok(true)
     }
 
     /// `None` once the run has ended.
@@ -185,7 +200,12 @@ impl Shift {
 
     fn prepare(&self, run: RunId, client: Client, settings: &Settings) -> Joined {
         let tries = Arc::new(Tries::new(&self.store, run, self.floor.clone()));
-        Joined { client, checker: Arc::new(Checker::new(&self.store, run, settings, Some(tries.clone()))), tries }
+        Joined {
+            client,
+            checker: Arc::new(Checker::new(&self.store, run, settings, Some(tries.clone()))),
+            tries,
+            is_leader: false,
+        }
     }
 }
 

@@ -98,6 +98,25 @@ fn a_worker_takes_only_what_it_was_itself_trusted_with() {
 }
 
 #[test]
+fn a_link_that_needs_the_token_is_opened_whichever_worker_takes_it() {
+    let Some(server) = Postgres::shared() else { return };
+    let (desk, db, portal) = (Desk::new(), server.database(), private_portal("tok-5ecret"));
+    for n in 0..40 {
+        portal.publish(Dataset::new(&format!("d{n}")).link(&format!("r{n}"), portal.url(&format!("/salaries?{n}"))));
+    }
+    portal.add("closed", Reply::status(403));
+    portal.set_latency(Duration::from_millis(50));
+    desk.write("right", "tok-5ecret").write("wrong", "tok-0ther");
+    let _workers = [
+        worker(&desk, (server, &db), ""),
+        worker(&desk, (server, &db), &format!("--token-file wrong --token-for {}", portal.root())),
+    ];
+    desk.ok(&crawl(&portal, &format!("--db {db} --distributed --connections 1 --token-file right")));
+    let sql = "SELECT coalesce(cause, 'ok'), count(*) FROM checks GROUP BY 1 ORDER BY 1";
+    assert_eq!(rows(&desk, &db, sql), ["forbidden,1", "ok,41"]);
+}
+
+#[test]
 fn a_document_that_kills_its_workers_is_given_up() {
     let Some(server) = Postgres::shared() else { return };
     let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());

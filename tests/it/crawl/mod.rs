@@ -2,7 +2,10 @@
 
 mod access;
 mod causes;
+mod conditional;
 mod distributed;
+mod identity;
+mod keep;
 mod repeat;
 mod resume;
 mod usage;
