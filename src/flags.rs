@@ -24,7 +24,7 @@ pub fn above_zero(text: &str) -> Result<NonZeroUsize, &'static str> {
 #[serde(default)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadFlags {
-    /// The encoding of text that is not UTF-8 and has no byte-order mark, such as windows-1252
+    /// Decode every input that has no byte-order mark from this encoding, such as windows-1252, and none as UTF-8
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<Encoding>,
     /// Read one value a line, even if the first line is bad

@@ -39,7 +39,8 @@ impl Sources {
             } else if argument == Path::new("-") {
                 all.found.push(Source::Local(Input::reader("-", io::stdin())));
             } else if argument.is_dir() {
-                let Found { inputs, skipped } = find_files(argument);
+                let Found { inputs, skipped, passed_over } = find_files(argument);
+                passed_over.into_iter().for_each(exit::complain);
                 if inputs.is_empty() {
                     let folder = argument.display();
                     all.complaints.push(format!("{folder} holds no file named like JSON; name the files to read"));
@@ -88,10 +89,11 @@ impl Source {
 
     /// Downloads it if it is an address. The inner error is the server's doing, and the outer is ours.
     pub fn fetch(self, max_size: u64) -> jhound_pipeline::Result<Result<Input, Fault>> {
-        match self {
-            Self::Local(input) => Ok(Ok(input)),
-            Self::Web(address) => fetch_input(&address, max_size),
-        }
+        let fetched = match self {
+            Self::Local(input) => Ok(input),
+            Self::Web(address) => fetch_input(&address, max_size)?,
+        };
+        Ok(fetched.map(|input| input.on_passed_over(exit::complain)))
     }
 
     /// Profiles its documents, and stores them in the run if there is one.

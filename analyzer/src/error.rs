@@ -36,6 +36,14 @@ impl Error {
             Self::Panic(_) => "crashed",
         }
     }
+
+    /// The message without the [advice](Failure::advice), as it is stored and shown to a publisher.
+    pub fn without_advice(&self) -> String {
+        match self {
+            Self::Document(failure) => Failure { advice: None, ..Failure::clone(failure) }.to_string(),
+            other => other.to_string(),
+        }
+    }
 }
 
 impl From<io::Error> for Error {
@@ -62,13 +70,12 @@ impl Serialize for Error {
             #[serde(skip_serializing_if = "Option::is_none")]
             excerpt: Option<&'a str>,
         }
-        let message = self.to_string();
         let (detail, place, excerpt) = match self {
-            Self::Document(failure) => (&failure.detail, failure.place, failure.excerpt.as_deref()),
-            _ => (&message, None, None),
+            Self::Document(failure) => (failure.detail_and_advice(), failure.place, failure.excerpt.as_deref()),
+            _ => (self.to_string(), None, None),
         };
         let (line, column, offset) = (place.map(|p| p.line), place.map(|p| p.column), place.map(|p| p.offset));
-        Shown { cause: self.code(), detail, line, column, offset, excerpt }.serialize(serializer)
+        Shown { cause: self.code(), detail: &detail, line, column, offset, excerpt }.serialize(serializer)
     }
 }
 
@@ -79,6 +86,9 @@ pub struct Failure {
     pub cause: Cause,
     /// The very mistake, in words. It may quote the document, so it is not safe to print as it is.
     pub detail: String,
+    /// How to read the document all the same. It is for someone who has it at hand, and so is never stored.
+    #[serde(skip)]
+    pub advice: Option<String>,
     /// Where the mistake stands, if it stands in one place.
     pub place: Option<Place>,
     /// The text round the place.
@@ -87,13 +97,24 @@ pub struct Failure {
 
 impl Failure {
     pub(crate) fn new(cause: Cause, detail: impl Into<String>) -> Self {
-        Self { cause, detail: detail.into(), place: None, excerpt: None }
+        Self { cause, detail: detail.into(), advice: None, place: None, excerpt: None }
+    }
+
+    /// A failure of text that is in another encoding, which `label` is a guess at.
+    pub(crate) fn advising_encoding(self, label: &str) -> Self {
+        // The flag decodes every input of a command, and would garble the UTF-8 beside this one.
+        Self { advice: Some(format!("read this file alone with its encoding, as in --encoding {label}")), ..self }
+    }
+
+    /// The detail, and after it the advice.
+    pub fn detail_and_advice(&self) -> String {
+        self.advice.as_ref().map_or_else(|| self.detail.clone(), |advice| format!("{}; {advice}", self.detail))
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.detail)?;
+        f.write_str(&self.detail_and_advice())?;
         if let Some(place) = self.place {
             write!(f, ", at {place}")?;
         }

@@ -38,6 +38,7 @@ mod error;
 mod explain;
 mod input;
 mod json;
+mod key_words;
 mod lanes;
 pub mod memory;
 mod options;
@@ -52,7 +53,8 @@ pub mod words;
 pub use crate::{
     diff::{Change, ChangeKind, diff},
     error::{Cause, Error, Failure},
-    input::{Document, Found, Input, Outcome, find_files, named_as_lines},
+    input::{Document, Found, Input, Outcome, Packing, PassedOver, find_files, named_as_lines},
+    key_words::names_a_code,
     options::{Encoding, Options, ReadOptions, Tuning, UnknownEncoding},
     path::{BadPath, Path, Step},
     place::Place,
@@ -60,4 +62,4 @@ pub use crate::{
 };
 
 /// Rises whenever the profile of the same bytes under the same options may differ.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;

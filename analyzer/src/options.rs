@@ -10,13 +10,14 @@ use crate::Path;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ReadOptions {
-    /// The encoding of text that has no byte-order mark. UTF-8 if none is named.
+    /// The encoding of every text that has no byte-order mark. UTF-8 if none is named.
     pub encoding: Option<Encoding>,
     /// Read one value a line and skip bad lines, even the first.
     pub lines: bool,
     /// The most bytes that a compressed input may unpack to.
     pub max_size: u64,
-    /// Whether values may appear in results: examples, extremes, excerpts and the keys of maps.
+    /// Whether values may appear in results: examples, extremes, excerpts, the keys of maps, and any other key that
+    /// looks like data. Without them, maps are collapsed whatever [`Options::maps`] says.
     pub values: bool,
     /// Sizes that change the speed and never the result.
     #[serde(skip)]

@@ -12,6 +12,7 @@ mod desk;
 mod families;
 mod load;
 mod manual;
+mod packed;
 #[cfg(unix)]
 mod printed_commands;
 mod profile;

@@ -6,7 +6,7 @@ use std::{
     process::Stdio,
 };
 
-use jhound_testkit::{Reply, Server};
+use jhound_testkit::{Portal, Reply, Server};
 
 use crate::desk::{Desk, Ran};
 
@@ -190,4 +190,32 @@ fn a_summary_of_values_misleads_about_none() {
     let out =
         desk.write("a.json", format!("[{}]", (0..30).map(row).collect::<Vec<_>>().join(","))).ok("profile a.json");
     assert!(out.contains("median 54.07424") && out.contains("60% dates YYYY-MM-DD"), "{out}");
+}
+
+#[test]
+fn another_encoding_is_advised_for_the_one_file_and_never_in_a_crawl() {
+    const LATIN: &[u8] = b"[\"caf\xe9\"]";
+    let desk = Desk::new();
+    desk.write("in/latin.json", LATIN).write("in/utf8.json", "[\"é\"]");
+    let out = desk.run("profile in").ends_with(1).out;
+    assert!(out.contains("read this file alone with its encoding, as in --encoding windows-1252"), "{out}");
+    assert!(desk.ok("help profile").contains("Decode every input"));
+
+    let portal = Portal::start();
+    portal.add("latin", Reply::json(LATIN));
+    portal.add("wide", Reply::json(b"[\x001\x00]\x00"));
+    let crawled = desk.run(&format!("crawl {} --rate 0", portal.root())).ends_with(0);
+    let stored = String::from_utf8_lossy(&std::fs::read(desk.path("jhound.db")).unwrap()).into_owned();
+    assert!(stored.contains("a byte that is not UTF-8") && stored.contains("UTF-16 with no byte-order mark"));
+    assert!(![stored, crawled.out, crawled.err].concat().contains("--encoding"));
+}
+
+#[test]
+fn without_values_no_key_that_looks_like_data_is_stored() {
+    let desk = Desk::new();
+    for text in [r#"{"ann@example.org": 52000, "bo@example.org": 61000}"#, r#"{"bo@example.org": "n/a", "sum": 1}"#] {
+        desk.write("in/pay.json", text).ok("profile in --no-values --db jhound.db");
+    }
+    let stored = String::from_utf8_lossy(&std::fs::read(desk.path("jhound.db")).unwrap()).into_owned();
+    assert!(stored.contains("pay.json") && !stored.contains("@example.org"));
 }

@@ -8,7 +8,7 @@ mod tests;
 
 pub use self::change::{Change, ChangeKind};
 use self::{rows::Rows, shape::Shape};
-use crate::{Path, Profile, Step};
+use crate::{Path, Profile, Step, tally::looks_like_data};
 
 /// A key is rare if no more than one in this many objects holds it.
 const RARE: u64 = 10;
@@ -59,6 +59,9 @@ impl Walk<'_> {
         if old.is_map() || new.is_map() {
             old.fold_keys();
             new.fold_keys();
+        } else if old.has_entries() || new.has_entries() {
+            old.fold_keys_that(looks_like_data);
+            new.fold_keys_that(looks_like_data);
         }
         let (old_objects, new_objects) = (old.counts.object_count, new.counts.object_count);
         let has_keys = |step: &Step| matches!(step, Step::Key(_)) && old_objects > 0 && new_objects > 0;

@@ -58,25 +58,36 @@ impl Shape {
     }
 
     fn merge(&mut self, other: Self) {
+        let is_map = self.is_map() || other.is_map();
         self.counts += other.counts;
         self.present += other.present;
         self.decimals += other.decimals;
         for (step, child) in other.children {
             self.children.entry(step).or_default().merge(child);
         }
-        if self.is_map() {
+        if is_map {
             self.fold_keys();
         }
     }
 
     pub fn is_map(&self) -> bool {
+        self.has_entries() && !self.children.keys().any(|step| matches!(step, Step::Key(_)))
+    }
+
+    /// Whether it is a map, or has keys that were hidden beside those that were not.
+    pub fn has_entries(&self) -> bool {
         self.children.contains_key(&Step::Entry)
     }
 
     /// Makes this a map. A small one is not known as such until its other version is seen.
     pub fn fold_keys(&mut self) {
+        self.fold_keys_that(|_| true);
+    }
+
+    /// Moves some keys to the path `*`.
+    pub fn fold_keys_that(&mut self, is_data: impl Fn(&str) -> bool) {
         for (step, child) in std::mem::take(&mut self.children) {
-            let step = if matches!(step, Step::Key(_)) { Step::Entry } else { step };
+            let step = if step.key().is_some_and(&is_data) { Step::Entry } else { step };
             self.children.entry(step).or_default().merge(child);
         }
     }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{fields::Listing, summary::placeholders};
 use crate::{
-    Document, Field, Finding, Place, Rule, Step, StringFigures, Type,
+    Document, Field, Finding, Place, Rule, Step, StringFigures, Type, names_a_code,
     tally::{Limit, Member, Node, NodeId, Tally},
     values::{Seen, Spelling, StringTally},
     words::{self, plural},
@@ -255,18 +255,4 @@ impl Drafts {
             }
         }
     }
-}
-
-/// Whether a field's name says that its digits are a label, which no sum is ever taken of.
-fn names_a_code(path: &str) -> bool {
-    const AT_AN_END: [&str; 13] =
-        ["zip", "postal", "phone", "tel", "fax", "code", "cod", "fips", "isbn", "plz", "geoid", "version", "number"];
-    let name = path.rsplit('.').next().unwrap_or(path);
-    let is_at_an_end = |word: &str| {
-        let is_at = |at: usize| name.get(at..at + word.len()).is_some_and(|part| part.eq_ignore_ascii_case(word));
-        // `number_of_beds` is a count.
-        (is_at(0) && word != "number") || is_at(name.len().saturating_sub(word.len()))
-    };
-    let is_an_id = name == "id" || name.starts_with("id_") || ["_id", "Id", "ID"].iter().any(|end| name.ends_with(end));
-    is_an_id || AT_AN_END.into_iter().any(is_at_an_end)
 }

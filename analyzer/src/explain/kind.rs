@@ -4,6 +4,7 @@ use super::outline::{At, Outline};
 use crate::{
     Geojson, Kind,
     Type::{self, Array, Boolean, Object},
+    key_words::words_of,
     tally::NodeId,
 };
 
@@ -65,7 +66,7 @@ fn reports_error(root: At<'_>) -> bool {
 }
 
 fn reports_pending(root: At<'_>) -> bool {
-    const WORDS: [&str; 12] = [
+    const WORDS: &[&str] = &[
         "pending",
         "processing",
         "inprogress",
@@ -79,25 +80,75 @@ fn reports_pending(root: At<'_>) -> bool {
         "accepted",
         "started",
     ];
-    let letters = |text: String| text.to_lowercase().replace([' ', '_', '-'], "");
-    root.text("status").map(letters).is_some_and(|status| WORDS.iter().any(|word| status.starts_with(word)))
+    let status = words_of(&root.text("status").unwrap_or_default());
+    status.first().is_some_and(|word| WORDS.contains(&word.as_str())) || status.concat() == "inprogress"
 }
 
 /// Whether the root holds what servers say about a request, and at most one small thing besides.
 fn is_only_an_envelope(root: At<'_>) -> bool {
-    const ABOUT_FAULTS: [&str; 6] = ["err", "detail", "message", "trace", "stack", "exception"];
-    const ABOUT_REQUESTS: [&str; 25] = [
-        "code", "status", "success", "msg", "descr", "help", "reason", "type", "title", "path", "url", "link",
-        "request", "method", "version", "time", "creat", "modif", "updat", "progress", "count", "generat", "job",
-        "retry", "doc",
+    const ABOUT_FAULTS: &[&str] = &[
+        "err",
+        "errcode",
+        "errmsg",
+        "errno",
+        "error",
+        "errorcode",
+        "errormessage",
+        "detail",
+        "message",
+        "trace",
+        "traceback",
+        "stack",
+        "stacktrace",
+        "exception",
     ];
-    let is_about = |at: &At<'_>, words: &[&str]| {
-        let key = at.key().unwrap_or_default().to_lowercase();
-        words.iter().any(|word| key.contains(word))
+    const ABOUT_REQUESTS: &[&str] = &[
+        "code",
+        "status",
+        "statuscode",
+        "success",
+        "msg",
+        "descr",
+        "description",
+        "help",
+        "reason",
+        "type",
+        "title",
+        "path",
+        "url",
+        "link",
+        "request",
+        "requestid",
+        "method",
+        "version",
+        "time",
+        "timestamp",
+        "created",
+        "creation",
+        "modified",
+        "updated",
+        "update",
+        "progress",
+        "count",
+        "generated",
+        "generating",
+        "job",
+        "jobid",
+        "retry",
+        "doc",
+        "documentation",
+    ];
+    let is_among = |word: &String, list: &[&str]| {
+        list.contains(&word.strip_suffix('s').unwrap_or(word)) || list.contains(&word.as_str())
     };
+    let words = |at: &At<'_>| words_of(at.key().unwrap_or_default());
+    // It is the last word that says what a thing is: `error_rates` are rates.
+    let is_a_fault = |at: &At<'_>| words(at).last().is_some_and(|word| is_among(word, ABOUT_FAULTS));
+    let is_about_request =
+        |at: &At<'_>| words(at).iter().any(|word| is_among(word, ABOUT_REQUESTS) || is_among(word, ABOUT_FAULTS));
     let is_blank = |at: &At<'_>| !at.has_children() && !at.seen(Type::String).any() && !at.seen(Type::Number).any();
-    let rest: Vec<_> = root.children().filter(|at| !is_about(at, &ABOUT_FAULTS) && !is_blank(at)).collect();
-    let strangers = rest.iter().filter(|at| !is_about(at, &ABOUT_REQUESTS)).count();
+    let rest: Vec<_> = root.children().filter(|at| !is_a_fault(at) && !is_blank(at)).collect();
+    let strangers = rest.iter().filter(|at| !is_about_request(at)).count();
     let is_small = |at: &At<'_>| at.weight() <= 5 && at.item().is_none();
     !root.place.is_map && root.weight() <= 200 && strangers <= 1 && rest.len() <= 10 && rest.iter().all(is_small)
 }

@@ -63,9 +63,9 @@ impl Serialize for Outcome<Profile> {
 impl Document {
     /// Profiles the document. It was opened with its own [`ReadOptions`](crate::ReadOptions), and those hold.
     pub fn profile(&self, options: &Options) -> Result<Profile, Error> {
-        let shows_values = options.read.values && self.options.values;
+        let shows_values = self.shows_values(options);
         let (layout, first) = self.settle_layout(|layout| {
-            let tally = tally(self, layout, Plan::new(options))?;
+            let tally = tally(self, layout, Plan::new(options, self))?;
             let census = Census {
                 has_record: tally.tree.record_count() > 0,
                 first_bad_line: tally.bad_lines.first.first().copied(),

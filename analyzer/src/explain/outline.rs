@@ -34,10 +34,10 @@ impl<'a> Outline<'a> {
         self.at(NodeId::ROOT)
     }
 
-    /// Every path that a pattern takes: a `*` in it stands for any key.
+    /// Every path that a pattern takes: a `*` in it stands for an object's entries, or for its keys if it has none.
     pub(super) fn matches(&self, steps: &[Step]) -> Vec<At<'_>> {
         steps.iter().fold(vec![self.root()], |found, wanted| {
-            found.into_iter().flat_map(At::children).filter(|child| wanted.takes(&child.place.step)).collect()
+            found.into_iter().flat_map(|at| at.children_taken_by(wanted)).collect()
         })
     }
 
@@ -58,6 +58,13 @@ impl<'a> At<'a> {
 
     pub(super) fn children(self) -> impl Iterator<Item = Self> + Clone {
         self.outline.tree.children(self.id).map(move |id| Self { id, ..self })
+    }
+
+    fn children_taken_by(self, wanted: &Step) -> Vec<Self> {
+        match self.children().find(|child| child.place.step == Step::Entry) {
+            Some(entries) if *wanted == Step::Entry => vec![entries],
+            _ => self.children().filter(|child| wanted.takes(&child.place.step)).collect(),
+        }
     }
 
     /// Follows keys with dots between them, each with `[]` after it for its items: `meta.view.columns[]`.

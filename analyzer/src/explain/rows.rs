@@ -6,7 +6,10 @@ use super::{
     kind::datastore,
     outline::{At, Outline},
 };
-use crate::{Error, Kind, Path, Step, Type, tally::NodeId};
+use crate::{
+    Error, Kind, Path, Step, Type,
+    tally::{NodeId, looks_like_data},
+};
 
 pub(super) struct Rows {
     /// None where the records are the rows.
@@ -148,6 +151,7 @@ pub(super) fn column_names(outline: &Outline<'_>, kind: Kind, rows: &Rows) -> Op
     // Socrata's hidden columns may share a name with the publisher's; their field names tell them apart.
     let name = |(index, (first, second)): (usize, (&Option<&str>, Option<&str>))| {
         let chosen = first.filter(|_| uses[first] == 1).or(second).or(*first);
+        let chosen = chosen.filter(|name| outline.shows_values || !looks_like_data(name));
         chosen.map_or_else(|| format!("column {}", index + 1), str::to_owned)
     };
     Some(first_choice.iter().zip(second_choice).enumerate().map(name).collect())

@@ -10,7 +10,10 @@ use std::{
     },
 };
 
-use super::held::{Held, SMALL_FILE};
+use super::{
+    Packing,
+    held::{Held, SMALL_FILE},
+};
 use crate::{Error, Failure};
 
 /// A stream up to this size never touches the disk.
@@ -108,7 +111,12 @@ impl Bytes {
         Ok(Cow::Owned(room))
     }
 
-    /// The same, in room that a caller keeps, and that so needs no clearing each time.
+    /// The packing of what starts at an offset.
+    pub(super) fn packing_at(&self, offset: u64) -> io::Result<Option<Packing>> {
+        Ok(Packing::of(&self.slice(offset, Packing::MAGIC_LEN)?))
+    }
+
+    /// The same as [`Self::slice`], in room that a caller keeps, and that so needs no clearing each time.
     pub(super) fn slice_in<'a>(&'a self, room: &'a mut Vec<u8>, offset: u64, len: usize) -> io::Result<&'a [u8]> {
         if let Self::Memory(held) = self {
             return Ok(held.slice(offset, len));

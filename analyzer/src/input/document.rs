@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use rayon::prelude::*;
 
 use super::{bytes::Bytes, decode::Decoded, sniff};
-use crate::{Cause, Error, Failure, Place, ReadOptions};
+use crate::{Error, Failure, Options, Place, ReadOptions};
 
 /// One document as UTF-8, which can be read any number of times and from several threads.
 pub struct Document {
@@ -40,6 +40,11 @@ impl Document {
     /// The encoding that is read, by its WHATWG name.
     pub fn encoding(&self) -> &'static str {
         self.encoding.name()
+    }
+
+    /// Whether a profile under these options may show values.
+    pub(crate) fn shows_values(&self, options: &Options) -> bool {
+        options.read.values && self.options.values
     }
 
     pub(crate) fn is_utf16(&self) -> bool {
@@ -104,7 +109,7 @@ impl Document {
     }
 
     /// The failure to report for a fault at an offset: what the document is instead, or else the fault in its place.
-    pub(crate) fn failure_at(&self, offset: u64, cause: Cause, detail: String) -> Error {
+    pub(crate) fn failure_at(&self, offset: u64, fault: Failure) -> Error {
         let describe = || -> Result<Failure, Error> {
             let head = self.text.slice(self.start, sniff::HEAD)?;
             if let Some(failure) = sniff::something_else(&head, self.options.values) {
@@ -112,7 +117,7 @@ impl Document {
             }
             let place = self.locate(&[offset])?.pop();
             let excerpt = if self.options.values { self.excerpt(offset)? } else { None };
-            Ok(Failure { cause, detail, place, excerpt })
+            Ok(Failure { place, excerpt, ..fault })
         };
         describe().map_or_else(|error| error, Error::from)
     }

@@ -2,10 +2,12 @@
 
 mod bytes;
 mod decode;
+mod decompress;
 mod document;
 mod folder;
 mod held;
 mod names;
+mod packing;
 mod sniff;
 mod unpack;
 
@@ -16,12 +18,17 @@ use std::{
     sync::Arc,
 };
 
-use self::bytes::Bytes;
 pub(crate) use self::bytes::SMALL_STREAM;
+use self::{
+    bytes::Bytes,
+    unpack::{Member, Members},
+};
 pub use self::{
     document::Document,
     folder::{Found, find_files},
     names::named_as_lines,
+    packing::Packing,
+    unpack::PassedOver,
 };
 use crate::{Error, ReadOptions};
 
@@ -31,6 +38,7 @@ pub struct Input {
     origin: Origin,
     /// Which members of a zip to read; all, if none are named.
     members: Vec<String>,
+    on_passed_over: Box<dyn Fn(PassedOver) + Send + Sync>,
 }
 
 enum Origin {
@@ -66,7 +74,7 @@ pub struct Outcome<T> {
 
 impl Input {
     fn new(name: String, origin: Origin) -> Self {
-        Self { name, origin, members: Vec::new() }
+        Self { name, origin, members: Vec::new(), on_passed_over: Box::new(drop) }
     }
 
     /// A file, named by its path.
@@ -98,6 +106,11 @@ impl Input {
     /// The same input, of which only these members are read if it is a zip. None means all.
     pub fn only(self, members: Vec<String>) -> Self {
         Self { members, ..self }
+    }
+
+    /// The same input, which calls `tell` for each packed file in a zip that is not read.
+    pub fn on_passed_over(self, tell: impl Fn(PassedOver) + Send + Sync + 'static) -> Self {
+        Self { on_passed_over: Box::new(tell), ..self }
     }
 
     /// Another input of the same documents, if this is a file that can be read again.
@@ -132,12 +145,19 @@ impl Input {
 
     /// The documents: one, or one for each JSON member of a zip, unpacked as the iterator reaches it.
     pub fn open(self, options: &ReadOptions) -> impl Iterator<Item = Outcome<Document>> + Send + use<> {
-        let Self { name, origin, members } = self;
+        let Self { name, origin, members, on_passed_over } = self;
         let options = options.clone();
-        unpack::members(origin.open(), &members, options.max_size).map(move |(member, unpacked)| {
+        Members::new(origin.open(), members, options.max_size).filter_map(move |met| {
+            let (member, unpacked) = match met {
+                Member::Document(member, unpacked) => (member, unpacked),
+                Member::PassedOver(file) => {
+                    on_passed_over(file.inside(&name));
+                    return None;
+                }
+            };
             let source = member.as_ref().map_or_else(|| name.clone(), |member| format!("{name}/{member}"));
             let result = unpacked.and_then(|bytes| Document::new(bytes, named_as_lines(&source), options.clone()));
-            Outcome { source, member, result }
+            Some(Outcome { source, member, result })
         })
     }
 }

@@ -48,8 +48,7 @@ pub(super) fn something_else(head: &[u8], may_quote: bool) -> Option<Failure> {
 
 fn binary(head: &[u8]) -> Option<Failure> {
     let unmarked_utf16 = |label| {
-        let detail = format!("UTF-16 with no byte-order mark, it seems; --encoding {label} reads that");
-        Some(Failure::new(Cause::BadEncoding, detail))
+        Some(Failure::new(Cause::BadEncoding, "UTF-16 with no byte-order mark, it seems").advising_encoding(label))
     };
     match head {
         [b'{' | b'[', 0, 1..=0x7f, 0, ..] => return unmarked_utf16("utf-16le"),

@@ -1,100 +1,187 @@
-//! gzip, zstd and zip, known by their first bytes.
+//! The documents in an input: itself, or the members of a zip and of the zips in that.
 
-use std::{
-    io::{self, BufReader, Read},
-    sync::Arc,
-};
+use std::{fmt, io::BufReader, sync::Arc};
 
-use flate2::bufread::MultiGzDecoder;
 use zip::{ZipArchive, result::ZipError};
 
 use super::{
+    Packing,
     bytes::{Bytes, Reader, attribute},
-    names::is_json_name,
+    decompress::{Allowance, MOST_LAYERS, damaged, decompress, too_many_layers},
+    names::Promise,
 };
 use crate::{Cause, Error, Failure};
 
-/// A document's name inside a zip, and its unpacked bytes.
-type Member = (Option<String>, Result<Arc<Bytes>, Error>);
-type Archive = ZipArchive<BufReader<Reader>>;
-
-pub(super) fn members(
-    stored: Result<Arc<Bytes>, Error>,
-    wanted: &[String],
-    max_size: u64,
-) -> Box<dyn Iterator<Item = Member> + Send> {
-    let alone = |result| Box::new(std::iter::once((None, result)));
-    let bytes = match stored.and_then(|stored| decompress(stored, max_size)) {
-        Ok(bytes) if is_zip(&bytes) => bytes,
-        other => return alone(other),
-    };
-    let (mut archive, mut listed) = match json_members(&bytes) {
-        Ok(opened) => opened,
-        Err(error) => return alone(Err(error)),
-    };
-    listed.retain(|(_, name)| wanted.is_empty() || wanted.contains(name));
-    // One allowance for the whole archive, or a zip of many members could unpack to any size.
-    let mut allowance = max_size;
-    Box::new(listed.into_iter().map(move |(index, name)| {
-        let member = archive.by_index(index).map_err(bad_zip).and_then(|member| {
-            let mut limited = Limited { stream: member, left: allowance, max_size };
-            let copied = Bytes::copy(&mut limited, damaged);
-            allowance = limited.left;
-            decompress(Arc::new(copied?), max_size)
-        });
-        (Some(name), member)
-    }))
+/// A packed file that was not read, though it might hold JSON. It displays as a sentence.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PassedOver {
+    /// Its path; inside a zip, the zip's followed by `/` and its own.
+    pub name: String,
+    is_foreign: bool,
 }
 
-fn is_zip(bytes: &Bytes) -> bool {
-    bytes.slice(0, 4).is_ok_and(|magic| matches!(&*magic, b"PK\x03\x04" | b"PK\x05\x06"))
+impl PassedOver {
+    pub(super) fn foreign(name: String) -> Self {
+        Self { name, is_foreign: true }
+    }
+
+    pub(super) fn without_json(name: String) -> Self {
+        Self { name, is_foreign: false }
+    }
+
+    pub(super) fn inside(self, archive: &str) -> Self {
+        Self { name: format!("{archive}/{}", self.name), ..self }
+    }
 }
 
-/// Whether a file is a zip that can be read and has nothing for us.
-pub(super) fn is_zip_without_json(path: &std::path::Path) -> bool {
-    let listed = std::fs::File::open(path)
-        .map_err(Error::from)
-        .and_then(Bytes::from_file)
-        .and_then(|bytes| json_members(&Arc::new(bytes)));
-    matches!(listed, Err(Error::Document(failure)) if failure.detail == NO_JSON_MEMBER)
+impl fmt::Display for PassedOver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_foreign {
+            write!(f, "passed over {}: jhound does not unpack files of this kind, so unpack it first", self.name)
+        } else {
+            write!(f, "passed over {}: no JSON was found in it", self.name)
+        }
+    }
+}
+
+/// What is met on the way through an input.
+pub(super) enum Member {
+    /// A document's name if it is in a zip, and its unpacked bytes.
+    Document(Option<String>, Result<Arc<Bytes>, Error>),
+    PassedOver(PassedOver),
+}
+
+/// Walks through an input, and unpacks each member when it reaches it.
+pub(super) struct Members {
+    /// The input itself, until it is reached.
+    stored: Option<Result<Arc<Bytes>, Error>>,
+    /// The outermost first.
+    open: Vec<OpenZip>,
+    /// The names to read; all, if it is empty.
+    wanted: Vec<String>,
+    allowance: Allowance,
+    documents: u64,
+}
+
+struct OpenZip {
+    /// None for the input itself.
+    name: Option<String>,
+    archive: ZipArchive<BufReader<Reader>>,
+    next_index: usize,
+    documents_before: u64,
+}
+
+impl Members {
+    pub(super) fn new(stored: Result<Arc<Bytes>, Error>, wanted: Vec<String>, max_size: u64) -> Self {
+        Self { stored: Some(stored), open: Vec::new(), wanted, allowance: Allowance::new(max_size), documents: 0 }
+    }
+
+    /// Takes one step, which may meet nothing.
+    fn step(&mut self) -> Option<Member> {
+        if let Some(stored) = self.stored.take() {
+            return self.enter(None, stored, Promise::Json);
+        }
+        let zip = self.open.last_mut()?;
+        let index = zip.next_index;
+        zip.next_index += 1;
+        let own_name = match zip.archive.name_for_index(index) {
+            Some(Ok(name)) => name.into_owned(),
+            Some(Err(error)) => return Some(Member::Document(zip.name.clone(), Err(bad_zip(error)))),
+            None => return self.leave(),
+        };
+        let name = zip.name.as_ref().map_or_else(|| own_name.clone(), |outer| format!("{outer}/{own_name}"));
+        let leads_to =
+            |wanted: &String| wanted.strip_prefix(&name).is_some_and(|it| it.is_empty() || it.starts_with('/'));
+        let file_name = own_name.rsplit(['/', '\\']).next().unwrap_or_default();
+        // macOS adds a `._NAME` of metadata for each file.
+        if file_name.starts_with("._") || !(self.wanted.is_empty() || self.wanted.iter().any(leads_to)) {
+            return None;
+        }
+        match Promise::of(file_name) {
+            promise @ (Promise::Json | Promise::Packed) => {
+                let member = zip.archive.by_index(index).map_err(bad_zip);
+                let copied = member.and_then(|member| Bytes::copy(self.allowance.limit(member), damaged));
+                self.enter(Some(name), copied.map(Arc::new), promise)
+            }
+            Promise::ForeignPacking => Some(Member::PassedOver(PassedOver::foreign(name))),
+            Promise::Text | Promise::Other => None,
+        }
+    }
+
+    /// Opens a zip, or gives a document.
+    fn enter(&mut self, name: Option<String>, stored: Result<Arc<Bytes>, Error>, promise: Promise) -> Option<Member> {
+        let bytes = match stored.and_then(|stored| decompress(stored, &self.allowance)) {
+            Ok(bytes) => bytes,
+            Err(error) => return Some(Member::Document(name, Err(error))),
+        };
+        if !is_zip(&bytes) {
+            return Some(match name {
+                Some(name) if promise == Promise::Packed && !starts_with_bracket(&bytes) => {
+                    Member::PassedOver(PassedOver::without_json(name))
+                }
+                name => Member::Document(name, Ok(bytes)),
+            });
+        }
+        if self.open.len() == MOST_LAYERS {
+            return Some(Member::Document(name, Err(too_many_layers())));
+        }
+        match ZipArchive::new(BufReader::new(bytes.reader(0))) {
+            Ok(archive) => {
+                self.open.push(OpenZip { name, archive, next_index: 0, documents_before: self.documents });
+                None
+            }
+            Err(error) => Some(Member::Document(name, Err(bad_zip(error)))),
+        }
+    }
+
+    /// Closes the innermost zip, and speaks of it if it had no document.
+    fn leave(&mut self) -> Option<Member> {
+        let zip = self.open.pop()?;
+        if self.documents > zip.documents_before || !self.wanted.is_empty() {
+            return None;
+        }
+        Some(match zip.name {
+            Some(name) => Member::PassedOver(PassedOver::without_json(name)),
+            None => Member::Document(None, Err(Failure::new(Cause::Binary, NO_JSON_MEMBER).into())),
+        })
+    }
+}
+
+impl Iterator for Members {
+    type Item = Member;
+
+    fn next(&mut self) -> Option<Member> {
+        while self.stored.is_some() || !self.open.is_empty() {
+            if let Some(member) = self.step() {
+                self.documents += u64::from(matches!(member, Member::Document(..)));
+                return Some(member);
+            }
+        }
+        None
+    }
 }
 
 const NO_JSON_MEMBER: &str = "a zip archive with no JSON file in it";
 
-fn json_members(bytes: &Arc<Bytes>) -> Result<(Archive, Vec<(usize, String)>), Error> {
-    let archive = ZipArchive::new(BufReader::new(bytes.reader(0))).map_err(bad_zip)?;
-    let mut listed = Vec::new();
-    for (index, name) in archive.file_names().enumerate() {
-        let name = name.map_err(bad_zip)?;
-        // macOS adds a `._NAME` of metadata for each file.
-        let file_name = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        if is_json_name(file_name) && !file_name.starts_with("._") {
-            listed.push((index, name.into_owned()));
-        }
+/// Whether a packed file can be read and holds no JSON. It unpacks no further than to the first document.
+pub(super) fn holds_no_json(stored: Result<Arc<Bytes>, Error>, max_size: u64) -> bool {
+    let mut members = Members::new(stored, Vec::new(), max_size);
+    match members.find(|member| matches!(member, Member::Document(..))) {
+        Some(Member::Document(None, Ok(bytes))) => !starts_with_bracket(&bytes),
+        Some(Member::Document(None, Err(Error::Document(failure)))) => failure.detail == NO_JSON_MEMBER,
+        _ => false,
     }
-    if listed.is_empty() {
-        return Err(Failure::new(Cause::Binary, NO_JSON_MEMBER).into());
-    }
-    Ok((archive, listed))
 }
 
-fn decompress(bytes: Arc<Bytes>, max_size: u64) -> Result<Arc<Bytes>, Error> {
-    let packed = || BufReader::with_capacity(64 << 10, bytes.reader(0));
-    let stream: Box<dyn Read + Send> = match *bytes.slice(0, 4)? {
-        [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(packed())),
-        // The second pattern is a skippable frame, which pzstd writes first.
-        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => Box::new(zstd::Decoder::with_buffer(packed())?),
-        _ => return Ok(Arc::clone(&bytes)),
-    };
-    Ok(Arc::new(Bytes::spool(Box::new(Limited { stream, left: max_size, max_size }), damaged)?))
+/// How much of a file with no telling name is looked at.
+pub(super) const PEEK: usize = 256;
+
+pub(super) fn starts_with_bracket(bytes: &Bytes) -> bool {
+    bytes.slice(0, PEEK).is_ok_and(|head| encoding_rs::UTF_8.decode(&head).0.trim_start().starts_with(['{', '[']))
 }
 
-fn damaged(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::UnexpectedEof => Failure::new(Cause::Truncated, "the compressed data stops early"),
-        _ => Failure::new(Cause::Binary, format!("the compressed data is damaged: {error}")),
-    }
-    .into()
+fn is_zip(bytes: &Bytes) -> bool {
+    matches!(bytes.packing_at(0), Ok(Some(Packing::Zip)))
 }
 
 fn bad_zip(error: ZipError) -> Error {
@@ -103,25 +190,5 @@ fn bad_zip(error: ZipError) -> Error {
         other => {
             Failure::new(Cause::Binary, format!("a zip archive that is cut short, damaged or locked: {other}")).into()
         }
-    }
-}
-
-/// Fails, where `Read::take` would end quietly.
-struct Limited<R> {
-    stream: R,
-    left: u64,
-    max_size: u64,
-}
-
-impl<R: Read> Read for Limited<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.stream.read(buffer)?;
-        if count as u64 > self.left {
-            self.left = 0;
-            let detail = format!("it unpacks to over {} bytes; --max-size raises the limit", self.max_size);
-            return Err(io::Error::other(Error::from(Failure::new(Cause::TooLarge, detail))));
-        }
-        self.left -= count as u64;
-        Ok(count)
     }
 }

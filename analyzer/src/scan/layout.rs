@@ -5,7 +5,7 @@ use super::{
     grammar::{Grammar, Halt, Window},
     visitor::Ignore,
 };
-use crate::{Cause, Document, Error, Failure, Layout, Place, lanes::ZEROS};
+use crate::{Document, Error, Failure, Layout, Place, lanes::ZEROS};
 
 impl Document {
     /// Validates the text and names its layout, for a caller that needs no profile.
@@ -76,15 +76,20 @@ impl Document {
             Broken::Mistake(mistake, offset) => (mistake, offset),
             Broken::Other(error) => return error,
         };
-        let detail = match mistake {
-            Mistake::Empty => return Error::from(Failure::new(Cause::Empty, mistake.to_string())).into(),
+        let mut fault = Failure::new(mistake.cause(), mistake.to_string());
+        match mistake {
+            Mistake::Empty => return Error::from(fault).into(),
             Mistake::BadEncoding => {
-                format!("a byte that is not {}; name the encoding, as in --encoding windows-1252", self.encoding())
+                fault.detail = format!("a byte that is not {}", self.encoding());
+                // A byte-order mark outweighs the flag.
+                if !self.has_bom {
+                    fault = fault.advising_encoding("windows-1252");
+                }
             }
-            _ if self.named_as_lines && !self.options.lines => format!("{mistake} (--lines skips bad lines)"),
-            _ => mistake.to_string(),
-        };
-        self.failure_at(offset, mistake.cause(), detail).into()
+            _ if self.named_as_lines && !self.options.lines => fault.detail += " (--lines skips bad lines)",
+            _ => {}
+        }
+        self.failure_at(offset, fault).into()
     }
 }
 

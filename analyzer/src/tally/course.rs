@@ -3,9 +3,11 @@
 use super::{
     Plan,
     anchor::Anchor,
+    data_keys,
     glimpse::Glimpse,
-    maps::Sight,
+    maps::{self, Sight},
     pass::{Flow, Pass, Result},
+    plan::DataKeys,
     sweep::sweep,
     walker::Walker,
 };
@@ -28,6 +30,13 @@ pub(crate) fn tally(document: &Document, layout: Layout, mut plan: Plan) -> Resu
         match (flow, pass.walker.surveys) {
             (Flow::Again, _) => false_starts += 1,
             (_, true) => surveys += 1,
+            (_, false)
+                if pass.walker.plan.data_keys == DataKeys::ToBeHidden && data_keys::are_in(&pass.walker.tree) =>
+            {
+                pass.walker.plan.data_keys = DataKeys::Hidden;
+                pass.walker.plan.glimpse = Glimpse::Off;
+                maps::carry_over(&pass.walker.tree, &mut pass.walker.plan, Vec::new());
+            }
             (_, false) => return Ok(pass.walker),
         }
         plan = pass.walker.plan;

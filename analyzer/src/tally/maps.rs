@@ -4,8 +4,10 @@ use std::{cell::OnceCell, collections::BTreeSet};
 
 use super::{
     Node, NodeId, Plan, Tree,
+    data_keys::is_proper_name,
     glimpse::{GLIMPSED_KEYS, Glimpse},
     key_shape::{KeyShape, is_plain_word},
+    plan::DataKeys,
     tree::{BARE_RECORD_HASH, ROOT_HASH, Way},
 };
 use crate::{Step, Type};
@@ -28,6 +30,9 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
             if plan.glimpse == Glimpse::Guessed(place.path_hash) {
                 plan.glimpse = Glimpse::Refuted;
             }
+        } else if plan.data_keys != DataKeys::Shown && sight == Sight::Whole && is_keyed_by_people(tree, plan, id) {
+            is_inside[id.index()] = true;
+            found.push(id);
         } else if let Some(object) = Candidate::at(tree, plan, id) {
             // One object with many keys may be the first of many with the same: wait and see, while there is room.
             let is_too_early = sight == Sight::Part && !is_full && place.repeats && tree[id].count(Type::Object) < 3;
@@ -39,8 +44,7 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
     }
     let known = plan.maps.len();
     if !found.is_empty() {
-        found.extend(tree.ids().filter(|&id| tree[id].place.is_map));
-        add_to_plan(tree, &found.into_iter().collect(), &mut plan.maps);
+        carry_over(tree, plan, found);
     }
     plan.maps.len() > known
 }
@@ -63,26 +67,54 @@ pub(super) fn guess(tree: &Tree, plan: &mut Plan, id: NodeId) -> bool {
     is_guessed
 }
 
-/// A map inside a new map stays one under its new path, which can in turn bring more paths together.
-fn add_to_plan(tree: &Tree, maps: &BTreeSet<NodeId>, planned: &mut BTreeSet<u64>) {
+/// Plans new maps, and the tree's own under the paths that they will now have, which can bring more paths together.
+pub(super) fn carry_over(tree: &Tree, plan: &mut Plan, new_maps: Vec<NodeId>) {
+    let maps: BTreeSet<NodeId> = tree.ids().filter(|&id| tree[id].place.is_map).chain(new_maps).collect();
     let mut scratch = String::new();
     loop {
-        let (known, mut hashes) = (planned.len(), Vec::with_capacity(tree.nodes.len()));
+        let (known, mut hashes) = (plan.maps.len(), Vec::with_capacity(tree.nodes.len()));
         for id in tree.ids() {
             let place = &tree[id].place;
             let hash = match (hashes.get(place.parent.index()), &place.step) {
                 (None, _) => ROOT_HASH,
                 _ if tree.bare_records == Some(id) => BARE_RECORD_HASH,
-                (Some(parent), Step::Key(_)) if planned.contains(parent) => Way::Entry.path_hash(*parent),
+                (Some(parent), Step::Key(key))
+                    if plan.maps.contains(parent) || plan.hides(&tree[place.parent].place, key) =>
+                {
+                    Way::Entry.path_hash(*parent)
+                }
                 (Some(parent), step) => Way::of(step, &mut scratch).path_hash(*parent),
             };
             hashes.push(hash);
-            planned.extend(maps.contains(&id).then_some(hash));
+            plan.maps.extend(maps.contains(&id).then_some(hash));
         }
-        if planned.len() == known {
+        if plan.maps.len() == known {
             return;
         }
     }
+}
+
+/// Whether half the keys of an object are written as names and stand only once, where a field's would stand in every
+/// row. They may be fields all the same, so this counts only where keys that are data must not be shown.
+fn is_keyed_by_people(tree: &Tree, plan: &Plan, id: NodeId) -> bool {
+    let node = &tree[id];
+    let is_whole_document = id == NodeId::ROOT && tree.has_one_record;
+    let is_lone_row = node.count(Type::Object) == 1 && (node.place.step == Step::Item || names_columns(node));
+    if node.place.is_map || is_on_the_way_to_rows(node, plan) || (is_lone_row && !is_whole_document) {
+        return false;
+    }
+    let keys = tree.children(id).map(|child| &tree[child]).filter(|child| child.key().is_some());
+    let names = keys.clone().filter(|key| key.holders() == 1 && key.key().is_some_and(is_proper_name)).count();
+    names > 0 && names * 2 >= keys.count()
+}
+
+/// The keys of these objects name the columns of a format's rows, whatever they look like.
+fn names_columns(object: &Node) -> bool {
+    matches!(object.key(), Some("properties" | "attributes" | "fieldAliases" | "@context"))
+}
+
+fn is_on_the_way_to_rows(object: &Node, plan: &Plan) -> bool {
+    object.place.leads_to_rows && matches!(plan.rows.step(object.place.depth.into()), Some(Step::Key(_)))
 }
 
 const FEWEST_KEYS: usize = 3;
@@ -97,14 +129,13 @@ struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     fn at(tree: &'a Tree, plan: &Plan, id: NodeId) -> Option<Self> {
         let place = &tree[id].place;
-        let is_on_the_way_to_rows =
-            place.leads_to_rows && matches!(plan.rows.step(place.depth.into()), Some(Step::Key(_)));
-        (tree.children(id).nth(FEWEST_KEYS - 1).is_some() && !place.is_map && !is_on_the_way_to_rows).then(|| {
-            let is_key = |&(id, node): &(NodeId, &Node)| node.key().is_some() && tree.bare_records != Some(id);
-            let mut keys = Vec::with_capacity(32);
-            keys.extend(tree.children(id).map(|child| (child, &tree[child])).filter(is_key));
-            Self { tree, id, keys, shapes: OnceCell::new() }
-        })
+        (tree.children(id).nth(FEWEST_KEYS - 1).is_some() && !place.is_map && !is_on_the_way_to_rows(&tree[id], plan))
+            .then(|| {
+                let is_key = |&(id, node): &(NodeId, &Node)| node.key().is_some() && tree.bare_records != Some(id);
+                let mut keys = Vec::with_capacity(32);
+                keys.extend(tree.children(id).map(|child| (child, &tree[child])).filter(is_key));
+                Self { tree, id, keys, shapes: OnceCell::new() }
+            })
     }
 
     fn is_map(&self, sight: Sight) -> bool {
@@ -112,8 +143,7 @@ impl<'a> Candidate<'a> {
         let objects = node.count(Type::Object);
         let held: u64 = self.keys.iter().map(|(_, key)| key.holders()).sum();
         let fill = held as f64 / (objects * count as u64) as f64;
-        // These name the columns of a format's rows, whatever they look like.
-        let names_columns = matches!(node.key(), Some("properties" | "attributes" | "fieldAliases" | "@context"));
+        let names_columns = names_columns(node);
         if objects > 1 && (names_columns || matches!(node.place.step, Step::Item)) {
             return fill < 0.2
                 && count >= 50

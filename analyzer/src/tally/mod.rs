@@ -2,6 +2,7 @@
 
 mod anchor;
 mod course;
+mod data_keys;
 mod frame;
 mod geo;
 mod glimpse;
@@ -20,6 +21,7 @@ mod walker;
 
 pub(crate) use self::{
     course::{Tally, tally},
+    data_keys::looks_like_data,
     geo::{GeoTally, GeoType, Member},
     node::{Node, NodeId},
     plan::{Plan, RowPlan},

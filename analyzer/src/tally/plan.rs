@@ -2,8 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::glimpse::{GLIMPSED_KEYS, Glimpse};
-use crate::{Options, Path, Step};
+use super::{
+    glimpse::{GLIMPSED_KEYS, Glimpse},
+    looks_like_data,
+    node::Placement,
+};
+use crate::{Document, Options, Path, Step};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Plan {
@@ -13,6 +17,7 @@ pub(crate) struct Plan {
     /// Whether the pass looks for more of them.
     pub(super) finds_maps: bool,
     pub(super) glimpse: Glimpse,
+    pub(super) data_keys: DataKeys,
     pub(super) rows: RowPlan,
     /// Whether each place in a row that is an array is a path of its own.
     pub(super) by_position: bool,
@@ -20,6 +25,15 @@ pub(crate) struct Plan {
     pub(super) max_paths: usize,
     pub(super) max_depth: usize,
     sample: usize,
+}
+
+/// What becomes of the keys that [look like data](super::data_keys).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum DataKeys {
+    Shown,
+    /// They have paths in this pass, and if there are any, another must follow.
+    ToBeHidden,
+    Hidden,
 }
 
 /// What presence is counted against, besides records.
@@ -36,24 +50,33 @@ pub(crate) enum RowPlan {
 const SAMPLE_BUDGET: usize = 400_000;
 
 impl Plan {
-    pub(crate) fn new(options: &Options) -> Self {
+    pub(crate) fn new(options: &Options, document: &Document) -> Self {
         let default = Options::default();
+        let shows_values = document.shows_values(options);
+        let collapses_maps = options.maps || !shows_values;
         Self {
             maps: BTreeSet::new(),
-            allows_maps: options.maps,
-            finds_maps: options.maps,
-            glimpse: if options.maps { Glimpse::Awaits(GLIMPSED_KEYS) } else { Glimpse::Off },
+            allows_maps: collapses_maps,
+            finds_maps: collapses_maps,
+            glimpse: if collapses_maps { Glimpse::Awaits(GLIMPSED_KEYS) } else { Glimpse::Off },
+            data_keys: if shows_values { DataKeys::Shown } else { DataKeys::ToBeHidden },
             rows: options.rows.clone().map_or(RowPlan::Likely, RowPlan::At),
             by_position: false,
             max_paths: options.max_paths.clamp(default.max_paths, 1 << 30),
             max_depth: options.max_depth.max(default.max_depth),
-            sample: if options.read.values { options.sample } else { 0 },
+            sample: if shows_values { options.sample } else { 0 },
         }
     }
 
     /// For another pass with the same maps.
     pub(crate) fn again(&self, rows: RowPlan, by_position: bool) -> Self {
         Self { rows, by_position, finds_maps: false, glimpse: Glimpse::Off, ..self.clone() }
+    }
+
+    /// Whether a key of an object goes to its path `*`. One that the user typed in the path of the rows does not.
+    pub(super) fn hides(&self, object: &Placement, key: &str) -> bool {
+        let was_typed = || object.leads_to_rows && self.rows.step(object.depth.into()).and_then(Step::key) == Some(key);
+        self.data_keys == DataKeys::Hidden && looks_like_data(key) && !was_typed()
     }
 
     /// It only falls as paths are found, so that no value is dropped that a later size would have kept.

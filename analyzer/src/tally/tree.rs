@@ -8,6 +8,7 @@ use super::{
     Member, Node, NodeId, Plan, RowPlan,
     key_shape::KeyShape,
     node::{Guide, Placement},
+    plan::DataKeys,
 };
 use crate::{
     Step, Type,
@@ -244,6 +245,9 @@ impl Tree {
     #[inline(never)]
     fn add_child(&mut self, plan: &Plan, parent: NodeId, way: Way<'_>) -> NodeId {
         let above = &self[parent].place;
+        if plan.data_keys == DataKeys::Hidden && matches!(way, Way::Key(key, _) if plan.hides(above, key.as_str())) {
+            return self.child(plan, parent, Way::Entry);
+        }
         let (path_hash, is_listed) = (way.path_hash(above.path_hash), above.is_listed);
         let enclosing = above.enclosing + u16::from(matches!(way, Way::Key(..) | Way::Entry));
         let limit = match () {
@@ -306,8 +310,12 @@ impl Tree {
 
     /// The node that gathers an object's keys which have none of their own.
     pub(super) fn gatherer(&mut self, plan: &Plan, object: NodeId) -> NodeId {
-        let place = &self[object].place;
-        if place.is_map { self.child(plan, object, Way::Entry) } else { self.unlisted_node(place.enclosing + 1) }
+        let Node { place, guide, .. } = &self[object];
+        if place.is_map || guide.entry != NodeId::NONE {
+            self.child(plan, object, Way::Entry)
+        } else {
+            self.unlisted_node(place.enclosing + 1)
+        }
     }
 
     fn unlisted_node(&mut self, enclosing: u16) -> NodeId {

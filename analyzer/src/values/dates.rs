@@ -12,6 +12,11 @@ use crate::{
 
 const REMEMBERED: usize = 16;
 
+/// Whether a text is spelled as a date or a time.
+pub(crate) fn is_date(text: &str) -> bool {
+    parse(text.as_bytes()).is_some()
+}
+
 #[derive(Default)]
 pub(crate) struct DateTally {
     spellings: Vec<Counted>,

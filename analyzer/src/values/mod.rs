@@ -21,8 +21,8 @@ mod strings;
 
 use std::cell::RefCell;
 
-use self::{identities::Identities, outliers::Outliers};
 pub(crate) use self::{
+    dates::is_date,
     long_string::LongString,
     numbers::{Axis, NumberTally},
     sample::{Sample, Sampled},
@@ -30,6 +30,7 @@ pub(crate) use self::{
     spelling::Spelling,
     strings::StringTally,
 };
+use self::{identities::Identities, outliers::Outliers};
 use crate::{
     lanes::Padded,
     scan::{NumberSpan, StringSpan},

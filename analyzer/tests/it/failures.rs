@@ -24,7 +24,11 @@ fn what_the_bytes_are_instead() {
     ];
     for (bytes, cause, words) in cases {
         let found = failure(bytes);
-        assert!(found.cause == cause && found.detail.contains(words), "{}: {found:?}", bytes.escape_ascii());
+        assert!(
+            found.cause == cause && found.detail_and_advice().contains(words),
+            "{}: {found:?}",
+            bytes.escape_ascii()
+        );
     }
 }
 

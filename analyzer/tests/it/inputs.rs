@@ -1,32 +1,16 @@
 //! Files as people save them.
 
-use std::{
-    fs,
-    io::{Cursor, Write},
+use std::{fs, io::Cursor};
+
+use jhound_analyzer::{Cause, Deviation, Input, Options, find_files};
+
+use crate::{
+    failure, failure_of, joined,
+    packed::{gzip, zip},
+    profile, profile_with, read,
 };
 
-use flate2::{Compression, write::GzEncoder};
-use jhound_analyzer::{Cause, Deviation, Input, Options, find_files};
-use zip::{ZipWriter, write::SimpleFileOptions};
-
-use crate::{failure, failure_of, joined, profile, profile_with, read};
-
 const TOWNS: &str = r#"[{"town":"Győr"},{"town":"Besançon"}]"#;
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
-
-fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in members {
-        writer.start_file(*name, SimpleFileOptions::default()).unwrap();
-        writer.write_all(bytes).unwrap();
-    }
-    writer.finish().unwrap().into_inner()
-}
 
 #[test]
 fn packed_or_piped_it_is_the_same_document() {

@@ -7,7 +7,9 @@ mod geojson;
 mod inputs;
 mod limits;
 mod metrics;
+mod packed;
 mod pieces;
+mod private;
 mod shapes;
 mod values;
 

@@ -91,6 +91,10 @@ fn kinds_and_their_rows() {
         (r#"{"error":false,"data":[{"a":1},{"a":2}]}"#, Kind::Other, Some("data[]"), 2),
         (r#"{"error":"late","data":[{"a":1},{"a":2}]}"#, Kind::Other, Some("data[]"), 2),
         (r#"{"status":"Pending","message":"Try later","progressInPercent":0}"#, Kind::Pending, None, 1),
+        (r#"{"status":"running","ferries":[{"eta":5},{"eta":9}]}"#, Kind::Other, Some("ferries[]"), 2),
+        (r#"{"status":"queued","error_rates":[{"a":5},{"a":9}]}"#, Kind::Other, Some("error_rates[]"), 2),
+        (r#"{"status":"running","country":"NZ","doctor":"Wu"}"#, Kind::Table, None, 1),
+        (r#"{"status":"ExportingData","jobId":"a","lastUpdated":1,"errors":[]}"#, Kind::Pending, None, 1),
         (r#"{"id":7,"status":"pending","amount":5}"#, Kind::Table, None, 1),
         (r#"{"features":[],"type":"FeatureCollection"}"#, Kind::Geojson, Some("features[]"), 0),
         (

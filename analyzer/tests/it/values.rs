@@ -242,3 +242,14 @@ fn extremes_that_differ_only_in_late_digits() {
     assert_eq!(range(&numbers("")), ["1700000000000", "1700000000300"]);
     assert_eq!(range(&numbers("-")), ["-1700000000300", "-1700000000000"]);
 }
+
+#[test]
+fn a_name_says_that_digits_are_a_code_only_in_whole_words() {
+    let is_flagged = |key: &str| profile(format!(r#"[{{"{key}":"12"}},{{"{key}":"7"}}]"#)).breaks(Rule::NumbersAsText);
+    for code in ["tel", "Tel2", "workPhone", "ZIP CODE", "postcode", "id", "siteID", "OBJECTID", "house_number"] {
+        assert!(!is_flagged(code), "{code}");
+    }
+    for amount in ["hotel", "telescopes", "coders", "conversion", "PAID", "number_of_beds", "zip_count"] {
+        assert!(is_flagged(amount), "{amount}");
+    }
+}

@@ -24,7 +24,7 @@ impl From<&Error> for Failure {
         let cause = error.code();
         match error {
             Error::Document(it) => {
-                Self { cause, detail: it.detail.clone(), place: it.place, excerpt: it.excerpt.clone() }
+                Self { cause, detail: it.detail_and_advice(), place: it.place, excerpt: it.excerpt.clone() }
             }
             other => Self { cause, detail: other.to_string(), place: None, excerpt: None },
         }
