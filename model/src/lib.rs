@@ -9,14 +9,18 @@
 mod cause;
 mod command;
 mod fault;
+mod fingerprint;
 mod ids;
 mod names;
+mod run;
 mod visibility;
 
 pub use crate::{
     cause::{Cause, CauseGroup, Verdict},
     command::{Command, CommandContext},
     fault::Fault,
+    fingerprint::fingerprint,
     ids::{DocumentId, FindingId, ResourceKey, RunId},
+    run::{RunKind, RunRecord, RunStatus},
     visibility::Visibility,
 };

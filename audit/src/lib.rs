@@ -1,0 +1,40 @@
+//! What changed, what is a finding, and what is a family. Everything here is a pure function: no SQL, tasks or clock.
+//!
+//! An audit sets what a run has [`Seen`] of a resource beside what was known of it [`Before`]. From the two, [`judge`]
+//! draws a [`Judgement`]:
+//!
+//! - A *change* is a difference between the resource's [`Baseline`], which is its last good [`Version`], and the version
+//!   that it has now. The same [`compare`] serves `jhound diff`, for two files or for [two runs](history).
+//! - A *finding* is a problem that lasts over runs. Each run has a [`Sighting`] of it or does not, and that decides its
+//!   [`Fate`]. What makes a finding, and how grave it is, stands in the table of [`rules`].
+//!
+//! Some things can be told only from the whole run. A host that is down is one finding for all its resources, so
+//! [`judge_hosts`] comes first. A resource is gone only if the run [should have met it](Unseen), which comes last.
+//!
+//! The store loads what these functions take and saves what they give. Profiles are large, so it is told
+//! [which ones will be compared](Baseline::pairs), and hands over what they show as [`Evidence`].
+
+#![warn(missing_docs)]
+
+mod coverage;
+mod evidence;
+pub mod families;
+mod finding;
+pub mod history;
+mod hosts;
+mod resource;
+pub mod rules;
+mod seen;
+mod version;
+mod waivers;
+
+pub use crate::{
+    coverage::{Context, Unseen},
+    evidence::{Evidence, Origin},
+    finding::{Category, Fate, Finding, Sighting, State},
+    hosts::{DownHosts, judge_hosts},
+    resource::{Before, Judgement, judge},
+    seen::{Check, Seen},
+    version::{Baseline, Member, MemberChange, ResourceChange, Version, compare},
+    waivers::{Subject, Waivable, Waiver, Waiving, waive},
+};

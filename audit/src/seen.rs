@@ -1,0 +1,62 @@
+//! What one run saw of one resource.
+
+use jhound_model::{Cause, DocumentId, ResourceKey, Verdict, Visibility};
+
+use crate::{Member, Version};
+
+/// A resource as one run found it.
+#[derive(Debug, Clone, Default)]
+pub struct Seen {
+    /// The resource.
+    pub key: ResourceKey,
+    /// The host of its address.
+    pub host: Option<String>,
+    /// The title of its publisher.
+    pub publisher: Option<String>,
+    /// Who may see it.
+    pub visibility: Visibility,
+    /// Its label does not say JSON, and it has never been JSON.
+    pub is_only_guessed: bool,
+    /// Its bytes are those that an older analyzer has judged already.
+    pub is_reread: bool,
+    /// One check, or one for each member of a zip.
+    pub checks: Vec<Check>,
+}
+
+/// What became of one document.
+#[derive(Debug, Clone, Default)]
+pub struct Check {
+    /// Its name in a zip.
+    pub member: Option<String>,
+    /// Why it is of no use.
+    pub cause: Option<Cause>,
+    /// The particulars of that.
+    pub detail: Option<String>,
+    /// Its profile, where there is no cause.
+    pub document: Option<DocumentId>,
+}
+
+impl Check {
+    pub(crate) fn verdict(&self) -> Verdict {
+        Verdict::of(self.cause)
+    }
+}
+
+impl Seen {
+    /// The cause of the first check that has one.
+    pub fn cause(&self) -> Option<Cause> {
+        self.checks.iter().find_map(|check| check.cause)
+    }
+
+    /// What it holds. None where nothing was had of it, not even the list of a zip's members.
+    pub(crate) fn version(&self) -> Option<Version> {
+        if self.is_total_failure() {
+            return None;
+        }
+        Some(self.checks.iter().map(|check| Member { name: check.member.clone(), document: check.document }).collect())
+    }
+
+    pub(crate) fn is_total_failure(&self) -> bool {
+        matches!(&self.checks[..], [only] if only.cause.is_some() && only.member.is_none())
+    }
+}

@@ -1,0 +1,7 @@
+//! The audit's rules, each as a table of short stories. No database takes part.
+
+mod changes;
+mod families;
+mod findings;
+mod portal;
+mod waivers;

@@ -1,0 +1,32 @@
+//! Which findings a waiver covers.
+
+use jhound_audit::{State, Subject, Waivable, Waiver, waive};
+use jhound_model::FindingId;
+
+fn subject(dataset: &str, rule: &str) -> Subject {
+    let named = |text: &str| (text != "*").then(|| text.to_owned());
+    Subject { dataset: named(dataset), rule: named(rule), ..Subject::default() }
+}
+
+#[test]
+fn a_waiver_covers_what_matches_all_that_it_names_until_its_last_day_ends() {
+    let now = "2030-06-01T23:00:00Z".parse().unwrap();
+    let cases = [
+        // What the waiver names, its last day, the finding's state and whether it was waived: covered, lapsed.
+        (("ponds", "html"), "2030-06-01", State::Open, false, [1, 0]),
+        (("ponds", "*"), "2030-06-01", State::New, false, [1, 0]),
+        (("ponds", "xml"), "2030-06-01", State::Open, false, [0, 0]),
+        (("trees", "*"), "2030-06-01", State::Open, true, [0, 1]),
+        (("ponds", "*"), "2030-05-31", State::Open, true, [0, 1]),
+        (("ponds", "*"), "2030-06-01", State::Fixed, false, [0, 0]),
+        (("ponds", "*"), "2030-06-01", State::Fixed, true, [1, 0]),
+    ];
+    for case @ ((dataset, rule), until, state, was_waived, expected) in cases {
+        let waivers = [Waiver { subject: subject(dataset, rule), reason: "why".into(), until: until.parse().unwrap() }];
+        let waiver = was_waived.then(|| "why".into());
+        let finding = Waivable { id: FindingId(1), state, waiver, subject: subject("ponds", "html") };
+        let waiving = waive(&waivers, &[finding], now);
+        let covered = waiving.covered.iter().map(|(_, ids)| ids.len()).sum();
+        assert_eq!([covered, waiving.lapsed.len()], expected, "{case:?}");
+    }
+}

@@ -1,0 +1,70 @@
+//! One pass over a portal, or over the user's own files.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{RunId, Visibility, stable_names};
+
+stable_names! {
+    /// What a run reads.
+    #[derive(Default)]
+    pub enum RunKind {
+        /// A portal.
+        #[default]
+        Crawl,
+        /// The user's own files.
+        Profile,
+    }
+}
+
+stable_names! {
+    /// How far a run has come.
+    pub enum RunStatus {
+        /// Begun, and not yet ended. It may have been interrupted.
+        Running,
+        /// Everything that was asked for was listed and checked.
+        Complete,
+        /// Ended with something left out.
+        Incomplete,
+    }
+}
+
+/// A run. Its counts are there once it has ended; all but `listed` count each member of a zip.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each is the column of `runs` with that name")]
+pub struct RunRecord {
+    pub run_id: RunId,
+    pub portal: String,
+    pub kind: RunKind,
+    pub status: RunStatus,
+    pub started_at: Timestamp,
+    pub finished_at: Option<Timestamp>,
+    pub narrowed: bool,
+    /// Names the publishers, where a narrowed run asked for everything of theirs.
+    #[serde(skip_serializing)]
+    pub publishers: Option<String>,
+    /// What its token, or the lack of one, let it list.
+    #[serde(skip_serializing, rename = "sees_private")]
+    pub clearance: Visibility,
+    /// Findings and changes were drawn from it. That is not so of a run that is running, or was given up.
+    #[serde(skip_serializing)]
+    pub judged: bool,
+    pub note: Option<String>,
+    pub listed: Option<u64>,
+    pub ok: Option<u64>,
+    pub broken: Option<u64>,
+    pub unknown: Option<u64>,
+    pub bytes: Option<u64>,
+}
+
+impl RunRecord {
+    /// Whether it was of a search, of some datasets or of the first few resources.
+    pub fn is_trial(&self) -> bool {
+        self.narrowed && self.publishers.is_none()
+    }
+
+    /// Whether it asked for all that another run did.
+    pub fn covers(&self, other: &Self) -> bool {
+        !self.narrowed || (!self.is_trial() && self.publishers == other.publishers)
+    }
+}
