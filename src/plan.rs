@@ -82,6 +82,7 @@ impl PlanFlags {
             cast: self.cast,
             skip_bad: inputs.skip_bad,
             force,
+            renamed: Vec::new(),
         };
         if let Some(path) = &self.mapping {
             let in_file = |error: &dyn std::fmt::Display| exit::usage(format!("{}: {error}", path.display()));

@@ -59,6 +59,7 @@ pub use crate::{
     path::{BadPath, Path, Step},
     place::Place,
     profile::*,
+    values::literal,
 };
 
 /// Rises whenever the profile of the same bytes under the same options may differ.

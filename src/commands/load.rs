@@ -1,9 +1,6 @@
 //! `jhound load`: JSON into tables.
 
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::io::{self, Write};
 
 use anyhow::Context;
 use jhound_reports::{Column, Table, Terminal, Tone, human};
@@ -37,7 +34,7 @@ pub struct Args {
     /// The PostgreSQL schema for the tables [default: the first on the search path]
     #[arg(long, value_name = "NAME")]
     schema: Option<String>,
-    /// What to do with tables that are there [default: replace them only if they came from these inputs]
+    /// What to do with tables that are there [default: replace them only if they came from these inputs and are unchanged]
     #[arg(long, value_enum)]
     mode: Option<ModeName>,
     /// With --mode upsert: the column that identifies a row
@@ -88,22 +85,15 @@ impl Args {
     }
 
     fn target(&self, location: Location) -> anyhow::Result<Target> {
-        let means_files = |path: &Path| {
-            let extension = path.extension().is_some_and(|extension| extension == "csv" || extension == "parquet");
-            extension || path.is_dir() || self.into.ends_with(std::path::is_separator)
-        };
-        Ok(match (location, self.format, &self.schema) {
+        let format = self.format.map(|format| match format {
+            Format::Csv => FileFormat::Csv,
+            Format::Parquet => FileFormat::Parquet,
+        });
+        Ok(match (location, format, &self.schema) {
             (Location::Postgres(options), None, schema) => Target::Postgres { options, schema: schema.clone() },
             (Location::Postgres(_), Some(_), _) => return Err(exit::usage("--format goes with a folder")),
             (_, _, Some(_)) => return Err(exit::usage("--schema goes with a postgres:// target")),
-            (Location::Sqlite(path), Some(Format::Csv), _) => Target::Folder(path, FileFormat::Csv),
-            (Location::Sqlite(path), Some(Format::Parquet), _) => Target::Folder(path, FileFormat::Parquet),
-            (Location::Sqlite(path), None, _) if means_files(&path) => {
-                return Err(exit::usage(
-                    "for a file of each table, name a folder and add --format csv or --format parquet",
-                ));
-            }
-            (Location::Sqlite(path), None, _) => Target::Sqlite(path),
+            (Location::Sqlite(path), format, None) => Target::at(path, format).map_err(exit::usage)?,
         })
     }
 }

@@ -50,6 +50,31 @@ pub enum Error {
          choose --mode replace, append or upsert, or another --table"
     )]
     Exists(String),
+    /// A table is not as the last load left it.
+    #[error(
+        "the table {0} has been changed since it was loaded, and loading it again would undo that; \
+         choose --mode replace to discard the changes, or another --table"
+    )]
+    Edited(String),
+    /// Rows of the user's would refer to rows that are gone.
+    #[error("{from} refers to rows of {table} that this load would remove; mend or delete the rows that refer to them")]
+    ReferencedRowsGone {
+        /// The table that is loaded.
+        table: String,
+        /// The table with the foreign key.
+        from: String,
+    },
+    /// Rows of the user's might come to refer to other rows.
+    #[error(
+        "{from} refers to rows of {table} by _id, and this load would put other values under those numbers; \
+         refer to a column of the data instead, or choose --mode replace"
+    )]
+    ReferencedById {
+        /// The table that is loaded.
+        table: String,
+        /// The table with the foreign key.
+        from: String,
+    },
     /// New values cannot go into a column that is there.
     #[error(
         "{table}.{column} holds {stored} values, but {reason}, \
@@ -78,9 +103,9 @@ pub enum Error {
         /// The path of the new rows.
         new: String,
     },
-    /// SQLite widens a column by making it anew.
+    /// Something of the user's depends on the type of a column.
     #[error(
-        "{table}.{column} must be widened for the new values; drop the index or view on it, load, and make that again"
+        "{table}.{column} needs another type for the new values; drop the index or view on it, load, and make that again"
     )]
     ColumnInUse {
         /// The table.
@@ -148,6 +173,7 @@ fn postgres_message(error: &sqlx::Error) -> String {
     let advice = match refusal.code().as_deref() {
         Some("53100") => "; free some space and try again",
         Some("25006" | "42501") => "; check the user's rights, or name another place with --schema or --into",
+        Some("2BP01") => "; drop what depends on it first, or choose another --table",
         Some("28000" | "28P01" | "3D000") => "; check the address given to --into",
         _ => "",
     };

@@ -25,7 +25,7 @@ pub use crate::{
     names::TableName,
     plan::{Note, Plan, PlanOptions},
     table::Dialect,
-    target::{FileFormat, Mode, Receipt, Target},
+    target::{BadTarget, FileFormat, Mode, Receipt, Target},
     trino::{Fault, Trino, trino},
 };
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::values::cast::Cast;
+use crate::{names::fold, values::cast::Cast};
 
 /// The kind of target that tables are laid out for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,19 @@ impl Dialect {
     /// Folders keep to SQLite's limit, since adding to one passes through SQLite.
     pub(crate) fn max_columns(self) -> usize {
         if self == Self::Postgres { 1600 } else { 2000 }
+    }
+
+    pub(crate) fn is_database(self) -> bool {
+        matches!(self, Self::Sqlite | Self::Postgres)
+    }
+
+    /// Whether the target takes two names for one table. Many file systems ignore case, as SQLite does in ASCII.
+    pub(crate) fn same_name(self, a: &str, b: &str) -> bool {
+        match self {
+            Self::Postgres => a == b,
+            Self::Sqlite => a.eq_ignore_ascii_case(b),
+            Self::Csv | Self::Parquet => fold(a) == fold(b),
+        }
     }
 
     /// Whether a number of any length is still a number there.
@@ -78,6 +91,10 @@ pub struct Strings {
     /// Other ways, each with a string that it cannot read.
     pub refusals: Vec<(Cast, String)>,
     pub empty: u64,
+    /// They all spell numbers, which would have this type, but the name of their field says that they are codes.
+    pub codes: Option<Type>,
+    /// Two of them that spell one number, in a column that has nothing but numbers.
+    pub twins: Option<[String; 2]>,
 }
 
 impl Strings {
@@ -173,6 +190,10 @@ impl Type {
             Self::Null | Self::Text | Self::LooseJson | Self::Other => ("TEXT", "text"),
         };
         if dialect == Dialect::Postgres { postgres } else { sqlite }
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Integer | Self::BigInteger | Self::Real | Self::Decimal)
     }
 
     /// The type that holds the values of a column of this type, as they are, and `new` ones too.

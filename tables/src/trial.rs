@@ -3,8 +3,8 @@
 use jhound_analyzer::{Input, scan::Text};
 
 use crate::{
-    Plan, PlanOptions, Result, TableName,
-    plan::{Feed, Origin, columns, corpus::Corpus, layout, tree::Tree, verdict::Verdict},
+    Error, Plan, PlanOptions, Result, TableName,
+    plan::{Feed, Origin, columns, corpus::Corpus, layout, tree::Tree, twins::TwinSearch, verdict::Verdict},
     rows::{Router, Sink},
     values::Scalar,
 };
@@ -29,31 +29,56 @@ impl Plan {
 
 /// One verdict for each field.
 fn try_values(tree: &Tree, feeds: &[Feed], cast: bool) -> Result<Vec<Verdict>> {
-    let verdicts = tree.fields.iter().map(|field| Verdict::before(field, cast)).collect();
-    let mut trial = Trial { verdicts, scratch: String::new() };
-    if trial.verdicts.iter().any(Verdict::is_open) {
-        for feed in feeds {
-            feed.sources.each(|position, _, document| {
-                Router::route(tree, feed.entrances, &feed.documents[position], document, &mut trial)
-            })?;
+    let mut verdicts: Vec<_> =
+        tree.fields.iter().map(|field| Verdict::before(field, &tree.tables[field.table], cast)).collect();
+    let mut scratch = String::new();
+    if verdicts.iter().any(Verdict::is_open) {
+        each_scalar(tree, feeds, |field, value| {
+            verdicts[field].weigh(value, &mut scratch);
+            Ok(())
+        })?;
+    }
+    if verdicts.iter().any(Verdict::may_have_twins) {
+        let mut search = TwinSearch::new()?;
+        each_scalar(tree, feeds, |field, value| match value {
+            Scalar::String(text) if verdicts[field].may_have_twins() && !text.raw().is_empty() => {
+                search.add(field, text.decode(&mut scratch))
+            }
+            _ => Ok(()),
+        })?;
+        for (field, twins) in search.finish()? {
+            verdicts[field].refuse_twins(twins);
         }
     }
-    Ok(trial.verdicts)
+    Ok(verdicts)
 }
 
-struct Trial {
-    verdicts: Vec<Verdict>,
-    scratch: String,
+/// Reads the inputs, and gives `take` each scalar with its field.
+fn each_scalar(tree: &Tree, feeds: &[Feed], take: impl FnMut(usize, Scalar<'_>) -> Result<()>) -> Result<()> {
+    let mut trial = Trial { take, failure: None };
+    for feed in feeds {
+        feed.sources.each(|position, _, document| {
+            Router::route(tree, feed.entrances, &feed.documents[position], document, &mut trial)
+        })?;
+    }
+    trial.failure.map_or(Ok(()), Err)
 }
 
-impl Sink for Trial {
+struct Trial<F> {
+    take: F,
+    failure: Option<Error>,
+}
+
+impl<F: FnMut(usize, Scalar<'_>) -> Result<()>> Sink for Trial<F> {
     const TAKES_JSON: bool = false;
 
     fn begin_row(&mut self, _: usize, _: u64, _: Option<Text<'_>>) {}
 
     #[inline]
     fn scalar(&mut self, field: usize, value: Scalar<'_>) -> bool {
-        self.verdicts[field].weigh(value, &mut self.scratch);
+        if let Err(error) = (self.take)(field, value) {
+            self.failure = Some(error);
+        }
         true
     }
 
@@ -66,6 +91,6 @@ impl Sink for Trial {
     }
 
     fn end_row(&mut self) -> Result<()> {
-        Ok(())
+        self.failure.take().map_or(Ok(()), Err)
     }
 }

@@ -114,21 +114,42 @@ fn flags_that_do_not_fit_together_are_wrong_usage() {
 }
 
 #[test]
+fn a_target_that_promises_another_format_is_refused() {
+    let desk = Desk::new();
+    desk.write("a.json", r#"[{"n":1}]"#);
+    for target in ["x.duckdb", "X.XLSX", "out.jsonl", "a.json", "t.csv.gz", "-", "- --format csv"] {
+        let refused = desk.run(&format!("load a.json --into {target}")).ends_with(2);
+        assert!(refused.err.contains("--into takes a SQLite file"), "{refused:?}");
+    }
+    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 1);
+
+    desk.ok("load a.json --into data.db");
+    fs::rename(desk.path("data.db"), desk.path("x.duckdb")).unwrap();
+    desk.ok("load a.json --into x.duckdb");
+}
+
+#[test]
 fn a_kill_leaves_the_database_as_it_was() {
     let desk = Desk::new();
-    desk.write("t.json", r#"[{"name":"before"}]"#).write("many.jsonl", many_rows()).ok("load t.json --into data.db");
-    let size = || fs::metadata(desk.path("data.db")).unwrap().len();
-    let before = size();
-    let mut load =
-        desk.command("load many.jsonl --table t --mode replace --into data.db").stdout(Stdio::null()).spawn().unwrap();
-    while size() == before && load.try_wait().unwrap().is_none() {
-        thread::sleep(Duration::from_millis(1));
+    desk.write("t.jsonl", r#"{"name":"before"}"#).ok("load t.jsonl --into data.db");
+    // The load never gets past its last row, so it cannot outrun the kill.
+    let stall = "CREATE VIEW endless AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT i FROM n;
+        CREATE TRIGGER stall AFTER INSERT ON t WHEN NEW.name = 'last' BEGIN SELECT count(*) FROM endless; END";
+    rusqlite::Connection::open(desk.path("data.db")).unwrap().execute_batch(stall).unwrap();
+    let rows = many_rows();
+    desk.write("t.jsonl", rows.clone() + r#"{"name":"last"}"#);
+
+    let mut load = desk.command("load t.jsonl --into data.db").stdout(Stdio::null()).spawn().unwrap();
+    while fs::metadata(desk.path("data.db")).unwrap().len() < rows.len() as u64 / 2 {
+        assert_eq!(load.try_wait().unwrap(), None, "the load ended before it was killed");
+        thread::sleep(Duration::from_millis(5));
     }
     load.kill().unwrap();
     load.wait().unwrap();
-    // On a busy machine the load may outrun the kill. It is all or nothing either way.
-    let rows = ask(&desk, "SELECT name FROM t");
-    assert!(rows == ["before"] || rows.len() == 60_000, "{} rows", rows.len());
+    assert!(ask(&desk, "SELECT name FROM t") == ["before"]);
+
+    desk.write("t.jsonl", r#"{"name":"after"}"#).ok("load t.jsonl --into data.db");
+    assert_eq!(ask(&desk, "SELECT name FROM t"), ["after"]);
 }
 
 #[cfg(unix)]

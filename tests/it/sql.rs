@@ -61,6 +61,21 @@ fn mistakes_in_a_question_say_what_to_do() {
 }
 
 #[test]
+fn has_field_ignores_case_in_every_alphabet() {
+    let desk = Desk::new();
+    desk.write("a.json", r#"[{"Größe":1,"ГОРОД":2,"οδός":3,"année":4,"Grüße":5}]"#);
+    let postgres = Postgres::shared().map(Postgres::database);
+    for database in postgres.into_iter().chain(["jhound.db".into()]) {
+        desk.ok(&format!("profile a.json --db {database}"));
+        for (name, key) in [("GRÖßE", "Größe"), ("город", "ГОРОД"), ("ΟΔΌΣ", "οδός"), ("aNNÉe", "année")]
+        {
+            let found = desk.run(&format!("sql has-field {name} --format json --db {database}")).ends_with(0).json();
+            assert_eq!(found.iter().map(|row| &row["path"]).collect::<Vec<_>>(), [key]);
+        }
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_an_endless_answer_quietly() {
     let desk = Desk::new();
     crawl(&desk, &Portal::start(), "");

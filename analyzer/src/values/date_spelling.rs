@@ -82,6 +82,11 @@ impl Fields {
 
 /// Looks only at where the digits are, never at which they are, so that the result holds for every text of the same pattern.
 pub(super) fn parse(text: &[u8]) -> Option<(String, Fields)> {
+    parts(text).map(|(parts, fields)| (parts.concat(), fields))
+}
+
+/// The spelling of each part, such as `YYYY` and `-`. Those past the last are empty.
+pub(super) fn parts(text: &[u8]) -> Option<([&'static str; 32], Fields)> {
     if !(4..=LONGEST).contains(&text.len()) {
         return None;
     }
@@ -93,7 +98,7 @@ pub(super) fn parse(text: &[u8]) -> Option<(String, Fields)> {
         }
         parser.time()
     });
-    ((has_date || has_time) && parser.at == text.len()).then(|| (parser.spelling.concat(), parser.fields))
+    ((has_date || has_time) && parser.at == text.len()).then_some((parser.spelling, parser.fields))
 }
 
 struct Parser<'a> {

@@ -11,6 +11,7 @@ mod digits;
 mod distinct;
 mod extremes;
 mod identities;
+pub mod literal;
 mod long_string;
 mod numbers;
 mod outliers;

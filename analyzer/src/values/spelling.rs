@@ -10,7 +10,8 @@ pub(crate) enum Spelling {
     Empty,
     Boolean,
     Number,
-    /// A number that would lose something as a number: a leading zero, a plus sign, digits past a double's.
+    /// A number that would lose something as a number: a leading zero, a plus sign, digits past a double's, or
+    /// an `E` that is more likely a letter, as in `12E3`.
     Code,
     DecimalComma,
     GroupedDigits,
@@ -136,7 +137,9 @@ impl Spelling {
         if !ends_well || whole.len() + fraction.len() == 0 {
             return Self::of_formatted_number(whole, rest);
         }
-        let is_code = matches!(whole, [b'0', _, ..]) || (rest.is_empty() && (whole.len() > 15 || text[0] == b'+'));
+        let has_letter = matches!(rest, [b'e' | b'E', b'0'..=b'9', ..]);
+        let is_code =
+            has_letter || matches!(whole, [b'0', _, ..]) || (rest.is_empty() && (whole.len() > 15 || text[0] == b'+'));
         Some(if is_code { Self::Code } else { Self::Number })
     }
 

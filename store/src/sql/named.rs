@@ -50,11 +50,23 @@ impl NamedQuery {
             (Takes::Nothing, None) => vec![],
             (Takes::DaysAgo(days), None) => vec![days_ago(days)],
             (Takes::DaysAgo(_), Some(days)) => vec![days_ago(days.parse().ok()?)],
-            (Takes::Name, Some(name)) => vec![name.into()],
+            (Takes::Name, Some(name)) => {
+                vec![name.into(), recased(name, str::to_lowercase).into(), recased(name, str::to_uppercase).into()]
+            }
             (Takes::Nothing, Some(_)) | (Takes::Name, None) => return None,
         };
         Some(Question(Asked::Named(self.sql, params)))
     }
+}
+
+/// A name in another case, letter for letter. `ß` stays, since `SS` would shift the letters after it.
+fn recased(name: &str, recase: fn(&str) -> String) -> String {
+    // Whole, so that a Greek sigma at the end gets its final form.
+    let whole = recase(name);
+    if whole.chars().count() == name.chars().count() {
+        return whole;
+    }
+    name.chars().map(|letter| recase(&letter.to_string()).parse().unwrap_or(letter)).collect()
 }
 
 /// Every named query.
@@ -161,15 +173,24 @@ ORDER BY count DESC, portal, resource_id, path",
     NamedQuery::new(
         "has-field",
         "resources with a field of this key or path, in any letter case",
-        "SELECT r.portal, r.dataset, r.resource_id, r.member, f.path, f.value_count, r.document_id
+        "WITH RECURSIVE letters (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM letters WHERE i < length($1)),
+-- $2 and $3 are the name in lower and upper case, since lower() may know only ASCII.
+keys AS (
+    SELECT last_key
+    FROM (SELECT last_key FROM fields UNION SELECT last_key FROM positional_fields) AS every
+    WHERE length(last_key) = length($1) AND NOT EXISTS (
+        SELECT 1 FROM letters WHERE substr(last_key, i, 1) NOT IN (substr($1, i, 1), substr($2, i, 1), substr($3, i, 1))
+    )
+)
+SELECT r.portal, r.dataset, r.resource_id, r.member, f.path, f.value_count, r.document_id
 FROM resources r
 JOIN fields f ON f.document_id = r.document_id
-WHERE lower(f.last_key) = lower($1) OR f.path = $1 OR f.name = $1
+WHERE f.last_key IN (SELECT last_key FROM keys) OR f.path = $1 OR f.name = $1
 UNION ALL
 SELECT r.portal, r.dataset, r.resource_id, r.member, f.path, f.value_count, r.document_id
 FROM resources r
 JOIN positional_fields f ON f.document_id = r.document_id
-WHERE lower(f.last_key) = lower($1) OR f.name = $1
+WHERE f.last_key IN (SELECT last_key FROM keys) OR f.name = $1
 ORDER BY 1, 2, 3, 4, 5",
     )
     .taking(Takes::Name),

@@ -86,7 +86,10 @@ fn place(table: &mut Table, fields: &mut [(&mut Field, &Verdict)], dialect: Dial
         let path = field.mapped.as_ref().map_or_else(|| shape::path(&field.steps), |mapped| mapped.path.clone());
         let are_all = field.scalars.strings && field.scalars.types() == 1 && !field.nested;
         let (casts, refusals) = (verdict.casts.clone(), verdict.refusals.clone());
-        let strings = Strings { are_all, casts, refusals, empty: verdict.empty_strings };
+        // Only a stored column of numbers takes codes, and it has no column for spare digits.
+        let codes = verdict.holds_codes().then(|| number_type(field, verdict, Dialect::Postgres));
+        let twins = verdict.twins.clone();
+        let strings = Strings { are_all, casts, refusals, empty: verdict.empty_strings, codes, twins };
         let plain = Column::new(String::new(), kind, role, path.clone());
         table.columns.push(Column { cast: verdict.cast(), strings, ..plain });
         table.columns.extend(has_digits.then(|| Column::new(String::new(), Type::Text, Role::Digits, path)));
@@ -112,6 +115,11 @@ fn type_of(field: &Field, verdict: &Verdict, dialect: Dialect) -> Type {
         None if !scalars.numbers() => return Column::own(field.role).kind,
         None => {}
     }
+    number_type(field, verdict, dialect)
+}
+
+fn number_type(field: &Field, verdict: &Verdict, dialect: Dialect) -> Type {
+    let scalars = field.scalars;
     let whole = !(scalars.decimals || scalars.non_finite || verdict.has_fraction);
     match verdict.precision {
         Precision::Text => Type::LooseJson,

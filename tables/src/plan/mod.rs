@@ -6,6 +6,7 @@ pub mod layout;
 mod note;
 mod options;
 pub mod tree;
+pub mod twins;
 pub mod verdict;
 
 use std::collections::BTreeSet;
@@ -39,6 +40,8 @@ pub(crate) struct Feed {
 pub(crate) struct Origin {
     /// The identity of each, unless one has none.
     pub identities: Option<BTreeSet<String>>,
+    /// See [`PlanOptions::renamed`].
+    pub renamed: Vec<(String, String)>,
     pub values: u64,
     pub non_finite: bool,
     /// The rows stand at more than one path, or their columns in more than one order.
@@ -55,6 +58,7 @@ impl Origin {
             |pair: &[Surveyed]| pair[0].wraps_rows == pair[1].wraps_rows && pair[0].positions == pair[1].positions;
         Self {
             identities: corpus.sources.iter().map(|source| source.identity.as_deref().map(spelled)).collect(),
+            renamed: options.renamed.iter().map(|(old, new)| (spelled(old), spelled(new))).collect(),
             values,
             rows_guessed: values > 0 && options.profile.rows.is_none(),
             non_finite: corpus.non_finite,

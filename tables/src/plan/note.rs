@@ -16,6 +16,10 @@ pub enum Note {
     Cast { column: String, to: &'static str, nulled: u64 },
     #[error("{column}: not cast, as its dates read both day first and month first")]
     AmbiguousDates { column: String },
+    #[error("{column}: not cast, as its name says that its digits are codes")]
+    Codes { column: String },
+    #[error("{column}: not cast, as {:?} and {:?} would become one number", .twins[0], .twins[1])]
+    Twins { column: String, twins: [String; 2] },
     #[error("{column}: doubles, some written with spare digits; {digits} keeps those as written")]
     Digits { column: String, digits: String },
     #[error("{column}: values of several types, kept as JSON")]
@@ -36,6 +40,8 @@ impl Note {
         let notes = [
             cast.map(|cast| Self::Cast { column: name(), to: cast.description(), nulled: strings.empty }),
             (cast.is_none() && strings.are_ambiguous_dates()).then(|| Self::AmbiguousDates { column: name() }),
+            strings.codes.is_some().then(|| Self::Codes { column: name() }),
+            strings.twins.clone().map(|twins| Self::Twins { column: name(), twins }),
             (*kind == Type::Decimal && !dialect.has_decimals()).then(|| Self::NumbersAsText { column: name() }),
         ];
         notes.into_iter().flatten()

@@ -18,6 +18,8 @@ pub struct PlanOptions {
     pub skip_bad: bool,
     /// Take an error body, a pending status or a capped first page, which are otherwise an error.
     pub force: bool,
+    /// Inputs that an earlier load may have recorded under another name: that name, and the one that they have now.
+    pub renamed: Vec<(String, String)>,
 }
 
 impl PlanOptions {

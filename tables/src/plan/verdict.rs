@@ -1,8 +1,11 @@
 //! What a profile cannot tell of a field: whether a double holds every long number, and a cast every string.
 
-use jhound_analyzer::scan::Form;
+use jhound_analyzer::{Step, names_a_code, scan::Form};
 
-use super::tree::{Field, Place};
+use super::{
+    tree::{Draft, Field, Place},
+    twins::Notation,
+};
 use crate::{
     table::Role,
     values::{
@@ -21,13 +24,19 @@ pub struct Verdict {
     /// Each other cast that was tried, and the start of the first string that it could not read.
     pub refusals: Vec<(Cast, String)>,
     weighs_numbers: bool,
-    /// A numeric string has a point.
+    /// A numeric string has a point or an exponent.
     pub has_fraction: bool,
     pub empty_strings: u64,
+    /// The name of the field says that its digits are a label.
+    is_named_as_code: bool,
+    /// None until a string has spelled a number.
+    notation: Option<Notation>,
+    /// Two strings that spell one number.
+    pub twins: Option<[String; 2]>,
 }
 
 impl Verdict {
-    pub fn before(field: &Field, cast: bool) -> Self {
+    pub fn before(field: &Field, table: &Draft, cast: bool) -> Self {
         let scalars = field.scalars;
         if field.nested || field.place == Place::Dropped {
             return Self::default();
@@ -42,15 +51,36 @@ impl Verdict {
         // A point takes one character, so this many hold no more than the safe digits.
         let long = scalars.decimals && scalars.longest_number > SAFE_DIGITS as u64 + 1;
         let in_doubt = long || scalars.exponents || scalars.past_64_bits;
-        Self { weighs_numbers: in_doubt && (scalars.types() == 1 || !casts.is_empty()), casts, ..Self::default() }
+        Self {
+            weighs_numbers: in_doubt && (scalars.types() == 1 || !casts.is_empty()),
+            is_named_as_code: castable && is_named_as_code(field, table),
+            casts,
+            ..Self::default()
+        }
     }
 
     /// The one way to read every string. Dates that read both day first and month first have none.
     pub fn cast(&self) -> Option<Cast> {
         match self.casts[..] {
+            [_] if self.holds_codes() => None,
             [only] => Some(only),
             _ => None,
         }
+    }
+
+    /// Whether the strings all spell numbers, and are codes all the same.
+    pub fn holds_codes(&self) -> bool {
+        self.is_named_as_code && self.casts == [Cast::Number] && self.notation.is_some()
+    }
+
+    /// Whether it takes a search to tell if two strings spell one number.
+    pub fn may_have_twins(&self) -> bool {
+        self.casts == [Cast::Number] && self.notation.is_some_and(Notation::allows_twins)
+    }
+
+    pub fn refuse_twins(&mut self, twins: [String; 2]) {
+        self.casts.clear();
+        self.twins = Some(twins);
     }
 
     /// Whether only the values can settle it.
@@ -76,8 +106,21 @@ impl Verdict {
         let refused = self.casts.extract_if(.., |cast| !cast.reads(text));
         self.refusals.extend(refused.map(|cast| (cast, text.chars().take(40).collect())));
         if self.casts == [Cast::Number] {
-            self.has_fraction |= text.contains('.');
+            self.has_fraction |= text.contains(['.', 'e', 'E']);
+            self.notation.get_or_insert_default().add(text);
             self.precision = self.precision.max(number::precision(text));
         }
     }
+}
+
+/// Goes by the field's key, or for the items of a list by the list's. A mapping's name and path count too.
+fn is_named_as_code(field: &Field, table: &Draft) -> bool {
+    let key = table.steps.iter().chain(&field.steps).rev().find_map(|step| match step {
+        Step::Key(key) => Some(key.as_str()),
+        _ => None,
+    });
+    // The values of a map are not what the map is named after.
+    let is_entry = field.steps.is_empty() && table.steps.last() == Some(&Step::Entry);
+    let mapped = field.mapped.iter().flat_map(|mapped| [mapped.name.as_str(), &mapped.path]);
+    key.filter(|_| !is_entry).into_iter().chain(mapped).any(names_a_code)
 }

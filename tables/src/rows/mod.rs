@@ -1,6 +1,7 @@
 //! The second pass: from tokens to batches of rows.
 
 mod batch;
+mod digest;
 mod queue;
 mod router;
 mod writer;
@@ -9,6 +10,7 @@ use std::thread;
 
 pub use self::{
     batch::{Batch, Cell},
+    digest::Digest,
     router::{Router, Sink},
     writer::Tally,
 };

@@ -2,16 +2,16 @@
 
 use std::{collections::HashMap, fmt::Write};
 
-use jhound_analyzer::scan::Text;
+use jhound_analyzer::{literal, scan::Text};
 
-use super::{Batch, Cell, Sink, queue::Outbox};
+use super::{Batch, Cell, Digest, Sink, queue::Outbox};
 use crate::{
     Error, Plan, Result,
     plan::tree::{Field, Place},
-    table::{Role, Type},
+    table::{Role, Table, Type},
     values::{
         Scalar,
-        cast::{self, Cast},
+        cast::Cast,
         number::{self, Precision},
         text,
     },
@@ -26,9 +26,13 @@ pub struct Tally {
     /// For each table.
     pub rows: Vec<u64>,
     pub values: u64,
+    /// For each table, if the target keeps them.
+    pub digests: Vec<Digest>,
 }
 
-pub struct Writer {
+pub struct Writer<'a> {
+    planned: &'a [Table],
+    digests: Vec<Digest>,
     fields: Vec<FieldWriter>,
     tables: Vec<TableWriter>,
     /// The tables whose rows have begun, the innermost last. A table is never inside itself.
@@ -73,8 +77,8 @@ struct TableWriter {
     extra_paths: HashMap<String, u64>,
 }
 
-impl Writer {
-    pub fn new(plan: &Plan, last_ids: &[i64], outbox: Outbox) -> Self {
+impl<'a> Writer<'a> {
+    pub fn new(plan: &'a Plan, last_ids: &[i64], outbox: Outbox) -> Self {
         let column = |field: &Field| match field.place {
             Place::Column { column, .. } => Some(&plan.tables[field.table].columns[column]),
             Place::Extra | Place::Dropped => None,
@@ -104,7 +108,11 @@ impl Writer {
             extra: String::new(),
             extra_paths: HashMap::new(),
         });
+        // A folder has the hashes of its files instead.
+        let digests = if plan.dialect.is_database() { plan.tables.len() } else { 0 };
         Self {
+            planned: &plan.tables,
+            digests: vec![Digest::default(); digests],
             fields: fields.collect(),
             tables: tables.collect(),
             open: Vec::new(),
@@ -130,11 +138,14 @@ impl Writer {
 
     pub fn finish(mut self) -> Result<Tally> {
         let rows = self.tables.iter().map(|table| table.id.abs_diff(table.first_id)).collect();
-        self.send_all().map(|()| Tally { rows, values: self.written })
+        self.send_all().map(|()| Tally { rows, values: self.written, digests: self.digests })
     }
 
-    fn send(&mut self, table: usize) -> Result<()> {
-        let table = &mut self.tables[table];
+    fn send(&mut self, index: usize) -> Result<()> {
+        let table = &mut self.tables[index];
+        if let Some(digest) = self.digests.get_mut(index) {
+            digest.add(&self.planned[index].columns, &table.batch);
+        }
         self.gathered -= std::mem::take(&mut table.gathered);
         table.source = None;
         self.outbox.send(table.batch.take())
@@ -185,7 +196,7 @@ impl TableWriter {
             (_, Scalar::String(string)) => match (field.cast?, string.decode(scratch)) {
                 (_, "") => Some(Cell::Null),
                 (Cast::Number, number) => self.number(field, number),
-                (Cast::Boolean, boolean) => cast::boolean(boolean).map(Cell::Boolean),
+                (Cast::Boolean, boolean) => literal::boolean(boolean).map(Cell::Boolean),
                 (cast, date) => {
                     let mut converted = false;
                     Some(self.batch.write(|out| converted = cast.write_iso(date, out))).filter(|_| converted)
@@ -212,7 +223,7 @@ impl TableWriter {
     }
 }
 
-impl Sink for Writer {
+impl Sink for Writer<'_> {
     const TAKES_JSON: bool = true;
 
     #[inline]

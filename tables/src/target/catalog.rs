@@ -1,4 +1,4 @@
-//! What jhound keeps beside the tables: the path of each column, and the inputs of each load.
+//! What jhound keeps beside the tables: the path of each column, the inputs of each load, and a digest of its rows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::sql::{self, Database};
 use crate::{
-    Result,
-    rows::{Batch, Cell},
+    Dialect, Result,
+    rows::{Batch, Cell, Digest},
     table::{Column, Role, Table, Type},
 };
 
-const TABLES: (&str, &str) = ("_jhound_tables", "table_name, load_name, parent_table, path, made_by");
+const TABLES: (&str, &str) = ("_jhound_tables", "table_name, load_name, parent_table, path, made_by, digest");
+/// Earlier versions of jhound made `_jhound_tables` without it.
+const DIGEST: &str = "digest";
 const COLUMNS: (&str, &str) = ("_jhound_columns", "table_name, column_name, role, type, path_in_row, path, strings_as");
 const SOURCES: (&str, &str) = ("_jhound_sources", "load_name, source");
 
@@ -22,14 +24,24 @@ pub struct Catalog {
     pub tables: Vec<Table>,
     /// For each load that holds nothing but what some inputs held, those inputs.
     pub sources: BTreeMap<String, BTreeSet<String>>,
+    /// For each table of such a load, its rows as they were loaded. A folder has the hashes of its files instead.
+    #[serde(skip)]
+    pub digests: BTreeMap<String, Digest>,
+    /// The tables in which someone has given one of jhound's columns another type.
+    #[serde(skip)]
+    pub altered: BTreeSet<String>,
 }
 
 impl Catalog {
     /// The catalog of a database, set right wherever its tables have been changed since.
-    pub fn read(database: &mut impl Database) -> Result<Self> {
+    pub fn read<D: Database>(database: &mut D) -> Result<Self> {
         let mut actual = IndexMap::<String, Vec<Column>>::new();
         for (table, column, kind) in database.columns()? {
             actual.entry(table).or_default().push(Column::foreign(column, kind));
+        }
+        if actual.get(TABLES.0).is_some_and(|columns| columns.iter().all(|column| column.name != DIGEST)) {
+            let column = sql::definition(&Column::foreign(DIGEST.into(), Type::Text), D::DIALECT);
+            database.execute(&format!("ALTER TABLE {} ADD COLUMN {column}", database.qualified(TABLES.0)))?;
         }
         let mut select = |(table, columns): (&str, &str)| match actual.shift_remove(table) {
             Some(_) => database.query(&format!("SELECT {columns} FROM {}", database.qualified(table))),
@@ -42,7 +54,10 @@ impl Catalog {
             catalog.sources.entry(load).or_default().insert(source);
         }
         let mut recorded = BTreeMap::new();
-        for [name, load, parent, path, made_by] in arrays(tables) {
+        for [name, load, parent, path, made_by, digest] in arrays(tables) {
+            if let Ok(digest) = digest.parse() {
+                catalog.digests.insert(name.clone(), digest);
+            }
             let (parent, mapped) = (Some(parent).filter(|parent| !parent.is_empty()), made_by == "mapping");
             recorded.insert(name.clone(), Table { name, load, parent, path, mapped, columns: Vec::new() });
         }
@@ -53,22 +68,54 @@ impl Catalog {
         }
         for (name, columns) in actual {
             let table = recorded.remove(&name).unwrap_or_else(|| Table { name, ..Table::default() });
-            catalog.add_as_found(table, columns);
+            catalog.add_as_found(table, columns, D::DIALECT);
         }
         Ok(catalog)
     }
 
-    fn add_as_found(&mut self, mut table: Table, actual: Vec<Column>) {
-        let mut recorded: BTreeMap<_, _> =
-            table.columns.drain(..).map(|column| (column.name.clone(), column)).collect();
-        table.columns = actual.into_iter().map(|column| recorded.remove(&column.name).unwrap_or(column)).collect();
-        if !recorded.is_empty() || table.column(Role::Foreign).is_some() {
+    fn add_as_found(&mut self, mut table: Table, actual: Vec<Column>, dialect: Dialect) {
+        let ours = table.columns.drain(..).filter(|column| column.role != Role::Foreign);
+        let mut recorded: BTreeMap<_, _> = ours.map(|column| (column.name.clone(), column)).collect();
+        for found in actual {
+            let Some(column) = recorded.remove(&found.name) else {
+                table.columns.push(found);
+                continue;
+            };
+            if column.kind.sql(dialect) != found.kind.sql(dialect)
+                || (found.kind == Type::Other) != (column.kind == Type::Other)
+            {
+                self.altered.insert(table.name.clone());
+            }
+            table.columns.push(column);
+        }
+        if !recorded.is_empty() {
             self.sources.remove(&table.load);
         }
         if table.columns.iter().all(|column| column.role == Role::Foreign) {
             table.load.clear();
         }
         self.tables.push(table);
+    }
+
+    /// Adds a table, in place of any that has its name.
+    pub fn put(&mut self, table: Table) {
+        match self.tables.iter_mut().find(|known| known.name == table.name) {
+            Some(known) => *known = table,
+            None => self.tables.push(table),
+        }
+    }
+
+    /// Gives inputs, and the members of those that are archives, their new names.
+    pub fn rename_sources(&mut self, renamed: &[(String, String)]) {
+        let new_name = |source: &str| {
+            renamed.iter().find_map(|(old, new)| {
+                let member = source.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+                Some(format!("{new}{member}"))
+            })
+        };
+        for sources in self.sources.values_mut() {
+            *sources = std::mem::take(sources).into_iter().map(|source| new_name(&source).unwrap_or(source)).collect();
+        }
     }
 
     pub fn ours(&self) -> impl Iterator<Item = &Table> {
@@ -87,7 +134,16 @@ impl Catalog {
         let tables = self.ours().map(|table| {
             let made_by = if table.mapped { "mapping" } else { "profile" };
             let parent = table.parent.clone();
-            [Some(table.name.clone()), Some(table.load.clone()), parent, Some(table.path.clone()), Some(made_by.into())]
+            let digest = self.digests.get(&table.name).filter(|_| self.sources.contains_key(&table.load));
+            let digest = digest.map(Digest::to_string);
+            [
+                Some(table.name.clone()),
+                Some(table.load.clone()),
+                parent,
+                Some(table.path.clone()),
+                Some(made_by.into()),
+                digest,
+            ]
         });
         let columns = self.ours().flat_map(|table| {
             let row = self.path_from_record(table);

@@ -4,36 +4,56 @@ use super::{
     Mode, Receipt,
     catalog::Catalog,
     reconcile::{Changes, Extension, reconcile},
+    references::References,
+    reload::Reload,
     sql::{Database, create, definition, first},
     upsert::Upsert,
 };
 use crate::{
     Dialect, Plan, Result,
     names::quote,
-    rows::{self, Cell},
-    table::{Role, Table},
+    rows::{self, Cell, Digest},
+    table::{Role, Table, Type},
 };
 
 pub fn load(mut database: impl Database, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
-    let mut catalog = Catalog::read(&mut database)?;
-    let changes = reconcile(plan, &mut catalog, mode)?;
-    let receipt = apply(&mut database, plan, &changes, &catalog, mode)?;
+    let before = Catalog::read(&mut database)?;
+    let mut catalog = before.clone();
+    let mut changes = reconcile(plan, &mut catalog, mode)?;
+    let reload = Reload::begin(&mut database, plan, &before, &mut catalog, &mut changes, mode)?;
+    let losing_rows: Vec<_> = match mode {
+        Mode::Upsert(_) => {
+            let is_planned = |old: &&Table| plan.tables.iter().any(|new| new.name == old.name || new.load == old.load);
+            before.tables.iter().filter(is_planned).collect()
+        }
+        _ => reload.tables().collect(),
+    };
+    let references = References::suspend(&mut database, &losing_rows, mode)?;
+    reload.empty(&mut database)?;
+
+    let (receipt, digests) = apply(&mut database, plan, &changes, &catalog, mode)?;
+    for ((table, extension), digest) in plan.tables.iter().zip(&changes.extensions).zip(digests) {
+        let holds_only_these_rows = extension.is_none() || changes.dropped.contains(&table.name);
+        if holds_only_these_rows {
+            catalog.digests.insert(table.name.clone(), digest);
+        }
+    }
+    database.run_deferred()?;
+    references.restore(&mut database)?;
+    reload.finish(&mut database, &mut catalog)?;
     catalog.write(&mut database)?;
     database.commit()?;
     Ok(receipt)
 }
 
-/// Makes the changes, and writes the rows.
+/// Creates and extends tables, and writes the rows. Gives the digest of each table's new rows too.
 pub fn apply<D: Database>(
     database: &mut D,
     plan: &Plan,
     changes: &Changes,
     catalog: &Catalog,
     mode: &Mode,
-) -> Result<Receipt> {
-    for table in &changes.dropped {
-        database.execute(&format!("DROP TABLE {}", database.qualified(table)))?;
-    }
+) -> Result<(Receipt, Vec<Digest>)> {
     for (table, extension) in plan.tables.iter().zip(&changes.extensions) {
         match extension {
             Some(extension) => extend(database, table, extension)?,
@@ -50,7 +70,7 @@ pub fn apply<D: Database>(
         // SQLite numbers the rows of a new table just as the batch does, and then need not search for their places.
         let numbers_itself = D::DIALECT == Dialect::Sqlite
             && stage.is_none()
-            && changes.extensions[batch.table].is_none()
+            && changes.extensions[batch.table].as_ref().is_none_or(|extension| extension.is_as_created)
             && last_ids[batch.table] == 0;
         if let Some(id) = table.position(Role::Id).filter(|_| numbers_itself && !table.mapped) {
             batch.cells.chunks_exact_mut(batch.width).for_each(|row| row[id] = Cell::Null);
@@ -58,7 +78,7 @@ pub fn apply<D: Database>(
         database.insert(stage.unwrap_or(&table.name), &table.columns, &batch)
     })?;
     let replaced = upsert.finish(database, plan, catalog, &last_ids)?;
-    Ok(plan.receipt(tally, replaced))
+    Ok((plan.receipt(&tally, replaced), tally.digests))
 }
 
 fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -> Result<()> {
@@ -67,7 +87,7 @@ fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -
         database.execute(&format!("ALTER TABLE {name} ADD COLUMN {}", definition(column, D::DIALECT)))?;
     }
     for (column, was) in &extension.widened {
-        if column.kind.sql(D::DIALECT) != was.sql(D::DIALECT) {
+        if column.kind.sql(D::DIALECT) != was.sql(D::DIALECT) || *was == Type::Other {
             database.widen(&table.name, column)?;
         }
     }

@@ -55,7 +55,7 @@ pub fn load(path: &Path, format: FileFormat, plan: &mut Plan, mode: &Mode) -> Re
         let mut files = Files::create(&folder, &plan.tables)?;
         let tally = rows::pump(plan, &vec![0; plan.tables.len()], |batch| files.write(batch))?;
         files.finish()?;
-        plan.receipt(tally, 0)
+        plan.receipt(&tally, 0)
     };
     folder.write_manifest(&catalog, &hashes).map_err(Error::file(path))?;
     let gone = changes.dropped.iter().filter(|name| catalog.table(name).is_none());
@@ -81,7 +81,7 @@ impl Folder<'_> {
         };
         let planned: HashSet<_> = plan.tables.iter().map(|table| fold(&table.name)).collect();
         let is_touched = |table: &Table| planned.contains(&fold(&table.name)) || planned.contains(&fold(&table.load));
-        let mut catalog = Catalog { tables: Vec::new(), sources: recorded.sources.clone() };
+        let mut catalog = Catalog { sources: recorded.sources.clone(), ..Catalog::default() };
         for file in fs::read_dir(self.path)? {
             let (file, extension) = (file?, self.file_name(""));
             let Some(name) = file.file_name().to_string_lossy().strip_suffix(&extension).map(String::from) else {
@@ -103,7 +103,11 @@ impl Folder<'_> {
             Ok((table.name.clone(), kept.cloned().map_or_else(|| hash(&staged), Ok)?))
         };
         let manifest = Manifest {
-            catalog: Catalog { tables: catalog.ours().cloned().collect(), sources: catalog.sources.clone() },
+            catalog: Catalog {
+                tables: catalog.ours().cloned().collect(),
+                sources: catalog.sources.clone(),
+                ..Catalog::default()
+            },
             hashes: catalog.ours().map(hashed).collect::<io::Result<_>>()?,
         };
         let mut file = File::create(self.staging.file(&self.manifest_name()))?;
@@ -128,11 +132,11 @@ impl Folder<'_> {
             });
             read.map_err(Error::file(path))?;
         }
-        let receipt = super::database::apply(&mut database, plan, changes, after, mode)?;
+        let (receipt, _) = super::database::apply(&mut database, plan, changes, after, mode)?;
         let tables: Vec<_> = after.tables.iter().filter(touched).cloned().collect();
         let mut files = Files::create(self, &tables)?;
         for (index, table) in tables.iter().enumerate() {
-            database.read(table, index, |batch| files.write(batch))?;
+            database.read(table, "TRUE", |batch| files.write(Batch { table: index, ..batch }))?;
         }
         files.finish().map(|()| receipt)
     }

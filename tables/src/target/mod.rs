@@ -5,8 +5,11 @@ mod csv;
 mod database;
 mod folder;
 mod parquet;
+mod place;
 mod postgres;
 mod reconcile;
+mod references;
+mod reload;
 mod sql;
 mod sqlite;
 mod staging;
@@ -17,7 +20,10 @@ use std::path::PathBuf;
 
 use sqlx::postgres::PgConnectOptions;
 
-pub use self::terms::{FileFormat, Mode, Receipt};
+pub use self::{
+    place::BadTarget,
+    terms::{FileFormat, Mode, Receipt},
+};
 use crate::{Dialect, Plan, Result, names};
 
 /// Where a load goes. It has no `Debug`, which would show a password.

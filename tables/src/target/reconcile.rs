@@ -23,10 +23,13 @@ pub struct Extension {
     pub added: Vec<Column>,
     /// Each column with its new type, and the type that it had.
     pub widened: Vec<(Column, Type)>,
+    /// The table is empty, and nothing sets it apart from a new one.
+    pub is_as_created: bool,
 }
 
 /// Gives the plan the names and types of what it adds to, and makes the catalog what it will be after the load.
 pub fn reconcile(plan: &mut Plan, catalog: &mut Catalog, mode: &Mode) -> Result<Changes> {
+    catalog.rename_sources(&plan.origin.renamed);
     let changes = match mode {
         Mode::Refresh | Mode::Replace => replace(plan, catalog, mode)?,
         Mode::Append | Mode::Upsert(_) => extend(plan, catalog)?,
@@ -51,7 +54,7 @@ pub fn reconcile(plan: &mut Plan, catalog: &mut Catalog, mode: &Mode) -> Result<
 }
 
 fn replace(plan: &Plan, catalog: &mut Catalog, mode: &Mode) -> Result<Changes> {
-    let same = |a: &str, b: &str| same_name(plan.dialect, a, b);
+    let same = |a: &str, b: &str| plan.dialect.same_name(a, b);
     let in_the_way =
         |old: &mut Table| plan.tables.iter().any(|new| same(&old.name, &new.name) || same(&old.load, &new.load));
     let dropped: Vec<_> = catalog.tables.extract_if(.., in_the_way).collect();
@@ -64,15 +67,6 @@ fn replace(plan: &Plan, catalog: &mut Catalog, mode: &Mode) -> Result<Changes> {
     }
     let extensions = plan.tables.iter().map(|_| None).collect();
     Ok(Changes { dropped: dropped.into_iter().map(|table| table.name).collect(), extensions })
-}
-
-/// Whether the target takes two names for one table. Many file systems ignore case, as SQLite does in ASCII.
-fn same_name(dialect: Dialect, a: &str, b: &str) -> bool {
-    match dialect {
-        Dialect::Postgres => a == b,
-        Dialect::Sqlite => a.eq_ignore_ascii_case(b),
-        Dialect::Csv | Dialect::Parquet => fold(a) == fold(b),
-    }
 }
 
 fn extend(plan: &mut Plan, catalog: &mut Catalog) -> Result<Changes> {
@@ -106,7 +100,7 @@ fn adopt_names(plan: &mut Plan, catalog: &Catalog) -> Vec<Option<usize>> {
     for (index, draft) in plan.tree.tables.iter().enumerate() {
         let (new, load) = (&plan.tables[index], &plan.tables[draft.load].name);
         let parent = draft.parent.map(|parent| &plan.tables[parent].name);
-        let by_name = |old: &Table| same_name(plan.dialect, &old.name, &new.name);
+        let by_name = |old: &Table| plan.dialect.same_name(&old.name, &new.name);
         let by_path = |old: &Table| (&old.load, old.parent.as_ref(), &old.path) == (load, parent, &new.path);
         let stored = catalog.tables.iter().position(|old| match draft.named {
             true => by_name(old),
@@ -167,6 +161,10 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
 
 /// One day's strings say less than all do: `02/03` shows no order, and `12` no code. So the stored column decides.
 fn agree_on_cast(new: &mut Column, stored: &mut Column) {
+    if let Some(kind) = new.strings.codes.take().filter(|_| stored.kind.is_number()) {
+        new.cast = Some(Cast::Number);
+        new.kind = kind;
+    }
     match (stored.cast, new.cast, stored.kind) {
         (Some(cast), None, kind) if new.strings.casts.contains(&cast) => (new.cast, new.kind) = (Some(cast), kind),
         (None, Some(_), Type::Text) if new.strings.are_all => (new.cast, new.kind) = (None, Type::Text),
@@ -183,6 +181,9 @@ fn conflict(table: &str, stored: &Column, new: &Column) -> Error {
     let reason = match refused {
         _ if new.strings.are_ambiguous_dates() && stored.kind == Type::Date => {
             "the new dates read both day first and month first; write them as YYYY-MM-DD".into()
+        }
+        _ if let Some([one, other]) = &new.strings.twins => {
+            format!("the new strings {one:?} and {other:?} would become one number; mend them")
         }
         Some((_, text)) => format!("the new string {text:?} does not convert; mend it"),
         None if stored.cast.is_some() && new.kind == Type::Text => "the new ones are text; add --cast".into(),

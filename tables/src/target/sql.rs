@@ -3,7 +3,7 @@
 use crate::{
     Dialect, Result,
     names::quote,
-    rows::Batch,
+    rows::{Batch, Digest},
     table::{Column, Role, Table, Type},
 };
 
@@ -22,7 +22,52 @@ pub trait Database {
     /// Gives a column its new type, and keeps its values.
     fn widen(&mut self, table: &str, column: &Column) -> Result<()>;
     fn insert(&mut self, table: &str, columns: &[Column], batch: &Batch) -> Result<()>;
+    /// Gives `take` the rows of a table that meet a condition.
+    fn read(&mut self, table: &Table, condition: &str, take: impl FnMut(Batch) -> Result<()>) -> Result<()>;
+    /// Keeps others from changing a table's rows until the transaction ends.
+    fn lock(&mut self, table: &str) -> Result<()>;
+    fn attachments(&mut self, table: &Table) -> Result<Attachments>;
+    fn foreign_keys_to(&mut self, table: &str) -> Result<Vec<ForeignKey>>;
+    /// Deletes every row. The user's triggers hear of each.
+    fn empty(&mut self, table: &str, attachments: Attachments) -> Result<()>;
+    /// Runs the checks and triggers that would wait for the commit.
+    fn run_deferred(&mut self) -> Result<()>;
     fn commit(self) -> Result<()>;
+}
+
+/// What would be lost or broken if a table were dropped.
+#[derive(Debug, Clone, Copy)]
+pub struct Attachments {
+    /// An index, a trigger, a view, a constraint, a grant, a comment or the like.
+    pub any: bool,
+    pub triggers: bool,
+}
+
+/// A foreign key. Its names are as they stand in a statement.
+#[derive(Debug, Clone)]
+pub struct ForeignKey {
+    pub from: String,
+    pub from_columns: Vec<String>,
+    pub to_columns: Vec<String>,
+    /// None where the database ignores it during a load.
+    pub enforced: Option<KeyStatements>,
+}
+
+/// How to take a foreign key away, and to put it back.
+#[derive(Debug, Clone)]
+pub struct KeyStatements {
+    pub drop: String,
+    pub add: String,
+}
+
+/// The digest of the rows that meet a condition.
+pub fn digest(database: &mut impl Database, table: &Table, condition: &str) -> Result<Digest> {
+    let mut digest = Digest::default();
+    database.read(table, condition, |batch| {
+        digest.add(&table.columns, &batch);
+        Ok(())
+    })?;
+    Ok(digest)
 }
 
 /// The first value of the first row, if there is a row.

@@ -10,7 +10,7 @@ use rusqlite::{
 
 use super::{
     Mode, Receipt,
-    sql::{self, Database},
+    sql::{self, Attachments, Database, ForeignKey},
 };
 use crate::{
     Dialect, Error, Plan, Result,
@@ -59,28 +59,17 @@ impl Sqlite {
         Ok(Self(connection))
     }
 
-    /// Gives every row of a table to `write`.
-    pub fn read(&self, table: &Table, index: usize, mut write: impl FnMut(Batch) -> Result<()>) -> Result<()> {
-        let mut statement =
-            self.0.prepare(&format!("SELECT {} FROM {}", sql::names(&table.columns), quote(&table.name)))?;
-        let (mut rows, mut batch) = (statement.raw_query(), Batch::new(index, table.columns.len()));
-        while let Some(row) = rows.next()? {
-            for (position, column) in table.columns.iter().enumerate() {
-                let cell = match (row.get_ref(position)?, column.kind) {
-                    (ValueRef::Null | ValueRef::Blob(_), _) => Cell::Null,
-                    (ValueRef::Integer(value), Type::Boolean) => Cell::Boolean(value != 0),
-                    (ValueRef::Integer(value), _) => Cell::Integer(value),
-                    (ValueRef::Real(value), _) => Cell::Real(value),
-                    (ValueRef::Text(_), Type::Real) => Cell::Real(f64::NAN),
-                    (ValueRef::Text(text), _) => batch.write(|out| out.push_str(&String::from_utf8_lossy(text))),
-                };
-                batch.cells.push(cell);
-            }
-            if batch.bytes() >= Batch::BYTES {
-                write(batch.take())?;
-            }
-        }
-        write(batch)
+    /// The statement that made each table, index, trigger or view, after the name of its table.
+    fn definitions(&self, kind: &str) -> Result<Vec<(String, String)>> {
+        let mut select =
+            self.0.prepare_cached("SELECT tbl_name, sql FROM sqlite_schema WHERE type = ? AND sql > ''")?;
+        let rows = select.query_map([kind], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// Whether an index or a trigger is defined on a table.
+    fn has(&self, kind: &str, table: &str) -> Result<bool> {
+        Ok(self.definitions(kind)?.iter().any(|(on, _)| on.eq_ignore_ascii_case(table)))
     }
 
     /// Inserts `cells`, `rows` rows to a statement.
@@ -103,6 +92,14 @@ impl Sqlite {
         }
         Ok(())
     }
+}
+
+/// Whether a name stands in a statement as a whole word.
+fn mentions(sql: &str, name: &str) -> bool {
+    let sql = sql.to_ascii_lowercase().replace("\"\"", "\"");
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    sql.match_indices(&name.to_ascii_lowercase())
+        .any(|(at, name)| !sql[..at].ends_with(is_in_word) && !sql[at + name.len()..].starts_with(is_in_word))
 }
 
 #[inline]
@@ -177,11 +174,94 @@ impl Database for Sqlite {
 
     fn insert(&mut self, table: &str, columns: &[Column], batch: &Batch) -> Result<()> {
         // `OR FAIL` needs no journal of its own for each statement; the transaction is rolled back whole.
-        let head = format!("INSERT OR FAIL INTO {} ({}) VALUES", quote(table), sql::names(columns));
+        // It would also override the `OR IGNORE` or `OR REPLACE` in a trigger.
+        let verb = if self.has("trigger", table)? { "INSERT" } else { "INSERT OR FAIL" };
+        let head = format!("{verb} INTO {} ({}) VALUES", quote(table), sql::names(columns));
         let rows = (CELLS_PER_STATEMENT / batch.width).max(1);
         let (most, rest) = batch.cells.split_at(batch.cells.len() - batch.cells.len() % (rows * batch.width));
         self.insert_by(rows, &head, most, batch)?;
         self.insert_by(1, &head, rest, batch)
+    }
+
+    fn read(&mut self, table: &Table, condition: &str, mut take: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+        let select = format!("SELECT {} FROM {} WHERE {condition}", sql::names(&table.columns), quote(&table.name));
+        let mut statement = self.0.prepare(&select)?;
+        let mut rows = statement.raw_query();
+        let mut batch = Batch::new(0, table.columns.len());
+        while let Some(row) = rows.next()? {
+            for (position, column) in table.columns.iter().enumerate() {
+                let cell = match (row.get_ref(position)?, column.kind) {
+                    (ValueRef::Null, _) => Cell::Null,
+                    (ValueRef::Integer(value @ (0 | 1)), Type::Boolean) => Cell::Boolean(value == 1),
+                    (ValueRef::Integer(value), _) => Cell::Integer(value),
+                    (ValueRef::Real(value), _) => Cell::Real(value),
+                    (ValueRef::Text(b"NaN"), Type::Real) => Cell::Real(f64::NAN),
+                    (ValueRef::Text(text) | ValueRef::Blob(text), _) => batch.write(|out| match str::from_utf8(text) {
+                        Ok(text) => out.push_str(text),
+                        Err(_) => out.extend(text.escape_ascii().map(char::from)),
+                    }),
+                };
+                batch.cells.push(cell);
+            }
+            if batch.bytes() >= Batch::BYTES {
+                take(batch.take())?;
+            }
+        }
+        take(batch)
+    }
+
+    /// The transaction has locked the whole file.
+    fn lock(&mut self, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn attachments(&mut self, table: &Table) -> Result<Attachments> {
+        let triggers = self.has("trigger", &table.name)?;
+        let as_created = (table.name.clone(), sql::create(table, &quote(&table.name), Self::DIALECT));
+        let tables = self.definitions("table")?;
+        // SQLite does not record what a view, a trigger or a virtual table reads.
+        let mut readers = [self.definitions("view")?, self.definitions("trigger")?].concat();
+        readers.extend(tables.iter().filter(|(_, sql)| sql.starts_with("CREATE VIRTUAL")).cloned());
+        let any = triggers
+            || self.has("index", &table.name)?
+            || !tables.contains(&as_created)
+            || readers.iter().any(|(_, sql)| mentions(sql, &table.name))
+            || !self.foreign_keys_to(&table.name)?.is_empty();
+        Ok(Attachments { any, triggers })
+    }
+
+    /// The link from a child table's `_parent_id` is jhound's own, and is left out.
+    fn foreign_keys_to(&mut self, table: &str) -> Result<Vec<ForeignKey>> {
+        // A key that names no columns refers to the primary key.
+        let mut select = self.0.prepare_cached(
+            "SELECT t.name, k.seq, k.\"from\", \
+                 coalesce(k.\"to\", (SELECT name FROM pragma_table_info(?1) WHERE pk = k.seq + 1), 'rowid') \
+             FROM sqlite_schema t, pragma_foreign_key_list(t.name) k \
+             WHERE t.type = 'table' AND t.rootpage > 0 AND k.\"table\" = ?1 COLLATE NOCASE AND k.\"from\" <> '_parent_id' \
+             ORDER BY t.name, k.id, k.seq",
+        )?;
+        let mut rows = select.query([table])?;
+        let mut keys = Vec::new();
+        while let Some(row) = rows.next()? {
+            let name = |position| row.get(position).map(|name: String| quote(&name));
+            if row.get::<_, i64>(1)? == 0 {
+                keys.push(ForeignKey { from: name(0)?, from_columns: vec![], to_columns: vec![], enforced: None });
+            }
+            if let Some(key) = keys.last_mut() {
+                key.from_columns.push(name(2)?);
+                key.to_columns.push(name(3)?);
+            }
+        }
+        Ok(keys)
+    }
+
+    fn empty(&mut self, table: &str, _: Attachments) -> Result<()> {
+        self.execute(&format!("DELETE FROM {}", quote(table))).map(drop)
+    }
+
+    /// Only foreign keys can be deferred, and they are off.
+    fn run_deferred(&mut self) -> Result<()> {
+        Ok(())
     }
 
     fn commit(self) -> Result<()> {

@@ -15,7 +15,7 @@ pub enum FileFormat {
 /// What to do about tables that are there already.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// Replace them if all their rows came from these inputs, else refuse.
+    /// Replace them if all their rows came from these inputs and are unchanged, else refuse.
     #[default]
     Refresh,
     /// Replace them.
@@ -42,8 +42,8 @@ pub struct Receipt {
 }
 
 impl Plan {
-    pub(super) fn receipt(&self, tally: Tally, rows_replaced: u64) -> Receipt {
-        let tables = self.tables.iter().map(|table| table.name.clone()).zip(tally.rows).collect();
+    pub(super) fn receipt(&self, tally: &Tally, rows_replaced: u64) -> Receipt {
+        let tables = self.tables.iter().map(|table| table.name.clone()).zip(tally.rows.iter().copied()).collect();
         Receipt {
             tables,
             values_read: self.origin.values,

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use jhound_analyzer::Document;
+use jhound_analyzer::{Document, Packing};
 
 use super::{record::Checker, types::Types};
 use crate::{Error, Result, sources::Source};
@@ -10,6 +10,7 @@ use crate::{Error, Result, sources::Source};
 const CHUNK: u64 = 1 << 20;
 /// A line is checked in memory, so a longer one is refused.
 const MAX_LINE: usize = 64 << 20;
+const TRINO_UNPACKS: [Packing; 3] = [Packing::Gzip, Packing::Zstd, Packing::Bzip2];
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// Reports the faults of a file, and the first fault of each line with its number.
@@ -82,18 +83,21 @@ fn check_record(line: &[u8], checker: &mut Checker<'_>) -> Result<(), String> {
 
 /// Trino knows compression by a file's name, where jhound knows it by its first bytes.
 fn objection_to_file(path: &Path, name: &str) -> Result<Option<&'static str>> {
-    let mut magic = Vec::new();
-    File::open(path).and_then(|file| file.take(4).read_to_end(&mut magic)).map_err(Error::file(path))?;
-    let (gzip, zstd) = (magic.starts_with(b"\x1f\x8b"), magic == b"\x28\xb5\x2f\xfd");
+    let mut head = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(Packing::MAGIC_LEN as u64).read_to_end(&mut head));
+    read.map_err(Error::file(path))?;
+    let packing = Packing::of(&head);
+    let is_named_for = |packing: &Packing| name.ends_with(&format!(".{}", packing.extension()));
     let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    Ok(Some(match () {
-        () if magic.starts_with(b"PK") => "it is in a zip archive, which Trino cannot read; unpack it",
-        () if gzip != name.ends_with(".gz") || zstd != name.ends_with(".zst") => {
-            "Trino unpacks a file if and only if its name ends in .gz for gzip or .zst for zstd; rename it"
+    Ok(Some(match packing {
+        Some(Packing::Zip) => "it is in a zip archive, which Trino cannot read; unpack it",
+        Some(Packing::Xz) => "it is packed with xz, which Trino cannot read; unpack it",
+        _ if packing != TRINO_UNPACKS.into_iter().find(is_named_for) => {
+            "Trino unpacks a file if and only if its name ends in .gz for gzip, .zst for zstd or .bz2 for bzip2; rename it"
         }
-        () if file_name.starts_with(['_', '.']) => {
+        _ if file_name.starts_with(['_', '.']) => {
             "Trino silently skips a file whose name starts with _ or a dot; rename it"
         }
-        () => return Ok(None),
+        _ => return Ok(None),
     }))
 }

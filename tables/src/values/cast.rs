@@ -1,11 +1,15 @@
 //! Strings that spell a number, a boolean or a date, beyond doubt.
+//!
+//! The analyzer says what a string spells. A cast asks more only where a column could not give the value back.
 
 use std::fmt::Write;
 
-use jiff::civil::{Date, DateTime};
+use jhound_analyzer::literal;
+use jiff::civil::{Date, DateTime, Time};
 use serde::{Deserialize, Serialize};
 
-use super::number::SAFE_DIGITS;
+/// Digits and dots in a date with leading zeros. `2020.1.2` and `1.2.2020` are as likely versions as dates.
+const FULL_DATE: usize = "2020.01.02".len();
 
 /// One way to read a string.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
@@ -35,7 +39,7 @@ impl Cast {
     pub fn reads(self, text: &str) -> bool {
         match self {
             Self::Number => is_number(text),
-            Self::Boolean => boolean(text).is_some(),
+            Self::Boolean => literal::boolean(text).is_some(),
             Self::YearFirst | Self::DayFirst | Self::MonthFirst => self.date(text).is_some(),
             Self::Timestamp | Self::UtcTimestamp => self.timestamp(text).is_some(),
         }
@@ -65,49 +69,48 @@ impl Cast {
     }
 
     fn date(self, text: &str) -> Option<Date> {
-        let separator = text.chars().find(|c| matches!(c, '-' | '/' | '.'))?;
-        let mut parts = text.splitn(3, separator);
-        let (year, month, day) = match (self, parts.next()?, parts.next()?, parts.next()?) {
-            // `2020.1.2` and `1.2.2020` are as likely versions as dates.
-            (_, first, second, third) if separator == '.' && first.len() + second.len() + third.len() < 8 => None?,
-            (Self::YearFirst, year, month, day) => (year, month, day),
-            (Self::DayFirst, day, month, year) | (Self::MonthFirst, month, day, year) => (year, month, day),
-            _ => None?,
+        self.day(literal::date(text).filter(|written| written.time.is_none())?)
+    }
+
+    fn day(self, written: literal::Date<'_>) -> Option<Date> {
+        if written.text.contains('.') && written.text.len() < FULL_DATE {
+            return None;
+        }
+        let (year, month, day) = match (self, written.year_first, written.numbers) {
+            (Self::YearFirst, true, [year, month, day])
+            | (Self::DayFirst, false, [day, month, year])
+            | (Self::MonthFirst, false, [month, day, year]) => (year, month, day),
+            _ => return None,
         };
-        let fits = year.len() == 4 && month.len() <= 2 && day.len() <= 2 && [year, month, day].into_iter().all(digits);
-        let date = Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
-        (fits && date.year() > 0).then_some(date)
+        Date::new(year as i16, month as i8, day as i8).ok().filter(|date| date.year() > 0)
     }
 
     /// Other offsets than UTC's do not convert: a database keeps the instant and forgets the offset.
     fn timestamp(self, text: &str) -> Option<DateTime> {
-        let local = match self {
-            Self::UtcTimestamp => text.strip_suffix('Z').or_else(|| text.strip_suffix("+00:00"))?,
-            _ => text,
+        let written = literal::date(text)?;
+        let time = written.time?;
+        let time = match self {
+            Self::UtcTimestamp => time.strip_suffix('Z').or_else(|| time.strip_suffix("+00:00"))?,
+            _ => time,
         };
-        let (date, time) = local.split_once(['T', ' '])?;
         // Parsing would drop an offset, and take a leap second for the second before it.
-        let plain = time.contains(':') && time.split([':', '.']).all(digits) && !time.contains(":60");
-        let time: jiff::civil::Time = time.parse().ok().filter(|_| plain)?;
-        (time.nanosecond() == 0).then_some(Self::YearFirst.date(date)?.to_datetime(time))
+        if time.contains(['+', '-']) || time.contains(":60") {
+            return None;
+        }
+        let time: Time = time.parse().ok()?;
+        // A database keeps microseconds.
+        (time.nanosecond() == 0).then_some(Self::YearFirst.day(written)?.to_datetime(time))
     }
 }
 
-pub fn boolean(text: &str) -> Option<bool> {
-    [false, true].into_iter().find(|&value| text.eq_ignore_ascii_case(if value { "true" } else { "false" }))
-}
-
-/// A JSON number that is unlikely to be a code, as `007`, `+44`, `12E3` and a card's sixteen digits are.
+/// A number that is written as JSON would write it, unlike `.5` and ` 2`. An integer has no `-0`.
 fn is_number(text: &str) -> bool {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let is_whole = |whole: &str| digits(whole) && (whole == "0" || !whole.starts_with('0'));
-    let Some((whole, rest)) = unsigned.split_once('.') else {
-        return is_whole(unsigned) && unsigned.len() <= SAFE_DIGITS && text != "-0";
-    };
-    let (fraction, exponent) = rest.split_once(['e', 'E']).unwrap_or((rest, "0"));
-    is_whole(whole) && digits(fraction) && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
-}
-
-fn digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+    let is_digit = |c: char| c.is_ascii_digit();
+    let has_bare_point = text.split_once('.').is_some_and(|(_, fraction)| !fraction.starts_with(is_digit));
+    literal::is_number(text)
+        && unsigned.starts_with(is_digit)
+        && text.ends_with(is_digit)
+        && !has_bare_point
+        && text != "-0"
 }

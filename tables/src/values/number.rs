@@ -45,6 +45,22 @@ pub fn precision(number: &str) -> Precision {
     }
 }
 
+/// One spelling for all the ways to write a number: `1.50`, `15e-1` and `0.15E1` are all `15e-1`.
+pub fn canonical(number: &str) -> String {
+    let unsigned = number.strip_prefix('-').unwrap_or(number);
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let Ok(exponent) = exponent.parse::<i32>() else { return number.into() };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let all = [whole, fraction].concat();
+    let trimmed = all.trim_end_matches('0');
+    let exponent = i64::from(exponent) + whole.len() as i64 - trimmed.len() as i64;
+    let sign = &number[..number.len() - unsigned.len()];
+    match trimmed.trim_start_matches('0') {
+        "" => "0".into(),
+        digits => format!("{sign}{digits}e{exponent}"),
+    }
+}
+
 /// Whether a formatted double has the digits that were `written`.
 fn spells(double: &str, written: &[u8]) -> bool {
     let mantissa = double.split('e').next().unwrap_or_default();
@@ -66,7 +82,13 @@ fn digits(mantissa: &[u8]) -> impl Iterator<Item = &u8> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Precision::*, precision};
+    use super::{Precision::*, canonical, precision};
+
+    #[test]
+    fn equal_numbers_have_one_canonical_spelling() {
+        assert_eq!(["1.50", "15e-1", "0.15E1", "1.5"].map(canonical), ["15e-1"; 4]);
+        assert_eq!(["1000", "1e+3", "-0.00", "0", "-0.05"].map(canonical), ["1e3", "1e3", "0", "0", "-5e-2"]);
+    }
 
     #[test]
     fn each_number_needs_the_least_that_holds_it() {

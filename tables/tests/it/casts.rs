@@ -17,10 +17,17 @@ fn strings_stay_strings_unasked() {
 fn a_column_converts_where_every_value_does() {
     for mut database in databases() {
         database.options.cast = true;
+        let is_postgres = database.is_postgres();
         for (values, kind, stored) in [
             (r#""12" ; "" ; "-3""#, "integer", "12 ∅ -3"),
             (r#"7 ; "" ; "8""#, "integer", "7 ∅ 8"),
             (r#""1.5" ; "2.5e-3""#, "real", "1.5 0.0025"),
+            (
+                r#""1.50" ; "2" ; "1.50" ; "0.25""#,
+                "real",
+                if is_postgres { "1.5 2 1.5 0.25" } else { "1.5 2.0 1.5 0.25" },
+            ),
+            (r#""1e-3""#, "real", "0.001"),
             (r#""0.12345678901234567890123""#, "decimal", "0.12345678901234567890123"),
             (r#""TRUE" ; false ; """#, "boolean", "1 0 ∅"),
             (r#""2024-02-29" ; null"#, "date", "2024-02-29 ∅"),
@@ -45,6 +52,13 @@ fn one_doubtful_value_keeps_a_column_as_text() {
         r#""1" ; "+44""#,
         r#""1" ; "12E3""#,
         r#""1" ; " 2""#,
+        r#""1" ; ".5""#,
+        r#""1" ; "5.""#,
+        r#""1.1" ; "2" ; "1.10""#,
+        r#""1" ; "1.0""#,
+        r#""0.0" ; "-0.0""#,
+        r#""1.5e1" ; "15""#,
+        r#""2024-01-01 10:00 PM""#,
         r#""1" ; "1,5""#,
         r#""4111111111111111""#,
         r#""true" ; "yes""#,
@@ -91,4 +105,29 @@ fn a_later_batch_is_read_as_the_earlier_ones_were() {
         database.options.cast = false;
         assert_fails(append(&database, r#"{"sum": "2"}"#), "add --cast");
     }
+}
+
+#[test]
+fn codes_stay_text_so_that_the_next_day_loads() {
+    for mut database in databases() {
+        database.options.cast = true;
+        let notes = database.load(&[r#"[{"zip":"75001","orderId":"7","phone":["5550100"],"beds":"2"},{}]"#]).notes;
+        assert!(notes.contains(&Note::Codes { column: "t.zip".into() }), "{notes:?}");
+        let cast = database.rows("SELECT column_name FROM _jhound_columns WHERE strings_as = 'number'");
+        assert_eq!(cast, ["beds"]);
+        database.try_load(texts(&[r#"[{"zip":"01067","orderId":"A8","beds":"3"}]"#]), &Mode::Append).unwrap();
+        assert_eq!(database.rows("SELECT zip, beds FROM t WHERE beds > 0"), ["75001|2", "01067|3"]);
+    }
+}
+
+#[test]
+fn two_spellings_of_a_number_are_found_however_far_apart() {
+    let between: String = (2..70_000).map(|number| format!(r#""{number}.5" ; "#)).collect();
+    let mut database = Database::sqlite();
+    database.options.cast = true;
+    let notes = database.load(&[&rows(r#""1.10""#), &rows(&(between + r#""1.1""#))]).notes;
+    assert_eq!(notes, [Note::Twins { column: "t.v".into(), twins: ["1.1".into(), "1.10".into()] }]);
+
+    database.load(&[&rows(r#""2.5""#)]);
+    assert_fails(database.try_load(texts(&[&rows(r#""1.1" ; "1.10""#)]), &Mode::Append), "would become one number");
 }

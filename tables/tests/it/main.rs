@@ -6,6 +6,7 @@ mod json;
 mod json_schema;
 mod lossless;
 mod mapping;
+mod reloads;
 mod reruns;
 mod support;
 mod trino;

@@ -11,7 +11,14 @@ use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
 pub fn options(dialect: Dialect) -> PlanOptions {
-    PlanOptions { profile: Options::default(), dialect, cast: false, skip_bad: false, force: false }
+    PlanOptions {
+        profile: Options::default(),
+        dialect,
+        cast: false,
+        skip_bad: false,
+        force: false,
+        renamed: Vec::new(),
+    }
 }
 
 /// Texts in memory, named `1.json`, `2.json` and so on.
@@ -97,6 +104,17 @@ impl Database {
         };
         let rows = statement.query_map([], |row| Ok((0..width).map(|i| cell(row.get_ref_unwrap(i))).collect()));
         rows.unwrap().map(Result::unwrap).collect()
+    }
+
+    /// Runs statements as a user would, who has not asked SQLite to check foreign keys.
+    #[track_caller]
+    pub fn execute(&mut self, sql: &str) {
+        if self.is_postgres() {
+            self.query(sql);
+        } else {
+            let connection = rusqlite::Connection::open(self.path("test.db")).unwrap();
+            connection.execute_batch(&format!("PRAGMA foreign_keys = OFF; {sql}")).unwrap();
+        }
     }
 
     /// Rows as lines, with `|` between cells and `∅` for null.
