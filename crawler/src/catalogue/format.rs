@@ -1,5 +1,7 @@
 //! Which resources are JSON, going by what the catalogue says.
 
+use jhound_analyzer::Packing;
+
 /// Why a resource is taken for JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Claim {
@@ -9,8 +11,8 @@ pub(super) enum Claim {
     Guessed,
 }
 
-/// Formats that name a wrapping or a way of access.
-const SILENT_FORMATS: [&str; 22] = [
+/// Formats that name a way of access, and say nothing of the content.
+const SILENT_FORMATS: [&str; 17] = [
     "",
     "api",
     "rest",
@@ -27,11 +29,6 @@ const SILENT_FORMATS: [&str; 22] = [
     "download",
     "other",
     "unknown",
-    "zip",
-    "gz",
-    "gzip",
-    "zst",
-    "zstd",
     "octet-stream",
 ];
 
@@ -42,7 +39,8 @@ pub(super) fn claim(format: &str, media_type: &str, url: &str) -> Option<Claim> 
     }
     // The last part serves for `application/zip`, and for the EU's vocabulary of file types.
     let name = format.rsplit('/').next().unwrap_or_default().trim().trim_start_matches('.');
-    let silent = SILENT_FORMATS.contains(&name) || format == "n/a";
+    let is_packing = Packing::ALL.iter().any(|packing| packing.extension() == name || packing.to_string() == name);
+    let silent = is_packing || SILENT_FORMATS.contains(&name) || format == "n/a";
     (silent && (media_type.to_lowercase().contains("json") || names_json(url))).then_some(Claim::Guessed)
 }
 
@@ -51,8 +49,12 @@ fn names_json(url: &str) -> bool {
     let url = url.trim().to_lowercase();
     let url = url.split('#').next().unwrap_or_default();
     let (path, query) = url.split_once('?').unwrap_or((url, ""));
-    let file = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let file = [".gz", ".zst", ".zip"].iter().fold(file, |file, packed| file.trim_end_matches(packed));
+    let mut file = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    while let Some((stem, extension)) = file.rsplit_once('.')
+        && Packing::with_extension(extension).is_some()
+    {
+        file = stem;
+    }
     let is_json = |word: &str| ["json", "jsonl", "jsonld"].iter().any(|ending| word.ends_with(ending));
     is_json(file) || query.split('&').any(is_json)
 }
@@ -72,6 +74,8 @@ mod tests {
             ("ZIP", "", "https://a.example/x_json.zip"),
             ("API", "application/json", "https://a.example/x"),
             ("application/gzip", "", "https://a.example/x.jsonl.gz"),
+            ("BZ2", "", "https://a.example/x.json.bz2"),
+            ("", "", "https://a.example/x.json.xz"),
             ("API", "", "https://a.example/query?f=pjson&where=1"),
         ] {
             assert_eq!(claim(format, media_type, url), Some(Claim::Guessed), "{url}");

@@ -8,16 +8,13 @@ use std::{
     time::SystemTime,
 };
 
+use jhound_analyzer::Packing;
 use jhound_crawler::Spool;
 use jhound_store::{KeptFile, RunId, Store};
 use tokio::task::spawn_blocking;
 
 use super::{Job, read::Worth};
 use crate::{Error, Result};
-
-/// What is added to the name of a file that begins so.
-const PACKINGS: [(&[u8], &str); 4] =
-    [(b"\x1f\x8b", ".gz"), (b"\x28\xb5\x2f\xfd", ".zst"), (b"PK\x03\x04", ".zip"), (b"", "")];
 
 const HASH_DIGITS: usize = 10;
 
@@ -43,7 +40,7 @@ impl Keeper {
         let (stem, hash) = (self.stem(job), hash.to_owned());
         let hash_of = |path: &Path| Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize());
         let holds = move |path: &PathBuf| hash_of(path).is_some_and(|found| *found.to_hex() == *hash);
-        let found = spawn_blocking(move || PACKINGS.map(|(_, packing)| ending(&stem, packing)).into_iter().find(holds));
+        let found = spawn_blocking(move || possible_paths(&stem).find(holds));
         Ok(found.await?.map(text))
     }
 
@@ -110,17 +107,17 @@ impl Keeper {
 }
 
 fn write(stem: &Path, mut spool: Spool) -> io::Result<PathBuf> {
-    let head = spool.head()?;
-    let packing = PACKINGS.into_iter().find(|(magic, _)| head.starts_with(magic)).map_or("", |(_, packing)| packing);
+    let packing = Packing::of(&spool.head()?);
     fs::create_dir_all(stem.parent().expect("it is in a dataset's folder"))?;
     // Always the same name, so that what a killed run leaves is used up by the next.
-    let (part, path) = (ending(stem, ".part"), ending(stem, packing));
+    let part = stem.with_added_extension("part");
+    let path = packing.map_or_else(|| stem.to_owned(), |packing| stem.with_added_extension(packing.extension()));
     // On a full disk, half a file would only take up room.
     spool.copy_to(&mut File::create(&part)?).inspect_err(|_| drop(fs::remove_file(&part)))?;
     fs::rename(part, &path)?;
-    for (_, other) in PACKINGS.into_iter().filter(|&(_, other)| other != packing) {
+    for other in possible_paths(stem).filter(|other| *other != path) {
         // An earlier version may have been packed otherwise, and would be loaded beside this one.
-        let _ = fs::remove_file(ending(stem, other));
+        let _ = fs::remove_file(other);
     }
     Ok(path)
 }
@@ -128,7 +125,7 @@ fn write(stem: &Path, mut spool: Spool) -> io::Result<PathBuf> {
 /// The hash in a name that [`Keeper`] has made.
 fn address_hash(file: &str) -> Option<&str> {
     let (hash, extensions) = file.rsplit_once('-')?.1.split_once('.')?;
-    let is_ours = |extension| PACKINGS.iter().any(|(_, packing)| extensions.strip_suffix(packing) == Some(extension));
+    let is_ours = |extension: &str| possible_paths(extension.as_ref()).any(|possible| possible == *extensions);
     (hash.len() == HASH_DIGITS && ["json", "jsonl", "geojson"].into_iter().any(is_ours)).then_some(hash)
 }
 
@@ -148,10 +145,9 @@ fn remove(file: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn ending(stem: &Path, ending: &str) -> PathBuf {
-    let mut path = stem.as_os_str().to_owned();
-    path.push(ending);
-    path.into()
+/// The paths that a file may have, which differ in how it is packed.
+fn possible_paths(stem: &Path) -> impl Iterator<Item = PathBuf> {
+    Packing::ALL.iter().map(|packing| stem.with_added_extension(packing.extension())).chain([stem.to_owned()])
 }
 
 fn text(path: PathBuf) -> String {

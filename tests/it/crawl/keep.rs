@@ -44,9 +44,24 @@ fn a_new_name_or_address_replaces_the_file() {
 }
 
 #[test]
+fn a_packed_file_is_named_for_its_packing() {
+    let (desk, portal) = (Desk::new(), Portal::start());
+    // `[1]`, packed by bzip2.
+    let packed = b"BZh91AY\x26SY\x84\x27\xbb\xc3\x00\x00\x00\x8a\x00\x20\x00\x00\x0a\x20\x00\x21\x98\x19\x81aw\x24S\x85\x09\x08B\x7b\xbc0";
+    for (body, ending) in [(&packed[..], ".json.bz2"), (b"[1]", ".json")] {
+        portal.add("d", Reply::json(body));
+        desk.ok(&crawl(&portal, "--keep kept"));
+        assert!(rows(&desk, DB, "SELECT file FROM resources")[0].ends_with(ending));
+        assert_eq!(kept(&desk), ["d/d"]);
+    }
+}
+
+#[test]
 fn a_file_stays_while_another_resource_needs_it() {
     let (desk, portal) = (Desk::new(), Portal::start());
     publish(&portal, "parks", "trees", "/v1");
+    // Resources that share an address share a file, which is named after the oldest.
+    desk.ok(&crawl(&portal, ""));
     portal.publish(Dataset::new("e").link("copy", portal.serve("/v1", Reply::json("[1]"))));
     desk.ok(&crawl(&portal, "--keep kept"));
     portal.serve("/v2", Reply::json("[2]"));
