@@ -6,8 +6,11 @@ use sqlx::{
 };
 
 /// A released file is never edited: a change is a new file at the end.
-const FILES: &[(&str, &str)] =
-    &[("schema", include_str!("../0001_schema.sql")), ("listing", include_str!("../0002_listing.sql"))];
+const FILES: &[(&str, &str)] = &[
+    ("schema", include_str!("../0001_schema.sql")),
+    ("listing", include_str!("../0002_listing.sql")),
+    ("judged bytes", include_str!("../0003_judged_bytes.sql")),
+];
 
 /// The version of the newest schema.
 pub const LATEST: i64 = FILES.len() as i64;

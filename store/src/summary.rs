@@ -166,7 +166,7 @@ impl Store {
 
         let sql = "SELECT count(DISTINCT c.resource_key) FROM check_rows c CROSS JOIN finding_rows f
                    WHERE c.run_id = $1 AND c.verdict = 'broken' AND f.resource_key = c.resource_key
-                       AND f.category = 'broken' AND f.state <> 'fixed' AND f.waiver IS NULL";
+                       AND f.category = 'broken' AND f.severity = 'error' AND f.state <> 'fixed' AND f.waiver IS NULL";
         let broken_now = session.one(sql, &of_run).await?;
         let sql = format!(
             "SELECT count(DISTINCT f.resource_key) + count(f.host) FROM event_rows v CROSS JOIN finding_rows f

@@ -25,3 +25,5 @@ mod sql;
 mod transform;
 #[cfg(unix)]
 mod unreadable;
+#[cfg(unix)]
+mod upgrade;

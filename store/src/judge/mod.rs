@@ -5,6 +5,7 @@ mod hosts;
 mod ledger;
 mod resources;
 
+use jhound_analyzer::VERSION;
 use jhound_crawler::{Cause, Verdict};
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -48,6 +49,8 @@ struct Check {
     only_guessed: bool,
     known: bool,
     unknown_runs: u64,
+    /// Its bytes are those that an older analyzer judged.
+    is_reread: bool,
 }
 
 impl Check {
@@ -70,12 +73,19 @@ pub(crate) async fn judge(tx: &mut Session, run: RunId) -> Result<()> {
     let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, e.host, e.publisher, e.private,
                    e.guessed AND s.last_ok IS NULL AND NOT EXISTS (SELECT 1 FROM baseline_rows b
                        WHERE b.resource_key = c.resource_key AND b.document_id IS NOT NULL) AS only_guessed,
-                   s.known, s.unknown_runs
+                   s.known, s.unknown_runs,
+                   coalesce(c.download_bytes IS NOT NULL AND s.judged_by < $2 AND s.judged_hash = v.hash, FALSE)
+                       AS is_reread
                FROM check_rows c
                JOIN entry_rows e ON e.entry_key = c.entry_key
                JOIN state_rows s ON s.resource_key = c.resource_key
+               LEFT JOIN validator_rows v ON v.resource_key = c.resource_key
                WHERE c.run_id = $1 ORDER BY c.resource_key, c.part";
-    let checks: Vec<Check> = tx.all(sql, &params![run.run_id]).await?;
+    let checks: Vec<Check> = tx.all(sql, &params![run.run_id, VERSION]).await?;
+    let sql = "UPDATE state_rows SET judged_hash = v.hash, judged_by = $2 FROM validator_rows v
+               WHERE state_rows.run_id = $1 AND v.resource_key = state_rows.resource_key
+                   AND v.hash <> coalesce(state_rows.judged_hash, '')";
+    tx.execute(sql, &params![run.run_id, VERSION]).await?;
     let by_resource: Vec<&[Check]> = checks.chunk_by(|a, b| a.resource_key == b.resource_key).collect();
 
     let mut ledger = Ledger::open(tx, &run).await?;

@@ -77,14 +77,23 @@ fn reconcile(ledger: &mut Ledger<'_>, checks: &[Check], seen: Vec<Sighting>, sto
     let (fixed, open): (Vec<_>, Vec<_>) = stored.iter().partition(|known| known.state == State::Fixed);
     let mut members = open.iter().filter_map(|known| known.last.member.as_ref());
     let is_only = checks.len() == 1 && members.next().is_none_or(|first| members.all(|other| other == first));
+    let is_of_reread_bytes = |of: &Sighting| checks[0].is_reread && of.category == Category::Broken;
     let identity = |of: &Sighting| {
         // A link that times out one week and is refused the next has one problem, not two.
-        let rule = (of.category != Category::Unreachable).then(|| of.rule.clone());
+        // Nor has a file a second problem because a later analyzer has another name for the first.
+        let is_one_problem = of.category == Category::Unreachable || is_of_reread_bytes(of);
+        let rule = (!is_one_problem).then(|| of.rule.clone());
         (of.member.clone().filter(|_| !is_only), of.category, rule, of.path.clone())
     };
     let mut unseen: HashMap<_, _> = fixed.into_iter().chain(open).map(|known| (identity(&known.last), known)).collect();
-    for sighting in seen {
-        ledger.see(unseen.remove(&identity(&sighting)), sighting);
+    for mut sighting in seen {
+        let known = unseen.remove(&identity(&sighting));
+        if is_of_reread_bytes(&sighting) {
+            // The publisher has done nothing since an audit let these bytes pass, so that is no cause for an alarm.
+            let open = known.filter(|known| known.state != State::Fixed);
+            sighting.severity = open.map_or(Severity::Warning, |open| open.last.severity);
+        }
+        ledger.see(known, sighting);
     }
 
     let verdicts: HashMap<_, _> = checks.iter().map(|check| (&check.member, check.verdict())).collect();

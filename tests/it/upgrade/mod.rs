@@ -1,0 +1,205 @@
+//! Databases that the released jhound wrote open whole, and their audits go on without a false alarm.
+
+mod story;
+
+use std::{
+    process::{Child, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use jhound_testkit::{Postgres, Reply};
+use rusqlite::{Connection, types::Value};
+use sqlx::{ConnectOptions, Executor, postgres::PgConnectOptions};
+
+use self::story::Story;
+
+const VIEWS: [&str; 11] = [
+    "runs",
+    "checks",
+    "resources",
+    "documents",
+    "fields",
+    "positional_fields",
+    "levels",
+    "families",
+    "findings",
+    "finding_events",
+    "changes",
+];
+
+/// A database as the release left it, and its portal as it was then.
+struct Released {
+    story: Story,
+    postgres: Option<(&'static Postgres, String)>,
+}
+
+impl Released {
+    fn sqlite() -> Self {
+        let released = Self::with(Story::new("jhound.db"), None);
+        released.connection().execute_batch(include_str!("format-1.sqlite.sql")).unwrap();
+        released
+    }
+
+    fn postgres() -> Option<Self> {
+        let server = Postgres::shared()?;
+        let address = server.database();
+        server.psql(&address, include_str!("format-1.postgres.sql"));
+        Some(Self::with(Story::new(&address), Some((server, address))))
+    }
+
+    fn with(story: Story, postgres: Option<(&'static Postgres, String)>) -> Self {
+        story.second_week();
+        story.last_week();
+        Self { story, postgres }
+    }
+
+    fn connection(&self) -> Connection {
+        Connection::open(self.story.desk.path("jhound.db")).unwrap()
+    }
+
+    /// The rows of a statement, sorted, as the database's own client gives them. jhound would upgrade it first.
+    fn rows(&self, sql: &str) -> Vec<String> {
+        let mut rows: Vec<String> = match &self.postgres {
+            Some((server, address)) => server.psql(address, sql).lines().map(String::from).collect(),
+            None => {
+                let connection = self.connection();
+                let mut statement = connection.prepare(sql).unwrap();
+                let width = statement.column_count();
+                let line = |row: &rusqlite::Row| (0..width).map(|at| row.get(at).map(cell)).collect();
+                let rows = statement.query_map([], line).unwrap();
+                rows.map(|cells: rusqlite::Result<Vec<_>>| cells.unwrap().join("|")).collect()
+            }
+        };
+        rows.sort();
+        rows
+    }
+
+    /// A query of each view, with the columns that the view has now.
+    fn queries_of_views(&self) -> [String; VIEWS.len()] {
+        VIEWS.map(|view| {
+            let columns = self.rows(&match self.postgres {
+                Some(_) => format!("SELECT column_name FROM information_schema.columns WHERE table_name = '{view}'"),
+                None => format!("SELECT name FROM pragma_table_info('{view}')"),
+            });
+            format!("SELECT {} FROM {view}", columns.join(", "))
+        })
+    }
+
+    fn version(&self) -> i64 {
+        self.rows("SELECT max(version) FROM jhound_migrations")[0].parse().unwrap()
+    }
+
+    /// Holds that every view has the same rows once `meanwhile` has happened and jhound has opened the database.
+    fn keeps_every_row(&self, meanwhile: impl FnOnce()) {
+        let queries = self.queries_of_views();
+        let before = queries.each_ref().map(|sql| self.rows(sql));
+        let empty: Vec<_> = VIEWS.iter().zip(&before).filter(|(_, rows)| rows.is_empty()).collect();
+        assert_eq!(empty, [], "the story leaves rows in every view");
+        assert_eq!(self.version(), 1);
+        meanwhile();
+        self.story.run("runs").ends_with(0);
+        assert_eq!(self.version(), jhound_migrations::LATEST);
+        assert_eq!(queries.each_ref().map(|sql| self.rows(sql)), before);
+    }
+
+    fn start_upgrade(&self) -> Child {
+        self.story.command("runs").stdout(Stdio::null()).spawn().unwrap()
+    }
+}
+
+fn cell(value: Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Integer(number) => number.to_string(),
+        Value::Text(text) => text,
+        other => format!("{other:?}"),
+    }
+}
+
+fn both() -> impl Iterator<Item = Released> {
+    std::iter::once(Released::sqlite()).chain(Released::postgres())
+}
+
+fn kill_when(mut upgrade: Child, mut is_under_way: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !is_under_way() {
+        assert!(upgrade.try_wait().unwrap().is_none() && Instant::now() < deadline, "the upgrade was not held up");
+        sleep(Duration::from_millis(10));
+    }
+    upgrade.kill().unwrap();
+    upgrade.wait().unwrap();
+}
+
+#[test]
+fn every_view_keeps_every_row_and_so_does_a_view_of_the_users_own() {
+    for released in both() {
+        released
+            .rows("CREATE VIEW mine AS SELECT f.rule, r.name FROM findings f JOIN resources r USING (resource_key)");
+        let mine = released.rows("SELECT * FROM mine");
+        released.keeps_every_row(|| {});
+        assert_eq!(released.rows("SELECT * FROM mine"), mine);
+        for command in ["report", "diff", "families", "sql repositories"] {
+            released.story.run(command).ends_with(0);
+        }
+    }
+}
+
+#[test]
+fn an_upgrade_that_is_killed_leaves_sqlite_as_it_was() {
+    let released = Released::sqlite();
+    released.keeps_every_row(|| {
+        // The second migration is noted once its work is done. This makes that spill into the log, and never end.
+        let connection = released.connection();
+        let trap = "CREATE TABLE ballast (bytes BLOB);
+                    CREATE VIEW endless AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n;
+                    CREATE TRIGGER trap AFTER INSERT ON jhound_migrations BEGIN
+                        INSERT INTO ballast SELECT zeroblob(1000000) FROM endless LIMIT 20;
+                        SELECT count(*) FROM endless;
+                    END";
+        connection.execute_batch(trap).unwrap();
+        let log = released.story.desk.path("jhound.db-wal");
+        kill_when(released.start_upgrade(), || log.metadata().unwrap().len() > 1_000_000);
+        connection.execute_batch("DROP TRIGGER trap").unwrap();
+        assert_eq!(released.version(), 1);
+    });
+}
+
+#[test]
+fn an_upgrade_that_is_killed_leaves_postgres_usable() {
+    let Some(released) = Released::postgres() else { return };
+    let options: PgConnectOptions = released.postgres.as_ref().unwrap().1.parse().unwrap();
+    released.keeps_every_row(|| {
+        tokio::runtime::Runtime::new().unwrap().block_on(async {
+            // A migration is noted once its work is done. This lets it do the work, and keeps it from being noted.
+            let mut other = options.connect().await.unwrap();
+            other.execute("BEGIN; LOCK jhound_migrations IN SHARE MODE").await.unwrap();
+            let waiting = "SELECT 1 FROM pg_stat_activity
+                           WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%INSERT%'";
+            kill_when(released.start_upgrade(), || !released.rows(waiting).is_empty());
+            other.execute("ROLLBACK").await.unwrap();
+        });
+    });
+}
+
+#[test]
+fn the_first_audit_raises_no_error_for_bytes_that_did_not_change() {
+    for released in both() {
+        let errors = "SELECT finding_id FROM findings WHERE severity = 'error' AND state <> 'fixed'";
+        let known = released.rows(errors);
+        for _ in 0..2 {
+            released.story.run("audit --fail-on new,breaking").ends_with(0);
+            assert!(released.rows(errors).iter().all(|error| known.contains(error)));
+        }
+        assert_eq!(released.rows("SELECT resource_id, change FROM changes WHERE run_id > 4"), [""; 0]);
+        let nested = "SELECT rule, severity FROM findings WHERE resource_id = 'nested' AND state <> 'fixed'";
+        assert_eq!(released.rows(nested), ["truncated|warning"], "what the analyzer has learned is not kept quiet");
+
+        // What the publisher does next is judged against what the release stored.
+        released.story.serve("steady", Reply::json(r#"[{"id":1},{"id":2}]"#));
+        released.story.serve("bzip2", Reply::json("[1,"));
+        released.story.run("audit --fail-on breaking").ends_with(1);
+        let new = released.rows("SELECT resource_id, rule, severity FROM findings WHERE state = 'new'");
+        assert_eq!(new, ["bzip2|truncated|error", "steady|field_removed|error"]);
+    }
+}
