@@ -73,6 +73,8 @@ mod tests {
             ("", "", "https://a.example/x.GeoJSON?v=2"),
             ("ZIP", "", "https://a.example/x_json.zip"),
             ("API", "application/json", "https://a.example/x"),
+            ("BZ2", "", "https://a.example/x.json.bz2"),
+            ("application/x-xz", "", "https://a.example/x.json.xz"),
             ("application/gzip", "", "https://a.example/x.jsonl.gz"),
             ("BZ2", "", "https://a.example/x.json.bz2"),
             ("", "", "https://a.example/x.json.xz"),
