@@ -38,7 +38,7 @@ pub(super) fn claim(format: &str, media_type: &str, url: &str) -> Option<Claim> 
         return Some(Claim::Declared);
     }
     // The last part serves for `application/zip`, and for the EU's vocabulary of file types.
-    let name = format.rsplit('/').next().unwrap_or_default().trim().trim_start_matches('.');
+    let name = format.rsplit('/').next().unwrap_or_default().trim().trim_start_matches('.').trim_start_matches("x-");
     let is_packing = Packing::ALL.iter().any(|packing| packing.extension() == name || packing.to_string() == name);
     let silent = is_packing || SILENT_FORMATS.contains(&name) || format == "n/a";
     (silent && (media_type.to_lowercase().contains("json") || names_json(url))).then_some(Claim::Guessed)
@@ -73,7 +73,6 @@ mod tests {
             ("", "", "https://a.example/x.GeoJSON?v=2"),
             ("ZIP", "", "https://a.example/x_json.zip"),
             ("API", "application/json", "https://a.example/x"),
-            ("BZ2", "", "https://a.example/x.json.bz2"),
             ("application/x-xz", "", "https://a.example/x.json.xz"),
             ("application/gzip", "", "https://a.example/x.jsonl.gz"),
             ("BZ2", "", "https://a.example/x.json.bz2"),
