@@ -9,7 +9,7 @@ use crate::{
     exit,
     flags::{ProfileFlags, ReadFlags},
     pick::PickFlags,
-    source::Source,
+    source::{self, Source},
 };
 
 /// Which documents to read.
@@ -82,7 +82,7 @@ impl PlanFlags {
             cast: self.cast,
             skip_bad: inputs.skip_bad,
             force,
-            renamed: Vec::new(),
+            renamed: source::renamed_addresses(&inputs.inputs),
         };
         if let Some(path) = &self.mapping {
             let in_file = |error: &dyn std::fmt::Display| exit::usage(format!("{}: {error}", path.display()));

@@ -74,6 +74,13 @@ fn file(argument: &Path) -> Input {
     input
 }
 
+/// For each address among some arguments, the name that the first release stored for it, and the name that it has now.
+pub fn renamed_addresses(arguments: &[impl AsRef<Path>]) -> Vec<(String, String)> {
+    let addresses = arguments.iter().filter_map(|argument| web_address(argument.as_ref())?.parse::<Address>().ok());
+    let with_secrets = addresses.filter(|address| !address.secrets().is_empty());
+    with_secrets.map(|address| (address.revealed().into(), address.to_string())).collect()
+}
+
 impl Source {
     pub fn name(&self) -> Cow<'_, str> {
         match self {

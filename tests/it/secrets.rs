@@ -94,6 +94,33 @@ fn addresses_that_differ_only_in_a_key_stay_two_sources() {
 }
 
 #[test]
+fn a_table_that_names_its_source_with_the_key_is_loaded_again_without_it() {
+    let desk = Desk::new();
+    let server = server();
+    let url = keyed(&server, "stops");
+    // As the first release left it.
+    let database = rusqlite::Connection::open(desk.path("data.db")).unwrap();
+    let made = format!(
+        "CREATE TABLE stops (_id INTEGER PRIMARY KEY, _source TEXT, name TEXT);
+         INSERT INTO stops VALUES (1, '{url}', 'Oak');
+         CREATE TABLE _jhound_tables (table_name TEXT, load_name TEXT, parent_table TEXT, path TEXT, made_by TEXT);
+         INSERT INTO _jhound_tables VALUES ('stops', 'stops', NULL, '[]', 'profile');
+         CREATE TABLE _jhound_columns
+             (table_name TEXT, column_name TEXT, role TEXT, type TEXT, path_in_row TEXT, path TEXT, strings_as TEXT);
+         INSERT INTO _jhound_columns VALUES ('stops', '_id', 'id', 'integer', NULL, NULL, NULL),
+             ('stops', '_source', 'source', 'text', NULL, NULL, NULL),
+             ('stops', 'name', 'value', 'text', 'name', '[].name', NULL);
+         CREATE TABLE _jhound_sources (load_name TEXT, source TEXT);
+         INSERT INTO _jhound_sources VALUES ('stops', '{url}');"
+    );
+    database.execute_batch(&made).unwrap();
+
+    desk.ok(&format!("load {url} --into data.db"));
+    let sources = ask(&desk, "data.db", "SELECT _source FROM stops UNION ALL SELECT source FROM _jhound_sources");
+    assert!(sources.len() == 2 && !format!("{sources:?}").contains(KEY), "{sources:?}");
+}
+
+#[test]
 fn a_resource_that_was_stored_with_the_key_loses_the_key_and_keeps_its_history() {
     let server = server();
     let url = keyed(&server, "stops");
@@ -119,8 +146,11 @@ fn a_key_in_the_address_of_a_portal_or_a_dataset_is_not_kept() {
     portal.add("trees", Reply::json("[1]"));
     let root = portal.root();
     let nowhere = Server::start();
-    for (arguments, status) in [(format!("{root}/dataset?token={KEY}"), 0), (nowhere.url(&format!("/?token={KEY}")), 3)]
-    {
+    for (arguments, status) in [
+        (format!("{root}/dataset?token={KEY}"), 0),
+        (format!("{root} --dataset {root}/dataset/trees?token={KEY}"), 0),
+        (nowhere.url(&format!("/?token={KEY}")), 3),
+    ] {
         let Ran { out, err, .. } = desk.run(&format!("crawl --rate 0 {arguments}")).ends_with(status);
         assert!(!out.contains(KEY) && !err.contains(KEY), "{out}{err}");
     }
