@@ -73,6 +73,9 @@ pub enum Fault {
     /// Past [`Limits::steps`](crate::Limits::steps).
     #[error("the spec takes too many steps; look for nested @ or # keys, or a regular expression that backtracks")]
     TooManySteps,
+    /// The data gave `split` a pattern that a spec would have been refused for.
+    #[error("it gives split a regular expression that jhound cannot match as Java does; put it in the spec to see why")]
+    UnsupportedPattern,
     /// The result could not be read back.
     #[error("the result would nest more than {MAX_NESTING} deep; write to shorter paths, or take out the deepest part")]
     TooDeep,

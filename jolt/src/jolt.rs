@@ -7,7 +7,7 @@ use jhound_analyzer::{Document, Input};
 use crate::{
     error::{Error, Remark, SpecError},
     ops::{Chain, Operation},
-    spec::{Compiler, Source, intern},
+    spec::{Compiler, Source, intern, unevaluated_expressions},
     stream::{self, Options, Program, Summary},
     value::Slot,
 };
@@ -24,7 +24,18 @@ impl Jolt {
     pub fn compile(operation: Operation, spec: Input) -> Result<Self, SpecError> {
         let (mut source, mut compiler) = (Source::read(spec)?, Compiler::new());
         source.repeats.drain(..).for_each(|note| compiler.warn(note));
-        let chain = Chain::compile(operation, &source.root, &mut compiler).map_err(|note| source.refuse(note))?;
+        let expressions = unevaluated_expressions(&source.root);
+        let chain = match Chain::compile(operation, &source.root, &mut compiler) {
+            Ok(chain) => chain,
+            Err(mut refusal) => {
+                // Where an expression stands, it is the likely cause.
+                if let Some(expression) = expressions.iter().find(|note| note.offset == refusal.offset) {
+                    refusal.message = format!("{}; {}", refusal.message, expression.message);
+                }
+                return Err(source.refuse(refusal));
+            }
+        };
+        expressions.into_iter().for_each(|note| compiler.warn(note));
         let Compiler { mut constants, warnings, reads_context, .. } = compiler;
         let program = Program { root: constants.key("root"), chain, constants };
         Ok(Self { program, warnings: source.locate(warnings)?, reads_context })

@@ -3,6 +3,7 @@
 mod compiler;
 mod escape;
 mod json;
+mod nifi;
 mod note;
 mod path;
 mod pattern;
@@ -13,6 +14,7 @@ pub use self::{
     compiler::{Compiler, intern},
     escape::{alternatives, unescape_bars},
     json::{Json, Kind, Member, Source},
+    nifi::unevaluated_expressions,
     note::Note,
     path::{Capture, Index, Lookup, Part, Path, Piece, Template},
     rules::{Literal, Matcher, Rules},

@@ -46,7 +46,9 @@ fn matching_never_explodes() {
     assert_eq!(apply("shift", &nested("a|b", 90, r#""x""#), &nested("b", 90, "1")), r#"{"x":1}"#);
     let stars = format!(r#"{{"{}b*":"x"}}"#, "*a".repeat(50));
     assert_eq!(apply("shift", &stars, &format!(r#"{{"{}":1}}"#, "a".repeat(10_000))), "null");
-    let backtracks = r#"{"a":"=split('(a|aa)+\\1(?=b)',@0)"}"#;
+    let from_data = r#"{"a":"=split(@(1,pattern),@0)"}"#;
+    assert_eq!(fault("modify-overwrite", from_data, r#"{"pattern":"\\G","a":"b"}"#), Fault::UnsupportedPattern);
+    let backtracks = r#"{"a":"=split('(a)(a|aa|\\1a)+\\1(?=b)',@0)"}"#;
     assert_eq!(fault("modify-overwrite", backtracks, &format!(r#"{{"a":"{}"}}"#, "a".repeat(80))), Fault::TooManySteps);
 }
 

@@ -8,6 +8,7 @@ mod operations;
 mod refusals;
 mod rows;
 mod shift;
+mod split;
 mod upstream;
 mod values;
 

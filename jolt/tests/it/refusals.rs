@@ -71,8 +71,21 @@ fn doubtful_specs_are_accepted_with_a_warning() {
         ("modify-default", r#"{"a":["=nonesuch",1]}"#, "is skipped"),
         ("modify-default", r#"{"a":"=trim(=toUpper(b))"}"#, "do not nest"),
         ("modify-default", r#"{"a":"=split('[',b)"}"#, "regular expression"),
+        (
+            "default",
+            r#"{"file":"in/${filename}"}"#,
+            "NiFi's ${filename} is not evaluated here; give the value with --context",
+        ),
+        ("default", r#"{"${key}":1}"#, "NiFi's ${key}"),
+        ("modify-overwrite", r##"{"a":["=concat('#{site}',1)"]}"##, "NiFi's #{site}"),
     ] {
         let jolt = compile(operation, spec).unwrap();
         assert!(matches!(jolt.warnings(), [only] if only.message.contains(wanted)), "{spec}: {:?}", jolt.warnings());
     }
+}
+
+#[test]
+fn a_refusal_that_comes_of_a_nifi_expression_says_so() {
+    let error = compile("shift", r#"{"${key}":"a"}"#).err().unwrap().to_string();
+    assert!(error.contains("NiFi's ${key} is not evaluated"), "{error}");
 }

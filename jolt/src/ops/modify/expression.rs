@@ -1,10 +1,10 @@
 //! The right side of a `modify` rule.
 
-use super::function::{Function, Separator};
+use super::function::{Function, PatternError, Separator};
 use crate::{
     error::Fault,
     spec::{Compiler, Json, Kind, Lookup, Note, Part, Path, intern},
-    value::{Number, Slot, Slots, Value, Workspace},
+    value::{Number, Slot, Slots, Span, Value, Workspace},
     walk::Walk,
 };
 
@@ -66,15 +66,8 @@ impl Expression {
         let operands = operands.collect::<Result<Vec<_>, _>>().map_err(note)?;
         if let (Function::Split(compiled), [Operand::Constant(Value::String(span)), ..]) =
             (&mut function, &operands[..])
-            && compiler.separator_bytes <= MAX_COMPILED_AHEAD
         {
-            compiler.separator_bytes += span.len();
-            match Separator::new(compiler.constants.get(*span)) {
-                Ok(separator) => *compiled = Some(separator),
-                Err(problem) => {
-                    compiler.warn(note(format!("this writes nothing, as its regular expression is bad: {problem}")))
-                }
-            }
+            *compiled = separator(*span, compiler, note)?;
         }
         Ok(Self::Call(function, operands))
     }
@@ -112,6 +105,31 @@ impl Expression {
             work.tree.rewind(before);
         }
         Ok(result)
+    }
+}
+
+/// Compiles the separator of a `split`, unless that is left until it is used.
+fn separator(
+    pattern: Span,
+    compiler: &mut Compiler,
+    note: &impl Fn(String) -> Note,
+) -> Result<Option<Separator>, Note> {
+    let pattern = compiler.constants.get(pattern);
+    let compiled = if compiler.separator_bytes <= MAX_COMPILED_AHEAD {
+        Separator::new(pattern).map(Some)
+    } else {
+        Separator::check(pattern).map(|()| None)
+    };
+    compiler.separator_bytes += pattern.len();
+    match compiled {
+        Ok(separator) => Ok(separator),
+        Err(PatternError::Invalid(why)) => {
+            compiler.warn(note(format!("this writes nothing, as its regular expression is bad: {why}")));
+            Ok(None)
+        }
+        Err(PatternError::Unsupported(what)) => {
+            Err(note(format!("jhound cannot split as Java does on {what}; write the regular expression without it")))
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The functions of `modify`, and how their arguments reach them.
 
+mod java_regex;
 mod list;
 mod math;
 mod split;
@@ -7,7 +8,7 @@ mod text;
 
 use std::cmp::Ordering;
 
-pub use self::split::Separator;
+pub use self::{java_regex::PatternError, split::Separator};
 use crate::{
     error::Fault,
     value::{Slot, Slots, Value, Workspace},

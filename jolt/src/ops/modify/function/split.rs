@@ -1,10 +1,13 @@
-//! `split`, which cuts text where a regular expression matches.
+//! `split`, which cuts text where one of Java's regular expressions matches.
 
 use std::ops::Range;
 
 use fancy_regex::{Regex, RegexBuilder};
 
-use super::{Given, Outcome, each};
+use super::{
+    Given, Outcome, each,
+    java_regex::{self, PatternError},
+};
 use crate::{
     error::Fault,
     value::{Span, Value, Workspace},
@@ -24,28 +27,38 @@ pub enum Separator {
 }
 
 impl Separator {
-    pub fn new(pattern: &str) -> Result<Self, String> {
-        if !pattern.is_empty() && fancy_regex::escape(pattern) == pattern {
+    pub fn new(pattern: &str) -> Result<Self, PatternError> {
+        if is_plain_text(pattern) {
             return Ok(Self::Text(pattern.into()));
         }
-        if pattern.len() > MAX_PATTERN_BYTES {
-            return Err(format!("it is longer than {MAX_PATTERN_BYTES} bytes"));
+        let mut builder = RegexBuilder::new(&translate(pattern)?);
+        match builder.backtrack_limit(MAX_BACKTRACKS).delegate_size_limit(MAX_COMPILED_BYTES).build() {
+            Ok(regex) => Ok(Self::Regex(Box::new(regex))),
+            Err(_) => Err(PatternError::Unsupported("so large a pattern, or so intricate a look-behind".into())),
         }
-        let mut builder = RegexBuilder::new(pattern);
-        let built = builder.backtrack_limit(MAX_BACKTRACKS).delegate_size_limit(MAX_COMPILED_BYTES).build();
-        built.map(|regex| Self::Regex(Box::new(regex))).map_err(|error| error.to_string())
+    }
+
+    /// Finds most of what [`new`](Self::new) would object to, without the cost of compiling.
+    pub fn check(pattern: &str) -> Result<(), PatternError> {
+        if is_plain_text(pattern) { Ok(()) } else { translate(pattern).map(drop) }
     }
 
     fn find_all(&self, text: &str) -> Result<Vec<Range<usize>>, Fault> {
-        match self {
+        let regex = match self {
             Self::Text(separator) => {
-                Ok(text.match_indices(separator).map(|(at, found)| at..at + found.len()).collect())
+                return Ok(text.match_indices(separator).map(|(at, found)| at..at + found.len()).collect());
             }
-            Self::Regex(regex) => regex
-                .find_iter(text)
-                .map(|found| found.map(|found| found.range()).or(Err(Fault::TooManySteps)))
-                .collect(),
+            Self::Regex(regex) => regex,
+        };
+        // Not `find_iter`, which skips an empty match right after another match. Java takes it.
+        let mut matches = Vec::new();
+        let mut from = 0;
+        while let Some(found) = regex.find_from_pos(text, from).or(Err(Fault::TooManySteps))? {
+            matches.push(found.range());
+            let Some(next) = text[found.end()..].chars().next() else { break };
+            from = found.end() + if found.range().is_empty() { next.len_utf8() } else { 0 };
         }
+        Ok(matches)
     }
 
     /// As in Java, there are no empty parts at the end, and none before an empty match at the start.
@@ -56,18 +69,28 @@ impl Separator {
         cuts.retain(|cut| cut.end > 0);
         let (list, mut start, mut kept) = (work.tree.open(), 0, usize::from(cuts.is_empty()));
         for cut in cuts.into_iter().chain(std::iter::once(span.len()..span.len())) {
-            // With \K or a look-behind, a match can start before the last one ended.
-            let part = span.slice(start..cut.start.max(start));
+            let part = span.slice(start..cut.start);
             work.spend(1)?;
             work.tree.push(list, Value::String(part));
             if part.len() > 0 {
                 kept = work.tree.len(list);
             }
-            start = cut.end.max(start);
+            start = cut.end;
         }
         work.tree.rearrange(Value::Array(list), |_| kept);
         Ok(Some(Value::Array(list)))
     }
+}
+
+fn is_plain_text(pattern: &str) -> bool {
+    !pattern.is_empty() && !pattern.contains(['\\', '^', '$', '.', '|', '?', '*', '+', '(', ')', '[', '{'])
+}
+
+fn translate(pattern: &str) -> Result<String, PatternError> {
+    if pattern.len() > MAX_PATTERN_BYTES {
+        return Err(PatternError::Unsupported(format!("a pattern of over {MAX_PATTERN_BYTES} bytes")));
+    }
+    java_regex::translate(pattern)
 }
 
 pub(super) fn call(compiled: Option<&Separator>, pattern: Span, texts: Given, work: &mut Workspace) -> Outcome {
@@ -78,8 +101,11 @@ pub(super) fn call(compiled: Option<&Separator>, pattern: Span, texts: Given, wo
             from_data = Separator::new(work.texts.get(pattern));
             let is_plain = matches!(from_data, Ok(Separator::Text(_)));
             work.spend(pattern.len().saturating_mul(if is_plain { 1 } else { STEPS_TO_COMPILE }))?;
-            let Ok(separator) = &from_data else { return Ok(None) };
-            separator
+            match &from_data {
+                Ok(separator) => separator,
+                Err(PatternError::Invalid(_)) => return Ok(None),
+                Err(PatternError::Unsupported(_)) => return Err(Fault::UnsupportedPattern),
+            }
         }
     };
     match texts {
