@@ -59,10 +59,14 @@ impl ReadFlags {
     }
 
     fn start(&self, pool: ThreadPoolBuilder) -> anyhow::Result<()> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = self.threads.map_or_else(cores, NonZeroUsize::get) as u64;
+        // Asked before any thread starts: glibc sets aside 64 MB of addresses for a new thread or not, by chance.
+        let granted = memory::ask_for(MEMORY_PER_THREAD.saturating_mul(threads).saturating_add(BASE_MEMORY));
         let started = pool.num_threads(self.threads.map_or(0, NonZeroUsize::get)).build_global();
         started.map_err(|why| anyhow::anyhow!("cannot start the threads: {why}; ask for fewer with --threads"))?;
         // Said now, since nothing can be said once a small allocation has failed.
-        if let Err(refused) = memory::ask_for(BASE_MEMORY + MEMORY_PER_THREAD * rayon::current_num_threads() as u64) {
+        if let Err(refused) = granted {
             exit::complain(format_args!(
                 "warning: the work may need {refused}; allow more, or ask for fewer --threads"
             ));
