@@ -1,7 +1,5 @@
 //! What can go wrong with a database, in words that say what to do next.
 
-use std::io::ErrorKind;
-
 use jhound_model::Command;
 
 use crate::{Location, RunId};
@@ -64,6 +62,11 @@ pub enum Problem {
     Unreachable(String),
     #[error("the database refused the connection ({0}); check the address given to --db")]
     Refused(String),
+    #[error(
+        "the database's encoding is {0}, which cannot hold every name and title; \
+         make one with `createdb --encoding UTF8 --template template0 NAME`"
+    )]
+    Encoding(String),
     #[error("the database was made by a newer jhound (schema {found}, not {known}) and is untouched; upgrade jhound")]
     TooNew { found: i64, known: i64 },
     #[error("another jhound is crawling {0} into this database")]
@@ -96,10 +99,8 @@ impl From<sqlx::Error> for Problem {
                     None => of_postgres(&code, message),
                 }
             }
-            // This is how rustls reports a certificate that it refuses.
-            sqlx::Error::Io(error) if error.kind() == ErrorKind::InvalidData => Self::Refused(error.to_string()),
             sqlx::Error::Io(error) => Self::Unreachable(error.to_string()),
-            sqlx::Error::Tls(error) => Self::Refused(error.to_string()),
+            sqlx::Error::Tls(error) | sqlx::Error::Configuration(error) => Self::Refused(error.to_string()),
             sqlx::Error::PoolTimedOut => Self::Unreachable("no connection came in time".into()),
             other => Self::Other(other.to_string()),
         }
@@ -148,9 +149,15 @@ fn of_postgres(code: &str, message: String) -> Problem {
         ("25006" | "42501", _) => Problem::ReadOnly(message),
         ("55P03", _) | (_, "40") => Problem::Locked,
         ("XX001" | "XX002", _) => Problem::Damaged(message),
+        // PgBouncer has this one code both for a wrong address and for a server that is away.
+        ("08P01", _) if is_lasting_refusal(&message) => Problem::Refused(message),
         ("53300" | "57P01" | "57P02" | "57P03", _) | (_, "08") => Problem::Unreachable(message),
         (_, "28" | "3D") => Problem::Refused(message),
         (_, "0A" | "21" | "22" | "42") => Problem::Statement(message),
         _ => Problem::Other(message),
     }
+}
+
+fn is_lasting_refusal(message: &str) -> bool {
+    ["authentication failed", "no such", "unsupported", "SSL required"].iter().any(|words| message.contains(words))
 }

@@ -12,6 +12,7 @@ use tokio::task::JoinHandle;
 
 use crate::{
     Error, Location, Problem, Result, Store,
+    db::Pool,
     ids::fingerprint,
     store::{beside, connect_postgres, retry},
 };
@@ -39,9 +40,11 @@ impl Drop for PortalLock {
 impl Store {
     pub(crate) async fn lock(&self, portal: &str) -> Result<PortalLock> {
         let attempt = || async {
-            let lock = match &*self.location {
-                Location::Sqlite(database) => lock_file(database, portal).map_err(|error| of_lock_file(&error)),
-                Location::Postgres(options) => lock_advisory(options, advisory_key(portal)).await,
+            let lock = match &self.pool {
+                Pool::Sqlite(pool) => {
+                    lock_file(pool.connect_options().get_filename(), portal).map_err(|error| of_lock_file(&error))
+                }
+                Pool::Postgres(pool) => lock_advisory(&pool.connect_options(), advisory_key(portal)).await,
             };
             let taken = || Problem::AlreadyRunning(portal.into());
             lock.and_then(|lock| lock.ok_or_else(taken)).map_err(|problem| self.error(problem))

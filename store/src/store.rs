@@ -8,6 +8,7 @@ use std::{
 };
 
 use jhound_migrations::{Dialect, LATEST, TABLE, migrator};
+use jhound_postgres::Connected;
 use serde::de::DeserializeOwned;
 use sqlx::{
     ConnectOptions, Connection, Executor, PgConnection, PgPool,
@@ -99,11 +100,12 @@ impl Store {
                 let options = sqlite_options(path).create_if_missing(create).immutable(immutable);
                 Pool::Sqlite(pool.connect_lazy_with(options))
             }
-            Location::Postgres(options) => {
+            Location::Postgres(address) => {
                 // A pool would try again in silence, and then report a time-out in place of the cause.
-                let probe = connect_postgres(options).await.map_err(|problem| location.error(problem))?;
-                probe.close().await.map_err(|error| location.error(error))?;
-                Pool::Postgres(postgres_pool().connect_lazy_with((**options).clone()))
+                let Connected { connection, options } =
+                    address.connect().await.map_err(|error| location.error(error))?;
+                connection.close().await.map_err(|error| location.error(error))?;
+                Pool::Postgres(postgres_pool().connect_lazy_with(options))
             }
         };
         let store = Self { pool, location: Arc::new(location.clone()) };
@@ -127,6 +129,13 @@ impl Store {
             Some(found) if found > LATEST => return Err(self.error(Problem::TooNew { found, known: LATEST })),
             None if access == Access::Existing => return Err(self.error(Problem::Missing)),
             None if access == Access::Any => return Ok(()),
+            None if self.postgres().is_some() => {
+                let encoding: String = session.one("SELECT current_setting('server_encoding')", &[]).await?;
+                // SQL_ASCII stores whatever bytes it is given. Any other would fail at some title in mid-crawl.
+                if !matches!(encoding.as_str(), "UTF8" | "SQL_ASCII") {
+                    return Err(self.error(Problem::Encoding(encoding)));
+                }
+            }
             _ => {}
         }
         if matches!(self.pool, Pool::Sqlite(_)) {
@@ -185,7 +194,8 @@ fn sqlite_options(path: &Path) -> SqliteConnectOptions {
 
 fn postgres_pool() -> PgPoolOptions {
     // Compiling a query costs more than ours take, and a plan kept from a small table is wrong for a large one.
-    const SETTINGS: &str = "SET jit = off; SET plan_cache_mode = force_custom_plan";
+    // Whatever the server's default, a double is to be printed with all its digits.
+    const SETTINGS: &str = "SET jit = off; SET plan_cache_mode = force_custom_plan; SET extra_float_digits = 1";
     let pool = PgPoolOptions::new().max_connections(6).acquire_timeout(WAIT);
     pool.after_connect(|connection, _| Box::pin(async { connection.execute(SETTINGS).await.map(drop) }))
 }

@@ -11,7 +11,7 @@ mod wire;
 pub use crate::{
     dataset::Dataset,
     portal::{Portal, Quirks},
-    postgres::Postgres,
+    postgres::{Pooler, Postgres},
     reply::Reply,
     server::Server,
     tls::{Authority, Identity},

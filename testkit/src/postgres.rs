@@ -3,7 +3,7 @@
 use std::{
     env, fs,
     io::Write,
-    net::TcpListener,
+    net::{TcpListener, TcpStream},
     os::unix::{
         fs::{MetadataExt, PermissionsExt, chown},
         process::CommandExt,
@@ -14,6 +14,7 @@ use std::{
         OnceLock,
         atomic::{AtomicU32, Ordering},
     },
+    time::{Duration, Instant},
 };
 
 /// A server in a temporary folder. Both end with this value, or with the process however that ends.
@@ -44,10 +45,7 @@ impl Postgres {
     /// If it is not installed although `JHOUND_REQUIRE_SERVICES=1`, or if it does not start.
     pub fn start() -> Option<Self> {
         let Some(programs) = find_programs() else {
-            let is_required = env::var_os("JHOUND_REQUIRE_SERVICES").is_some_and(|value| value == "1");
-            assert!(!is_required, "JHOUND_REQUIRE_SERVICES is set, but PostgreSQL is not installed");
-            // Not `eprintln!`, whose output the test harness hides.
-            let _ = writeln!(std::io::stderr(), "skipped: the tests on PostgreSQL, which is not installed");
+            skip_without("PostgreSQL");
             return None;
         };
         let folder = tempfile::Builder::new().prefix("jhound-pg-").tempdir().unwrap().keep();
@@ -65,7 +63,7 @@ impl Postgres {
         server.run("initdb", &[&initdb[..], &["--locale=C"]].concat());
         // Another test may take a free port before the server does.
         for _ in 0..5 {
-            server.port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+            server.port = free_port();
             if server.try_to_start() {
                 return Some(server);
             }
@@ -106,10 +104,58 @@ impl Postgres {
         let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         self.write("data/server.crt", &made.cert.pem());
         self.write("data/server.key", &made.signing_key.serialize_pem());
-        self.write("data/postgresql.auto.conf", "ssl = on\n");
-        self.write("data/pg_hba.conf", "hostssl all all 127.0.0.1/32 password\n");
-        self.restart();
+        self.reconfigure("ssl = on", "hostssl all all 127.0.0.1/32 password");
         self.folder.join("data/server.crt")
+    }
+
+    /// Restarts the server with these lines of `postgresql.conf`, and with these as all of `pg_hba.conf`.
+    pub fn reconfigure(&self, settings: &str, rules: &str) {
+        self.write("data/postgresql.auto.conf", &format!("{settings}\n"));
+        self.write("data/pg_hba.conf", &format!("{rules}\n"));
+        self.run("pg_ctl", &["stop", "-D", "data", "-m", "fast"]);
+        self.start_again();
+    }
+
+    /// The port on 127.0.0.1, and of the Unix socket.
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// The folder that holds the Unix socket, and the server's own folder `data`.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// `psql` itself, for a test that compares jhound with it.
+    pub fn psql_program(&self) -> PathBuf {
+        self.programs.join("psql")
+    }
+
+    /// A PgBouncer in session mode in front of this server. It is skipped or required as PostgreSQL is.
+    pub fn pooler(&self) -> Option<Pooler> {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let mut programs = env::split_paths(&path).chain(["/usr/sbin".into()]).map(|folder| folder.join("pgbouncer"));
+        let Some(program) = programs.find(|program| program.is_file()) else {
+            skip_without("PgBouncer");
+            return None;
+        };
+        let port = free_port();
+        self.write("users", &format!("\"jhound\" \"{}\"\n", Self::PASSWORD));
+        let settings = [
+            format!("[databases]\n* = host=127.0.0.1 port={}", self.port),
+            format!("[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir ="),
+            "auth_type = plain\nauth_file = users\npool_mode = session\n".to_owned(),
+        ];
+        self.write("pgbouncer.ini", &settings.join("\n"));
+        let mut janitor = command("sh".as_ref(), self.owner);
+        janitor.args(["-c", r#""$0" -q pgbouncer.ini & read -r _; kill $!; wait"#]).arg(program);
+        let janitor = janitor.current_dir(&self.folder).stdin(Stdio::piped()).process_group(0).spawn().unwrap();
+        let start = Instant::now();
+        while TcpStream::connect(("127.0.0.1", port)).is_err() {
+            assert!(start.elapsed() < Duration::from_secs(60), "PgBouncer did not start");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        Some(Pooler { port, janitor })
     }
 
     fn address(&self, name: &str) -> String {
@@ -117,7 +163,8 @@ impl Postgres {
     }
 
     fn try_to_start(&self) -> bool {
-        let options = format!("-p {} -h 127.0.0.1 -k '' -c fsync=off -c max_connections=300", self.port);
+        let options =
+            format!("-p {} -h 127.0.0.1 -k '{}' -c fsync=off -c max_connections=300", self.port, self.folder.display());
         let mut start = self.program("pg_ctl");
         start.args(["start", "-D", "data", "-l", "log", "-o", &options]).output().unwrap().status.success()
     }
@@ -138,7 +185,8 @@ impl Postgres {
         String::from_utf8_lossy(&output.stdout).trim_end().to_owned()
     }
 
-    fn write(&self, name: &str, text: &str) {
+    /// Writes a file under [`folder`](Self::folder) that only the server may read.
+    pub fn write(&self, name: &str, text: &str) {
         let path = self.folder.join(name);
         fs::write(&path, text).unwrap();
         fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
@@ -155,6 +203,31 @@ impl Drop for Postgres {
         // Waiting closes its input first.
         let _ = self.janitor.wait();
     }
+}
+
+/// A PgBouncer, which ends with this value or with the process.
+#[derive(Debug)]
+pub struct Pooler {
+    /// Its port on 127.0.0.1.
+    pub port: u16,
+    janitor: Child,
+}
+
+impl Drop for Pooler {
+    fn drop(&mut self) {
+        let _ = self.janitor.wait();
+    }
+}
+
+fn skip_without(program: &str) {
+    let is_required = env::var_os("JHOUND_REQUIRE_SERVICES").is_some_and(|value| value == "1");
+    assert!(!is_required, "JHOUND_REQUIRE_SERVICES is set, but {program} is not installed");
+    // Not `eprintln!`, whose output the test harness hides.
+    let _ = writeln!(std::io::stderr(), "skipped: the tests on {program}, which is not installed");
+}
+
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 /// Debian keeps the server's programs off the `PATH`, in a folder for each version.

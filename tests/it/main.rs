@@ -14,6 +14,8 @@ mod load;
 mod manual;
 mod packed;
 #[cfg(unix)]
+mod postgres_addresses;
+#[cfg(unix)]
 mod printed_commands;
 mod profile;
 mod report;

@@ -55,8 +55,8 @@ async fn a_database_of_the_first_schema_keeps_everything(database: Database) {
                 SqliteConnectOptions::new().filename(path).create_if_missing(true).connect().await.unwrap();
             migrator(Dialect::Sqlite).run_to(1, &mut connection).await.unwrap();
         }
-        Location::Postgres(options) => {
-            migrator(Dialect::Postgres).run_to(1, &mut options.connect().await.unwrap()).await.unwrap();
+        Location::Postgres(address) => {
+            migrator(Dialect::Postgres).run_to(1, &mut address.connect().await.unwrap().connection).await.unwrap();
         }
     }
     database.execute(include_str!("first_schema_rows.sql")).await;
@@ -111,17 +111,26 @@ fn no_location_shows_a_password() {
     };
     assert!(shown("postgres://ann:hunter2@db:5/x").starts_with("postgres://ann@db:5/x "));
     assert!(shown("postgres://ann@db:5/x?password=hunter2&sslmode=verify-full").ends_with("/x?sslmode=verify-full"));
-    for text in ["postgresql://db/x?user=ann@corp&password=hunter2", "postgres://ann:a@hunter2@db/x"] {
+    for text in [
+        "postgresql://db/x?user=ann@corp&password=hunter2",
+        "postgres://ann:a@hunter2@db/x",
+        "postgres://ann:12?hunter2@db/x",
+        "postgres://ann:12#hunter2@db/x",
+        "host=db password=hunter2",
+    ] {
         assert!(!shown(text).contains("hunter2") && !shown(text).starts_with("refused"), "{}", shown(text));
     }
     let refused = [
         "postgres://ann:12/hunter2@db/x",
-        "postgres://ann:12?hunter2@db/x",
-        "postgres://ann:12#hunter2@db/x",
+        "postgres://ann:12/a?hunter2@db=x",
+        "postgres://db?password=hunter2@x",
+        "postgres://db/x?password=a&hunter2=b",
         "postgres://ann:hunter2@db:port/x",
         "postgres:/ann:hunter2@db/x",
         "mysql://ann:hunter2@db/x",
-        "host=db password=hunter2",
+        "host=db password=a hunter2=b",
+        "host=db password='hunter2",
+        "hots=db password=hunter2",
     ];
     for text in refused {
         assert!(shown(text).starts_with("refused") && !shown(text).contains("hunter2"), "{}", shown(text));

@@ -56,8 +56,8 @@ impl Database {
                 connection.execute(AssertSqlSafe(sql)).await.unwrap();
                 connection.close().await.unwrap();
             }
-            Location::Postgres(options) => {
-                options.connect().await.unwrap().execute(AssertSqlSafe(sql)).await.unwrap();
+            Location::Postgres(address) => {
+                address.connect().await.unwrap().connection.execute(AssertSqlSafe(sql)).await.unwrap();
             }
         }
     }

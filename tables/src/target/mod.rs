@@ -18,7 +18,7 @@ mod upsert;
 
 use std::path::PathBuf;
 
-use sqlx::postgres::PgConnectOptions;
+use jhound_postgres::Address;
 
 pub use self::{
     place::BadTarget,
@@ -26,14 +26,14 @@ pub use self::{
 };
 use crate::{Dialect, Plan, Result, names};
 
-/// Where a load goes. It has no `Debug`, which would show a password.
+/// Where a load goes.
 pub enum Target {
     /// A SQLite file, which is made if it is not there.
     Sqlite(PathBuf),
     /// A PostgreSQL database.
     Postgres {
         /// How to reach it.
-        options: Box<PgConnectOptions>,
+        options: Box<Address>,
         /// The schema for the tables, which is made if it is not there. By default, the first on the search path.
         schema: Option<String>,
     },

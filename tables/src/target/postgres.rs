@@ -1,9 +1,8 @@
 //! PostgreSQL as a target.
 
-use std::{io, time::Duration};
-
 use futures_util::TryStreamExt;
-use sqlx::{AssertSqlSafe, Connection, PgConnection, Row, postgres::PgConnectOptions};
+use jhound_postgres::Address;
+use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
 use tokio::runtime::{Builder, Runtime};
 
 use super::{
@@ -16,8 +15,6 @@ use crate::{
     rows::{Batch, Cell},
     table::{Column, Table, Type},
 };
-
-const WAIT_TO_CONNECT: Duration = Duration::from_secs(30);
 
 /// What the server says of altering a column that a view, a trigger or a policy uses.
 const FEATURE_NOT_SUPPORTED: &str = "0A000";
@@ -56,10 +53,9 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    pub fn begin(options: &PgConnectOptions, schema: Option<&str>) -> Result<Self> {
+    pub fn begin(address: &Address, schema: Option<&str>) -> Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build().map_err(sqlx::Error::Io)?;
-        let connecting = async { tokio::time::timeout(WAIT_TO_CONNECT, PgConnection::connect_with(options)).await };
-        let connection = runtime.block_on(connecting).map_err(|late| sqlx::Error::Io(io::Error::from(late)))??;
+        let connection = runtime.block_on(address.connect())?.connection;
         let mut database = Self { connection, runtime, schema: String::new() };
         database.execute("BEGIN; SET LOCAL extra_float_digits = 1")?;
         // Rows are read back as text.
