@@ -1,0 +1,4 @@
+//! The plumbing, on real files and threads.
+
+mod files;
+mod ordered;
