@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut rows = args.rows();
     // A statement may be about tables that `load` made, in a database with no metrics.
     let open =
-        async |at: &Location| if named.is_some() { Store::open_existing(at).await } else { Store::open_any(at).await };
+        async |at: &Location| if named.is_some() { Store::open_views(at).await } else { Store::open_any(at).await };
     args.db.open(open, async |store| {
         let answered = store.ask(&question, |answer| anyhow::Ok(rows.take(answer)?)).await;
         answered.map_err(|error| blame_the_statement(error, &commands))

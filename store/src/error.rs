@@ -33,6 +33,7 @@ impl Error {
                 command("profile FOLDER")
             ),
             Problem::AlreadyRunning(_) => format!("; wait for it, or watch it with `{}`", command("runs")),
+            Problem::Outdated => format!("; have its owner run `{}` once", command("runs")),
             Problem::NoSuchRun(_) => format!("; `{}` lists them", command("runs")),
             Problem::RunEnded(_) => format!("; `{}` shows how", command("runs")),
             _ => String::new(),
@@ -69,6 +70,8 @@ pub enum Problem {
     Encoding(String),
     #[error("the database was made by a newer jhound (schema {found}, not {known}) and is untouched; upgrade jhound")]
     TooNew { found: i64, known: i64 },
+    #[error("the database was made by an earlier jhound, and this user may not upgrade it")]
+    Outdated,
     #[error("another jhound is crawling {0} into this database")]
     AlreadyRunning(String),
     #[error("there is no run {0}")]

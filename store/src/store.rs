@@ -8,13 +8,14 @@ use std::{
 };
 
 use jhound_migrations::{Dialect, LATEST, TABLE, migrator};
-use jhound_postgres::Connected;
+use jhound_postgres::{Address, Connected};
 use serde::de::DeserializeOwned;
 use sqlx::{
     ConnectOptions, Connection, Executor, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous},
 };
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::{
     Error, Location, Problem, Result,
@@ -31,12 +32,16 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct Store {
     pub(crate) pool: Pool,
     pub(crate) location: Arc<Location>,
+    /// The file that is read in place of one that needs an upgrade and may not be written.
+    _copy: Option<Arc<TempPath>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Access {
     Create,
     Existing,
+    /// Only the views are read.
+    Views,
     /// The database must be there, and need not hold metrics.
     Any,
 }
@@ -44,7 +49,11 @@ enum Access {
 impl Store {
     /// Opens a database to write to, and makes it if it is not there.
     pub async fn open(location: &Location) -> Result<Self> {
-        Self::connect(location, Access::Create, false).await
+        let store = match location {
+            Location::Sqlite(path) => Self::sqlite(location, &sqlite_options(path).create_if_missing(true)),
+            Location::Postgres(address) => Self::postgres_at(location, address).await?,
+        };
+        store.upgraded(Access::Create).await
     }
 
     /// Opens a database that jhound has made before.
@@ -57,17 +66,35 @@ impl Store {
         Self::open_to_read(location, Access::Any).await
     }
 
+    /// As [`open_existing`](Self::open_existing), only to ask the views. Those of an earlier version will do.
+    pub async fn open_views(location: &Location) -> Result<Self> {
+        Self::open_to_read(location, Access::Views).await
+    }
+
     async fn open_to_read(location: &Location, access: Access) -> Result<Self> {
-        let opened = Self::connect(location, access, false).await;
-        match (location, opened.as_ref().map_err(|error| &error.problem)) {
-            (Location::Sqlite(path), Err(Problem::ReadOnly(_) | Problem::CannotOpen))
-                if path.is_file() && !beside(path, "-wal").is_ok_and(|log| log.exists()) =>
-            {
-                // Even a reader makes SQLite's log, which in a read-only folder it cannot. With no log, the file is all.
-                Self::connect(location, access, true).await
-            }
-            _ => opened,
+        let path = match location {
+            Location::Sqlite(path) => path,
+            Location::Postgres(address) => return Self::postgres_at(location, address).await?.upgraded(access).await,
+        };
+        if !path.exists() {
+            return Err(location.error(Problem::Missing));
         }
+        let mut options = sqlite_options(path);
+        let mut opened = Self::sqlite(location, &options).upgraded(access).await;
+        if matches!(problem_of(&opened), Some(Problem::ReadOnly(_) | Problem::CannotOpen))
+            && path.is_file()
+            && !beside(path, "-wal").is_ok_and(|log| log.exists())
+        {
+            // Even a reader makes SQLite's log, which in a read-only folder it cannot. With no log, the file is all.
+            options = options.immutable(true);
+            opened = Self::sqlite(location, &options).upgraded(access).await;
+        }
+        if problem_of(&opened) == Some(&Problem::Outdated) {
+            let copy = copy_of(&options).await.map_err(|problem| location.error(problem))?;
+            let store = Self::sqlite(location, &sqlite_options(&copy));
+            return Self { _copy: Some(Arc::new(copy)), ..store }.upgraded(access).await;
+        }
+        opened
     }
 
     /// Ends every connection, which leaves a SQLite database as one file.
@@ -91,31 +118,31 @@ impl Store {
         }
     }
 
-    async fn connect(location: &Location, access: Access, immutable: bool) -> Result<Self> {
-        let create = access == Access::Create;
-        let pool = match location {
-            Location::Sqlite(path) if !create && !path.exists() => return Err(location.error(Problem::Missing)),
-            Location::Sqlite(path) => {
-                let pool = SqlitePoolOptions::new().max_connections(4).test_before_acquire(false);
-                let options = sqlite_options(path).create_if_missing(create).immutable(immutable);
-                Pool::Sqlite(pool.connect_lazy_with(options))
-            }
-            Location::Postgres(address) => {
-                // A pool would try again in silence, and then report a time-out in place of the cause.
-                let Connected { connection, options } =
-                    address.connect().await.map_err(|error| location.error(error))?;
-                connection.close().await.map_err(|error| location.error(error))?;
-                Pool::Postgres(postgres_pool().connect_lazy_with(options))
-            }
-        };
-        let store = Self { pool, location: Arc::new(location.clone()) };
+    fn new(location: &Location, pool: Pool) -> Self {
+        Self { pool, location: Arc::new(location.clone()), _copy: None }
+    }
+
+    fn sqlite(location: &Location, options: &SqliteConnectOptions) -> Self {
+        let pool = SqlitePoolOptions::new().max_connections(4).test_before_acquire(false);
+        Self::new(location, Pool::Sqlite(pool.connect_lazy_with(options.clone())))
+    }
+
+    async fn postgres_at(location: &Location, address: &Address) -> Result<Self> {
+        // A pool would try again in silence, and then report a time-out in place of the cause.
+        let Connected { connection, options } = address.connect().await.map_err(|error| location.error(error))?;
+        connection.close().await.map_err(|error| location.error(error))?;
+        Ok(Self::new(location, Pool::Postgres(postgres_pool().connect_lazy_with(options))))
+    }
+
+    /// The store with the latest schema. If it cannot have that, it is closed.
+    async fn upgraded(self, access: Access) -> Result<Self> {
         // SQLite does not wait for a lock while another process is changing its journal.
         let is_locked = |error: &Error| error.problem == Problem::Locked;
-        if let Err(error) = retry(WAIT, is_locked, || store.upgrade(access)).await {
-            store.close().await;
+        if let Err(error) = retry(WAIT, is_locked, || self.upgrade(access)).await {
+            self.close().await;
             return Err(error);
         }
-        Ok(store)
+        Ok(self)
     }
 
     async fn upgrade(&self, access: Access) -> Result<()> {
@@ -127,7 +154,7 @@ impl Store {
         match found {
             Some(LATEST) => return Ok(()),
             Some(found) if found > LATEST => return Err(self.error(Problem::TooNew { found, known: LATEST })),
-            None if access == Access::Existing => return Err(self.error(Problem::Missing)),
+            None if matches!(access, Access::Existing | Access::Views) => return Err(self.error(Problem::Missing)),
             None if access == Access::Any => return Ok(()),
             None if self.postgres().is_some() => {
                 let encoding: String = session.one("SELECT current_setting('server_encoding')", &[]).await?;
@@ -138,6 +165,17 @@ impl Store {
             }
             _ => {}
         }
+        match self.migrate(session).await {
+            Err(Error { problem: Problem::ReadOnly(_), .. }) if access != Access::Create => {
+                // Views only grow, so the old ones answer what they could before. SQLite does better, with a copy.
+                let will_do = self.postgres().is_some() && access != Access::Existing;
+                if will_do { Ok(()) } else { Err(self.error(Problem::Outdated)) }
+            }
+            migrated => migrated,
+        }
+    }
+
+    async fn migrate(&self, mut session: Session) -> Result<()> {
         if matches!(self.pool, Pool::Sqlite(_)) {
             session.execute("PRAGMA journal_mode = WAL", &[]).await?;
             // The migrator takes no lock on SQLite, so one is taken round it.
@@ -147,6 +185,10 @@ impl Store {
             Link::Sqlite(connection) => migrator(Dialect::Sqlite).run_direct(None, connection, false).await,
             Link::Postgres(connection) => migrator(Dialect::Postgres).run_direct(None, connection, false).await,
         };
+        if migrated.is_err() && self.postgres().is_some() {
+            // A migrator that fails keeps its lock, which would hold up the owner's upgrade.
+            let _ = session.execute("SELECT pg_advisory_unlock_all()", &[]).await;
+        }
         migrated.map_err(|error| self.error(error))?;
         session.commit().await
     }
@@ -184,6 +226,21 @@ pub(crate) fn beside(database: &Path, suffix: &str) -> io::Result<PathBuf> {
     let mut path = database.canonicalize()?.into_os_string();
     path.push(suffix);
     Ok(path.into())
+}
+
+fn problem_of(opened: &Result<Store>) -> Option<&Problem> {
+    opened.as_ref().err().map(|error| &error.problem)
+}
+
+/// A temporary copy of a SQLite database, which only this user may read.
+async fn copy_of(options: &SqliteConnectOptions) -> Result<TempPath, Problem> {
+    let no_room =
+        |error| Problem::Other(format!("it needs an upgrade, and no copy can be made for that in TMPDIR: {error}"));
+    let copy = NamedTempFile::with_prefix("jhound-").map_err(no_room)?.into_temp_path();
+    let mut original = options.connect().await?;
+    sqlx::query("VACUUM INTO ?").bind(copy.to_string_lossy().as_ref()).execute(&mut original).await?;
+    original.close().await?;
+    Ok(copy)
 }
 
 fn sqlite_options(path: &Path) -> SqliteConnectOptions {

@@ -1,13 +1,6 @@
 //! A database that is locked, damaged, read-only or full gives one clear line, and loses nothing.
 
-use std::{
-    fs,
-    os::unix::{
-        fs::{MetadataExt, PermissionsExt},
-        process::CommandExt,
-    },
-    process::Command,
-};
+use std::{fs, process::Command};
 
 use jhound_testkit::{Portal, Postgres, Reply};
 use sqlx::{ConnectOptions, Executor, sqlite::SqliteConnectOptions};
@@ -66,18 +59,12 @@ fn damaged() {
 fn read_only() {
     let portal = Portal::start();
     let (desk, crawl) = crawled(&portal, "");
-    let allow = |name: &str, mode| fs::set_permissions(desk.path(name), fs::Permissions::from_mode(mode)).unwrap();
-    // Permissions do not bind root, and another user may not reach the build folder.
-    let is_root = desk.path("").metadata().unwrap().uid() == 0;
-    assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_jhound")).arg(desk.path("jhound")).status().unwrap().success());
-    let run = |arguments: &str| {
-        let mut command = Command::new(desk.path("jhound"));
-        command.args(arguments.split_whitespace()).current_dir(desk.path("")).env_clear();
-        Ran::of(if is_root { command.uid(65534) } else { &mut command })
-    };
-    allow("jhound.db", 0o444);
+    let programs = Desk::new();
+    programs.set_mode("", 0o755);
+    let run = |arguments: &str| Ran::of(&mut desk.command_without_privilege(arguments, &programs));
+    desk.set_mode("jhound.db", 0o444);
     for folder in [0o555, 0o777] {
-        allow("", folder);
+        desk.set_mode("", folder);
         says(run(&crawl), "jhound.db: the database may not be written");
         assert!(run("runs").ends_with(0).out.contains("complete"));
         assert!(run("sql repositories").ends_with(0).out.contains("100.0"));

@@ -46,6 +46,30 @@ impl Desk {
         command
     }
 
+    /// As [`command`](Self::command), for a user whom permissions bind. The program is copied to a folder that they can reach.
+    #[cfg(unix)]
+    pub fn command_without_privilege(&self, arguments: &str, programs: &Self) -> Command {
+        use std::os::unix::{fs::MetadataExt, process::CommandExt};
+        const NOBODY: u32 = 65534;
+        let program = programs.path("jhound");
+        if !program.exists() {
+            // By another process, since one that we fork meanwhile would hold the copy open for writing.
+            assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_jhound")).arg(&program).status().unwrap().success());
+        }
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(&self.0).env_clear();
+        if self.path("").metadata().unwrap().uid() == 0 {
+            command.uid(NOBODY);
+        }
+        command
+    }
+
+    #[cfg(unix)]
+    pub fn set_mode(&self, name: &str, mode: u32) {
+        use std::os::unix::fs::PermissionsExt;
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
     pub fn run(&self, arguments: &str) -> Ran {
         Ran::of(&mut self.command(arguments))
     }

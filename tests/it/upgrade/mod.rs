@@ -203,3 +203,44 @@ fn the_first_audit_raises_no_error_for_bytes_that_did_not_change() {
         assert_eq!(new, ["bzip2|truncated|error", "steady|field_removed|error"]);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_file_is_read_through_a_copy() {
+    let released = Released::sqlite();
+    let desk = &released.story.desk;
+    released.rows("PRAGMA journal_mode = WAL");
+    let before = std::fs::read(desk.path("jhound.db")).unwrap();
+    let scratch = crate::desk::Desk::new();
+    scratch.set_mode("", 0o777);
+    desk.set_mode("jhound.db", 0o444);
+    let report = format!("report --out {}", scratch.path("report").display());
+    for folder in [0o555, 0o777] {
+        desk.set_mode("", folder);
+        for command in ["runs", "diff", "sql repositories", &report] {
+            let mut command = desk.command_without_privilege(command, &scratch);
+            crate::desk::Ran::of(command.env("TMPDIR", scratch.path(""))).ends_with(0);
+        }
+    }
+    assert_eq!(std::fs::read(desk.path("jhound.db")).unwrap(), before);
+    assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 2, "only the program and the report are left");
+}
+
+#[test]
+fn a_reader_on_postgres_can_ask_sql_and_is_told_who_must_upgrade() {
+    let Some(released) = Released::postgres() else { return };
+    let (server, address) = released.postgres.as_ref().unwrap();
+    let role = format!("reader_of_{}", address.rsplit('/').next().unwrap());
+    let password = Postgres::PASSWORD;
+    server.psql(address, &format!("CREATE ROLE {role} LOGIN PASSWORD '{password}'"));
+    server.psql(address, &format!("GRANT SELECT ON ALL TABLES IN SCHEMA public TO {role}"));
+    let as_reader = |command: &str| released.story.desk.run(&format!("{command} --db {address}?user={role}"));
+
+    as_reader("sql repositories").ends_with(0);
+    let err = as_reader("diff").ends_with(3).err;
+    assert!(err.contains("have its owner run `jhound runs") && err.lines().count() == 1, "{err}");
+    released.story.run("runs").ends_with(0);
+    for command in ["runs", "diff", "report", "families", "sql repositories"] {
+        as_reader(command).ends_with(0);
+    }
+}
