@@ -3,7 +3,8 @@
 use std::{borrow::Cow, io, path::Path};
 
 use jhound_analyzer::{Found, Input, Options, Outcome, Profile, find_files};
-use jhound_crawler::{Address, Fault, Secrets};
+use jhound_crawler::{Address, Secrets};
+use jhound_model::Fault;
 use jhound_pipeline::{LocalRun, fetch_input, profile_without};
 
 use crate::exit;

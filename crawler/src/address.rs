@@ -2,10 +2,11 @@
 
 use std::{fmt, str::FromStr, sync::LazyLock};
 
+use jhound_model::{Cause, Fault, host_of};
 use regex::Regex;
 use url::{Host, Url};
 
-use crate::{Cause, Error, Fault, Secrets, secrets};
+use crate::{Error, Secrets, secrets};
 
 /// An address that the user named, whose host and port are therefore trusted.
 ///
@@ -25,7 +26,7 @@ impl Address {
     pub fn covers(&self, other: &Self) -> bool {
         let path = |address: &Self| format!("{}/", address.url.path().trim_end_matches('/'));
         let same_scheme = self.bare || other.bare || self.url.scheme() == other.url.scheme();
-        same_scheme && host_key(&self.url) == host_key(&other.url) && path(other).starts_with(&path(self))
+        same_scheme && host_of(&self.url) == host_of(&other.url) && path(other).starts_with(&path(self))
     }
 
     /// Its scheme, host and port.
@@ -101,16 +102,6 @@ impl fmt::Debug for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
-}
-
-/// The host of an address, with the port where that is not the scheme's own. Requests are paced by it.
-pub fn host_of(url: &str) -> Option<String> {
-    host_key(&url.parse().ok()?)
-}
-
-pub(crate) fn host_key(url: &Url) -> Option<String> {
-    let host = url.host_str()?;
-    Some(url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
 }
 
 /// What a publisher's link leads to, as a browser would read it.

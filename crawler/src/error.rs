@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{Cause, Fault};
+use jhound_model::{Cause, Fault};
 
 /// Why a portal cannot be crawled.
 #[derive(Debug, thiserror::Error)]

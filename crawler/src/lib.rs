@@ -5,22 +5,16 @@
 
 mod address;
 mod catalogue;
-mod cause;
 mod error;
 mod http;
-mod resource;
 mod secrets;
 mod settings;
-mod transfer;
 
 pub use crate::{
-    address::{Address, host_of},
+    address::Address,
     catalogue::{Coverage, Listing, Portal, Selection},
-    cause::{Cause, Fault, Verdict},
     error::Error,
     http::{Body, Client, Content, Download, Fetched, Spool},
-    resource::Resource,
     secrets::Secrets,
     settings::{Access, Certificates, Settings, Token},
-    transfer::{Redirect, Transfer, Validators},
 };

@@ -1,6 +1,6 @@
 //! The words that all of jhound's crates share. Nothing here reads, writes or waits.
 //!
-//! A portal lists *resources*, and a *run* checks each of them. A check ends in a [`Verdict`]. Unless that is `ok`, it
+//! A portal lists [`Resource`]s, and a *run* checks each of them. A check records a [`Transfer`], and ends in a [`Verdict`]. Unless that is `ok`, it
 //! has a [`Fault`]: one [`Cause`] from a closed list, and the particulars in words. Whatever is drawn from a resource
 //! carries a [`Visibility`], which says who may see it.
 
@@ -12,7 +12,9 @@ mod fault;
 mod fingerprint;
 mod ids;
 mod names;
+mod resource;
 mod run;
+mod transfer;
 mod visibility;
 
 pub use crate::{
@@ -21,6 +23,8 @@ pub use crate::{
     fault::Fault,
     fingerprint::fingerprint,
     ids::{DocumentId, FindingId, ResourceKey, RunId},
+    resource::{Resource, host_of},
     run::{RunKind, RunRecord, RunStatus},
+    transfer::{Redirect, Transfer, Validators},
     visibility::Visibility,
 };

@@ -5,7 +5,8 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use jhound_crawler::{Access, Address, Client, Coverage, Portal, Resource, Token};
+use jhound_crawler::{Access, Address, Client, Coverage, Portal, Token};
+use jhound_model::Resource;
 use jhound_store::{NewRun, Progress, Run, RunId, RunKind, Store};
 use tokio::time::{interval, timeout};
 use tokio_util::sync::CancellationToken;

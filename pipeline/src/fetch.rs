@@ -1,7 +1,8 @@
 //! An address that the user typed, as an input.
 
 use jhound_analyzer::Input;
-use jhound_crawler::{Access, Address, Client, Content, Download, Fault, Settings};
+use jhound_crawler::{Access, Address, Client, Content, Download, Settings};
+use jhound_model::Fault;
 
 use crate::{Error, Result, check::input_of};
 

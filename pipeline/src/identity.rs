@@ -7,7 +7,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use jhound_crawler::Resource;
+use jhound_model::Resource;
 use jhound_store::Holder;
 
 /// The ids of one portal, during one listing.
@@ -69,7 +69,7 @@ impl Identities {
         let mut resources = std::mem::take(&mut self.undecided);
         for resource in &mut resources {
             let holder = &self.holders[self.by_id[&resource.id]];
-            let could_be_seen = seen == Seen::All || (seen == Seen::AllPublic && !holder.private);
+            let could_be_seen = seen == Seen::All || (seen == Seen::AllPublic && !holder.visibility.is_private());
             // Where only the name of the holder's dataset is known, the dataset may have been renamed.
             let is_same = holder.url == resource.url || holder.dataset_id.is_none();
             let has_moved = could_be_seen && is_same && self.given.insert(resource.id.clone());
@@ -132,7 +132,7 @@ mod tests {
                 dataset: words[1].into(),
                 dataset_id: (!line.ends_with("old")).then(|| words[1].to_uppercase()),
                 url: words[2].into(),
-                private: line.ends_with("private"),
+                visibility: line.ends_with("private").into(),
             }
         };
         let resource = |(place, line): (usize, &&str)| {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use jhound_crawler::Resource;
+use jhound_model::Resource;
 use jhound_pipeline::{Ending, Error};
 use jhound_reports::{markdown, printable};
 use jhound_store::{Store, Summary};
@@ -103,7 +103,7 @@ fn list(portal: &str, page: &[Resource], format: Format) -> io::Result<()> {
         url: &'a str,
     }
     let mut out = io::BufWriter::new(io::stdout().lock());
-    for Resource { id, dataset, publisher, name, declared_format, private, url, .. } in page {
+    for Resource { id, dataset, publisher, name, declared_format, visibility, url, .. } in page {
         let (publisher, name, declared_format) = (publisher.as_deref(), name.as_deref(), declared_format.as_deref());
         let label = declared_format.unwrap_or("-");
         match format {
@@ -112,8 +112,16 @@ fn list(portal: &str, page: &[Resource], format: Format) -> io::Result<()> {
                 writeln!(out, "- {}: {}", markdown::escape(dataset), markdown::link(name.unwrap_or(url), url))?
             }
             Format::Json => {
-                let line =
-                    Line { portal, resource_id: id, dataset, publisher, name, declared_format, private: *private, url };
+                let line = Line {
+                    portal,
+                    resource_id: id,
+                    dataset,
+                    publisher,
+                    name,
+                    declared_format,
+                    private: visibility.is_private(),
+                    url,
+                };
                 writeln!(out, "{}", serde_json::to_string(&line)?)?;
             }
         }

@@ -2,7 +2,7 @@
 
 use std::{io, time::Duration};
 
-use jhound_crawler::Resource;
+use jhound_model::Resource;
 use jhound_pipeline::{Crawl, Ending, Error, Observer};
 use jhound_store::{Location, Store};
 use tokio_util::sync::CancellationToken;

@@ -1,6 +1,6 @@
 //! What to do about each cause.
 
-use jhound_crawler::Cause;
+use jhound_model::Cause;
 
 /// What can be done about a cause, in a line: by the publisher, or by the user where the cause [is ours](Cause::is_ours).
 pub fn advice(cause: Cause) -> &'static str {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jhound_analyzer::{Change, ChangeKind};
-use jhound_crawler::{Cause, Verdict};
+use jhound_model::{Cause, Verdict};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 

@@ -33,7 +33,7 @@ mod waivers;
 mod workers;
 mod writer;
 
-pub use jhound_crawler::{Cause, Fault, Resource, Transfer, Verdict};
+pub use jhound_model::{Cause, Fault, Resource, Transfer, Verdict};
 
 pub use crate::{
     advice::advice,

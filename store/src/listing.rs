@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use jhound_crawler::{Resource, Transfer, Validators};
+use jhound_model::{Resource, Transfer, Validators, Visibility};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -41,8 +41,8 @@ pub struct Pending {
     pub url: String,
     /// As [`Resource::fallback_url`].
     pub fallback_url: Option<String>,
-    /// As [`Resource::private`]. No value of its data may be stored.
-    pub private: bool,
+    /// As [`Resource::visibility`].
+    pub visibility: Visibility,
     /// As [`Resource::dataset`].
     pub dataset: String,
     /// As [`Resource::name`].
@@ -86,8 +86,9 @@ pub struct Holder {
     pub dataset_id: Option<String>,
     /// As [`Resource::url`].
     pub url: String,
-    /// As [`Resource::private`].
-    pub private: bool,
+    /// As [`Resource::visibility`].
+    #[serde(rename = "private")]
+    pub visibility: Visibility,
 }
 
 /// How far a run that has not ended has come, over all its workers.
@@ -110,7 +111,7 @@ struct PendingRow {
     resource_id: String,
     url: String,
     fallback_url: Option<String>,
-    private: bool,
+    private: Visibility,
     dataset: String,
     name: Option<String>,
     etag: Option<String>,
@@ -124,14 +125,23 @@ struct PendingRow {
 
 impl From<PendingRow> for Pending {
     fn from(row: PendingRow) -> Self {
-        let PendingRow { url, fallback_url, private, dataset, name, etag, last_modified, source, content_type, .. } =
-            row;
-        let previous = row.hash.zip(row.content).map(|(hash, fingerprint)| {
-            let (validators, content) = (Validators { etag, last_modified, source }, ContentKey { hash, fingerprint });
-            Box::new(Previous { validators, content, content_type, bytes: row.download_bytes })
+        let previous = row.hash.zip(row.content).map(|(hash, fingerprint)| Previous {
+            validators: Validators { etag: row.etag, last_modified: row.last_modified, source: row.source },
+            content: ContentKey { hash, fingerprint },
+            content_type: row.content_type,
+            bytes: row.download_bytes,
         });
-        let (key, id, tries) = (row.resource_key, row.resource_id, row.tries);
-        Self { key, id, url, fallback_url, private, dataset, name, tries, previous }
+        Self {
+            key: row.resource_key,
+            id: row.resource_id,
+            url: row.url,
+            fallback_url: row.fallback_url,
+            visibility: row.private,
+            dataset: row.dataset,
+            name: row.name,
+            tries: row.tries,
+            previous: previous.map(Box::new),
+        }
     }
 }
 
@@ -139,7 +149,8 @@ impl Store {
     /// Adds resources to a run, and gives their keys in the same order. Adding one again changes nothing.
     pub async fn add_resources(&self, run: &crate::Run, resources: &[Resource]) -> Result<Vec<ResourceKey>> {
         patiently(|| async {
-            let (mut tx, mut keys) = (self.transaction().await?, Vec::with_capacity(resources.len()));
+            let mut tx = self.transaction().await?;
+            let mut keys = Vec::with_capacity(resources.len());
             for page in resources.chunks(2048) {
                 keys.extend(add(&mut tx, run.id, &run.portal, page).await?);
             }
@@ -203,7 +214,8 @@ async fn add(tx: &mut Session, run: RunId, portal: &str, resources: &[Resource])
         .iter()
         .map(|resource| (fingerprint(&(portal, &resource.id)), fingerprint(&(portal, resource))))
         .collect();
-    let (mut identities, mut entries) = (BTreeMap::new(), BTreeMap::new());
+    let mut identities = BTreeMap::new();
+    let mut entries = BTreeMap::new();
     for (resource, (identity, entry)) in resources.iter().zip(&prints) {
         identities.insert(identity.as_str(), params![identity]);
         entries.insert(entry.as_str(), entry_row(entry, portal, resource));
@@ -223,7 +235,8 @@ pub(crate) async fn private_copies(tx: &mut Session, entries: Vec<i64>) -> Resul
     if entries.is_empty() {
         return Ok(HashMap::new());
     }
-    let (columns, entries) = (ENTRIES.2, [Param::Ints(entries)]);
+    let (_, _, columns) = ENTRIES;
+    let entries = [Param::Ints(entries)];
     let copied = columns.replace("fingerprint", "fingerprint || '+'").replace("private", "TRUE");
     let copy = format!(
         "INSERT INTO entry_rows ({columns}) SELECT {copied} FROM entry_rows
@@ -253,7 +266,7 @@ fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) 
         &resource.dataset_url,
         &resource.publisher,
         &resource.contact,
-        resource.private,
+        resource.visibility.is_private(),
         &resource.dataset_id,
     ]
 }

@@ -1,6 +1,6 @@
 //! What earlier runs over the user's own files and addresses have left.
 
-use jhound_crawler::Resource;
+use jhound_model::Resource;
 
 use crate::{Result, Run, Store, db::params, ids::fingerprint};
 

@@ -1,7 +1,7 @@
 //! What a check of a resource found, as it is handed to the store.
 
 use jhound_analyzer::{Options, Profile};
-use jhound_crawler::{Cause, Fault, Transfer};
+use jhound_model::{Cause, Fault, Transfer};
 
 use crate::{ContentKey, ResourceKey, documents::Prepared};
 

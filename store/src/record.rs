@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use jhound_crawler::{Cause, Fault, Transfer, Verdict};
+use jhound_model::{Cause, Fault, Transfer, Verdict};
 use jiff::Timestamp;
 use serde::Deserialize;
 
@@ -79,11 +79,13 @@ async fn store_contents(tx: &mut Session, outcomes: &[Outcome]) -> Result<HashMa
     let prepared: Vec<_> = read.values().copied().flatten().filter_map(|part| part.result.as_ref().ok()).collect();
     let ids = documents::store(tx, &prepared).await?;
 
-    let (mut stored, mut rows) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    let mut stored = HashMap::<_, Vec<_>>::new();
+    let mut rows = Vec::new();
     for (&content, &parts) in &read {
         for (index, part) in parts.iter().enumerate() {
             let fault = part.result.as_ref().err();
-            let (cause, detail) = (fault.map(|fault| fault.cause), fault.map(|fault| &fault.detail));
+            let cause = fault.map(|fault| fault.cause);
+            let detail = fault.map(|fault| &fault.detail);
             let document_id = part.result.as_ref().ok().map(|document| ids[&document.fingerprint]);
             rows.push(params![content, index, &part.member, cause.map(<&str>::from), detail, document_id]);
             let part = StoredPart { member: part.member.clone(), cause, detail: detail.cloned(), document_id };
@@ -130,14 +132,17 @@ async fn store_checks(
     let (portal, kind): (String, RunKind) =
         tx.one("SELECT portal, kind FROM run_rows WHERE run_id = $1", &params![run]).await?;
     // What only the token opens is private, whatever the catalogue says.
-    let opened = |(key, _): &&(ResourceKey, i64)| offered[key].0.transfer.signed && offered[key].0.content.is_ok();
+    let opened = |(key, _): &&(ResourceKey, i64)| offered[key].0.transfer.with_token && offered[key].0.content.is_ok();
     let private = listing::private_copies(tx, claimed.iter().filter(opened).map(|&(_, entry)| entry).collect()).await?;
 
     let now = Timestamp::now();
-    let (mut checks, mut states, mut validators) = (Vec::new(), Vec::new(), Vec::new());
+    let mut checks = Vec::new();
+    let mut states = Vec::new();
+    let mut validators = Vec::new();
     let mut kept = Vec::new();
     for (key, entry) in claimed {
-        let ((outcome, parts), entry) = (&offered[&key], *private.get(&entry).unwrap_or(&entry));
+        let (outcome, parts) = &offered[&key];
+        let entry = *private.get(&entry).unwrap_or(&entry);
         let Transfer { status, redirects, content_type, bytes, elapsed, .. } = &outcome.transfer;
         for (index, part) in parts.iter().enumerate() {
             checks.push(params![
@@ -146,7 +151,7 @@ async fn store_checks(
                 index,
                 entry,
                 &part.member,
-                Param::name(part.cause.map_or(Verdict::Ok, Cause::verdict)),
+                Param::name(Verdict::of(part.cause)),
                 part.cause.map(<&str>::from),
                 &part.detail,
                 part.document_id,
@@ -167,7 +172,8 @@ async fn store_checks(
             kept.push(params![key, file]);
         }
         if let Ok(content) = &outcome.content {
-            let (given, ContentKey { hash, fingerprint }) = (&outcome.transfer.validators, &content.key);
+            let given = &outcome.transfer.validators;
+            let ContentKey { hash, fingerprint } = &content.key;
             validators.push(params![
                 key,
                 entry,

@@ -1,7 +1,7 @@
 //! What a run that has just ended comes to.
 
 use jhound_analyzer::{Counts, Severity};
-use jhound_crawler::{Cause, Verdict};
+use jhound_model::{Cause, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::{Category, ResourceChange, Result, RunId, RunRecord, Store, db::params};

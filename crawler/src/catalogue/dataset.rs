@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use jhound_model::{Resource, Visibility};
 use regex::Regex;
 use struson::reader::JsonReader;
 use url::Url;
@@ -10,7 +11,7 @@ use super::{
     format::{self, Claim},
     lenient::{self, Reader, Result},
 };
-use crate::{Resource, address};
+use crate::address;
 
 #[derive(Default)]
 pub(super) struct Dataset {
@@ -116,7 +117,7 @@ impl Dataset {
                 publisher: publisher.clone(),
                 contact: contact.clone(),
                 // To DKAN, `private` means published.
-                private: self.private && !self.from_dkan,
+                visibility: Visibility::private_if(self.private && !self.from_dkan),
             }
         })
     }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use jhound_model::{Cause, Fault};
 use regex::Regex;
 use url::Url;
 
@@ -10,7 +11,7 @@ use super::{
     lenient::pattern,
     portal::{Portal, Refusal},
 };
-use crate::{Cause, Client, Error, Fault, address, error::Miss};
+use crate::{Client, Error, address, error::Miss};
 
 const PREFIXES: [&str; 2] = ["api/3/action/", "api/action/"];
 /// The first segments of CKAN's own pages.

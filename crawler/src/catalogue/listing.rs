@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use futures_util::future::try_join_all;
+use jhound_model::{Cause, Resource};
 
 use super::{
     answer::{Found, Names},
@@ -13,7 +14,7 @@ use super::{
     portal::{Portal, Refusal},
     selection::{Selection, is_of, organization_filter, quoted},
 };
-use crate::{Cause, Error, Resource};
+use crate::Error;
 
 /// Datasets asked for at a time. CKAN's own cap is 1,000, which can be 15 MB.
 const ROWS: usize = 500;

@@ -1,10 +1,11 @@
 //! Calling a portal's API.
 
+use jhound_model::{Cause, Fault};
 use url::Url;
 
 use super::answer::{ActionResult, Envelope, IsMember};
 use crate::{
-    Cause, Client, Error, Fault,
+    Client, Error,
     error::Miss,
     http::{Page, status_fault},
 };

@@ -3,11 +3,12 @@
 use std::{io::Write, time::Duration};
 
 use flate2::write::MultiGzDecoder;
+use jhound_model::{Cause, Fault};
 use reqwest::{Response, header::CONTENT_ENCODING};
 use tokio::time::{Instant, timeout_at};
 
 use super::{classify::transport_miss, headers::text_of};
-use crate::{Cause, Fault, error::Miss};
+use crate::error::Miss;
 
 /// Bytes a second. Without it a server could hold a connection for ever by sending a byte now and then.
 const MINIMUM_RATE: f64 = 256.0;

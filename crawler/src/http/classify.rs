@@ -2,6 +2,7 @@
 
 use std::{error::Error as StdError, io, iter, time::Duration};
 
+use jhound_model::{Cause, Fault, host_of};
 use reqwest::{
     Response, StatusCode,
     header::{CONTENT_RANGE, DATE, RETRY_AFTER},
@@ -10,7 +11,7 @@ use url::Url;
 
 use super::headers::{date_of, text_of};
 use crate::{
-    Cause, Fault, address,
+    address,
     error::{Miss, is_out_of_handles},
 };
 
@@ -55,8 +56,8 @@ pub(super) fn transport_miss(error: &reqwest::Error, url: &Url) -> Miss {
     }
 
     let host = error.proxy_url().map_or_else(
-        || address::host_key(url).unwrap_or_default(),
-        |proxy| format!("the proxy {}", address::host_key(proxy).unwrap_or_default()),
+        || host_of(url).unwrap_or_default(),
+        |proxy| format!("the proxy {}", host_of(proxy).unwrap_or_default()),
     );
     // The outermost message quotes the address, whose query may be a secret.
     let reason = chain().skip(1).last().map_or_else(|| "no reason given".into(), ToString::to_string);

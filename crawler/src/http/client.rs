@@ -10,6 +10,7 @@ use std::{
 };
 
 use hyper_util::client::proxy::matcher::Matcher;
+use jhound_model::{Fault, host_of};
 use reqwest::header::HeaderValue;
 use tokio::{
     sync::{OnceCell, OwnedSemaphorePermit, Semaphore},
@@ -18,7 +19,7 @@ use tokio::{
 use url::Url;
 
 use super::{guard, host::Host, pace::Pace, robots_cache::RobotsCache};
-use crate::{Access, Address, Error, Fault, Settings, Token, address, error::Miss};
+use crate::{Access, Address, Error, Settings, Token, error::Miss};
 
 /// Requests under way and bodies not yet taken, over all hosts. Each holds a socket or a file, or both.
 const OPEN_AT_ONCE: usize = 192;
@@ -138,7 +139,7 @@ impl Client {
     }
 
     pub(super) fn host(&self, url: &Url) -> Arc<Host> {
-        self.host_named(address::host_key(url).unwrap_or_default())
+        self.host_named(host_of(url).unwrap_or_default())
     }
 
     fn host_named(&self, name: String) -> Arc<Host> {

@@ -4,6 +4,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use jhound_model::Validators;
 use reqwest::{
     Response,
     header::{DATE, ETAG, HeaderName, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED},
@@ -11,7 +12,6 @@ use reqwest::{
 use url::Url;
 
 use super::headers::{date_of, text_of};
-use crate::Validators;
 
 /// A file whose date was lost or zeroed is dated within a year of the epoch, and stays so when it changes.
 const YEAR_1970: Duration = Duration::from_secs(365 * 86_400);

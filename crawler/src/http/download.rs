@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
+use jhound_model::{Cause, Fault, Transfer, Validators};
 use reqwest::StatusCode;
 use tokio::{
     sync::OwnedSemaphorePermit,
@@ -18,7 +19,7 @@ use super::{
     exchange::{Exchange, Purpose},
     spool::{Spool, Spooler},
 };
-use crate::{Cause, Error, Fault, Transfer, Validators, address, error::Miss};
+use crate::{Error, address, error::Miss};
 
 /// The most bytes in a page of the API, which is held in memory.
 const PAGE_LIMIT: u64 = 64 << 20;

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use jhound_model::{Cause, Fault, Redirect, Transfer, Validators};
 use reqwest::{RequestBuilder, Response, StatusCode, header};
 use tokio::{
     sync::OwnedSemaphorePermit,
@@ -16,7 +17,7 @@ use super::{
     headers::text_of,
     host::Host,
 };
-use crate::{Cause, Fault, Redirect, Transfer, Validators, address, error::Miss};
+use crate::{address, error::Miss};
 
 const MAX_REDIRECTS: usize = 10;
 

@@ -5,9 +5,8 @@ use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
 };
 
+use jhound_model::{Cause, Fault};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-
-use crate::{Cause, Fault};
 
 /// Resolves names and leaves out private addresses. The connection uses this very answer, so a name cannot
 /// pass the check with one address and connect with another.

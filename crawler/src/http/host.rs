@@ -5,10 +5,11 @@ use std::{
     time::Duration,
 };
 
+use jhound_model::{Cause, Fault};
 use tokio::time::Instant;
 
 use super::pace::Pace;
-use crate::{Cause, Fault, Settings};
+use crate::Settings;
 
 /// The longest `Retry-After` that is waited out, and about the most waiting in vain.
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);

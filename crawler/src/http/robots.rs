@@ -1,6 +1,7 @@
 //! robots.txt, as RFC 9309 has it.
 
 use futures_util::{FutureExt, future::BoxFuture};
+use jhound_model::{Cause, Fault};
 use texting_robots::Robot;
 use tokio::time::Instant;
 use url::Url;
@@ -12,7 +13,7 @@ use super::{
     exchange::{Exchange, Purpose},
     robots_cache::Rules,
 };
-use crate::{Cause, Fault, error::Miss};
+use crate::error::Miss;
 
 /// The least that the RFC asks a crawler to read.
 const LIMIT: u64 = 500 << 10;

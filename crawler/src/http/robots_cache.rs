@@ -5,11 +5,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use jhound_model::Fault;
 use texting_robots::Robot;
 use tokio::time::Instant;
 use url::Origin;
-
-use crate::Fault;
 
 #[derive(Default)]
 pub(super) struct RobotsCache(Mutex<HashMap<Origin, Arc<tokio::sync::Mutex<Rules>>>>);

@@ -6,7 +6,8 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 use futures_util::future::join_all;
-use jhound_crawler::{Cause, Client, Content, Download, Settings};
+use jhound_crawler::{Client, Content, Download, Settings};
+use jhound_model::Cause;
 use jhound_testkit::{Reply, Server};
 
 use crate::{client, quick};

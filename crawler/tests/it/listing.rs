@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use jhound_crawler::{Resource, Selection, Settings};
+use jhound_crawler::{Selection, Settings};
+use jhound_model::Resource;
 use jhound_testkit::{Dataset, Portal, Quirks, Reply, Server};
 use serde_json::json;
 
@@ -132,5 +133,5 @@ async fn odd_datasets_do_not_cost_the_page() {
     assert_eq!(*first, expected);
     assert_eq!((&*second.id, &*second.url), ("same", ""));
     assert!(guessed.guessed && guessed.id.starts_with("a/"));
-    assert_eq!((dkan.publisher.as_deref(), dkan.private), (Some("Roads"), false));
+    assert_eq!((dkan.publisher.as_deref(), dkan.visibility.is_private()), (Some("Roads"), false));
 }

@@ -7,7 +7,8 @@ mod recorded;
 
 use std::time::Duration;
 
-use jhound_crawler::{Access, Client, Coverage, Error, Portal, Resource, Selection, Settings};
+use jhound_crawler::{Access, Client, Coverage, Error, Portal, Selection, Settings};
+use jhound_model::Resource;
 
 /// No pacing and no retries, and a time-out that a busy machine will not meet.
 fn quick() -> Settings {

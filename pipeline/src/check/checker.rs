@@ -10,7 +10,8 @@ use std::{
 };
 
 use jhound_analyzer::Options;
-use jhound_crawler::{Body, Cause, Client, Fault, Transfer};
+use jhound_crawler::{Body, Client};
+use jhound_model::{Cause, Fault, Transfer, Visibility};
 use jhound_store::{Content, ContentKey, Outcome, RunId, Store, Writer};
 use tokio::{
     sync::{OnceCell, OwnedSemaphorePermit, Semaphore},
@@ -124,7 +125,7 @@ impl Checker {
 
     /// The last version, if "not modified" would leave nothing to do.
     async fn known<'a>(&self, job: &'a Job) -> Result<Option<Known<'a>>> {
-        let is_current = |previous: &&jhound_store::Previous| previous.content.is_current(self.options(job.private));
+        let is_current = |previous: &&jhound_store::Previous| previous.content.is_current(self.options(job.visibility));
         let Some(previous) = job.previous.as_deref().filter(is_current) else { return Ok(None) };
         let Some(keeper) = &self.keeper else { return Ok(Some(Known { previous, file: None })) };
         let file = keeper.find(job, previous.content.hash()).await?;
@@ -134,7 +135,7 @@ impl Checker {
 
     /// Profiles a body, unless its content is known, and keeps it if that is wanted.
     async fn absorb(&self, client: &Client, job: &Job, transfer: Transfer, body: Body) -> Result<Option<NotReady>> {
-        let options = self.options(transfer.signed);
+        let options = self.options(Visibility::private_if(transfer.with_token));
         let key = ContentKey::new(transfer.hash.as_deref().unwrap_or_default(), &job.url, options);
         let _reader = self.readers.acquire().await;
         let spool = body.take();
@@ -180,8 +181,8 @@ impl Checker {
         Ok(self.store.known(key).await?.map(|parts| Worth::of(parts.iter().map(|part| part.cause.is_none()))))
     }
 
-    fn options(&self, private: bool) -> &Options {
-        if private { &self.private } else { &self.public }
+    fn options(&self, visibility: Visibility) -> &Options {
+        if visibility.allows_values() { &self.public } else { &self.private }
     }
 
     async fn fail(&self, job: &Job, transfer: Transfer, fault: Fault) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The ways to get at a resource, each tried where the one before it failed.
 
-use jhound_crawler::{Body, Cause, Client, Content, Download, Fault, Fetched, Transfer};
+use jhound_crawler::{Body, Client, Content, Download, Fetched};
+use jhound_model::{Cause, Fault, Transfer};
 use jhound_store::Previous;
 use tokio::sync::OwnedSemaphorePermit;
 
@@ -27,7 +28,7 @@ pub(super) async fn fetch<'a>(
 ) -> Result<(Transfer, Result<Found<'a>, Fault>)> {
     let validators = || known.as_ref().map(|known| known.previous.validators.clone()).unwrap_or_default();
     // Anyone who can publish can link to the portal's own API, so a public link does not get the token at once.
-    let mut signed = job.private;
+    let mut signed = job.visibility.is_private();
     let mut fetched = client.download(Download { url: &job.url, signed, known: validators(), place }).await?;
 
     let is_refused = cause(&fetched) == Some(Cause::Forbidden);
@@ -45,7 +46,7 @@ pub(super) async fn fetch<'a>(
     }
 
     let Fetched { mut transfer, content } = fetched;
-    transfer.signed = signed;
+    transfer.with_token = signed;
     let found = content.map(|content| match content {
         Content::Body(body) => Found::Body(body),
         Content::Unchanged => {

@@ -1,7 +1,8 @@
 //! Profiling a download on rayon.
 
 use jhound_analyzer::{Input, Kind, Options, Profile};
-use jhound_crawler::{Cause, Client, Fault, Spool};
+use jhound_crawler::{Client, Spool};
+use jhound_model::{Cause, Fault};
 use jhound_store::{Content, ContentKey, fault_of};
 use tokio::sync::oneshot;
 

@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard},
 };
 
-use jhound_crawler::{Cause, Fault};
+use jhound_model::{Cause, Fault};
 use jhound_store::{ResourceKey, RunId, Store};
 use tokio::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 

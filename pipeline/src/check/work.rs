@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
+use jhound_model::{Visibility, host_of};
 use jhound_store::{Pending, Previous, ResourceKey, RunId, Store};
 
 use crate::Result;
@@ -13,8 +14,7 @@ pub(crate) struct Job {
     pub(crate) keys: Vec<ResourceKey>,
     pub(crate) url: String,
     pub(super) fallback_url: Option<String>,
-    /// Its resources are private.
-    pub(crate) private: bool,
+    pub(crate) visibility: Visibility,
     pub(super) dataset: String,
     pub(super) name: Option<String>,
     pub(super) previous: Option<Box<Previous>>,
@@ -53,7 +53,7 @@ impl Work {
     pub(crate) fn by_host(self) -> BTreeMap<String, Vec<Job>> {
         let mut hosts = BTreeMap::<_, Vec<_>>::new();
         for job in self.jobs {
-            hosts.entry(jhound_crawler::host_of(&job.url).unwrap_or_default()).or_default().push(job);
+            hosts.entry(job.url.parse().ok().as_ref().and_then(host_of).unwrap_or_default()).or_default().push(job);
         }
         hosts
     }
@@ -61,10 +61,10 @@ impl Work {
 
 impl Extend<Pending> for Work {
     fn extend<I: IntoIterator<Item = Pending>>(&mut self, resources: I) {
-        for Pending { key, url, fallback_url, private, dataset, name, previous, tries, .. } in resources {
+        for Pending { key, url, fallback_url, visibility, dataset, name, previous, tries, .. } in resources {
             let mut address = blake3::Hasher::new();
             address.update(url.as_bytes()).update(b"\0").update(fallback_url.as_deref().unwrap_or_default().as_bytes());
-            address.update(&[private.into()]);
+            address.update(&[visibility.is_private().into()]);
             match self.by_address.entry(address.finalize()) {
                 Entry::Occupied(index) => {
                     let job = &mut self.jobs[*index.get()];
@@ -78,7 +78,7 @@ impl Extend<Pending> for Work {
                         keys: vec![key],
                         url,
                         fallback_url,
-                        private,
+                        visibility,
                         dataset,
                         name,
                         previous,

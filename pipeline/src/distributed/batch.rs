@@ -66,9 +66,9 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
         let lanes = terms.connections.min(jobs.len());
         let a_lane = jobs.len().div_ceil(lanes);
         let size = a_lane.div_ceil(a_lane.div_ceil(ADDRESSES).min(BATCHES_A_LANE));
-        let (private, public): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.private);
+        let (private, public): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.visibility.is_private());
         for (index, jobs) in public.chunks(size).chain(private.chunks(size)).enumerate() {
-            let token = terms.access.token.as_ref().filter(|_| jobs[0].private);
+            let token = terms.access.token.as_ref().filter(|_| jobs[0].visibility.is_private());
             let lane = format!("jhound:{}:{}", digest(&host), index % lanes);
             let has_credentials = jobs.iter().any(|job| terms.client.has_credentials_for(&job.url));
             let referral = has_credentials.then(|| Referral { lane: lane.clone(), label: leader_label(terms.portal) });

@@ -3,7 +3,8 @@
 use std::{env, path::Path};
 
 use jhound_analyzer::{ChangeKind, Rule};
-use jhound_crawler::{Address, Cause};
+use jhound_crawler::Address;
+use jhound_model::Cause;
 use jhound_store::{Location, Subject, Waiver};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;

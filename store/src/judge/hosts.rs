@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jhound_analyzer::Severity;
-use jhound_crawler::Cause;
+use jhound_model::{Cause, CauseGroup};
 
 use super::{
     Check, Judged, RUNS_BEFORE_ERROR,
@@ -36,7 +36,8 @@ impl Met<'_> {
     fn is_down(&self, was_down: bool) -> bool {
         let count = |test: fn(Cause) -> bool| self.failed.iter().filter(|check| check.cause.is_some_and(test)).count();
         // A few server errors may be a few bad addresses. No address is to blame for a failure to connect.
-        let is_enough = count(Cause::is_of_host) >= 2 || self.failed.len() >= if was_down { 1 } else { 3 };
+        let is_enough = count(|cause| cause.group() == CauseGroup::HostFailure) >= 2
+            || self.failed.len() >= if was_down { 1 } else { 3 };
         count(|cause| cause == Cause::HostDown) > 0 || (!self.answered && is_enough)
     }
 

@@ -6,7 +6,7 @@ mod ledger;
 mod resources;
 
 use jhound_analyzer::VERSION;
-use jhound_crawler::{Cause, Verdict};
+use jhound_model::{Cause, Verdict};
 use jiff::Timestamp;
 use serde::Deserialize;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jhound_analyzer::{Change, Severity};
-use jhound_crawler::{Cause, Verdict};
+use jhound_model::{Cause, Verdict};
 
 use super::{
     Check, RUNS_BEFORE_ERROR,
@@ -124,7 +124,7 @@ fn is_doubtful(cause: Cause) -> bool {
 fn of_verdict(check: &Check) -> Option<Sighting> {
     let (cause, detail) = (check.cause?, check.detail.clone().unwrap_or_default());
     let category = match cause.verdict() {
-        _ if check.only_guessed && cause.is_other_format() => return None,
+        _ if check.only_guessed && cause.group() == jhound_model::CauseGroup::OtherFormat => return None,
         Verdict::Broken => Category::Broken,
         _ if is_doubtful(cause) && check.unknown_runs + 1 >= RUNS_BEFORE_ERROR => Category::Unreachable,
         _ => return None,

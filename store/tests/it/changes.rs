@@ -115,7 +115,7 @@ async fn open_with_token(store: &Store, id: &str, served: Is<'_>) {
     let run = store.begin_run(&whole()).await.unwrap();
     let key = store.add_resources(&run, &[resource(id)]).await.unwrap()[0];
     let mut outcome = served.outcome(key, &Options::default());
-    outcome.transfer.signed = true;
+    outcome.transfer.with_token = true;
     store.record(run.id, &[outcome]).await.unwrap();
     finish(store, run).await;
 }

@@ -206,7 +206,10 @@ async fn private_datasets_are_counted_and_not_listed(database: Database) {
 
     // A dataset that turns private takes its findings with it, even while it cannot be read.
     let run = store.begin_run(&NewRun { narrowed: true, ..with_token }).await.unwrap();
-    let key = store.add_resources(&run, &[Resource { private: true, ..resource("a") }]).await.unwrap()[0];
+    let key = store
+        .add_resources(&run, &[Resource { visibility: jhound_model::Visibility::Private, ..resource("a") }])
+        .await
+        .unwrap()[0];
     store.record(run.id, &[Failing(Timeout).outcome(key, &Options::default())]).await.unwrap();
     finish(&store, run).await;
     assert_eq!(rows(&store, "SELECT count(*) FROM findings WHERE NOT private").await, ["0"]);

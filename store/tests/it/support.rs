@@ -109,7 +109,7 @@ pub fn resource(name: &str) -> Resource {
         dataset: format!("about-{id}"),
         publisher: Some(if id < "m" { "Parks" } else { "Roads" }.into()),
         guessed: id.starts_with("guessed"),
-        private: id.starts_with("secret"),
+        visibility: id.starts_with("secret").into(),
         ..Resource::default()
     }
 }

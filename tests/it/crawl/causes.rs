@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, time::Duration};
 
-use jhound_crawler::Cause;
+use jhound_model::Cause;
 use jhound_testkit::{Authority, Dataset, Portal, Reply, Server};
 use serde_json::json;
 use strum::VariantArray;

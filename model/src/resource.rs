@@ -1,8 +1,13 @@
 //! A resource as a catalogue lists it.
 
 use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::Visibility;
 
 /// One JSON resource of a portal. Every text in it was typed by a publisher.
+///
+/// Runs share a stored entry for as long as its serialized form stays the same.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Resource {
@@ -30,13 +35,20 @@ pub struct Resource {
     pub publisher: Option<String>,
     /// Whom to write to: the maintainer's e-mail address, or else the author's.
     pub contact: Option<String>,
-    /// Its dataset is seen only with a token.
-    pub private: bool,
+    /// Private if its dataset is seen only with a token.
+    #[serde(rename = "private")]
+    pub visibility: Visibility,
 }
 
 impl Resource {
     /// The host of its address, with the port where that is not the scheme's own.
     pub fn host(&self) -> Option<String> {
-        crate::address::host_of(&self.url)
+        host_of(&self.url.parse().ok()?)
     }
+}
+
+/// The host of an address, with the port where that is not the scheme's own. Requests are paced by it.
+pub fn host_of(url: &Url) -> Option<String> {
+    let host = url.host_str()?;
+    Some(url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
 }

@@ -22,7 +22,7 @@ pub struct Transfer {
     /// The time spent on requests and answers, without waiting for a turn.
     pub elapsed: Duration,
     /// It was asked for with the token.
-    pub signed: bool,
+    pub with_token: bool,
 }
 
 /// One step from an address to another.
