@@ -16,6 +16,7 @@ mod secrets;
 mod source;
 mod suggest;
 mod summary;
+mod verbose;
 
 /// A small document costs more in allocation than in scanning, with the system's allocator.
 #[global_allocator]

@@ -30,9 +30,11 @@ pub enum Error {
         /// The last failure.
         fault: Fault,
     },
-    /// Something answered, but not as CKAN does.
-    #[error("found no CKAN API at {address}; tried {}{hint}", tried.join(", "))]
-    NotCkan {
+    /// Something answered, but not as a catalogue does.
+    #[error("found no {platform} API at {address}; tried {}{hint}", tried.join(", "))]
+    NoCatalogue {
+        /// The software that was looked for.
+        platform: &'static str,
         /// What the user named.
         address: String,
         /// Each address, with what it answered.
@@ -56,6 +58,13 @@ pub enum Error {
     OutOfHandles(#[source] io::Error),
 }
 
+impl Error {
+    /// Whether the fault is one portal's, so that others may still be crawled.
+    pub fn is_of_one_portal(&self) -> bool {
+        matches!(self, Self::Unreachable { .. } | Self::NoCatalogue { .. } | Self::Listing { .. })
+    }
+}
+
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         if error.raw_os_error().is_some_and(is_out_of_handles) { Self::OutOfHandles(error) } else { Self::Local(error) }
@@ -69,35 +78,43 @@ pub(crate) fn is_out_of_handles(code: i32) -> bool {
 
 /// Why one request came to nothing.
 #[derive(Debug)]
-pub(crate) enum Miss {
+pub(crate) enum RequestError {
+    /// The address or its server is at fault, and the crawl goes on.
     Theirs(Fault),
+    /// This machine is, and the crawl stops.
     Ours(Error),
 }
 
-impl Miss {
-    /// Our own errors to the outside, where `?` passes them on.
-    pub(crate) fn split<T>(result: Result<T, Self>) -> Result<Result<T, Fault>, Error> {
-        match result {
-            Ok(value) => Ok(Ok(value)),
-            Err(Self::Theirs(fault)) => Ok(Err(fault)),
-            Err(Self::Ours(error)) => Err(error),
+impl RequestError {
+    /// The server's fault. An error of ours is left for `?` to pass on.
+    pub(crate) fn fault(self) -> Result<Fault, Error> {
+        match self {
+            Self::Theirs(fault) => Ok(fault),
+            Self::Ours(error) => Err(error),
+        }
+    }
+
+    pub(crate) fn as_fault(&self) -> Option<&Fault> {
+        match self {
+            Self::Theirs(fault) => Some(fault),
+            Self::Ours(_) => None,
         }
     }
 }
 
-impl From<Fault> for Miss {
+impl From<Fault> for RequestError {
     fn from(fault: Fault) -> Self {
         Self::Theirs(fault)
     }
 }
 
-impl From<Error> for Miss {
+impl From<Error> for RequestError {
     fn from(error: Error) -> Self {
         Self::Ours(error)
     }
 }
 
-impl From<io::Error> for Miss {
+impl From<io::Error> for RequestError {
     fn from(error: io::Error) -> Self {
         Self::Ours(error.into())
     }

@@ -1,7 +1,19 @@
-//! A CKAN portal's catalogue, and polite, guarded downloads.
+//! Portals' catalogues, and polite, guarded downloads.
 //!
-//! A [`Client`] is made for the one address that the user named. [`Portal::find`] finds the API behind it,
-//! a [`Listing`] pages through the catalogue, and [`Client::download`] fetches a resource or says why it cannot.
+//! Three things meet here:
+//!
+//! - A [`HostPool`] knows every host that the process talks to: its pace, its health and its robots.txt. A host's
+//!   limits hold over all that share the pool.
+//! - A [`Client`] makes the requests for one address that the user named. It holds what is that address's alone: the
+//!   [`Settings`], the [`Token`], and the trust that lets it reach that one host in a private network.
+//!   [`Client::download`] fetches a resource, or says why it cannot.
+//! - A [`Portal`] is the catalogue that was found behind a client's address. Its [`Listing`] gives the JSON resources
+//!   page by page, and the [`Coverage`] says whether that was all of them.
+//!
+//! What is wrong with one resource is a [`Fault`](jhound_model::Fault), and stops nothing. An [`Error`] stops a
+//! portal, or the whole crawl. Each request, retry and wait is told to `tracing`, with no secret in it.
+
+#![warn(missing_docs)]
 
 mod address;
 mod catalogue;
@@ -14,7 +26,7 @@ pub use crate::{
     address::Address,
     catalogue::{Coverage, Listing, Portal, Selection},
     error::Error,
-    http::{Body, Client, Content, Download, Fetched, Spool},
+    http::{Body, Client, Content, Download, Fetched, HostPool, Spool},
     secrets::Secrets,
     settings::{Access, Certificates, Settings, Token},
 };

@@ -105,7 +105,7 @@ impl fmt::Debug for Token {
 }
 
 /// Certificates of authorities.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Certificates(Vec<String>);
 
 impl Certificates {

@@ -49,10 +49,9 @@ pub enum Error {
 
 impl Error {
     /// Whether other portals may still be crawled.
-    pub fn is_of_one_portal(&self) -> bool {
-        use jhound_crawler::Error::{Listing, NotCkan, Unreachable};
+    pub(crate) fn is_of_one_portal(&self) -> bool {
         match self {
-            Self::Crawler(error) => matches!(error, Unreachable { .. } | NotCkan { .. } | Listing { .. }),
+            Self::Crawler(error) => error.is_of_one_portal(),
             Self::Store(error) => matches!(error.problem, jhound_store::Problem::AlreadyRunning(_)),
             _ => false,
         }

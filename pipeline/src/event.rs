@@ -10,6 +10,10 @@ pub type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 /// News of a run.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
+    /// The turn of the portal with this address has come.
+    Began(String),
+    /// Its turn is over, however that went.
+    Ended,
     /// Something that the user should know. It may quote a server.
     Notice(String),
     /// Something that the user must mend, although the run goes on.

@@ -1,7 +1,7 @@
 //! An address that the user typed, as an input.
 
 use jhound_analyzer::Input;
-use jhound_crawler::{Access, Address, Client, Content, Download, Settings};
+use jhound_crawler::{Access, Address, Client, Content, Download, HostPool, Settings};
 use jhound_model::Fault;
 
 use crate::{Error, Result, check::input_of};
@@ -12,7 +12,7 @@ use crate::{Error, Result, check::input_of};
 pub fn fetch_input(address: &Address, max_size: u64) -> Result<Result<Input, Fault>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::Runtime)?;
     let settings = Settings { max_size, rate: 0.0, ..Settings::default() };
-    let client = Client::new(address.clone(), settings, Access::default())?;
+    let client = Client::new(&HostPool::default(), address.clone(), settings, Access::default())?;
     let fetched = runtime.block_on(client.download(Download { url: address.revealed(), ..Download::default() }))?;
     Ok(fetched.content.map(|content| match content {
         Content::Body(body) => input_of(body.take(), &address.to_string()),

@@ -7,7 +7,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use jhound_model::Resource;
+use jhound_model::{Resource, Visibility};
 use jhound_store::Holder;
 
 /// The ids of one portal, during one listing.
@@ -24,15 +24,6 @@ pub(crate) struct Identities {
     numbers: HashMap<String, usize>,
     /// Resources whose id is held by a dataset that has not been met yet. Each is a copy, unless it has moved.
     undecided: Vec<Resource>,
-}
-
-/// Which resources are surely gone if a listing has not met them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Seen {
-    /// None: it was narrowed, or fell short.
-    Part,
-    AllPublic,
-    All,
 }
 
 impl Identities {
@@ -65,11 +56,13 @@ impl Identities {
     }
 
     /// The resources that waited. One takes over the id of a holder that is gone, if it is that same resource.
-    pub(crate) fn finish(mut self, seen: Seen) -> Vec<Resource> {
+    ///
+    /// `whole` is the clearance of a listing that was neither narrowed nor fell short. No other shows what is gone.
+    pub(crate) fn finish(mut self, whole: Option<Visibility>) -> Vec<Resource> {
         let mut resources = std::mem::take(&mut self.undecided);
         for resource in &mut resources {
             let holder = &self.holders[self.by_id[&resource.id]];
-            let could_be_seen = seen == Seen::All || (seen == Seen::AllPublic && !holder.visibility.is_private());
+            let could_be_seen = whole.is_some_and(|clearance| holder.visibility.is_within(clearance));
             // Where only the name of the holder's dataset is known, the dataset may have been renamed.
             let is_same = holder.url == resource.url || holder.dataset_id.is_none();
             let has_moved = could_be_seen && is_same && self.given.insert(resource.id.clone());
@@ -122,9 +115,13 @@ fn portal_ids(stored: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use super::*;
 
+    const PART: Option<Visibility> = None;
+    const ALL_PUBLIC: Option<Visibility> = Some(Visibility::Public);
+    const ALL: Option<Visibility> = Some(Visibility::Private);
+
     /// Holders and resources are written `id dataset url`. A dataset's id is its name in capitals, and a holder
     /// that ends in `old` has none.
-    fn ids(holders: &[&str], listed: &[&str], seen: Seen) -> String {
+    fn ids(holders: &[&str], listed: &[&str], whole: Option<Visibility>) -> String {
         let holder = |line: &&str| {
             let words: Vec<_> = line.split(' ').collect();
             Holder {
@@ -148,32 +145,32 @@ mod tests {
         };
         let mut identities = Identities::new(holders.iter().map(holder).collect());
         let mut resources = identities.assign(listed.iter().enumerate().map(resource).collect());
-        resources.extend(identities.finish(seen));
+        resources.extend(identities.finish(whole));
         resources.sort_by(|a, b| a.name.cmp(&b.name));
         resources.iter().map(|resource| resource.id.as_str()).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn copies_get_their_datasets_id() {
-        assert_eq!(ids(&[], &["r a 1", "r b 2", "r b 3", "r b 4"], Seen::All), "r r@B r@B#2 r@B#3");
-        assert_eq!(ids(&["r b 1"], &["r a 1", "r b 1"], Seen::All), "r@A r");
-        assert_eq!(ids(&["r a 1"], &["r b 1"], Seen::Part), "r@B");
-        assert_eq!(ids(&["r a 1", "r@B b 2"], &["r b 9"], Seen::All), "r@B");
-        assert_eq!(ids(&["r a 1", "r@A a 2"], &["r a 3", "r a 1"], Seen::All), "r@A r");
-        assert_eq!(ids(&["r a 1", "r@x a 2"], &["r@x a 3", "r a 4"], Seen::All), "r@x r");
+        assert_eq!(ids(&[], &["r a 1", "r b 2", "r b 3", "r b 4"], ALL), "r r@B r@B#2 r@B#3");
+        assert_eq!(ids(&["r b 1"], &["r a 1", "r b 1"], ALL), "r@A r");
+        assert_eq!(ids(&["r a 1"], &["r b 1"], PART), "r@B");
+        assert_eq!(ids(&["r a 1", "r@B b 2"], &["r b 9"], ALL), "r@B");
+        assert_eq!(ids(&["r a 1", "r@A a 2"], &["r a 3", "r a 1"], ALL), "r@A r");
+        assert_eq!(ids(&["r a 1", "r@x a 2"], &["r@x a 3", "r a 4"], ALL), "r@x r");
     }
 
     #[test]
     fn a_resource_that_has_moved_keeps_its_id() {
-        assert_eq!(ids(&["r a 1"], &["r b 1", "r c 1"], Seen::AllPublic), "r r@C");
-        assert_eq!(ids(&["r a 1"], &["r b 2"], Seen::All), "r@B");
-        assert_eq!(ids(&["r a 1 private"], &["r b 1"], Seen::AllPublic), "r@B");
+        assert_eq!(ids(&["r a 1"], &["r b 1", "r c 1"], ALL_PUBLIC), "r r@C");
+        assert_eq!(ids(&["r a 1"], &["r b 2"], ALL), "r@B");
+        assert_eq!(ids(&["r a 1 private"], &["r b 1"], ALL_PUBLIC), "r@B");
     }
 
     #[test]
     fn the_ids_of_the_first_release_stay() {
         let old = ["r a 1 old", "r@b b 2 old", "r@b#9 b 3 old", "r@b#7 b 3 old"];
-        assert_eq!(ids(&old, &["r b 2", "r b 3", "r a 1"], Seen::All), "r@b r@b#9 r");
-        assert_eq!(ids(&old[..1], &["r renamed 2"], Seen::All), "r");
+        assert_eq!(ids(&old, &["r b 2", "r b 3", "r a 1"], ALL), "r@b r@b#9 r");
+        assert_eq!(ids(&old[..1], &["r renamed 2"], ALL), "r");
     }
 }

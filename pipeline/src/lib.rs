@@ -1,8 +1,18 @@
-//! Lists, downloads, profiles and stores a portal's JSON.
+//! Lists, downloads, profiles and stores portals' JSON.
 //!
-//! Data goes one way: the catalogue, the store's list of work, a queue for each host, a spool, rayon, the store's
-//! writer. Each step is bounded, so a slow database slows profiling, which slows downloads. What is left to do is
-//! whatever has no outcome in the store, and that is all that resuming a run, or sharing it among workers, needs.
+//! A [`Crawl`] is what one command asks for: some [`Target`]s, each a portal with its [`Settings`]. It makes one *run*
+//! for each, in three steps. The catalogue is *listed* into the store, every listed address is *checked*, and the run
+//! is *finished*, which draws its findings. An [`Observer`] is told of each [`Event`] on the way.
+//!
+//! ```text
+//! catalogue -> the store's list of work -> a queue for each host -> a spool -> rayon -> the store's writer
+//! ```
+//!
+//! Each hand-over is bounded, so a slow database slows profiling, which slows downloads. What is left to do is
+//! whatever has no outcome in the store. That is all that resuming a run needs, or sharing it with a [`Worker`].
+//! A [`LocalRun`] stores the user's own files in the same way.
+
+#![warn(missing_docs)]
 
 mod check;
 mod crawl;
@@ -11,17 +21,19 @@ mod error;
 mod event;
 mod fetch;
 mod identity;
+mod listing;
 mod local;
+mod run;
 mod scrub;
 mod settings;
 
 pub use crate::{
-    crawl::{Crawl, Ending, Mode},
+    crawl::{Crawl, Ending},
     distributed::{DEFAULT_CONNECTIONS, Worker},
     error::{Error, Result},
     event::{Event, Observer},
     fetch::fetch_input,
     local::LocalRun,
     scrub::profile_without,
-    settings::Settings,
+    settings::{Mode, Settings, Target},
 };

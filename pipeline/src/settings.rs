@@ -1,10 +1,50 @@
 //! What a run is asked to do.
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use jhound_analyzer::Options;
-use jhound_crawler::Selection;
+use jhound_crawler::{Access, Address, Client, HostPool, Portal, Selection, Token};
+use jhound_store::Waiver;
 use serde::{Deserialize, Serialize};
+
+use crate::Result;
+
+/// One portal, and what to do there.
+#[derive(Debug, Clone)]
+pub struct Target {
+    /// What the user named.
+    pub address: Address,
+    /// What is stored with its run.
+    pub settings: Settings,
+    /// The portal's API token.
+    pub token: Option<Token>,
+    /// Who does the work.
+    pub mode: Mode,
+    /// Begin anew even if an interrupted run could be finished.
+    pub restart: bool,
+    /// An audit's waivers, which replace those that the portal had. `None` leaves them as they are.
+    pub waivers: Option<Vec<Waiver>>,
+}
+
+impl Target {
+    pub(crate) fn access(&self) -> Access {
+        Access { allow_private: self.settings.allow_private, token: self.token.clone() }
+    }
+
+    pub(crate) async fn find(&self, hosts: &HostPool) -> Result<Portal> {
+        let client = Client::new(hosts, self.address.clone(), self.settings.http.clone(), self.access())?;
+        Ok(Portal::find(&client).await?)
+    }
+}
+
+/// Who does the work of a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// This process.
+    Local,
+    /// This process, with so many connections, and any [`Worker`](crate::Worker) of the same database.
+    Distributed(NonZeroUsize),
+}
 
 /// A run's options. They are stored with it, for its workers and for resuming it, and so hold no secret.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -29,7 +69,8 @@ pub(crate) struct Stored {
     /// The address that the user named, which alone is trusted.
     pub(crate) home: String,
     /// Whether the run has a token. A worker uses its own only then.
-    pub(crate) signed: bool,
+    #[serde(rename = "signed")]
+    pub(crate) with_token: bool,
     #[serde(flatten)]
     pub(crate) settings: Settings,
 }

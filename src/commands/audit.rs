@@ -6,14 +6,14 @@ mod schedule;
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use jhound_pipeline::Ending;
+use jhound_pipeline::{Crawl, Ending};
 use jhound_reports::site;
-use jhound_store::{Scope, Store, Summary};
+use jhound_store::{Scope, Store};
 use serde::{Deserialize, Serialize};
 
 use self::{config::Config, schedule::Schedule};
 use crate::{
-    crawling::{CrawlOptions, Session},
+    crawling::{CrawlOptions, Session, progress},
     database::DbFlag,
     exit::{self, Status},
     flags::above_zero,
@@ -108,47 +108,28 @@ async fn repeat(session: &Session, schedule: &Schedule, args: &Args, mut config:
 }
 
 async fn audit(session: &Session, config: &Config) -> anyhow::Result<Status> {
-    let (location, mut summaries) = (config.audit.db.location()?, Vec::new());
+    let location = config.audit.db.location()?;
+    let crawl = Crawl {
+        targets: config.portals.clone(),
+        keep_runs: config.audit.keep_runs,
+        observer: progress(&config.audit.summary),
+        stop: session.stop.clone(),
+    };
+    let mut summaries = Vec::new();
     let work = async |store: &Store| {
-        crawl_all(session, store, config, &mut summaries).await?;
+        let Ending::Finished { failed } = crawl.run(store, |summary| summaries.push(summary)).await? else {
+            anyhow::bail!("interrupted; what was done is kept, and the next audit does the rest");
+        };
         if !(summaries.is_empty() || config.audit.no_report) {
             write_report(store, &config.audit).await?;
         }
-        let (all, failed) = (config.portals.len(), config.portals.len() - summaries.len());
-        anyhow::ensure!(failed == 0, "{failed} of {all} portals could not be audited");
+        anyhow::ensure!(failed == 0, "{failed} of {} portals could not be audited", config.portals.len());
         Ok(())
     };
     let audited = session.with_store(&location, work).await;
     // A finding is new only once, so it is told whatever else went wrong.
     let status = config.audit.summary.print(&summaries, &location)?;
     audited.map(|()| status)
-}
-
-async fn crawl_all(
-    session: &Session,
-    store: &Store,
-    config: &Config,
-    summaries: &mut Vec<Summary>,
-) -> anyhow::Result<()> {
-    for portal in &config.portals {
-        let run = match session.crawl(store, &portal.target, config.audit.summary.quiet).await {
-            Ok(Ending::Finished(run)) => run,
-            Ok(Ending::Interrupted) => {
-                anyhow::bail!("interrupted; what was done is kept, and the next audit does the rest")
-            }
-            Err(error) if config.portals.len() > 1 && error.is_of_one_portal() => {
-                exit::complain(error);
-                continue;
-            }
-            Err(error) => return Err(error.into()),
-        };
-        store.apply_waivers(run, &portal.waivers).await?;
-        summaries.push(store.summary(run).await?);
-        if let Some(keep) = config.audit.keep_runs {
-            store.prune(run, keep.get()).await?;
-        }
-    }
-    Ok(())
 }
 
 async fn write_report(store: &Store, options: &AuditOptions) -> anyhow::Result<()> {

@@ -2,14 +2,15 @@
 
 use std::io::{self, Write};
 
+use anyhow::{Context, bail};
 use jhound_model::Resource;
-use jhound_pipeline::{Ending, Error};
+use jhound_pipeline::{Crawl, Ending};
 use jhound_reports::{markdown, printable};
-use jhound_store::{Store, Summary};
+use jhound_store::Store;
 use serde::Serialize;
 
 use crate::{
-    crawling::{CrawlOptions, Session, Target},
+    crawling::{CrawlOptions, Session, notices, progress},
     database::DbFlag,
     exit::{self, Status},
     summary::{Format, SummaryFlags},
@@ -50,44 +51,28 @@ pub fn run(Args { portals, db, dry_run, options, summary }: Args) -> anyhow::Res
     }
     if dry_run {
         return Session::run(async |session| {
-            for target in &targets {
-                session.rehearse(target, |portal, page| list(portal, page, summary.format.unwrap_or_default())).await?;
-            }
+            let crawl = Crawl { targets, keep_runs: None, observer: notices(), stop: session.stop.clone() };
+            let format = summary.format.unwrap_or_default();
+            let listing = crawl.dry_run(|portal, page| anyhow::Ok(list(portal, page, format)?));
+            session.stop.run_until_cancelled(listing).await.context("interrupted")??;
             Ok(Status::Done)
         });
     }
 
     options.read.start_threads()?;
-    let (location, mut summaries) = (db.location()?, Vec::new());
+    let location = db.location()?;
+    let mut summaries = Vec::new();
     let crawled = Session::run(async |session| {
-        let work = async |store: &Store| crawl_all(session, store, &targets, summary.quiet, &mut summaries).await;
+        let crawl = Crawl { targets, keep_runs: None, observer: progress(&summary), stop: session.stop.clone() };
+        let work = async |store: &Store| match crawl.run(store, |summary| summaries.push(summary)).await? {
+            Ending::Finished { failed: 0 } => Ok(()),
+            Ending::Finished { failed } => bail!("{failed} of {} portals could not be crawled", portals.len()),
+            Ending::Interrupted => bail!("interrupted; what was done is kept, and the same command does the rest"),
+        };
         session.with_store(&location, work).await
     });
     let status = summary.print(&summaries, &location)?;
     crawled.map(|()| status)
-}
-
-/// One portal's failure does not stop the others. A fault of this machine or its database does.
-async fn crawl_all(
-    session: &Session,
-    store: &Store,
-    targets: &[Target],
-    quiet: bool,
-    summaries: &mut Vec<Summary>,
-) -> anyhow::Result<()> {
-    for target in targets {
-        match session.crawl(store, target, quiet).await {
-            Ok(Ending::Finished(run)) => summaries.push(store.summary(run).await?),
-            Ok(Ending::Interrupted) => {
-                anyhow::bail!("interrupted; what was done is kept, and the same command does the rest")
-            }
-            Err(error) if targets.len() > 1 && Error::is_of_one_portal(&error) => exit::complain(error),
-            Err(error) => return Err(error.into()),
-        }
-    }
-    let failed = targets.len() - summaries.len();
-    anyhow::ensure!(failed == 0, "{failed} of {} portals could not be crawled", targets.len());
-    Ok(())
 }
 
 fn list(portal: &str, page: &[Resource], format: Format) -> io::Result<()> {
@@ -104,7 +89,7 @@ fn list(portal: &str, page: &[Resource], format: Format) -> io::Result<()> {
     }
     let mut out = io::BufWriter::new(io::stdout().lock());
     for Resource { id, dataset, publisher, name, declared_format, visibility, url, .. } in page {
-        let (publisher, name, declared_format) = (publisher.as_deref(), name.as_deref(), declared_format.as_deref());
+        let [publisher, name, declared_format] = [publisher, name, declared_format].map(Option::as_deref);
         let label = declared_format.unwrap_or("-");
         match format {
             Format::Text => writeln!(out, "{}\t{}\t{}", printable(dataset), printable(label), printable(url))?,

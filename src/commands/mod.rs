@@ -17,7 +17,7 @@ mod worker;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::{exit::Status, help, secrets};
+use crate::{exit::Status, help, secrets, verbose};
 
 /// Crawl CKAN portals, profile every JSON document, and ask SQL questions of the results
 #[derive(Parser)]
@@ -31,6 +31,9 @@ Examples:
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Say what is fetched, retried and waited for
+    #[arg(short, long, global = true)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -67,6 +70,9 @@ impl Cli {
     }
 
     pub fn run(self) -> anyhow::Result<Status> {
+        if self.verbose {
+            verbose::start();
+        }
         match self.command {
             Command::Crawl(args) => crawl::run(*args),
             Command::Audit(args) => audit::run(args),

@@ -7,7 +7,7 @@ mod session;
 
 pub use self::{
     access::AccessFlags,
-    options::{CrawlOptions, Target},
-    progress::notices,
+    options::CrawlOptions,
+    progress::{notices, progress},
     session::Session,
 };

@@ -4,7 +4,7 @@ use std::{fs, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::Context;
 use jhound_crawler::{Address, Certificates, Selection, Token};
-use jhound_pipeline::{DEFAULT_CONNECTIONS, Mode, Settings};
+use jhound_pipeline::{DEFAULT_CONNECTIONS, Mode, Settings, Target};
 use serde::{Deserialize, Serialize};
 
 use super::AccessFlags;
@@ -104,16 +104,6 @@ pub struct FetchFlags {
     pub ca_file: Option<PathBuf>,
 }
 
-/// A portal, with its options checked and its files read.
-#[derive(Debug, Clone)]
-pub struct Target {
-    pub address: Address,
-    pub(super) settings: Settings,
-    pub(super) token: Option<Token>,
-    pub(super) mode: Mode,
-    pub(super) restart: bool,
-}
-
 impl CrawlOptions {
     /// Checks the options for one portal, making no request.
     pub fn target(&self, address: Address, token: Option<Token>) -> anyhow::Result<Target> {
@@ -137,7 +127,7 @@ impl CrawlOptions {
         };
         let mode =
             if *distributed { Mode::Distributed(connections.unwrap_or(DEFAULT_CONNECTIONS)) } else { Mode::Local };
-        Ok(Target { token, address, settings, mode, restart: *restart })
+        Ok(Target { token, address, settings, mode, restart: *restart, waivers: None })
     }
 }
 

@@ -1,17 +1,22 @@
 //! Progress bars on a terminal. In a pipe there are only notices.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
-use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use jhound_pipeline::{Event, Observer};
 use jhound_reports::{human, printable};
 use jhound_store::Progress;
 
-use crate::exit;
+use crate::{exit, summary::SummaryFlags, verbose};
 
 const LISTING: &str = "{prefix:>9.bold} {bar:28.cyan/dim} {human_pos}/{human_len} {wide_msg}";
 const CHECKING: &str = "{prefix:>9.bold} {bar:28.green/dim} {human_pos}/{human_len} {wide_msg}";
 const FETCHING: &str = "{prefix:>9.bold} {binary_bytes} at {binary_bytes_per_sec}, in {elapsed}";
+/// So that the elapsed time moves while a portal is silent.
+const REDRAW_EVERY: Duration = Duration::from_millis(200);
 
 /// Prints notices, and shows no progress.
 pub fn notices() -> Observer {
@@ -22,55 +27,59 @@ pub fn notices() -> Observer {
     })
 }
 
-/// The bars of one crawl, on standard error. They are wiped when it is dropped.
-pub struct Bars(Arc<Lines>);
+/// Shows the progress of a crawl on standard error. With `--quiet` there are only warnings.
+pub fn progress(flags: &SummaryFlags) -> Observer {
+    let quiet = flags.quiet;
+    // The log's lines would tear the bars apart.
+    let has_bars = !quiet && !verbose::is_on();
+    let current = Mutex::new(None::<Bars>);
+    Arc::new(move |event| {
+        let mut bars = current.lock().expect("nothing panics while it is held");
+        match (event, &*bars) {
+            (Event::Began(portal), _) if has_bars => *bars = Some(Bars::new(&portal)),
+            (Event::Ended, _) => *bars = None,
+            (Event::Notice(_), _) if quiet => {}
+            (event, Some(bars)) => bars.show(event),
+            (Event::Notice(text) | Event::Warning(text), None) => exit::complain(text),
+            (_, None) => {}
+        }
+    })
+}
 
-struct Lines {
+/// The bars of one portal. They are wiped when it is dropped.
+struct Bars {
     all: MultiProgress,
     datasets: ProgressBar,
     resources: ProgressBar,
     bytes: ProgressBar,
-    quiet: bool,
-}
-
-impl Bars {
-    /// With `quiet` there are neither bars nor notices, but still warnings.
-    pub fn new(portal: &str, quiet: bool) -> Self {
-        let all = MultiProgress::with_draw_target(if quiet {
-            ProgressDrawTarget::hidden()
-        } else {
-            ProgressDrawTarget::stderr()
-        });
-        let line = |prefix, template| {
-            let style = ProgressStyle::with_template(template).expect("a sound template").progress_chars("━╸─");
-            all.add(ProgressBar::new(0).with_style(style).with_prefix(prefix))
-        };
-        let (datasets, resources, bytes) =
-            (line("datasets", LISTING), line("resources", CHECKING), line("fetched", FETCHING));
-        datasets.set_message(printable(portal).into_owned());
-        if !all.is_hidden() {
-            datasets.enable_steady_tick(Duration::from_millis(200));
-        }
-        Self(Arc::new(Lines { all, datasets, resources, bytes, quiet }))
-    }
-
-    pub fn observer(&self) -> Observer {
-        let lines = self.0.clone();
-        Arc::new(move |event| lines.show(event))
-    }
 }
 
 impl Drop for Bars {
     fn drop(&mut self) {
-        let Lines { datasets, resources, bytes, .. } = &*self.0;
-        [datasets, resources, bytes].into_iter().for_each(ProgressBar::finish_and_clear);
+        [&self.datasets, &self.resources, &self.bytes].into_iter().for_each(ProgressBar::finish_and_clear);
     }
 }
 
-impl Lines {
+impl Bars {
+    fn new(portal: &str) -> Self {
+        let all = MultiProgress::new();
+        let line = |prefix, template| {
+            let style = ProgressStyle::with_template(template).expect("a sound template").progress_chars("━╸─");
+            all.add(ProgressBar::new(0).with_style(style).with_prefix(prefix))
+        };
+        let datasets = line("datasets", LISTING);
+        let resources = line("resources", CHECKING);
+        let bytes = line("fetched", FETCHING);
+        datasets.set_message(printable(portal).into_owned());
+        if !all.is_hidden() {
+            datasets.enable_steady_tick(REDRAW_EVERY);
+        }
+        Self { all, datasets, resources, bytes }
+    }
+
     fn show(&self, event: Event) {
         match event {
-            Event::Notice(_) if self.quiet => {}
+            Event::Began(_) | Event::Ended => {}
             Event::Notice(text) | Event::Warning(text) => self.all.suspend(|| exit::complain(text)),
             Event::Listed { datasets, expected, resources } => {
                 self.datasets.set_length(expected.unwrap_or_default().max(datasets));

@@ -2,15 +2,10 @@
 
 use std::{io, time::Duration};
 
-use jhound_model::Resource;
-use jhound_pipeline::{Crawl, Ending, Error, Observer};
+use jhound_pipeline::Error;
 use jhound_store::{Location, Store};
 use tokio_util::sync::CancellationToken;
 
-use super::{
-    Target,
-    progress::{Bars, notices},
-};
 use crate::exit;
 
 /// How long a process that was told to stop waits for its database to close.
@@ -25,13 +20,14 @@ pub struct Session {
 impl Session {
     /// Runs the work, which must end soon after [`stop`](Self::stop).
     pub fn run<T>(work: impl AsyncFnOnce(&Self) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        let runtime = tokio::runtime::Runtime::new()?;
+        let runtime = jhound_support::runtime::on_every_core()?;
         let result = runtime.block_on(async {
-            let (session, signal) = (Self { stop: CancellationToken::new() }, stop_signal()?);
-            let (mut work, mut signal) = (std::pin::pin!(work(&session)), std::pin::pin!(signal));
+            let session = Self { stop: CancellationToken::new() };
+            let signal = stop_signal()?;
+            let mut work = std::pin::pin!(work(&session));
             tokio::select! {
                 result = &mut work => return result,
-                () = &mut signal => session.stop.cancel(),
+                () = signal => session.stop.cancel(),
             }
             work.await
         });
@@ -58,35 +54,13 @@ impl Session {
             _ => error,
         })
     }
-
-    /// Crawls one portal, with progress bars unless it is `quiet`.
-    pub async fn crawl(&self, store: &Store, target: &Target, quiet: bool) -> Result<Ending, Error> {
-        let bars = Bars::new(&target.address.to_string(), quiet);
-        self.plan(target, bars.observer()).run(store).await
-    }
-
-    /// Gives `page` the portal's root and what a crawl would fetch, some resources at a time.
-    pub async fn rehearse(
-        &self,
-        target: &Target,
-        mut page: impl FnMut(&str, &[Resource]) -> io::Result<()>,
-    ) -> anyhow::Result<()> {
-        let crawl = self.plan(target, notices());
-        let listed =
-            self.stop.run_until_cancelled(crawl.rehearse(|portal, resources| anyhow::Ok(page(portal, resources)?)));
-        listed.await.unwrap_or_else(|| Err(anyhow::anyhow!("interrupted")))
-    }
-
-    fn plan(&self, target: &Target, observer: Observer) -> Crawl {
-        let Target { address, settings, token, mode, restart } = target.clone();
-        Crawl { address, settings, token, mode, restart, observer, stop: self.stop.clone() }
-    }
 }
 
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

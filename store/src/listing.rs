@@ -148,6 +148,9 @@ impl From<PendingRow> for Pending {
 impl Store {
     /// Adds resources to a run, and gives their keys in the same order. Adding one again changes nothing.
     pub async fn add_resources(&self, run: &crate::Run, resources: &[Resource]) -> Result<Vec<ResourceKey>> {
+        if resources.is_empty() {
+            return Ok(Vec::new());
+        }
         patiently(|| async {
             let mut tx = self.transaction().await?;
             let mut keys = Vec::with_capacity(resources.len());

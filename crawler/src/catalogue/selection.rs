@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::dataset::Dataset;
+use super::dataset::Publisher;
 
 /// All of a catalogue, unless it is narrowed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,8 +33,8 @@ impl Selection {
         (is_whole && !names.is_empty()).then(|| names.into_iter().collect())
     }
 
-    pub(super) fn takes(&self, dataset: &Dataset) -> bool {
-        self.publishers.is_empty() || self.publishers.iter().any(|wanted| is_of(dataset, wanted))
+    pub(super) fn takes(&self, publisher: &Publisher) -> bool {
+        self.publishers.is_empty() || self.publishers.iter().any(|typed| publisher.is_called(typed))
     }
 
     /// The name in the address of a dataset's page, whose query may hold a secret. A name or an id stays as it is.
@@ -48,16 +48,7 @@ impl Selection {
     }
 }
 
-pub(super) fn is_of(dataset: &Dataset, publisher: &str) -> bool {
-    dataset.organization.iter().flatten().any(|name| name.to_lowercase() == publisher.to_lowercase())
-}
-
-/// The search filter for these organizations' names.
-pub(super) fn organization_filter(names: &[String]) -> String {
-    format!("+organization:({})", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(" OR "))
-}
-
-/// A phrase in Solr's query language, which stays text whatever it holds.
+/// A text in double quotes, which stays one phrase whatever it holds. Solr reads it so too.
 pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }

@@ -12,7 +12,7 @@ use url::Url;
 use super::headers::{date_of, text_of};
 use crate::{
     address,
-    error::{Miss, is_out_of_handles},
+    error::{RequestError, is_out_of_handles},
 };
 
 /// What a final status means, if it means that there is no document.
@@ -45,7 +45,7 @@ pub(super) fn partial_fault(response: &Response) -> Option<Fault> {
         .then(|| Fault::new(Cause::Truncated, "HTTP 206 Partial Content: the server sent only a part of the file"))
 }
 
-pub(super) fn transport_miss(error: &reqwest::Error, url: &Url) -> Miss {
+pub(super) fn transport_error(error: &reqwest::Error, url: &Url) -> RequestError {
     let chain = || iter::successors(Some(error as &(dyn StdError + 'static)), |&error| beneath(error));
     if let Some(refusal) = chain().find_map(|error| error.downcast_ref::<Fault>()) {
         return refusal.clone().into();
@@ -61,22 +61,22 @@ pub(super) fn transport_miss(error: &reqwest::Error, url: &Url) -> Miss {
     );
     // The outermost message quotes the address, whose query may be a secret.
     let reason = chain().skip(1).last().map_or_else(|| "no reason given".into(), ToString::to_string);
-    let (cause, detail) = if error.is_builder() {
-        (Cause::BadUrl, format!("the address cannot be requested: {reason}"))
+    let fault = if error.is_builder() {
+        Fault::new(Cause::BadUrl, format!("the address cannot be requested: {reason}"))
     } else if error.is_dns() && error.proxy_url().is_none() && address::has_dotless_name(url) {
-        (Cause::BadUrl, format!("{host} is no host name"))
+        Fault::new(Cause::BadUrl, format!("{host} is no host name"))
     } else if error.is_dns() {
-        (Cause::Dns, format!("cannot resolve {host}: {reason}"))
+        Fault::new(Cause::Dns, format!("cannot resolve {host}: {reason}"))
     } else if error.is_timeout() {
-        (Cause::Timeout, format!("{host} did not answer in time"))
+        Fault::new(Cause::Timeout, format!("{host} did not answer in time"))
     } else if chain().any(<dyn StdError>::is::<rustls::Error>) {
-        (Cause::Tls, format!("no secure connection to {host}: {reason}"))
+        Fault::new(Cause::Tls, format!("no secure connection to {host}: {reason}"))
     } else if error.is_connect() {
-        (Cause::Connect, format!("cannot connect to {host}: {reason}"))
+        Fault::new(Cause::Connect, format!("cannot connect to {host}: {reason}"))
     } else {
-        (Cause::ConnectionLost, format!("the answer from {host} broke off: {reason}"))
+        Fault::new(Cause::ConnectionLost, format!("the answer from {host} broke off: {reason}"))
     };
-    Fault::new(cause, detail).into()
+    fault.into()
 }
 
 /// `io::Error::source` skips the error that it wraps, which is the one that we look for.

@@ -8,17 +8,19 @@ use tokio::{
     sync::OwnedSemaphorePermit,
     time::{Instant, timeout},
 };
+use tracing::info;
 use url::Url;
 
 use super::{
-    classify::{retry_after, status_fault, transport_miss},
+    classify::{retry_after, status_fault, transport_error},
     client::{Client, Turn},
     conditional::conditions,
     headers::text_of,
     host::Host,
 };
-use crate::{address, error::Miss};
+use crate::{Token, address, error::RequestError};
 
+/// Browsers follow twenty. No sound link to a file needs half of that.
 const MAX_REDIRECTS: usize = 10;
 
 /// What an address is asked for.
@@ -36,11 +38,13 @@ pub(super) enum Purpose {
 pub(super) struct Exchange {
     pub(super) purpose: Purpose,
     /// Send the token, while the address is the token's own.
-    pub(super) signed: bool,
+    pub(super) with_token: bool,
     pub(super) known: Validators,
     /// Dropped when the first request is under way.
-    pub(super) place: Option<OwnedSemaphorePermit>,
+    pub(super) queue_slot: Option<OwnedSemaphorePermit>,
     pub(super) transfer: Transfer,
+    /// The last try that failed for a cause of its own, and not because its host had been given up.
+    pub(super) last_failure: Option<(Transfer, Fault)>,
 }
 
 /// A final answer whose body has yet to be read.
@@ -55,22 +59,24 @@ type Cookies = BTreeMap<(String, String), String>;
 
 impl Client {
     /// Follows redirects to an answer of any other status.
-    pub(super) async fn open(&self, mut url: Url, exchange: &mut Exchange) -> Result<Answer, Miss> {
+    pub(super) async fn open(&self, mut url: Url, exchange: &mut Exchange) -> Result<Answer, RequestError> {
         let mut cookies = Cookies::new();
-        let mut signed = exchange.signed;
+        let mut with_token = exchange.with_token;
         exchange.transfer = Transfer::default();
         loop {
-            let carrier = self.carrier(&url).await?;
+            let http_client = self.http_client(&url).await?;
             if exchange.purpose == Purpose::Document && self.obeys_robots_of(&url) {
                 self.check_robots(&url).await?;
             }
             // Once a redirect has left the token's origin, another site is choosing the address.
-            signed &= self.signs(url.as_str());
-            let request = self.request(carrier, &url, signed, &exchange.known, &cookies);
+            with_token &= self.sends_token_to(url.as_str());
+            let token = self.token().filter(|_| with_token);
+            let request = self.request(http_client, &url, token, &exchange.known, &cookies);
             let answer = self.send(request, &url, exchange).await?;
 
             let status = answer.response.status().as_u16();
-            let (301..=303 | 307 | 308, Some(location)) = (status, text_of(&answer.response, header::LOCATION)) else {
+            let is_redirect = matches!(status, 301..=303 | 307 | 308);
+            let Some(location) = text_of(&answer.response, header::LOCATION).filter(|_| is_redirect) else {
                 return Ok(answer);
             };
             if exchange.transfer.redirects.len() == MAX_REDIRECTS {
@@ -86,15 +92,14 @@ impl Client {
 
     fn request(
         &self,
-        carrier: &reqwest::Client,
+        http_client: &reqwest::Client,
         url: &Url,
-        signed: bool,
+        token: Option<&Token>,
         known: &Validators,
         cookies: &Cookies,
     ) -> RequestBuilder {
-        let mut request = carrier.get(url.clone()).header(header::ACCEPT_ENCODING, "gzip");
-        let token = self.token().filter(|_| signed).and_then(|token| token.header_for(url));
-        if let Some(token) = token {
+        let mut request = http_client.get(url.clone()).header(header::ACCEPT_ENCODING, "gzip");
+        if let Some(token) = token.and_then(|token| token.header_for(url)) {
             request = request.header(header::AUTHORIZATION, token);
         } else if let Some((user, password)) = self.home().login_for(url) {
             request = request.basic_auth(user, Some(password));
@@ -112,20 +117,23 @@ impl Client {
     }
 
     /// Sends one request when its turn comes, and tells the host's record how that went.
-    async fn send(&self, request: RequestBuilder, url: &Url, exchange: &mut Exchange) -> Result<Answer, Miss> {
+    async fn send(&self, request: RequestBuilder, url: &Url, exchange: &mut Exchange) -> Result<Answer, RequestError> {
         let host = self.host(url);
-        let turn = self.turn(&host).await?;
-        exchange.place = None;
+        let turn = self.turn(&host, exchange.purpose).await?;
+        exchange.queue_slot = None;
 
-        let (started, limit) = (Instant::now(), self.settings().timeout);
+        info!("fetching {}", self.loggable(url.as_str()));
+        let started = Instant::now();
+        let limit = self.settings().timeout;
         let sent = match timeout(limit, request.send()).await {
-            Ok(sent) => sent.map_err(|error| transport_miss(&error, url)),
+            Ok(sent) => sent.map_err(|error| transport_error(&error, url)),
             Err(_) => Err(Fault::new(Cause::Timeout, format!("{} did not answer in {limit:?}", host.name)).into()),
         };
         exchange.transfer.elapsed += started.elapsed();
-        let response = sent.inspect_err(|miss| exchange.blame(&host, miss))?;
+        let response = sent.inspect_err(|error| exchange.blame(&host, error))?;
 
         let status = response.status();
+        info!("{status} after {:.0?} from {}", started.elapsed(), self.loggable(url.as_str()));
         exchange.transfer.status = Some(status.as_u16());
         exchange.transfer.content_type = text_of(&response, header::CONTENT_TYPE);
         match status_fault(status) {
@@ -147,8 +155,8 @@ impl Client {
 }
 
 impl Exchange {
-    pub(super) fn blame(&self, host: &Host, miss: &Miss) {
-        if let Miss::Theirs(fault) = miss
+    pub(super) fn blame(&self, host: &Host, error: &RequestError) {
+        if let RequestError::Theirs(fault) = error
             && self.purpose != Purpose::Catalogue
         {
             host.failed(fault);

@@ -56,7 +56,7 @@ fn is_private_v4(ip: Ipv4Addr) -> bool {
         || ip.is_loopback()
         || ip.is_link_local()
         || ip.is_documentation()
-        // "This network", carrier-grade NAT, protocol assignments, benchmarking, multicast and reserved.
+        // "This network", http_client-grade NAT, protocol assignments, benchmarking, multicast and reserved.
         || matches!(ip.octets(), [0, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18..=19, ..] | [224..=255, ..])
 }
 

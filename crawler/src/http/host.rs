@@ -7,14 +7,21 @@ use std::{
 
 use jhound_model::{Cause, Fault};
 use tokio::time::Instant;
+use tracing::info;
 
-use super::pace::Pace;
+use super::{exchange::Purpose, pace::Pace};
 use crate::Settings;
 
 /// The longest `Retry-After` that is waited out, and about the most waiting in vain.
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 /// How long a host that was given up is left alone.
 const GIVEN_UP_FOR: Duration = Duration::from_secs(300);
+/// The longest that a host is left alone, whatever it asks for.
+const LONGEST_ABSENCE: Duration = Duration::from_secs(86_400);
+/// The first pause for a host that refuses and does not say for how long.
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+/// With a short time-out, such a host is still given this long, which is three pauses.
+const LEAST_WAITING: Duration = Duration::from_secs(4);
 /// A host is given up after this many addresses' worth of failed tries in a row...
 const FAILURES: usize = 20;
 /// ...in which no answer at all counts this many times. An error page is quick, and often of one address only.
@@ -23,7 +30,9 @@ const SILENCE_WEIGHT: usize = 4;
 pub(super) struct Host {
     pub(super) name: String,
     pub(super) pace: Pace,
+    /// The weight of failures in a row at which it is given up.
     patience: usize,
+    /// How long it is left alone, once, before that.
     rest: Duration,
     health: Mutex<Health>,
 }
@@ -35,7 +44,23 @@ struct Health {
     paused: Duration,
     /// It has delivered a document since it last rested, so a run of failures is more likely a hiccup than an end.
     may_rest: bool,
-    given_up: Option<(Instant, Fault)>,
+    /// Its files kept failing.
+    down: Option<Absence>,
+    /// It asked to be left alone for longer than is waited out.
+    closed: Option<Absence>,
+}
+
+/// A time during which a host is not asked.
+struct Absence {
+    until: Instant,
+    fault: Fault,
+}
+
+impl Absence {
+    fn new(length: Duration, fault: Fault) -> Self {
+        info!("giving a host up for {} s: {fault}", length.as_secs());
+        Self { until: Instant::now() + length, fault }
+    }
 }
 
 impl Host {
@@ -49,17 +74,18 @@ impl Host {
         }
     }
 
-    /// Fails while the host is given up.
-    pub(super) fn check(&self) -> Result<(), Fault> {
-        match &self.health().given_up {
-            Some((until, fault)) if *until > Instant::now() => Err(fault.clone()),
-            _ => Ok(()),
-        }
+    /// Fails while the host is given up. A portal's catalogue is asked although other portals' links to it have failed.
+    pub(super) fn check(&self, purpose: Purpose) -> Result<(), Fault> {
+        let health = self.health();
+        let down = health.down.iter().filter(|_| purpose != Purpose::Catalogue);
+        let absence = health.closed.iter().chain(down).find(|absence| absence.until > Instant::now());
+        absence.map_or(Ok(()), |absence| Err(absence.fault.clone()))
     }
 
     pub(super) fn answered(&self) {
         let mut health = self.health();
-        (health.failures, health.paused) = (0, Duration::ZERO);
+        health.failures = 0;
+        health.paused = Duration::ZERO;
     }
 
     pub(super) fn delivered(&self) {
@@ -79,10 +105,11 @@ impl Host {
         }
         health.failures = 0;
         if std::mem::take(&mut health.may_rest) {
+            info!("leaving {} alone for {:.1?}, since it keeps failing", self.name, self.rest);
             self.pace.pause(self.rest);
         } else {
             let fault = Fault::new(Cause::HostDown, format!("{} kept failing: {fault}", self.name));
-            health.given_up = Some((Instant::now() + GIVEN_UP_FOR, fault));
+            health.down = Some(Absence::new(GIVEN_UP_FOR, fault));
         }
     }
 
@@ -91,13 +118,13 @@ impl Host {
         let mut health = self.health();
         // Requests that were sent before a pause began say nothing of whether it has helped.
         let waited = if self.pace.is_paused() { Duration::ZERO } else { health.paused };
-        let (length, is_bearable) = match asked {
-            Some(asked) => (asked, asked <= LONGEST_PAUSE && waited <= LONGEST_PAUSE),
-            None => {
-                (waited.min(self.rest).max(Duration::from_secs(1)), waited <= self.rest * 2 + Duration::from_secs(4))
-            }
+        let length = asked.unwrap_or_else(|| waited.min(self.rest).max(FIRST_PAUSE));
+        let is_bearable = match asked {
+            Some(asked) => asked <= LONGEST_PAUSE && waited <= LONGEST_PAUSE,
+            None => waited <= self.rest * 2 + LEAST_WAITING,
         };
         if is_bearable {
+            info!("waiting {length:.1?} for {}, which refuses requests for now", self.name);
             health.paused += self.pace.pause(length);
         } else {
             let fault = match asked {
@@ -106,7 +133,7 @@ impl Host {
                 }
                 None => Fault::new(Cause::HostDown, format!("{} kept answering 429 Too Many Requests", self.name)),
             };
-            health.given_up = Some((Instant::now() + length.clamp(GIVEN_UP_FOR, Duration::from_secs(86_400)), fault));
+            health.closed = Some(Absence::new(length.clamp(GIVEN_UP_FOR, LONGEST_ABSENCE), fault));
         }
     }
 
@@ -121,11 +148,12 @@ mod tests {
 
     /// The pauses, in seconds, before a host that only refuses is given up.
     fn pauses(asked: Option<Duration>) -> Vec<u64> {
-        let (mut host, mut pauses) = (Host::new("a.example".into(), &Settings::default()), Vec::new());
+        let mut host = Host::new("a.example".into(), &Settings::default());
+        let mut pauses = Vec::new();
         loop {
             let before = host.health().paused;
             host.refused(asked, Cause::RateLimited);
-            if host.check().is_err() {
+            if host.check(Purpose::Document).is_err() {
                 return pauses;
             }
             pauses.push((host.health().paused - before).as_secs());

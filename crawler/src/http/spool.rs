@@ -6,6 +6,8 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
+use jhound_analyzer::Packing;
+
 /// Most documents are smaller than this, and never touch the disk.
 const IN_MEMORY: usize = 256 << 10;
 
@@ -31,10 +33,10 @@ impl Spool {
     pub fn head(&mut self) -> io::Result<Vec<u8>> {
         let mut head = Vec::new();
         match self {
-            Self::Memory(bytes) => head.extend(bytes.iter().take(8)),
+            Self::Memory(bytes) => head.extend(bytes.iter().take(Packing::MAGIC_LEN)),
             Self::File(file) => {
                 file.rewind()?;
-                file.take(8).read_to_end(&mut head)?;
+                file.take(Packing::MAGIC_LEN as u64).read_to_end(&mut head)?;
             }
         }
         Ok(head)

@@ -60,7 +60,7 @@ async fn other_sites_are_refused_with_what_was_tried() {
     {
         server.otherwise(move |_| reply.clone());
         let error = root(&server.url("")).await.unwrap_err();
-        assert!(matches!(error, Error::NotCkan { .. }), "{error}");
+        assert!(matches!(error, Error::NoCatalogue { .. }), "{error}");
         assert!(error.to_string().contains(&server.url("/api/action/package_search")), "{error}");
     }
     server.go_down();

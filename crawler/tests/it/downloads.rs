@@ -6,7 +6,7 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 use futures_util::future::join_all;
-use jhound_crawler::{Client, Content, Download, Settings};
+use jhound_crawler::{Access, Client, Content, Download, HostPool, Settings};
 use jhound_model::Cause;
 use jhound_testkit::{Reply, Server};
 
@@ -102,6 +102,21 @@ async fn the_limits_of_a_host_hold_across_redirects() {
     all(Settings { per_host: NonZeroUsize::new(2).unwrap(), ..quick() }).await;
     assert!(target.most_at_once() <= 2);
     assert!(all(Settings { rate: 10.0, ..quick() }).await >= Duration::from_millis(1100));
+}
+
+#[tokio::test]
+async fn the_clients_of_a_pool_share_a_host_under_the_strictest_limits() {
+    let host = Server::start();
+    let url = host.serve("/file", Reply::json("1"));
+    host.set_latency(Duration::from_millis(30));
+    let pool = HostPool::default();
+    let [lax, strict] = [8, 2].map(|connections| {
+        let settings = Settings { per_host: NonZeroUsize::new(connections).unwrap(), ..quick() };
+        Client::new(&pool, url.parse().unwrap(), settings, Access::default()).unwrap()
+    });
+    let clients = [&lax, &strict].into_iter().cycle().take(16);
+    assert!(join_all(clients.map(|client| get(client, &url))).await.iter().all(Result::is_ok));
+    assert!(host.most_at_once() <= 2);
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ mod recorded;
 
 use std::time::Duration;
 
-use jhound_crawler::{Access, Client, Coverage, Error, Portal, Selection, Settings};
+use jhound_crawler::{Access, Client, Coverage, Error, HostPool, Portal, Selection, Settings};
 use jhound_model::Resource;
 
 /// No pacing and no retries, and a time-out that a busy machine will not meet.
@@ -16,7 +16,8 @@ fn quick() -> Settings {
 }
 
 fn client(home: &str, settings: Settings) -> Client {
-    Client::new(home.parse().unwrap(), settings, Access { allow_private: true, token: None }).unwrap()
+    Client::new(&HostPool::default(), home.parse().unwrap(), settings, Access { allow_private: true, token: None })
+        .unwrap()
 }
 
 async fn list_with(client: &Client, selection: &Selection) -> Result<(Vec<Resource>, Coverage), Error> {

@@ -14,33 +14,40 @@ use jhound_crawler::{Body, Client};
 use jhound_model::{Cause, Fault, Transfer, Visibility};
 use jhound_store::{Content, ContentKey, Outcome, RunId, Store, Writer};
 use tokio::{
-    sync::{OnceCell, OwnedSemaphorePermit, Semaphore},
+    sync::{Mutex as AsyncMutex, OwnedSemaphorePermit, Semaphore},
     time::sleep,
 };
+use tracing::info;
 
 use super::{
     Job, Tries,
-    fetch::{Found, Known, fetch},
+    fetch::{Attempt, Found, Known, fetch},
     keep::Keeper,
-    read::{Reading, Worth, read},
+    read::{Reading, Usable, read},
     tries::Admission,
 };
 use crate::{Result, Settings};
 
+/// How many contents are remembered. The store knows older ones, since its writer is never that far behind.
 const RECENT_CONTENTS: usize = 4096;
+/// The waits, in seconds, before a pending export is asked for again. The last is repeated.
+const EXPORT_WAITS: [u64; 5] = [1, 2, 4, 8, 15];
+
+/// What is known of some content. It is empty until the content has been read.
+type ContentSlot = Arc<AsyncMutex<Option<Usable>>>;
 
 /// What the jobs of one run share in one process.
 pub(crate) struct Checker {
     store: Store,
     writer: Writer,
-    public: Options,
-    private: Options,
+    with_values: Options,
+    without_values: Options,
     keeper: Option<Keeper>,
     tries: Option<Arc<Tries>>,
     /// Documents being profiled, or next in line for a thread.
     readers: Semaphore,
     /// Content met lately. Whoever meets it first profiles it, and the others wait for that.
-    contents: Mutex<HashMap<ContentKey, Arc<OnceCell<Worth>>>>,
+    contents: Mutex<HashMap<ContentKey, ContentSlot>>,
     done: AtomicU64,
     failed: AtomicU64,
 }
@@ -50,13 +57,13 @@ struct NotReady(Transfer, Fault);
 
 impl Checker {
     pub(crate) fn new(store: &Store, run: RunId, settings: &Settings, tries: Option<Arc<Tries>>) -> Self {
-        let mut private = settings.profile.clone();
-        private.read.values = false;
+        let mut without_values = settings.profile.clone();
+        without_values.read.values = false;
         Self {
             store: store.clone(),
             writer: store.writer(run),
-            public: settings.profile.clone(),
-            private,
+            with_values: settings.profile.clone(),
+            without_values,
             keeper: settings.keep.clone().map(Keeper::new),
             tries,
             readers: Semaphore::new(2 * rayon::current_num_threads()),
@@ -66,22 +73,32 @@ impl Checker {
         }
     }
 
-    /// How many resources have been given an outcome, and how many of those are of no use.
-    pub(crate) fn tally(&self) -> (u64, u64) {
-        (self.done.load(Ordering::Relaxed), self.failed.load(Ordering::Relaxed))
+    /// How many resources have been given an outcome.
+    pub(crate) fn done(&self) -> u64 {
+        self.done.load(Ordering::Relaxed)
+    }
+
+    /// How many of those are of no use, wholly or in part.
+    pub(crate) fn failed(&self) -> u64 {
+        self.failed.load(Ordering::Relaxed)
     }
 
     pub(crate) async fn flush(&self) -> Result<()> {
         Ok(self.writer.flush().await?)
     }
 
-    pub(super) async fn check(&self, client: &Client, job: Job, place: Option<OwnedSemaphorePermit>) -> Result<()> {
-        let Some(tries) = &self.tries else { return self.check_until_ready(client, &job, place).await };
+    pub(super) async fn check(
+        &self,
+        client: &Client,
+        job: Job,
+        queue_slot: Option<OwnedSemaphorePermit>,
+    ) -> Result<()> {
+        let Some(tries) = &self.tries else { return self.check_until_ready(client, &job, queue_slot).await };
         match tries.admit(&job).await? {
             Admission::Refused(fault) => self.fail(&job, Transfer::default(), fault).await,
-            Admission::WithOthers { _guard } => self.check_until_ready(client, &job, place).await,
+            Admission::WithOthers { _guard } => self.check_until_ready(client, &job, queue_slot).await,
             Admission::Alone { _guard } => {
-                self.check_until_ready(client, &job, place).await?;
+                self.check_until_ready(client, &job, queue_slot).await?;
                 self.flush().await
             }
         }
@@ -91,12 +108,15 @@ impl Checker {
         &self,
         client: &Client,
         job: &Job,
-        mut place: Option<OwnedSemaphorePermit>,
+        mut queue_slot: Option<OwnedSemaphorePermit>,
     ) -> Result<()> {
         let mut waits = waits_for_export(client.settings());
-        while let Some(NotReady(transfer, fault)) = self.check_once(client, job, place.take()).await? {
+        while let Some(NotReady(transfer, fault)) = self.check_once(client, job, queue_slot.take()).await? {
             match waits.next() {
-                Some(wait) => sleep(wait).await,
+                Some(wait) => {
+                    info!("waiting {wait:?} for the export {}", client.loggable(&job.url));
+                    sleep(wait).await;
+                }
                 None => return self.fail(job, transfer, fault).await,
             }
         }
@@ -107,18 +127,18 @@ impl Checker {
         &self,
         client: &Client,
         job: &Job,
-        place: Option<OwnedSemaphorePermit>,
+        queue_slot: Option<OwnedSemaphorePermit>,
     ) -> Result<Option<NotReady>> {
-        let (transfer, found) = fetch(client, job, self.known(job).await?, place).await?;
+        let Attempt { transfer, found } = fetch(client, job, self.known(job).await?, queue_slot).await?;
         match found {
             Err(fault) if fault.cause == Cause::Pending => return Ok(Some(NotReady(transfer, fault))),
             Err(fault) if fault.cause == Cause::Forbidden && job.leader_may_open => {}
             Err(fault) => self.fail(job, transfer, fault).await?,
             Ok(Found::Unchanged(Known { previous, file })) => {
-                let worth = self.stored_worth(&previous.content).await?.unwrap_or(Worth::Nothing);
-                self.send(job, transfer, Ok(Content::stored(previous.content.clone())), file, &worth).await?;
+                let usable = self.stored_usable(&previous.content).await?.unwrap_or(Usable::Nothing);
+                self.send(job, transfer, Ok(Content::stored(previous.content.clone())), file, &usable).await?;
             }
-            Ok(Found::Body(body)) => return self.absorb(client, job, transfer, body).await,
+            Ok(Found::Body(body)) => return self.store_body(client, job, transfer, body).await,
         }
         Ok(None)
     }
@@ -129,64 +149,55 @@ impl Checker {
         let Some(previous) = job.previous.as_deref().filter(is_current) else { return Ok(None) };
         let Some(keeper) = &self.keeper else { return Ok(Some(Known { previous, file: None })) };
         let file = keeper.find(job, previous.content.hash()).await?;
-        let is_missing = file.is_none() && self.stored_worth(&previous.content).await? != Some(Worth::Nothing);
+        let is_missing = file.is_none() && self.stored_usable(&previous.content).await? != Some(Usable::Nothing);
         Ok((!is_missing).then_some(Known { previous, file }))
     }
 
     /// Profiles a body, unless its content is known, and keeps it if that is wanted.
-    async fn absorb(&self, client: &Client, job: &Job, transfer: Transfer, body: Body) -> Result<Option<NotReady>> {
+    async fn store_body(&self, client: &Client, job: &Job, transfer: Transfer, body: Body) -> Result<Option<NotReady>> {
         let options = self.options(Visibility::private_if(transfer.with_token));
         let key = ContentKey::new(transfer.hash.as_deref().unwrap_or_default(), &job.url, options);
         let _reader = self.readers.acquire().await;
         let spool = body.take();
-        let copy = self.keeper.as_ref().map(|keeper| keeper.hold(&spool)).transpose()?;
-        let (mut unsent, cell) = (Some((transfer, copy)), self.cell(&key));
+        let held = self.keeper.as_ref().map(|keeper| keeper.hold(&spool)).transpose()?;
 
-        // The first to meet the content must have sent it before the others may refer to it as stored.
-        let first = async {
-            let Reading { content, worth } = match self.stored_worth(&key).await? {
-                Some(worth) => Reading { content: Content::stored(key.clone()), worth },
-                None => read(client, spool, &job.url, key.clone(), options).await?,
-            };
-            if !matches!(worth, Worth::NotReady(_))
-                && let Some((transfer, copy)) = unsent.take()
-            {
-                let file = Keeper::keep(copy, job, &worth).await?;
-                self.send(job, transfer, Ok(content), file, &worth).await?;
-            }
-            Ok::<_, crate::Error>(worth)
-        };
-        let worth = cell.get_or_try_init(|| first).await?;
-        match (unsent, worth) {
-            (None, _) => {}
-            (Some((transfer, _)), Worth::NotReady(fault)) => return Ok(Some(NotReady(transfer, Fault::clone(fault)))),
-            (Some((transfer, copy)), _) => {
-                let file = Keeper::keep(copy, job, worth).await?;
-                self.send(job, transfer, Ok(Content::stored(key)), file, worth).await?;
-            }
+        // The lock is held until the outcome is sent, since only then may another job refer to the content as stored.
+        let mut slot = self.slot(&key).lock_owned().await;
+        if slot.is_none() {
+            *slot = self.stored_usable(&key).await?;
         }
+        let Reading { content, usable } = match slot.clone() {
+            Some(usable) => Reading { content: Content::stored(key), usable },
+            None => read(client, spool, &job.url, key, options).await?,
+        };
+        if let Usable::NotReady(fault) = usable {
+            return Ok(Some(NotReady(transfer, *fault)));
+        }
+        let file = Keeper::keep(held, job, &usable).await?;
+        self.send(job, transfer, Ok(content), file, &usable).await?;
+        *slot = Some(usable);
         Ok(None)
     }
 
-    fn cell(&self, key: &ContentKey) -> Arc<OnceCell<Worth>> {
+    fn slot(&self, key: &ContentKey) -> ContentSlot {
         let mut contents = self.contents.lock().expect("nothing panics while it is held");
-        // The store knows the older ones by now. At worst, one of the last few is profiled twice and stored once.
+        // At worst, one of the last few is profiled twice and stored once.
         if contents.len() >= RECENT_CONTENTS {
             contents.clear();
         }
         contents.entry(key.clone()).or_default().clone()
     }
 
-    async fn stored_worth(&self, key: &ContentKey) -> Result<Option<Worth>> {
-        Ok(self.store.known(key).await?.map(|parts| Worth::of(parts.iter().map(|part| part.cause.is_none()))))
+    async fn stored_usable(&self, key: &ContentKey) -> Result<Option<Usable>> {
+        Ok(self.store.known(key).await?.map(|parts| Usable::of(parts.iter().map(|part| part.cause.is_none()))))
     }
 
     fn options(&self, visibility: Visibility) -> &Options {
-        if visibility.allows_values() { &self.public } else { &self.private }
+        if visibility.allows_values() { &self.with_values } else { &self.without_values }
     }
 
     async fn fail(&self, job: &Job, transfer: Transfer, fault: Fault) -> Result<()> {
-        self.send(job, transfer, Err(fault), None, &Worth::Nothing).await
+        self.send(job, transfer, Err(fault), None, &Usable::Nothing).await
     }
 
     async fn send(
@@ -195,11 +206,11 @@ impl Checker {
         transfer: Transfer,
         content: Result<Content, Fault>,
         file: Option<String>,
-        worth: &Worth,
+        usable: &Usable,
     ) -> Result<()> {
         self.writer.send(Outcome { resources: job.keys.clone(), transfer, content, file }).await?;
         self.done.fetch_add(job.keys.len() as u64, Ordering::Relaxed);
-        if *worth != Worth::All {
+        if *usable != Usable::All {
             self.failed.fetch_add(job.keys.len() as u64, Ordering::Relaxed);
         }
         Ok(())
@@ -209,7 +220,8 @@ impl Checker {
 /// Longer and longer waits that add up to twice the time-out: an export is ready in a minute, or not for days.
 fn waits_for_export(settings: &jhound_crawler::Settings) -> impl Iterator<Item = Duration> + use<> {
     let mut left = if settings.retries == 0 { Duration::ZERO } else { settings.timeout.saturating_mul(2) };
-    [1, 2, 4, 8].into_iter().chain(std::iter::repeat(15)).map_while(move |seconds| {
+    let [.., longest] = EXPORT_WAITS;
+    EXPORT_WAITS.into_iter().chain(std::iter::repeat(longest)).map_while(move |seconds| {
         let wait = left.min(Duration::from_secs(seconds));
         left -= wait;
         (!wait.is_zero()).then_some(wait)

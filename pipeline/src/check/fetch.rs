@@ -15,6 +15,12 @@ pub(super) struct Known<'a> {
     pub(super) file: Option<String>,
 }
 
+/// What came of the last way that was tried.
+pub(super) struct Attempt<'a> {
+    pub(super) transfer: Transfer,
+    pub(super) found: Result<Found<'a>, Fault>,
+}
+
 pub(super) enum Found<'a> {
     Unchanged(Known<'a>),
     Body(Body),
@@ -24,29 +30,29 @@ pub(super) async fn fetch<'a>(
     client: &Client,
     job: &Job,
     known: Option<Known<'a>>,
-    place: Option<OwnedSemaphorePermit>,
-) -> Result<(Transfer, Result<Found<'a>, Fault>)> {
+    queue_slot: Option<OwnedSemaphorePermit>,
+) -> Result<Attempt<'a>> {
     let validators = || known.as_ref().map(|known| known.previous.validators.clone()).unwrap_or_default();
     // Anyone who can publish can link to the portal's own API, so a public link does not get the token at once.
-    let mut signed = job.visibility.is_private();
-    let mut fetched = client.download(Download { url: &job.url, signed, known: validators(), place }).await?;
+    let mut with_token = job.visibility.is_private();
+    let mut fetched = client.download(Download { url: &job.url, with_token, known: validators(), queue_slot }).await?;
 
     let is_refused = cause(&fetched) == Some(Cause::Forbidden);
-    if !signed && is_refused && client.signs(&job.url) {
-        signed = true;
-        fetched = client.download(Download { url: &job.url, signed, ..Download::default() }).await?;
+    if !with_token && is_refused && client.sends_token_to(&job.url) {
+        with_token = true;
+        fetched = client.download(Download { url: &job.url, with_token, ..Download::default() }).await?;
     } else if let Some(url) = &job.fallback_url
         && cause(&fetched).is_some_and(may_be_stale)
         && !(is_refused && job.leader_may_open)
     {
-        let other = client.download(Download { url, signed, known: validators(), place: None }).await?;
+        let other = client.download(Download { url, with_token, known: validators(), queue_slot: None }).await?;
         if other.content.is_ok() {
             fetched = other;
         }
     }
 
     let Fetched { mut transfer, content } = fetched;
-    transfer.with_token = signed;
+    transfer.with_token = with_token;
     let found = content.map(|content| match content {
         Content::Body(body) => Found::Body(body),
         Content::Unchanged => {
@@ -55,7 +61,7 @@ pub(super) async fn fetch<'a>(
             Found::Unchanged(known)
         }
     });
-    Ok((transfer, found))
+    Ok(Attempt { transfer, found })
 }
 
 fn cause(fetched: &Fetched) -> Option<Cause> {

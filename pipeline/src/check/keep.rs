@@ -11,12 +11,16 @@ use std::{
 use jhound_analyzer::Packing;
 use jhound_crawler::Spool;
 use jhound_store::{KeptFile, RunId, Store};
+use jhound_support::replace_without_sync;
 use tokio::task::spawn_blocking;
 
-use super::{Job, read::Worth};
+use super::{Job, read::Usable};
 use crate::{Error, Result};
 
+/// Of the hash of its address, in a file's name. Two addresses in a million would have to share a name as well to clash.
 const HASH_DIGITS: usize = 10;
+/// The most bytes of a publisher's words in one name. File systems allow 255.
+const NAME_BYTES: usize = 100;
 
 #[derive(Clone)]
 pub(crate) struct Keeper {
@@ -37,7 +41,8 @@ impl Keeper {
 
     /// The job's file, if it is there and holds these very bytes.
     pub(super) async fn find(&self, job: &Job, hash: &str) -> Result<Option<String>> {
-        let (stem, hash) = (self.stem(job), hash.to_owned());
+        let stem = self.stem(job);
+        let hash = hash.to_owned();
         let hash_of = |path: &Path| Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize());
         let holds = move |path: &PathBuf| hash_of(path).is_some_and(|found| *found.to_hex() == *hash);
         let found = spawn_blocking(move || possible_paths(&stem).find(holds));
@@ -45,8 +50,8 @@ impl Keeper {
     }
 
     /// Writes the file, and gives its path. A web page under a JSON name would only trip up `load`.
-    pub(super) async fn keep(held: Option<Held>, job: &Job, worth: &Worth) -> Result<Option<String>> {
-        let Some(Held(keeper, spool)) = held.filter(|_| *worth != Worth::Nothing) else { return Ok(None) };
+    pub(super) async fn keep(held: Option<Held>, job: &Job, usable: &Usable) -> Result<Option<String>> {
+        let Some(Held(keeper, spool)) = held.filter(|_| *usable != Usable::Nothing) else { return Ok(None) };
         let stem = keeper.stem(job);
         let written = spawn_blocking(move || write(&stem, spool)).await?;
         written.map(|path| Some(text(path))).map_err(|source| keeper.error(source))
@@ -112,9 +117,7 @@ fn write(stem: &Path, mut spool: Spool) -> io::Result<PathBuf> {
     // Always the same name, so that what a killed run leaves is used up by the next.
     let part = stem.with_added_extension("part");
     let path = packing.map_or_else(|| stem.to_owned(), |packing| stem.with_added_extension(packing.extension()));
-    // On a full disk, half a file would only take up room.
-    spool.copy_to(&mut File::create(&part)?).inspect_err(|_| drop(fs::remove_file(&part)))?;
-    fs::rename(part, &path)?;
+    replace_without_sync(&path, &part, |file| spool.copy_to(file))?;
     for other in possible_paths(stem).filter(|other| *other != path) {
         // An earlier version may have been packed otherwise, and would be loaded beside this one.
         let _ = fs::remove_file(other);
@@ -158,7 +161,7 @@ fn text(path: PathBuf) -> String {
 fn safe(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let mut name = words.collect::<Vec<_>>().join("-").to_lowercase();
-    name.truncate(name.floor_char_boundary(100));
+    name.truncate(name.floor_char_boundary(NAME_BYTES));
     let is_device = matches!(&*name, "con" | "prn" | "aux" | "nul")
         || name.len() == 4 && ["com", "lpt"].iter().any(|port| name.starts_with(port));
     if name.is_empty() || is_device { format!("{name}_") } else { name }

@@ -1,5 +1,7 @@
 //! Profiling a download on rayon.
 
+use std::convert::identity;
+
 use jhound_analyzer::{Input, Kind, Options, Profile};
 use jhound_crawler::{Client, Spool};
 use jhound_model::{Cause, Fault};
@@ -10,7 +12,7 @@ use crate::{Error, Result};
 
 /// How much of some content is of use.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Worth {
+pub(super) enum Usable {
     All,
     /// Some members of a zip.
     Some,
@@ -19,19 +21,22 @@ pub(super) enum Worth {
     NotReady(Box<Fault>),
 }
 
-impl Worth {
-    pub(super) fn of(usable: impl Iterator<Item = bool>) -> Self {
-        match usable.fold((false, true), |(any, all), usable| (any || usable, all && usable)) {
-            (false, _) => Self::Nothing,
-            (true, false) => Self::Some,
-            (true, true) => Self::All,
+impl Usable {
+    /// From whether each of its documents is.
+    pub(super) fn of(mut parts: impl Iterator<Item = bool> + Clone) -> Self {
+        if !parts.clone().any(identity) {
+            Self::Nothing
+        } else if parts.all(identity) {
+            Self::All
+        } else {
+            Self::Some
         }
     }
 }
 
 pub(super) struct Reading {
     pub(super) content: Content,
-    pub(super) worth: Worth,
+    pub(super) usable: Usable,
 }
 
 pub(crate) fn input_of(spool: Spool, name: &str) -> Input {
@@ -48,7 +53,9 @@ pub(super) async fn read(
     key: ContentKey,
     options: &Options,
 ) -> Result<Reading> {
-    let (client, input, options) = (client.clone(), input_of(spool, name), options.clone());
+    let client = client.clone();
+    let input = input_of(spool, name);
+    let options = options.clone();
     let (done, is_done) = oneshot::channel();
     rayon::spawn(move || {
         // Nobody is waiting any more if the run was interrupted.
@@ -66,12 +73,12 @@ fn read_here(client: &Client, input: Input, key: ContentKey, options: &Options) 
         };
         parts.push((outcome.member, result.map_err(|fault| Fault::new(fault.cause, client.scrub(&fault.detail)))));
     }
-    let worth = match &parts[..] {
-        [(None, Err(fault))] if fault.cause == Cause::Pending => Worth::NotReady(fault.clone().into()),
-        _ => Worth::of(parts.iter().map(|(_, result)| result.is_ok())),
+    let usable = match &parts[..] {
+        [(None, Err(fault))] if fault.cause == Cause::Pending => Usable::NotReady(fault.clone().into()),
+        _ => Usable::of(parts.iter().map(|(_, result)| result.is_ok())),
     };
     let parts = parts.iter().map(|(member, result)| (member.clone(), result.as_ref().map_err(Fault::clone)));
-    Ok(Reading { content: Content::read(key, options, parts), worth })
+    Ok(Reading { content: Content::read(key, options, parts), usable })
 }
 
 /// The fault of sound JSON that a server sent in place of the data.

@@ -26,15 +26,16 @@ impl Checker {
         let next_in_line = Arc::new(Semaphore::new(1));
         let mut begun = JoinSet::new();
         for job in jobs {
-            let place = loop {
+            let queue_slot = loop {
                 tokio::select! {
                     biased;
                     Some(ended) = begun.join_next() => ended??,
-                    place = next_in_line.clone().acquire_owned(), if begun.len() < BEGUN_AT_ONCE => break place.ok(),
+                    queue_slot = next_in_line.clone().acquire_owned(), if begun.len() < BEGUN_AT_ONCE => break queue_slot.ok(),
                 }
             };
-            let (checker, client) = (self.clone(), client.clone());
-            begun.spawn(async move { checker.check(&client, job, place).await });
+            let checker = self.clone();
+            let client = client.clone();
+            begun.spawn(async move { checker.check(&client, job, queue_slot).await });
         }
         drain(begun).await
     }

@@ -22,8 +22,8 @@ const MOST_DEATHS: u64 = 3;
 pub(crate) struct Tries {
     store: Store,
     run: RunId,
-    /// Shared by all the runs of a worker.
-    floor: Arc<RwLock<()>>,
+    /// Every download of a worker holds it, and a suspect holds it alone.
+    solo_lock: Arc<RwLock<()>>,
     counted: Mutex<HashSet<ResourceKey>>,
 }
 
@@ -34,8 +34,8 @@ pub(super) enum Admission<'a> {
 }
 
 impl Tries {
-    pub(crate) fn new(store: &Store, run: RunId, floor: Arc<RwLock<()>>) -> Self {
-        Self { store: store.clone(), run, floor, counted: Mutex::default() }
+    pub(crate) fn new(store: &Store, run: RunId, solo_lock: Arc<RwLock<()>>) -> Self {
+        Self { store: store.clone(), run, solo_lock, counted: Mutex::default() }
     }
 
     pub(super) async fn admit(&self, job: &Job) -> Result<Admission<'_>> {
@@ -48,8 +48,8 @@ impl Tries {
                     format!("{deaths} workers died while they had it"),
                 )));
             }
-            deaths if deaths == MOST_DEATHS - 1 => Admission::Alone { _guard: self.floor.write().await },
-            _ => Admission::WithOthers { _guard: self.floor.read().await },
+            deaths if deaths == MOST_DEATHS - 1 => Admission::Alone { _guard: self.solo_lock.write().await },
+            _ => Admission::WithOthers { _guard: self.solo_lock.read().await },
         };
         if !is_counted {
             self.store.note_try(self.run, &job.keys).await?;

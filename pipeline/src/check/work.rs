@@ -7,6 +7,7 @@ use jhound_store::{Pending, Previous, ResourceKey, RunId, Store};
 
 use crate::Result;
 
+/// Pending resources that are loaded at a time.
 const PAGE: usize = 5000;
 
 /// One address, which is fetched once however many resources are listed with it.
@@ -34,7 +35,8 @@ pub(crate) struct Work {
 impl Work {
     /// All that a run has left to do.
     pub(crate) async fn pending(store: &Store, run: RunId) -> Result<Self> {
-        let (mut work, mut after) = (Self::default(), ResourceKey::default());
+        let mut work = Self::default();
+        let mut after = ResourceKey::default();
         loop {
             let page = store.pending(run, after, PAGE).await?;
             let last = page.get(PAGE - 1).map(|pending| pending.key);

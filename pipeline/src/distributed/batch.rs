@@ -33,14 +33,14 @@ pub(super) struct Referral {
 
 impl Batch {
     /// A batch of these resources for the leader alone, if it may fare better with them.
-    pub(super) fn referred(self, keys: Vec<ResourceKey>) -> Option<Placed> {
+    pub(super) fn referred(self, keys: Vec<ResourceKey>) -> Option<Queued> {
         let Referral { lane, label } = self.referral.clone()?;
-        Some(Placed { batch: Self { keys, referral: None, ..self }, lane, round: 0, labels: vec![label] })
+        Some(Queued { batch: Self { keys, referral: None, ..self }, lane, round: 0, labels: vec![label] })
     }
 }
 
 /// A batch, and its place in the queue.
-pub(super) struct Placed {
+pub(super) struct Queued {
     pub(super) batch: Batch,
     /// Batches of one lane never run at the same time, on any machine. A host has a lane for each connection.
     pub(super) lane: String,
@@ -54,16 +54,15 @@ pub(super) struct Placed {
 pub(super) struct Terms<'a> {
     pub(super) run: RunId,
     pub(super) portal: &'a str,
-    pub(super) connections: usize,
     pub(super) access: Access,
     /// The leader's own client.
-    pub(super) client: Client,
+    pub(super) client: &'a Client,
 }
 
-pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
-    let mut placed = Vec::new();
+pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Queued> {
+    let mut queued = Vec::new();
     for (host, jobs) in work.by_host() {
-        let lanes = terms.connections.min(jobs.len());
+        let lanes = terms.client.settings().per_host.get().min(jobs.len());
         let a_lane = jobs.len().div_ceil(lanes);
         let size = a_lane.div_ceil(a_lane.div_ceil(ADDRESSES).min(BATCHES_A_LANE));
         let (private, public): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.visibility.is_private());
@@ -72,7 +71,7 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
             let lane = format!("jhound:{}:{}", digest(&host), index % lanes);
             let has_credentials = jobs.iter().any(|job| terms.client.has_credentials_for(&job.url));
             let referral = has_credentials.then(|| Referral { lane: lane.clone(), label: leader_label(terms.portal) });
-            placed.push(Placed {
+            queued.push(Queued {
                 batch: Batch {
                     run: terms.run,
                     host: host.clone(),
@@ -87,7 +86,7 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Placed> {
             });
         }
     }
-    placed
+    queued
 }
 
 /// What the leader of a portal's run accepts: all of that portal, and nothing else.

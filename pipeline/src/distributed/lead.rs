@@ -2,40 +2,31 @@
 
 use std::{num::NonZeroUsize, time::Duration};
 
-use jhound_crawler::{Access, Portal};
+use jhound_crawler::Portal;
 use jhound_store::{RunId, Store};
 use tokio::time::{Instant, sleep};
-use tokio_util::sync::CancellationToken;
 
 use super::{
     batch::{Terms, leader_label, plan},
     queue::Queue,
     worker::Shift,
 };
-use crate::{Error, Event, Observer, Result, Settings, check::Work};
+use crate::{Error, Event, Observer, Result, check::Work, run::PortalRun};
 
-/// The process that began a run.
-pub(crate) struct Leader<'a> {
-    pub settings: &'a Settings,
-    pub access: Access,
-    pub connections: NonZeroUsize,
-    pub observer: &'a Observer,
-    pub stop: &'a CancellationToken,
-}
+/// Counting takes longer as a run grows, so the leader rests this many times as long as each count took...
+const REST_FACTOR: u32 = 20;
+/// ...within these bounds.
+const SHORTEST_REST: Duration = Duration::from_millis(100);
+const LONGEST_REST: Duration = Duration::from_secs(3);
 
 /// Returns when every resource has an outcome, or when the crawl is stopped. Other workers then carry on.
-pub(crate) async fn lead(leader: Leader<'_>, store: &Store, portal: &Portal, run: RunId) -> Result<()> {
-    let Leader { settings, access, connections, observer, stop } = leader;
-    if access.allow_private {
+pub(crate) async fn lead(leader: &PortalRun<'_>, portal: &Portal, run: RunId, connections: NonZeroUsize) -> Result<()> {
+    let &PortalRun { target, store, observer, stop, .. } = leader;
+    let settings = &target.settings;
+    if settings.allow_private {
         observer(Event::Notice("only workers that have --allow-private themselves take part in this run".into()));
     }
-    let terms = Terms {
-        run,
-        portal: portal.root(),
-        connections: settings.http.per_host.get(),
-        access: access.clone(),
-        client: portal.client(),
-    };
+    let terms = Terms { run, portal: portal.root(), access: target.access(), client: portal.client() };
     let fill = async {
         let queue = Queue::open(store).await?;
         queue.drop_idle_lanes().await;
@@ -45,8 +36,8 @@ pub(crate) async fn lead(leader: Leader<'_>, store: &Store, portal: &Portal, run
     let Some(queue) = stop.run_until_cancelled(fill).await.transpose()? else { return Ok(()) };
 
     let over = stop.child_token();
-    let shift = Shift::new(store, access, observer.clone(), &over);
-    shift.join(run, portal.client(), settings).await;
+    let shift = Shift::new(store, target.access(), observer.clone(), &over);
+    shift.join(run, portal.client().clone(), settings).await;
     let take_part = async {
         let _over = over.drop_guard_ref();
         shift.work(&queue, connections, &[leader_label(portal.root())]).await
@@ -68,7 +59,6 @@ async fn watch(observer: &Observer, store: &Store, run: RunId) -> Result<()> {
         if progress.done >= progress.listed {
             return Ok(());
         }
-        // Counting takes longer as a run grows, and is held to a twentieth of one connection's time.
-        sleep((asked.elapsed() * 20).clamp(Duration::from_millis(100), Duration::from_secs(3))).await;
+        sleep((asked.elapsed() * REST_FACTOR).clamp(SHORTEST_REST, LONGEST_REST)).await;
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
+use backon::{ConstantBuilder, Retryable};
 use futures_util::future::BoxFuture;
 use graphile_worker::{
     IntoTaskHandlerResult, JobComplete, JobSpec, TaskHandler, WorkerContext, WorkerOptions, WorkerUtils,
@@ -11,16 +12,23 @@ use jhound_store::Store;
 use sqlx::{PgPool, postgres::PgPoolOptions};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
+use tracing::info;
 
-use super::batch::{Batch, Placed};
+use super::batch::{Batch, Queued};
 use crate::{Error, Result};
 
 const SCHEMA: &str = "jhound_queue";
+/// How often a worker shows that it lives, and looks for others that do not.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 /// The work of a worker that has been silent for this long is taken over.
 const PRESUMED_DEAD: Duration = Duration::from_secs(12);
 /// How long the database may be away.
 const OUTAGE: Duration = Duration::from_secs(120);
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+/// How long a worker that is told to stop lets its batches go on.
+const GRACE: Duration = Duration::from_millis(200);
+/// Batches that are added in one statement.
+const ADDED_AT_ONCE: usize = 1000;
 
 /// Does a batch. If it says that it has not, the batch is offered again.
 pub(super) type Handler = Arc<dyn Fn(Batch) -> BoxFuture<'static, bool> + Send + Sync>;
@@ -72,20 +80,17 @@ impl Queue {
         let _ = self.utils().cleanup(&[CleanupTask::GcJobQueues]).await;
     }
 
-    pub(super) async fn add(&self, placed: Vec<Placed>) -> Result<()> {
-        let (batches, specs): (Vec<_>, Vec<_>) = (placed.into_iter())
-            .map(|Placed { batch, lane, round, labels }| {
+    pub(super) async fn add(&self, queued: Vec<Queued>) -> Result<()> {
+        let (batches, specs): (Vec<_>, Vec<_>) = (queued.into_iter())
+            .map(|Queued { batch, lane, round, labels }| {
                 let priority = Some(round.try_into().unwrap_or(i16::MAX));
                 (batch, JobSpec { queue_name: Some(lane), priority, flags: Some(labels), ..JobSpec::default() })
             })
             .unzip();
         let jobs: Vec<_> = batches.into_iter().zip(&specs).collect();
-        for jobs in jobs.chunks(1000) {
-            let mut outage = Outage::default();
+        for jobs in jobs.chunks(ADDED_AT_ONCE) {
             // A batch that is added twice finds nothing to do the second time.
-            while let Err(error) = self.utils().add_jobs(jobs).await {
-                outage.wait(failure(error)).await?;
-            }
+            through_outage(|| async { self.utils().add_jobs(jobs).await.map_err(failure) }).await?;
         }
         Ok(())
     }
@@ -98,22 +103,25 @@ impl Queue {
         handler: Handler,
         stop: &CancellationToken,
     ) -> Result<()> {
-        let (mut outage, mut fallen) = (Outage::default(), None::<String>);
+        let mut fallen = None::<String>;
         // graphile_worker ends on any error of the database, so each restart of that needs a new worker.
-        while !stop.is_cancelled() {
-            let attempt = async {
+        loop {
+            let start = || async {
                 let worker = self.options(slots, labels, handler.clone(), stop).init().await.map_err(failure)?;
                 if let Some(fallen) = &fallen {
                     self.utils().force_unlock_workers(&[fallen]).await.map_err(failure)?;
                 }
-                (outage, fallen) = (Outage::default(), Some(worker.worker_id().clone()));
-                worker.run().await.map_err(failure)
+                Ok(worker)
             };
-            if let Err(error) = attempt.await {
-                stop.run_until_cancelled(outage.wait(error)).await.transpose()?;
+            let Some(worker) = stop.run_until_cancelled(through_outage(start)).await.transpose()? else {
+                return Ok(());
+            };
+            fallen = Some(worker.worker_id().clone());
+            if let Err(error) = worker.run().await {
+                info!("waiting for the job queue, which failed: {error}");
+                stop.run_until_cancelled(sleep(RETRY_AFTER)).await;
             }
         }
-        Ok(())
     }
 
     fn options(&self, slots: usize, labels: &[String], handler: Handler, stop: &CancellationToken) -> WorkerOptions {
@@ -130,7 +138,7 @@ impl Queue {
             .recovery_delay(Duration::ZERO)
             .listen_os_shutdown_signals(false)
             .shutdown_signal(stop.clone().cancelled_owned())
-            .shutdown_grace_period(Duration::from_millis(200))
+            .shutdown_grace_period(GRACE)
             .shutdown_interrupted_job_retry_delay(Duration::ZERO)
             // A lane that comes free wakes nobody, and would lie idle until the next poll.
             .on(JobComplete, move |_| {
@@ -145,18 +153,13 @@ impl Queue {
     }
 }
 
-/// A run of failures.
-#[derive(Default)]
-struct Outage(Option<Instant>);
-
-impl Outage {
-    async fn wait(&mut self, error: Error) -> Result<()> {
-        if self.0.get_or_insert_with(Instant::now).elapsed() > OUTAGE {
-            return Err(error);
-        }
-        sleep(Duration::from_millis(500)).await;
-        Ok(())
-    }
+/// Does something that may be done twice, and again for as long as the database is away.
+async fn through_outage<T, F: Future<Output = Result<T>>>(work: impl FnMut() -> F) -> Result<T> {
+    let tries = OUTAGE.div_duration_f32(RETRY_AFTER) as usize;
+    let delays = ConstantBuilder::new().with_delay(RETRY_AFTER).with_max_times(tries);
+    let deadline = Instant::now() + OUTAGE;
+    let retry = work.retry(delays).sleep(sleep).when(|_| Instant::now() < deadline);
+    retry.notify(|error, delay| info!("retrying in {delay:?}: {error}")).await
 }
 
 fn failure(error: impl fmt::Display) -> Error {

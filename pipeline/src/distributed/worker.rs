@@ -8,10 +8,11 @@ use std::{
 };
 
 use futures_util::FutureExt;
-use jhound_crawler::{Access, Client};
+use jhound_crawler::{Access, Client, HostPool};
 use jhound_store::{RunId, Store};
 use tokio::time::{interval, timeout};
 use tokio_util::sync::CancellationToken;
+use tracing::info;
 
 use super::{
     batch::{Batch, worker_labels},
@@ -28,6 +29,8 @@ pub const DEFAULT_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(16).expect("16 i
 
 /// How long a worker that is leaving waits for the database, at each of its last steps.
 const FAREWELL: Duration = Duration::from_millis(400);
+/// How often a worker renews its row in the list of workers.
+const ATTEND_EVERY: Duration = Duration::from_secs(2);
 
 /// A worker that is about to begin.
 pub struct Worker {
@@ -47,14 +50,14 @@ pub(super) struct Shift {
     access: Access,
     observer: Observer,
     /// Every download holds it, and a suspect holds it alone.
-    floor: Arc<tokio::sync::RwLock<()>>,
+    solo_lock: Arc<tokio::sync::RwLock<()>>,
     runs: tokio::sync::Mutex<BTreeMap<RunId, Joined>>,
     /// A fault of this machine's. It ends the shift, and other workers take over.
     failure: Mutex<Option<Error>>,
     stop: CancellationToken,
 }
 
-/// What a worker keeps of a run from batch to batch: connections, hosts' health and robots.txt files.
+/// What a worker keeps of a run from batch to batch.
 #[derive(Clone)]
 struct Joined {
     client: Client,
@@ -76,8 +79,15 @@ impl Worker {
 
 impl Shift {
     pub(super) fn new(store: &Store, access: Access, observer: Observer, stop: &CancellationToken) -> Arc<Self> {
-        let (floor, runs, failure) = Default::default();
-        Arc::new(Self { store: store.clone(), access, observer, floor, runs, failure, stop: stop.child_token() })
+        Arc::new(Self {
+            store: store.clone(),
+            access,
+            observer,
+            solo_lock: Arc::default(),
+            runs: Default::default(),
+            failure: Mutex::default(),
+            stop: stop.child_token(),
+        })
     }
 
     pub(super) async fn join(&self, run: RunId, client: Client, settings: &Settings) {
@@ -117,20 +127,24 @@ impl Shift {
 
     /// Shows this worker in the list of workers, and forgets the runs that have ended.
     async fn attend(&self, presence: &mut jhound_store::Worker) -> Result<()> {
-        let mut ticks = interval(Duration::from_secs(2));
+        let mut ticks = interval(ATTEND_EVERY);
         loop {
             ticks.tick().await;
-            let joined: Vec<_> = self.runs.lock().await.keys().copied().collect();
-            presence.run_id = None;
-            for run in joined {
-                if self.store.running_settings(run).await?.is_some() {
-                    presence.run_id = Some(run);
-                } else {
-                    self.runs.lock().await.remove(&run);
-                }
-            }
+            let mut runs = self.runs.lock().await;
+            self.forget_ended(&mut runs).await?;
+            presence.run_id = runs.keys().next_back().copied();
+            drop(runs);
             self.store.worker_seen(presence).await?;
         }
+    }
+
+    async fn forget_ended(&self, runs: &mut BTreeMap<RunId, Joined>) -> Result<()> {
+        for run in runs.keys().copied().collect::<Vec<_>>() {
+            if self.store.running_settings(run).await?.is_none() {
+                runs.remove(&run);
+            }
+        }
+        Ok(())
     }
 
     async fn take(self: Arc<Self>, queue: Queue, batch: Batch) -> bool {
@@ -152,7 +166,9 @@ impl Shift {
         if needs_token && client.token().is_none() {
             return Ok(false);
         }
-        let (client, mut work) = (client.with_share(host, lanes), Work::default());
+        info!("taking {} resources on {host} of run {run}", pending.len());
+        let client = client.with_share(host, lanes);
+        let mut work = Work::default();
         work.extend(pending);
         let refers = batch.referral.is_some() && !is_leader;
         if refers {
@@ -181,7 +197,7 @@ impl Shift {
         let Some((portal, stored)) = self.store.running_settings(run).await? else { return Ok(None) };
         let stored =
             serde_json::from_str(&stored).ok().filter(|stored: &Stored| stored.analyzer == jhound_analyzer::VERSION);
-        let Stored { home, signed, settings, .. } = stored.ok_or(Error::OtherVersion(run))?;
+        let Stored { home, with_token, settings, .. } = stored.ok_or(Error::OtherVersion(run))?;
         // Files go where the user of this machine says, never where a database does.
         let settings = Settings { keep: None, ..settings };
         let root = portal.parse()?;
@@ -191,15 +207,18 @@ impl Shift {
                 .access
                 .token
                 .clone()
-                .filter(|token| signed && token.origin() == home && token.belongs_to(&root)),
+                .filter(|token| with_token && token.origin() == home && token.belongs_to(&root)),
         };
-        let client = Client::new(home.parse()?, settings.http.clone(), access)?.at_root(&portal);
+        self.forget_ended(&mut runs).await?;
+        // Runs that overlap share their hosts. What was learnt of hosts in earlier ones is out of date.
+        let hosts = runs.values().next().map_or_else(HostPool::default, |other| other.client.pool().clone());
+        let client = Client::new(&hosts, home.parse()?, settings.http.clone(), access)?.at_root(&portal);
         (self.observer)(Event::Notice(format!("joining run {run} of {portal}")));
         Ok(Some(runs.entry(run).or_insert(self.prepare(run, client, &settings)).clone()))
     }
 
     fn prepare(&self, run: RunId, client: Client, settings: &Settings) -> Joined {
-        let tries = Arc::new(Tries::new(&self.store, run, self.floor.clone()));
+        let tries = Arc::new(Tries::new(&self.store, run, self.solo_lock.clone()));
         Joined {
             client,
             checker: Arc::new(Checker::new(&self.store, run, settings, Some(tries.clone()))),
@@ -210,8 +229,9 @@ impl Shift {
 }
 
 fn presence() -> jhound_store::Worker {
-    let (machine, pid, started_at) =
-        (whoami::hostname().unwrap_or_default(), std::process::id(), jiff::Timestamp::now());
+    let machine = whoami::hostname().unwrap_or_default();
+    let pid = std::process::id();
+    let started_at = jiff::Timestamp::now();
     let worker_id = format!("{machine}:{pid}:{}", started_at.as_microsecond());
     jhound_store::Worker { worker_id, run_id: None, machine, pid, started_at }
 }

@@ -5,6 +5,7 @@ use std::{env, path::Path};
 use jhound_analyzer::{ChangeKind, Rule};
 use jhound_crawler::Address;
 use jhound_model::Cause;
+use jhound_pipeline::Target;
 use jhound_store::{Location, Subject, Waiver};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -15,7 +16,7 @@ use super::{
     file::{File, Layer, Section, layer_of},
 };
 use crate::{
-    crawling::{AccessFlags, CrawlOptions, Target},
+    crawling::{AccessFlags, CrawlOptions},
     database, exit,
     suggest::did_you_mean,
 };
@@ -27,12 +28,7 @@ pub struct Config {
     pub(super) audit: AuditOptions,
     /// The crawl options that no portal has changed.
     pub shared: CrawlOptions,
-    pub portals: Vec<Portal>,
-}
-
-pub struct Portal {
-    pub target: Target,
-    pub waivers: Vec<Waiver>,
+    pub portals: Vec<Target>,
 }
 
 impl Config {
@@ -54,7 +50,7 @@ impl Config {
             return Err(exit::usage(format_args!("{} is a file; name a folder for the report", report.display())));
         }
 
-        let (is_only, mut portals) = (sections.len() == 1, Vec::<Portal>::new());
+        let (is_only, mut portals) = (sections.len() == 1, Vec::new());
         for mut section in sections {
             let url: Option<String> = section.take("url")?;
             let own = anchored(section.take_options::<CrawlOptions>()?, folder);
@@ -76,7 +72,7 @@ impl Config {
             let target = options.target(address, token).map_err(in_file)?;
             let waivers =
                 waivers.into_iter().map(|section| waiver(section, &top)).chain(for_all.iter().cloned().map(Ok));
-            portals.push(Portal { target, waivers: waivers.collect::<Result<_, _>>()? });
+            portals.push(Target { waivers: Some(waivers.collect::<Result<_, _>>()?), ..target });
         }
         if portals.is_empty() {
             let name = file.path.display();

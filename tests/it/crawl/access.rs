@@ -178,3 +178,23 @@ fn a_password_in_an_address_is_used_and_never_kept() {
     assert!(portal.requests().iter().all(|request| request.header("Authorization") == Some("Basic bWU6cHch")));
     assert!(!ran.out.contains("me:pw") && !stores(&desk, "me:pw"));
 }
+
+#[test]
+fn the_log_tells_of_requests_retries_and_waits_and_of_no_secret() {
+    let (desk, portal) = (Desk::new(), private_portal(TOKEN));
+    let busy = Reply::status(429).header("Retry-After", "1");
+    let flaky = portal.serve_in_turn("/flaky", [busy, Reply::json("[1]")]);
+    let echo = portal.serve("/echo", Reply::redirect(format!("/{TOKEN}?signature=s3cret")));
+    portal.publish(Dataset::new("d").link("flaky", format!("{flaky}?page=2&key=s3cret")).link("echo", echo));
+    let root = portal.root().replace("//", "//me:s3cret@");
+    let log = with_token(&desk, &format!("crawl {root} --rate 0 -v")).ends_with(0).err;
+    let shown = format!("{flaky}?page=2&key=***");
+    for line in [format!("fetching {shown}"), format!("retrying {shown} in"), "waiting 1.0s for".into()] {
+        assert!(log.contains(&line), "{line} is not in {log}");
+    }
+    assert!(!log.contains("s3cret"), "{log}");
+
+    let log = desk.run(&format!("-v profile {flaky}?s3cret")).ends_with(0).err;
+    assert!(log.contains("200 OK") && !log.contains("s3cret"), "{log}");
+    assert_eq!(desk.run(&format!("profile {flaky}")).err, "");
+}

@@ -53,6 +53,26 @@ fn workers_come_and_die_and_the_database_restarts_yet_the_rows_are_those_of_a_lo
 }
 
 #[test]
+fn a_worker_finishes_the_work_of_a_crawl_that_was_stopped() {
+    let Some(server) = Postgres::shared() else { return };
+    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    (0..20).for_each(|n| portal.add(&format!("r{n}"), Reply::silence()));
+    let arguments = crawl(&portal, &format!("--db {db} --distributed --timeout 3600"));
+    let leader = Running::start(desk.command(&arguments));
+    portal.wait_for("/files/", 1);
+    drop(leader);
+    server.psql(&db, "UPDATE jhound_queue._private_workers SET last_heartbeat_at = now() - interval '1 hour'");
+
+    (0..20).for_each(|n| portal.add(&format!("r{n}"), Reply::json(format!("[{n}]"))));
+    let _worker = worker(&desk, (server, &db), "");
+    until(|| server.psql(&db, "SELECT count(*) FROM checks WHERE verdict = 'ok'").trim() == "20");
+    portal.forget_requests();
+    desk.ok(&arguments);
+    assert!(portal.requests_for("/files/").is_empty());
+    assert_eq!(rows(&desk, &db, "SELECT run_id, status, ok FROM runs"), ["1,complete,20"]);
+}
+
+#[test]
 fn the_limits_of_a_host_hold_over_all_workers() {
     let Some(server) = Postgres::shared() else { return };
     let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());

@@ -1,11 +1,9 @@
 //! The envelope round every answer of the API, and the results that a crawl reads.
 
-use struson::reader::JsonReader;
+use struson::reader::{JsonReader, ValueType};
 
-use super::{
-    dataset::Dataset,
-    lenient::{self, Reader, Result},
-};
+use super::package::Package;
+use crate::catalogue::lenient::{self, Reader, Result};
 
 /// What an action answered.
 pub(super) enum Envelope<T> {
@@ -30,7 +28,9 @@ impl<T: ActionResult> Envelope<T> {
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let (mut success, mut result, mut error) = (None, None, [None, None]);
+        let mut success = None;
+        let mut result = None;
+        let mut error = [None, None];
         lenient::members(reader, |name, reader| {
             match name {
                 "success" => success = lenient::scalar(reader)?,
@@ -49,26 +49,27 @@ impl<T: ActionResult> Envelope<T> {
 }
 
 /// A page of `package_search`.
-pub(super) struct Found {
+pub(super) struct SearchPage {
     /// How many datasets match, on all pages.
     pub(super) count: u64,
-    pub(super) datasets: Vec<Dataset>,
+    pub(super) packages: Vec<Package>,
 }
 
-impl ActionResult for Found {
+impl ActionResult for SearchPage {
     const ACTION: &str = "package_search";
 
     fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
-        let (mut count, mut datasets) = (None, Vec::new());
+        let mut count = None;
+        let mut packages = Vec::new();
         lenient::members(reader, |name, reader| {
             match name {
                 "count" => count = lenient::scalar(reader)?.and_then(|text| text.parse().ok()),
-                "results" => datasets = lenient::items(reader, Dataset::read_any)?,
+                "results" => packages = lenient::items(reader, Package::read_any)?,
                 _ => reader.skip_value()?,
             }
             Ok(())
         })?;
-        Ok(count.map(|count| Self { count, datasets }))
+        Ok(count.map(|count| Self { count, packages }))
     }
 }
 
@@ -94,12 +95,12 @@ impl ActionResult for IsMember {
     }
 }
 
-impl ActionResult for Dataset {
+impl ActionResult for Package {
     const ACTION: &str = "package_show";
 
     /// DKAN wraps it in an array.
     fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
-        let is_wrapped = reader.peek()? == struson::reader::ValueType::Array;
+        let is_wrapped = reader.peek()? == ValueType::Array;
         let mut found = lenient::items(reader, Self::read_any)?.into_iter().find(|dataset| !dataset.id.is_empty());
         if let Some(dataset) = &mut found {
             dataset.from_dkan |= is_wrapped;
@@ -110,7 +111,7 @@ impl ActionResult for Dataset {
 
 /// The text of each item that is a scalar. None if the value is no array.
 fn list(reader: &mut Reader<'_>) -> Result<Option<Vec<Option<String>>>> {
-    if reader.peek()? != struson::reader::ValueType::Array {
+    if reader.peek()? != ValueType::Array {
         return reader.skip_value().map(|()| None);
     }
     lenient::items(reader, lenient::scalar).map(Some)

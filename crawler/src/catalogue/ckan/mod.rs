@@ -1,0 +1,43 @@
+//! CKAN's action API, and DKAN 1's imitation of it.
+//!
+//! [`discover`] finds the [`Api`] behind whatever the user pasted, and [`pager`] goes through its datasets. [`answer`]
+//! and [`package`] read what comes back, in which any member may have any type.
+
+mod answer;
+mod api;
+mod discover;
+mod package;
+mod pager;
+
+use futures_util::{FutureExt, future::BoxFuture};
+use jhound_model::Visibility;
+
+use self::{api::Api, pager::CkanPager};
+use super::{
+    Selection,
+    platform::{Catalogue, Pager, Platform},
+};
+use crate::{Client, Error};
+
+pub(super) struct Ckan;
+
+impl Platform for Ckan {
+    fn find<'a>(&self, client: &'a Client) -> BoxFuture<'a, Result<Box<dyn Catalogue>, Error>> {
+        async move { Ok(Box::new(discover::find(client).await?) as _) }.boxed()
+    }
+}
+
+impl Catalogue for Api {
+    fn root(&self) -> &str {
+        self.root.as_str().trim_end_matches('/')
+    }
+
+    /// Only search shows private datasets, and only for a token.
+    fn clearance(&self) -> Visibility {
+        Visibility::private_if(self.searchable && self.has_token() && !self.token_is_unknown)
+    }
+
+    fn pager<'a>(&'a self, selection: &'a Selection) -> Box<dyn Pager + 'a> {
+        Box::new(CkanPager::new(self, selection))
+    }
+}

@@ -1,0 +1,38 @@
+//! The one interface behind which every kind of catalogue stands.
+
+use futures_util::future::BoxFuture;
+use jhound_model::Visibility;
+
+use super::{Coverage, Selection, dataset::Dataset};
+use crate::{Client, Error};
+
+/// A kind of catalogue software.
+pub(super) trait Platform: Sync {
+    /// The catalogue behind the client's address.
+    ///
+    /// [`Error::NoCatalogue`] says that the site runs something else, so the next platform is tried. Any other error
+    /// ends the search.
+    fn find<'a>(&self, client: &'a Client) -> BoxFuture<'a, Result<Box<dyn Catalogue>, Error>>;
+}
+
+/// The catalogue of one portal.
+pub(super) trait Catalogue: Send + Sync {
+    /// The address that names the portal, whichever of its pages the user pasted. It has no slash at the end.
+    fn root(&self) -> &str;
+
+    /// Whether a listing should hold private datasets.
+    fn clearance(&self) -> Visibility;
+
+    /// Begins a listing, making no request yet.
+    ///
+    /// The pager must apply the selection's `query` and `datasets`. It may use the rest to ask for less.
+    fn pager<'a>(&'a self, selection: &'a Selection) -> Box<dyn Pager + 'a>;
+}
+
+/// Goes through a catalogue.
+pub(super) trait Pager: Send {
+    /// Some more datasets, which may be none, or repeat earlier ones. `None` is the end.
+    ///
+    /// What the pager learns of the catalogue's size, and of anything that it could not list, goes into `coverage`.
+    fn next_page<'a>(&'a mut self, coverage: &'a mut Coverage) -> BoxFuture<'a, Result<Option<Vec<Dataset>>, Error>>;
+}
