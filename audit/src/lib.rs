@@ -4,7 +4,8 @@
 //! draws a [`Judgement`]:
 //!
 //! - A *change* is a difference between the resource's [`Baseline`], which is its last good [`Version`], and the version
-//!   that it has now. The same [`compare`] serves `jhound diff`, for two files or for [two runs](history).
+//!   that it has now. The same comparison serves `jhound diff`, for [two files](compare_documents) or for
+//!   [two runs](history).
 //! - A *finding* is a problem that lasts over runs. Each run has a [`Sighting`] of it or does not, and that decides its
 //!   [`Fate`]. What makes a finding, and how grave it is, stands in the table of [`rules`].
 //!
@@ -19,6 +20,7 @@
 mod coverage;
 mod evidence;
 pub mod families;
+mod files;
 mod finding;
 pub mod history;
 mod hosts;
@@ -31,10 +33,11 @@ mod waivers;
 pub use crate::{
     coverage::{Context, Unseen},
     evidence::{Evidence, Origin},
+    files::{Documents, compare_documents},
     finding::{Category, Fate, Finding, Sighting, State},
     hosts::{DownHosts, judge_hosts},
     resource::{Before, Judgement, judge},
     seen::{Check, Seen},
-    version::{Baseline, Member, MemberChange, ResourceChange, Version, compare},
+    version::{Baseline, Member, MemberChange, ResourceChange, Version},
     waivers::{Subject, Waivable, Waiver, Waiving, waive},
 };

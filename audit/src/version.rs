@@ -76,7 +76,11 @@ fn is_one_to_one<D>(old: &[Member<D>], new: &[Member<D>]) -> bool {
 }
 
 /// What changed from one version to the next, where `diff` says what changed in one document.
-pub fn compare<D>(old: &[Member<D>], new: &[Member<D>], diff: impl Fn(&D, &D) -> Vec<Change>) -> Vec<MemberChange> {
+pub(crate) fn compare<D>(
+    old: &[Member<D>],
+    new: &[Member<D>],
+    diff: impl Fn(&D, &D) -> Vec<Change>,
+) -> Vec<MemberChange> {
     let mut changes = Vec::new();
     for (then, now) in matched(old, new) {
         let Some(document) = &now.document else { continue };

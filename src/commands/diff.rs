@@ -1,13 +1,12 @@
 //! `jhound diff`: how the shape of JSON changed, between two files or two runs.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use jhound_analyzer::{Change, ChangeKind, Options, Profile};
+use jhound_analyzer::{Options, Profile};
+use jhound_audit::{Documents, compare_documents, history::runs_to_compare};
+use jhound_model::{RunId, RunRecord, Visibility};
 use jhound_reports::{Table, Terminal, Tone, changes, human::plural, markdown};
-use jhound_store::{RunId, RunRecord, Store};
+use jhound_store::Store;
 use serde::Serialize;
 
 use crate::{
@@ -122,16 +121,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(Status::failed_if(!all_read || compared.iter().any(is_met)))
 }
 
-#[derive(Serialize)]
-struct FileChange {
-    member: Option<String>,
-    #[serde(flatten)]
-    change: Change,
-}
-
-/// The documents of a file, a zip or a folder, by their names in it. None for one that could not be read.
-type Documents = BTreeMap<String, Option<Profile>>;
-
 fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Compared>, bool)> {
     if [old, new] == [Path::new("-"); 2] {
         return Err(exit::usage("standard input can be only one of the two versions"));
@@ -141,25 +130,11 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     }
     // Shapes are compared, and sampled values would only cost time.
     let options = Options { sample: 0, ..args.profile.options(&args.read) };
-    let (mut old, new) = (documents(old, &options)?, documents(new, &options)?);
+    let old = documents(old, &options)?;
+    let new = documents(new, &options)?;
     let is_whole = |profile: &Profile| profile.malformed_lines == 0 && !profile.max_paths_met;
     let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(is_whole));
-    let is_only = old.len() == 1 && new.len() == 1;
-
-    let mut all = Vec::new();
-    for (name, now) in new {
-        let changes = match (if is_only { old.pop_first().map(|only| only.1) } else { old.remove(&name) }, now) {
-            (Some(Some(then)), Some(now)) => jhound_analyzer::diff(&then, &now),
-            (None, _) => vec![Change::bare(ChangeKind::MemberAdded)],
-            _ if is_only => return Ok((Vec::new(), false)),
-            _ => Vec::new(),
-        };
-        all.extend(changes.into_iter().map(|change| FileChange { member: (!is_only).then(|| name.clone()), change }));
-    }
-    all.extend(
-        old.into_keys().map(|name| FileChange { member: Some(name), change: Change::bare(ChangeKind::MemberRemoved) }),
-    );
-    all.sort_by_key(|of| !of.change.breaking);
+    let Some(all) = compare_documents(&old, &new) else { return Ok((Vec::new(), false)) };
     let table = changes::table(all.iter().map(|of| (of.member.clone().unwrap_or_default(), &of.change)));
     Ok((vec![Compared::new(&all, &[], table, |of| of.change.breaking)?], all_read))
 }
@@ -192,10 +167,11 @@ fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
 
 async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared>> {
     let runs = database::runs_of(store, args.portal.as_deref()).await?;
+    let clearance = Visibility::private_if(args.include_private);
     let mut compared = Vec::new();
-    for (old, new) in pairs(store, &runs, args.from, args.to)? {
+    for [old, new] in pairs(store, &runs, args.from, args.to)? {
         let all = store.compare_runs(old, new).await?;
-        let (listed, withheld): (Vec<_>, Vec<_>) = all.into_iter().partition(|of| args.include_private || !of.private);
+        let (listed, withheld): (Vec<_>, Vec<_>) = all.into_iter().partition(|of| of.visibility.is_within(clearance));
         let caveat = if old.covers(new) { "" } else { ", where both looked" };
         let title = format!("{}, from run {} to run {}{caveat}", new.portal, old.run_id, new.run_id);
         let one = Compared::new(&listed, &withheld, changes::of_resources(&listed), |of| of.change.breaking)?;
@@ -210,21 +186,12 @@ fn pairs<'a>(
     runs: &'a [RunRecord],
     from: Option<RunId>,
     to: Option<RunId>,
-) -> anyhow::Result<Vec<(&'a RunRecord, &'a RunRecord)>> {
+) -> anyhow::Result<Vec<[&'a RunRecord; 2]>> {
     let named = |id: RunId| {
         let found = runs.iter().find(|run| run.run_id == id);
         found.ok_or_else(|| database::no_such_run(store, id))
     };
-    let (from, to) = (from.map(named).transpose()?, to.map(named).transpose()?);
-    let latest: BTreeMap<_, _> = runs.iter().filter(|run| run.judged).map(|run| (&run.portal, run)).collect();
-    let news: Vec<_> = to.map_or_else(|| latest.into_values().collect(), |to| vec![to]);
-    let before = |new: &RunRecord| {
-        let mut earlier = runs.iter().filter(|run| run.judged && run.portal == new.portal && run.run_id < new.run_id);
-        // A trial in between, such as of one dataset, says nothing of the rest.
-        earlier.clone().rfind(|run| !new.is_trial() && run.covers(new)).or_else(|| earlier.next_back())
-    };
-    let pairs = news.into_iter().filter_map(|new| Some((from.or_else(|| before(new))?, new)));
-    let pairs: Vec<_> = pairs.filter(|(old, new)| old.portal == new.portal).collect();
+    let pairs = runs_to_compare(runs, from.map(named).transpose()?, to.map(named).transpose()?);
     if pairs.is_empty() {
         return Err(exit::usage(
             "there are no two runs of one portal to compare; crawl it again, with a keep_runs above 1 if any, or name two files",

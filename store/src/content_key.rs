@@ -1,8 +1,7 @@
 //! What tells whether some bytes have been profiled already.
 
 use jhound_analyzer::{Options, VERSION, named_as_lines};
-
-use crate::ids::fingerprint;
+use jhound_model::fingerprint;
 
 /// Bytes, as one version of the analyzer reads them with one set of options.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

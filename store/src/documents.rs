@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use jhound_analyzer::{Counts, Decimal, Field, Options, Path, Profile, Step, VERSION};
+use jhound_model::fingerprint;
 
 use crate::{
     ContentKey, DocumentId, Result,
-    db::{Param, Session, params},
-    ids::{fingerprint, to_json},
+    db::{Param, Session, params, to_json},
 };
 
 const DOCUMENTS: (&str, &str, &str) = (

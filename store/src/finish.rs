@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use crate::{
     Result, Run, RunId, RunStatus, Store,
     db::{Pool, params},
-    judge::judge,
+    judging::judge_run,
     run,
     store::patiently,
 };
@@ -33,8 +33,9 @@ impl Store {
         // A commit may have gone through although its answer was lost.
         if !is_judged {
             let status = if is_complete { RunStatus::Complete } else { RunStatus::Incomplete };
-            run::close(&mut tx, run, status, Timestamp::now()).await?;
-            judge(&mut tx, run).await?;
+            let now = Timestamp::now();
+            run::close(&mut tx, run, status, now).await?;
+            judge_run(&mut tx, run, now).await?;
         }
         tx.commit().await
     }

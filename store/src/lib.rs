@@ -5,15 +5,16 @@
 //! killed is resumed by taking the same steps again.
 
 mod advice;
+mod comparing;
 mod content_key;
 mod db;
 mod documents;
 mod error;
+mod evidence;
 mod families;
 mod finish;
 mod history;
-mod ids;
-mod judge;
+mod judging;
 mod kept;
 mod listing;
 mod local;
@@ -28,12 +29,14 @@ mod snapshot;
 mod sql;
 mod store;
 mod summary;
-mod versions;
 mod waivers;
 mod workers;
 mod writer;
 
-pub use jhound_model::{Cause, Fault, Resource, Transfer, Verdict};
+pub use jhound_audit::{Category, ResourceChange, State, Subject, Waiver};
+pub use jhound_model::{
+    Cause, DocumentId, Fault, Resource, ResourceKey, RunId, RunKind, RunRecord, RunStatus, Transfer, Verdict,
+};
 
 pub use crate::{
     advice::advice,
@@ -41,21 +44,18 @@ pub use crate::{
     db::Value,
     error::{Error, Problem, Result},
     families::{Family, Member},
-    history::{Activity, ResourceChange, RunRecord},
-    ids::{DocumentId, ResourceKey, RunId},
-    judge::{Category, State},
+    history::Activity,
     kept::KeptFile,
     listing::{Holder, Pending, Previous, Progress},
     location::{BadLocation, Location},
     outcome::{Content, Outcome, fault_of},
     record::StoredPart,
-    run::{NewRun, Run, RunKind, RunStatus},
+    run::{NewRun, Run},
     scope::Scope,
     snapshot::{Check, PastChange, PastCheck, PastRun, Snapshot, Standing, StoredProfile},
     sql::{Answer, NAMED_QUERIES, NamedQuery, Question, View, views},
     store::Store,
     summary::{CauseCount, Figures, ListedFinding, Summary, Tally},
-    waivers::{Subject, Waiver},
     workers::Worker,
     writer::Writer,
 };

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use jhound_model::{Resource, Transfer, Validators, Visibility};
+use jhound_model::{Resource, Transfer, Validators, Visibility, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     ContentKey, ResourceKey, Result, RunId, Store,
     db::{Param, Session, params},
-    ids::fingerprint,
     store::patiently,
 };
 

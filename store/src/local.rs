@@ -1,8 +1,8 @@
 //! What earlier runs over the user's own files and addresses have left.
 
-use jhound_model::Resource;
+use jhound_model::{Resource, fingerprint};
 
-use crate::{Result, Run, Store, db::params, ids::fingerprint};
+use crate::{Result, Run, Store, db::params};
 
 impl Store {
     /// The id and the name of each resource of a run's portal that earlier runs listed and this one has not.

@@ -7,13 +7,13 @@ use std::{
     time::Duration,
 };
 
+use jhound_model::fingerprint;
 use sqlx::{Connection, PgConnection, postgres::PgConnectOptions};
 use tokio::task::JoinHandle;
 
 use crate::{
     Error, Location, Problem, Result, Store,
     db::Pool,
-    ids::fingerprint,
     store::{beside, connect_postgres, retry},
 };
 

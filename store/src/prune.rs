@@ -29,7 +29,7 @@ impl Store {
             }
             // A live crawl may be about to name a document that nothing names now. The next pruning will get it.
             if is_alone && !old.is_empty() {
-                sweep(&mut tx).await?;
+                delete_unused(&mut tx).await?;
             }
             tx.commit().await.map(|()| old.len())
         })
@@ -38,7 +38,7 @@ impl Store {
 }
 
 /// With `EXCEPT`, which both databases do in one pass although the columns have no index.
-async fn sweep(tx: &mut Session) -> Result<()> {
+async fn delete_unused(tx: &mut Session) -> Result<()> {
     if let Link::Postgres(_) = tx.link() {
         tx.execute("LOCK TABLE document_rows, part_rows, entry_rows", &[]).await?;
     }

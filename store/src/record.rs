@@ -8,10 +8,8 @@ use serde::Deserialize;
 
 use crate::{
     ContentKey, DocumentId, Outcome, ResourceKey, Result, RunId, RunKind, Store,
-    db::{Param, Session, params},
-    documents,
-    ids::to_json,
-    listing,
+    db::{Param, Session, params, to_json},
+    documents, listing,
     store::patiently,
 };
 

@@ -1,7 +1,8 @@
 //! Beginning, resuming and closing a run.
 
+use jhound_model::{RunKind, RunStatus};
 use jiff::{SignedDuration, Timestamp};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::{
     Problem, Result, RunId, Store,
@@ -11,31 +12,6 @@ use crate::{
 
 /// An interrupted run is resumed for this long after its last outcome.
 const RESUME_WITHIN: SignedDuration = SignedDuration::from_hours(24);
-
-/// What a run reads.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum RunKind {
-    /// A portal.
-    #[default]
-    Crawl,
-    /// The user's own files.
-    Profile,
-}
-
-/// How far a run has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum RunStatus {
-    /// Begun, and not yet ended. It may have been interrupted.
-    Running,
-    /// Everything that was asked for was listed and checked.
-    Complete,
-    /// Ended with something left out.
-    Incomplete,
-}
 
 /// What is asked of a run.
 #[derive(Debug, Clone, Default)]

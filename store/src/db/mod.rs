@@ -11,6 +11,6 @@ mod value;
 
 pub use self::value::Value;
 pub(crate) use self::{
-    param::{Param, params},
+    param::{Param, params, to_json},
     session::{Link, Pool, Session},
 };

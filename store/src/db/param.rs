@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
+use jhound_model::{DocumentId, FindingId, ResourceKey, RunId, Visibility};
 use jiff::Timestamp;
+use serde::Serialize;
 use sqlx::{
     Arguments, Encode, Postgres, Type,
     encode::IsNull,
@@ -54,6 +56,11 @@ convert! {
     u32 => Int by i64::from;
     u64 => Int by |count| i64::try_from(count).unwrap_or(i64::MAX);
     usize => Int by |count| i64::try_from(count).unwrap_or(i64::MAX);
+    RunId => Int by i64::from;
+    ResourceKey => Int by i64::from;
+    DocumentId => Int by i64::from;
+    FindingId => Int by i64::from;
+    Visibility => Bool by bool::from;
     f64 => Float by f64::from;
     Timestamp => Time by Timestamp::from;
     &'a str => Text by |text| storable(text.into());
@@ -114,6 +121,11 @@ impl<'a> Param<'a> {
             Self::Texts(items) => arguments.add(items),
         }
     }
+}
+
+/// The text in which a list or a structure is stored.
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every map of ours has text for keys")
 }
 
 /// PostgreSQL refuses NUL in text, and SQLite's functions stop at it, so both get its symbol.

@@ -1,8 +1,6 @@
 //! Documents whose rows have much the same fields.
 
 mod assign;
-mod grouping;
-mod shape;
 
 use std::{cmp::Reverse, collections::HashMap, path::PathBuf};
 

@@ -134,7 +134,7 @@ async fn private_fields_never_show_in_a_public_change(database: Database) {
     assert_eq!(rows(&store, "SELECT path FROM findings WHERE category = 'change' AND NOT private").await, ["id"]);
     let runs = store.runs().await.unwrap();
     let compared = store.compare_runs(&runs[2], &runs[3]).await.unwrap();
-    assert!(!compared.is_empty() && compared.iter().all(|change| change.private));
+    assert!(!compared.is_empty() && compared.iter().all(|change| change.visibility.is_private()));
 }
 
 async fn what_only_the_token_opens_is_private_in_every_scope(database: Database) {

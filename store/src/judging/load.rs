@@ -1,0 +1,101 @@
+//! What a run saw of its resources, and what was known of them before.
+
+use std::collections::HashMap;
+
+use jhound_analyzer::VERSION;
+use jhound_audit::{Before, Check, Member, Seen, Unseen};
+use jhound_model::{Cause, DocumentId, ResourceKey, RunId, RunRecord, Visibility};
+use serde::Deserialize;
+
+use super::findings;
+use crate::{
+    Result,
+    db::{Param, Session, params},
+};
+
+#[derive(Deserialize)]
+struct CheckRow {
+    resource_key: ResourceKey,
+    member: Option<String>,
+    cause: Option<Cause>,
+    detail: Option<String>,
+    document_id: Option<DocumentId>,
+    host: Option<String>,
+    publisher: Option<String>,
+    private: Visibility,
+    is_only_guessed: bool,
+    is_reread: bool,
+}
+
+/// Every resource that a run checked, by key.
+pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
+    let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, e.host, e.publisher, e.private,
+                   e.guessed AND s.last_ok IS NULL AND NOT EXISTS (SELECT 1 FROM baseline_rows b
+                       WHERE b.resource_key = c.resource_key AND b.document_id IS NOT NULL) AS is_only_guessed,
+                   coalesce(c.download_bytes IS NOT NULL AND s.judged_by < $2 AND s.judged_hash = v.hash, FALSE)
+                       AS is_reread
+               FROM check_rows c
+               JOIN entry_rows e ON e.entry_key = c.entry_key
+               JOIN state_rows s ON s.resource_key = c.resource_key
+               LEFT JOIN validator_rows v ON v.resource_key = c.resource_key
+               WHERE c.run_id = $1 ORDER BY c.resource_key, c.part";
+    let mut all: Vec<Seen> = Vec::new();
+    for row in tx.all::<CheckRow>(sql, &params![run, VERSION]).await? {
+        let check = Check { member: row.member, cause: row.cause, detail: row.detail, document: row.document_id };
+        match all.last_mut().filter(|last| last.key == row.resource_key) {
+            Some(seen) => seen.checks.push(check),
+            None => all.push(Seen {
+                key: row.resource_key,
+                host: row.host,
+                publisher: row.publisher,
+                visibility: row.private,
+                is_only_guessed: row.is_only_guessed,
+                is_reread: row.is_reread,
+                checks: vec![check],
+            }),
+        }
+    }
+    Ok(all)
+}
+
+/// What earlier runs made of each of some resources, in their order.
+pub(super) async fn before(tx: &mut Session, page: &[Seen]) -> Result<Vec<Before>> {
+    let keys = [Param::ints(page.iter().map(|seen| seen.key))];
+    let mut all: HashMap<ResourceKey, Before> = HashMap::new();
+
+    let sql = "SELECT resource_key, known, unknown_runs FROM state_rows WHERE resource_key IN (EACH $1)";
+    for (key, is_known, doubtful_runs) in tx.all(sql, &keys).await? {
+        all.insert(key, Before { is_known, doubtful_runs, ..Before::default() });
+    }
+    let sql = "SELECT resource_key, private, member, document_id FROM baseline_rows
+               WHERE resource_key IN (EACH $1) ORDER BY part";
+    for (key, visibility, name, document) in tx.all(sql, &keys).await? {
+        let baseline = &mut all.entry(key).or_default().baseline;
+        baseline.visibility = visibility;
+        baseline.members.push(Member { name, document });
+    }
+    for finding in findings::load(tx, "resource_key IN (EACH $1)", &keys).await? {
+        all.entry(finding.last.resource_key.unwrap_or_default()).or_default().findings.push(finding);
+    }
+    Ok(page.iter().map(|seen| all.remove(&seen.key).unwrap_or_default()).collect())
+}
+
+/// The listed resources of a run's portal that it did not check, by key.
+pub(super) async fn unseen(tx: &mut Session, run: &RunRecord) -> Result<Vec<Unseen>> {
+    let met_by_publisher_runs = |condition: &str| {
+        format!(
+            "$3 AND (s.resource_key, coalesce(e.publisher, '')) IN (
+                 SELECT c.resource_key, coalesce(c.publisher, '') FROM run_rows r JOIN checks c ON c.run_id = r.run_id
+                 WHERE r.portal = $1 AND r.publishers IS NOT NULL AND {condition})"
+        )
+    };
+    let sql = format!(
+        "SELECT s.resource_key, e.private, s.known AS is_known,
+             {} AS was_met_by_same_run, {} AS has_publisher_in_run
+         FROM state_rows s JOIN entry_rows e ON e.entry_key = s.entry_key
+         WHERE s.portal = $1 AND s.listed AND s.run_id <> $2 ORDER BY s.resource_key",
+        met_by_publisher_runs("r.publishers = $4"),
+        met_by_publisher_runs("c.publisher IN (SELECT publisher FROM checks WHERE run_id = $2)"),
+    );
+    tx.all(&sql, &params![&run.portal, run.run_id, run.narrowed, &run.publishers]).await
+}
