@@ -6,6 +6,10 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
+/// The status of a command whose input failed, or that met a `--fail-on` rule.
+const FAILED: u8 = 1;
+/// The status of a command that was called wrongly, as clap gives it too.
+const WRONG_USAGE: u8 = 2;
 /// The status of a command that could not finish.
 const UNFINISHED: u8 = 3;
 
@@ -26,19 +30,19 @@ impl Status {
 /// An error with a status of its own. Any other means that the command could not finish.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
-struct Refusal {
+struct StatusError {
     status: u8,
     message: String,
 }
 
 /// An input failed, and the command cannot go on without it: status 1.
 pub fn failed(message: impl fmt::Display) -> anyhow::Error {
-    Refusal { status: 1, message: message.to_string() }.into()
+    StatusError { status: FAILED, message: message.to_string() }.into()
 }
 
 /// The command was called wrongly: status 2.
 pub fn usage(message: impl fmt::Display) -> anyhow::Error {
-    Refusal { status: 2, message: message.to_string() }.into()
+    StatusError { status: WRONG_USAGE, message: message.to_string() }.into()
 }
 
 /// Rust reports a failed allocation and then aborts. That is no bug of ours, and wants a status in place of a core dump.
@@ -53,7 +57,7 @@ pub fn finish(result: anyhow::Result<Status>) -> ! {
     let flushed = io::stdout().flush();
     let status = match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(Status::Done) => 0,
-        Ok(Status::Failed) => 1,
+        Ok(Status::Failed) => FAILED,
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             let cause = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>());
@@ -61,7 +65,7 @@ pub fn finish(result: anyhow::Result<Status>) -> ! {
                 error.chain().len() == 1 && cause.is_some_and(|cause| cause.kind() == io::ErrorKind::StorageFull);
             let doing = if is_of_output { "cannot write the output: " } else { "" };
             complain(format_args!("{doing}{error:#}{}", cause.map_or("", jhound_analyzer::words::remedy)));
-            error.downcast_ref::<Refusal>().map_or(UNFINISHED, |refusal| refusal.status)
+            error.downcast_ref::<StatusError>().map_or(UNFINISHED, |error| error.status)
         }
     };
     signal_hook::low_level::exit(status.into())

@@ -1,4 +1,7 @@
-//! The `jhound` command.
+//! The `jhound` command: flags, progress, printing and the exit status. The rules of the product are in the libraries.
+//!
+//! [`commands`] has a file for each command. Flags that several commands share have modules of their own, such as
+//! [`database`] and [`scope`]. Every message on standard error, and every exit, goes through [`exit`].
 
 #![allow(clippy::print_stdout, clippy::print_stderr, reason = "the binary is the one place that prints")]
 

@@ -63,7 +63,8 @@ impl PickFlags {
             let (copy, file) =
                 kept.with_context(|| format!("{} was not kept; crawl again with --keep", member.name))?;
             let input = || (Input::file(file).named(&copy.url), Vec::new());
-            files.entry(file).or_insert_with(input).1.extend(copy.member.clone());
+            let (_, members) = files.entry(file).or_insert_with(input);
+            members.extend(copy.member.clone());
         }
         Ok(files.into_values().map(|(input, members)| Source::Local(input.only(members))).collect())
     }

@@ -51,8 +51,11 @@ impl Address {
     /// The address under each scheme that may be meant.
     pub(crate) fn readings(&self) -> Vec<Url> {
         let mut plain = self.url.clone();
-        let also_plain = self.bare && plain.set_scheme("http").is_ok();
-        [self.url.clone()].into_iter().chain(also_plain.then_some(plain)).collect()
+        let mut readings = vec![self.url.clone()];
+        if self.bare && plain.set_scheme("http").is_ok() {
+            readings.push(plain);
+        }
+        readings
     }
 
     /// The same host and port. Moving between the usual ports of HTTP and HTTPS is no change of port.

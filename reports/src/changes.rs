@@ -7,7 +7,8 @@ use crate::{Cell, Column, Table, Tone, human::plural};
 
 /// How many changes there are, in a sentence.
 pub fn sentence(breaking: u64, harmless: u64) -> String {
-    let [breaking_ones, harmless_ones] = [plural(breaking, "breaking change"), plural(harmless, "harmless change")];
+    let breaking_ones = plural(breaking, "breaking change");
+    let harmless_ones = plural(harmless, "harmless change");
     match (breaking, harmless) {
         (0, 0) => "No change.".into(),
         (_, 0) => format!("{breaking_ones}."),

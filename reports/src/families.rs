@@ -42,7 +42,8 @@ pub fn json(family: &Family) -> String {
             "duplicate_of": member.duplicate_of.map(|first| &family.members[first].url),
         })
     };
-    let (common, members) = (Vec::from_iter(family.common()), Vec::from_iter(family.members.iter().map(member)));
+    let common = Vec::from_iter(family.common());
+    let members = Vec::from_iter(family.members.iter().map(member));
     json!({"family_id": family.id, "common_fields": common, "members": members}).to_string() + "\n"
 }
 
@@ -52,8 +53,10 @@ pub fn csv(families: &[Family]) -> String {
     lines.push(["family_id", "name", "url", "member", "row_count", "extra_fields", "lacking_fields", "duplicate_of"]);
     for family in families {
         for it in &family.members {
-            let (rows, extra) = (it.row_count.to_string(), family.extra(it).join(", "));
-            let (member, lacking) = (it.member.as_deref().unwrap_or_default(), family.lacking(it).join(", "));
+            let rows = it.row_count.to_string();
+            let extra = family.extra(it).join(", ");
+            let member = it.member.as_deref().unwrap_or_default();
+            let lacking = family.lacking(it).join(", ");
             let original = it.duplicate_of.map_or("", |first| &family.members[first].url);
             lines.push([&*family.id, &it.name, &it.url, member, &rows, &extra, &lacking, original]);
         }
@@ -79,15 +82,19 @@ pub(crate) fn difference(family: &Family, member: &Member, most: usize) -> Strin
         return format!("exact duplicate of {}", label(&family.members[first]));
     }
     let both = [("adds", family.extra(member)), ("lacks", family.lacking(member))];
-    let said = both.iter().filter(|it| !it.1.is_empty()).map(|(verb, fields)| format!("{verb} {}", list(fields, most)));
+    let said = both
+        .iter()
+        .filter(|(_, fields)| !fields.is_empty())
+        .map(|(verb, fields)| format!("{verb} {}", list(fields, most)));
     said.collect::<Vec<_>>().join("; ")
 }
 
 /// What to do with a family, and the command that does it.
 pub(crate) fn load_command(family: &Family, commands: &CommandContext) -> (&'static str, String) {
-    let lead = match family.distinct().all(|member| member.file.is_some()) {
-        true => "To load the members together",
-        false => "To load the members together, crawl with --keep DIR and then run",
+    let lead = if family.distinct().all(|member| member.file.is_some()) {
+        "To load the members together"
+    } else {
+        "To load the members together, crawl with --keep DIR and then run"
     };
     (lead, commands.load_family(&family.id).to_string())
 }

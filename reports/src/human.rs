@@ -17,9 +17,11 @@ pub fn size(bytes: u64) -> String {
     if bytes < 1000 {
         return format!("{bytes} B");
     }
-    let (mut value, mut unit) = (bytes as f64 / 1000.0, 0);
+    let mut value = bytes as f64 / 1000.0;
+    let mut unit = 0;
     while value >= 999.5 {
-        (value, unit) = (value / 1000.0, unit + 1);
+        value /= 1000.0;
+        unit += 1;
     }
     let decimals = usize::from(value < 9.95);
     format!("{value:.decimals$} {}B", ["k", "M", "G", "T", "P", "E"][unit])

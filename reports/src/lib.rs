@@ -1,4 +1,13 @@
-//! What people read: terminal, HTML, Markdown and CSV.
+//! What people read: terminal, HTML, Markdown and CSV. Plain data goes in and text comes out; there is no database here.
+//!
+//! Each subject has a module: a document's [`profile`], a run's [`summary`], [`changes`] between versions, [`families`],
+//! the [`rows`] that answer a query, and the [`site`] that shows a whole database in a browser.
+//!
+//! They share a few building blocks. A [`Table`] fits itself to a [`Terminal`], or is written as Markdown. [`human`]
+//! spells figures. Text from a portal or a document must stay text, so it reaches its reader only through
+//! [`printable`], [`markdown::escape`], [`csv`] or a template of [`html`].
+
+#![warn(missing_docs)]
 
 pub mod changes;
 pub mod csv;

@@ -15,7 +15,8 @@ pub fn escape(text: &str) -> String {
     let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
     let mut out = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
-        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        let before = &text[..at];
+        let after = &text[at + c.len_utf8()..];
         let is_markup = match c {
             '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '#' | '$' | '@' => true,
             '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
@@ -24,7 +25,10 @@ pub fn escape(text: &str) -> String {
             ':' => after.starts_with("//"),
             _ => false,
         };
-        out.extend(is_markup.then_some('\\').into_iter().chain([c]));
+        if is_markup {
+            out.push('\\');
+        }
+        out.push(c);
     }
     out
 }

@@ -10,6 +10,11 @@ use crate::{
     markdown,
 };
 
+/// The lines of one list in a terminal, where the whole summary should fit a screen.
+const LISTED_IN_TEXT: usize = 10;
+/// The same on a page, which can be scrolled.
+const LISTED_IN_MARKDOWN: usize = 50;
+
 /// A summary's parts, which are the same in a terminal and in Markdown.
 enum Block {
     Heading(String),
@@ -20,7 +25,7 @@ enum Block {
 /// The summary for a terminal or a mail, with the commands to type next.
 pub fn text(summary: &Summary, terminal: Terminal, commands: &CommandContext) -> String {
     let mut out = terminal.paragraph(0, Tone::Strong, &title(summary));
-    for block in blocks(summary, 10) {
+    for block in blocks(summary, LISTED_IN_TEXT) {
         out += &match block {
             Block::Heading(text) => format!("\n{}", terminal.paragraph(0, Tone::Strong, &text)),
             Block::Paragraph(tone, text) => terminal.paragraph(2, tone, &text),
@@ -37,7 +42,7 @@ pub fn text(summary: &Summary, terminal: Terminal, commands: &CommandContext) ->
 /// The summary for an issue tracker or the page of a CI job.
 pub fn markdown(summary: &Summary) -> String {
     let mut out = format!("## {}\n", markdown::escape(&title(summary)));
-    for block in blocks(summary, 50) {
+    for block in blocks(summary, LISTED_IN_MARKDOWN) {
         out += &match block {
             Block::Heading(text) => format!("\n### {}\n", markdown::escape(&text)),
             Block::Paragraph(_, text) => format!("\n{}\n", markdown::escape(&text)),
@@ -78,7 +83,8 @@ fn blocks(summary: &Summary, most: usize) -> Vec<Block> {
         let errors: Vec<_> = summary.new_findings.iter().filter(|found| found.severity == Severity::Error).collect();
         blocks.extend(findings("Errors", &errors, summary.new.errors, most, what_is_wrong));
     } else {
-        let [new, fixed] = [&summary.new_findings, &summary.fixed_findings].map(Vec::from_iter);
+        let new = Vec::from_iter(&summary.new_findings);
+        let fixed = Vec::from_iter(&summary.fixed_findings);
         blocks.extend(findings("New", &new, summary.new.total(), most, what_is_wrong));
         blocks.extend(findings("Fixed", &fixed, summary.fixed.total(), most, what_is_left));
         blocks.extend(harmless_changes(summary, most));
@@ -111,8 +117,11 @@ fn waived(summary: &Summary) -> String {
 }
 
 fn usable(Summary { run, .. }: &Summary) -> String {
-    let [listed, ok, broken, unknown, bytes] =
-        [run.listed, run.ok, run.broken, run.unknown, run.bytes].map(Option::unwrap_or_default);
+    let listed = Option::unwrap_or_default(run.listed);
+    let ok = Option::unwrap_or_default(run.ok);
+    let broken = Option::unwrap_or_default(run.broken);
+    let unknown = Option::unwrap_or_default(run.unknown);
+    let bytes = Option::unwrap_or_default(run.bytes);
     let checked = ok + broken + unknown;
     if checked == 0 {
         return if listed == 0 { "No JSON resource is listed.".into() } else { "No resource was checked.".into() };
@@ -122,7 +131,7 @@ fn usable(Summary { run, .. }: &Summary) -> String {
     } else {
         plural(checked, "resource")
     };
-    let rest = [(broken, "broken"), (unknown, "unknown")].into_iter().filter(|part| part.0 > 0);
+    let rest = [(broken, "broken"), (unknown, "unknown")].into_iter().filter(|&(number, _)| number > 0);
     let rest: String = rest.map(|(number, verdict)| format!(", {} {verdict}", count(number))).collect();
     format!("Usable: {} of {whole} ({}){rest}; {} in all.", count(ok), percent(ok, checked), size(bytes))
 }
@@ -146,9 +155,11 @@ fn findings(
     .indented(2);
     for found in listed.iter().take(most) {
         let name = found.name.as_ref().or(found.resource_id.as_ref()).or(found.host.as_ref());
-        let [dataset, name] = [found.dataset.as_ref(), name].map(|text| text.map_or("", String::as_str));
+        let dataset = found.dataset.as_ref().map_or("", String::as_str);
+        let name = name.map_or("", String::as_str);
         let place = changes::place(dataset, name, found.member.as_deref());
-        let [publisher, url] = [&found.publisher, &found.url].map(|text| text.clone().unwrap_or_default());
+        let publisher = found.publisher.clone().unwrap_or_default();
+        let url = found.url.clone().unwrap_or_default();
         let rest = [place, found.rule.clone(), say(found), publisher, url].map(Cell::from);
         table.row([Cell::toned(found.severity.into(), found.severity.to_string())].into_iter().chain(rest));
     }
@@ -188,12 +199,17 @@ fn section(heading: &str, table: Table, total: u64, listed: usize, most: usize) 
         _ if shown < most => format!("and {} in private datasets", count(more)),
         _ => format!("and {} more", count(more)),
     };
-    let parts = [
-        (total > 0).then(|| Block::Heading(heading.into())),
-        (shown > 0).then_some(Block::Table(table)),
-        (more > 0).then_some(Block::Paragraph(Tone::Faint, rest)),
-    ];
-    parts.into_iter().flatten().collect()
+    let mut blocks = Vec::new();
+    if total > 0 {
+        blocks.push(Block::Heading(heading.into()));
+    }
+    if shown > 0 {
+        blocks.push(Block::Table(table));
+    }
+    if more > 0 {
+        blocks.push(Block::Paragraph(Tone::Faint, rest));
+    }
+    blocks
 }
 
 fn causes(summary: &Summary) -> Vec<Block> {
@@ -221,19 +237,17 @@ fn structure(Summary { figures, .. }: &Summary) -> Vec<Block> {
     let mut table = Table::new([Column::whole("measure"), Column::prose("found")]).indented(2);
     table.row(["values".into(), format!("{}: {}", count(figures.counts.value_count), figures.counts.mix())]);
     table.row(["required".into(), format!("{} of properties", percent(figures.required_properties, properties))]);
-    let (flat, bulk) = (share(figures.flat_documents), share(figures.documents_with_bulk_deepest));
+    let flat = share(figures.flat_documents);
+    let bulk = share(figures.documents_with_bulk_deepest);
     let deepest = figures.deepest_tree_level;
     table.row([
         "nesting".into(),
         format!("{flat} are flat; {bulk} hold most values on their deepest level; tree level {deepest} at most"),
     ]);
     table.row(["GeoJSON".into(), format!("{} of documents", share(figures.geojson_documents))]);
-    let [numbers, booleans, empty] = [
-        figures.documents_with_numeric_strings,
-        figures.documents_with_boolean_strings,
-        figures.documents_with_empty_strings,
-    ]
-    .map(share);
+    let numbers = share(figures.documents_with_numeric_strings);
+    let booleans = share(figures.documents_with_boolean_strings);
+    let empty = share(figures.documents_with_empty_strings);
     table.row([
         "strings".into(),
         format!("{numbers} hold numbers as text, {booleans} booleans as text, {empty} empty strings"),
@@ -241,13 +255,15 @@ fn structure(Summary { figures, .. }: &Summary) -> Vec<Block> {
     vec![Block::Heading(format!("Structure of {}", plural(figures.documents, "document"))), Block::Table(table)]
 }
 
-fn next_steps(summary: &Summary) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let has_changes = summary.breaking_changes + summary.harmless_changes > 0;
-    let steps = [
-        Some(("report --open", "charts, and a to-do list for each publisher")),
-        (!summary.causes.is_empty()).then_some(("sql unusable", "every resource that is of no use, and why")),
-        has_changes.then_some(("diff", "every change since the run before")),
-        Some(("sql --list", "the views, and more ready questions")),
-    ];
-    steps.into_iter().flatten()
+/// The commands that are worth typing next, and what each gives.
+fn next_steps(summary: &Summary) -> Vec<(&'static str, &'static str)> {
+    let mut steps = vec![("report --open", "charts, and a to-do list for each publisher")];
+    if !summary.causes.is_empty() {
+        steps.push(("sql unusable", "every resource that is of no use, and why"));
+    }
+    if summary.breaking_changes + summary.harmless_changes > 0 {
+        steps.push(("diff", "every change since the run before"));
+    }
+    steps.push(("sql --list", "the views, and more ready questions"));
+    steps
 }

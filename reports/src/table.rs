@@ -7,6 +7,7 @@ use crate::{
     text::{self, printable},
 };
 
+/// The spaces between two columns.
 const GAP: usize = 2;
 
 /// Rows under headings. Cells take any text: it is made safe when the table is written.
@@ -220,8 +221,8 @@ impl Table {
         {
             shown.remove(last);
         }
-        let widest = shown.iter().map(|column| column.1).max().unwrap_or(0);
+        let widest = shown.iter().map(|&(_, natural)| natural).max().unwrap_or(0);
         let cap = (0..=widest.min(width)).rev().find(|&cap| fits(&shown, cap)).unwrap_or(0);
-        shown.iter().map(|column| (column.0, capped(column, cap))).collect()
+        shown.iter().map(|column @ &(at, _)| (at, capped(column, cap))).collect()
     }
 }

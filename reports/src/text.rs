@@ -62,8 +62,11 @@ pub(crate) fn cut_list(text: &str, room: usize) -> Cow<'_, str> {
 }
 
 /// Lines of at most `room` cells, broken at spaces where there are any.
+///
+/// textwrap measures a character at a time, and so overfills a line of emoji such as ☀️, which [`width`] counts as two cells.
 pub(crate) fn wrap(text: &str, room: usize) -> Vec<&str> {
-    let (mut lines, mut rest) = (Vec::new(), text);
+    let mut lines = Vec::new();
+    let mut rest = text;
     loop {
         let fits = head(rest, room.max(2)).len();
         if fits == rest.len() {

@@ -37,7 +37,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         let scope = args.scope.resolve(store).await?;
         Ok(site::write(store, &scope, &scope::command_context(store, &scope), &args.out).await?)
     })?;
-    let (index, resources) = (written.index.to_string_lossy(), plural(written.resources as u64, "resource"));
+    let index = written.index.to_string_lossy();
+    let resources = plural(written.resources as u64, "resource");
     writeln!(io::stdout(), "Wrote a report of {resources}: {}", printable(&index))?;
     if args.open
         && let Err(error) = open::that_detached(std::path::absolute(&written.index)?)

@@ -74,7 +74,8 @@ fn text(runs: &[Listed], idle: &[Worker], terminal: Terminal) -> String {
     let mut out = if runs.is_empty() { "No runs yet.\n".into() } else { table(runs).text(terminal) };
     for Listed { run, activity } in runs {
         let Some(Activity { interrupted, progress, workers }) = activity else { continue };
-        let (done, listed) = (progress.done, progress.listed);
+        let done = progress.done;
+        let listed = progress.listed;
         let end = match (interrupted, run.kind) {
             (false, _) => "",
             (true, RunKind::Crawl) => " It was interrupted: the same command resumes it.",
@@ -123,7 +124,9 @@ fn table(runs: &[Listed]) -> Table {
             RunStatus::Complete => "complete".into(),
             RunStatus::Incomplete => Cell::toned(Tone::Warn, "incomplete"),
         };
-        let [ok, broken, unknown] = [run.ok, run.broken, run.unknown].map(|number| number.map(count));
+        let ok = run.ok.map(count);
+        let broken = run.broken.map(count);
+        let unknown = run.unknown.map(count);
         let took = run.finished_at.map(|end| format!("{:#}", end.duration_since(run.started_at)));
         let note = run.note.clone().or_else(|| run.narrowed.then(|| "a part only".into()));
         let rest = [ok, broken, unknown, took, run.bytes.map(size), note].map(|text| text.unwrap_or_default().into());

@@ -55,7 +55,7 @@ enum Format {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let Some(query) = &args.query else { return args.list() };
     let commands = args.commands();
-    let named = named(query, args.show, &commands)?;
+    let named = if args.show || is_name(query) { Some(named(query, &commands)?) } else { None };
     let question = match named {
         Some(named) if args.show => return Ok(writeln!(io::stdout(), "{}", named.sql).map(|()| Status::Done)?),
         Some(named) => {
@@ -131,13 +131,13 @@ async fn loaded_tables(store: &Store) -> anyhow::Result<Tables> {
 }
 
 /// No statement is a single word, so such a query must be a name.
-fn named(query: &str, must_be_name: bool, commands: &CommandContext) -> anyhow::Result<Option<&'static NamedQuery>> {
-    let is_word = query.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-    if !(is_word || must_be_name) || query.eq_ignore_ascii_case("select") {
-        return Ok(None);
-    }
+fn is_name(query: &str) -> bool {
+    query.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_')) && !query.eq_ignore_ascii_case("select")
+}
+
+fn named(query: &str, commands: &CommandContext) -> anyhow::Result<&'static NamedQuery> {
     let name = query.to_lowercase().replace('_', "-");
-    NAMED_QUERIES.iter().find(|named| named.name == name).map(Some).ok_or_else(|| {
+    NAMED_QUERIES.iter().find(|named| named.name == name).ok_or_else(|| {
         let hint = crate::suggest::did_you_mean(&name, NAMED_QUERIES.iter().map(|named| named.name));
         let list = commands.on_database("sql --list");
         exit::usage(format_args!("no ready question is called {query:?};{hint} `{list}` shows them"))
@@ -154,18 +154,23 @@ fn blame_the_statement(error: anyhow::Error, commands: &CommandContext) -> anyho
 }
 
 fn listing(loaded: &Tables, views: &[View], commands: &CommandContext, terminal: Terminal) -> String {
-    let mut tables = [(); 3].map(|()| Table::new([Column::whole(""), Column::prose("")]).indented(2));
+    let new_table = || Table::new([Column::whole(""), Column::prose("")]).indented(2);
+    let mut view_table = new_table();
     for view in views {
-        tables[0].row([Cell::toned(Tone::Accent, view.name), view.about.into()]);
-        tables[0].row(["".into(), Cell::toned(Tone::Faint, view.columns.join(", "))]);
+        view_table.row([Cell::toned(Tone::Accent, view.name), view.about.into()]);
+        view_table.row(["".into(), Cell::toned(Tone::Faint, view.columns.join(", "))]);
     }
+    let mut query_table = new_table();
     for query in NAMED_QUERIES {
-        tables[1].row([Cell::toned(Tone::Accent, query.usage()), query.about.into()]);
+        query_table.row([Cell::toned(Tone::Accent, query.usage()), query.about.into()]);
     }
+    let mut loaded_table = new_table();
     for (name, columns) in loaded {
-        tables[2].row([Cell::toned(Tone::Accent, name.clone()), Cell::toned(Tone::Faint, columns.join(", "))]);
+        loaded_table.row([Cell::toned(Tone::Accent, name.clone()), Cell::toned(Tone::Faint, columns.join(", "))]);
     }
-    let [views, queries, tables] = tables.map(|table| table.text(terminal));
+    let views = view_table.text(terminal);
+    let queries = query_table.text(terminal);
+    let tables = loaded_table.text(terminal);
     let heading = |text| terminal.paragraph(0, Tone::Strong, text);
     let tables = if loaded.is_empty() { String::new() } else { format!("{}{tables}\n", heading("Loaded tables")) };
     // As one line, since a command that is wrapped cannot be copied.

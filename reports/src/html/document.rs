@@ -8,11 +8,15 @@ use jhound_analyzer::{Field, Geo, Profile, Type};
 use super::{Bar, Bars, Share, Value, brief, render};
 use crate::{
     human,
-    profile::{values, words},
+    profile::{
+        values,
+        words::{self, Nested},
+    },
 };
 
 /// A field's chart takes ten times the room of its line.
 const MOST_CHARTS: usize = 250;
+/// The fields that get a line in the map of missing values.
 const MOST_GAPS: usize = 100;
 
 #[derive(Template)]
@@ -64,7 +68,10 @@ pub(crate) fn document<'a>(profile: &'a Profile, most_fields: usize) -> String {
     let list = |(title, fields): (_, Vec<&'a Field>)| {
         let shown = &fields[..fields.len().min(most_fields)];
         let lines = shown.iter().zip(words::nesting(shown)).enumerate();
-        let lines = lines.map(|(at, (field, (depth, _, own)))| line(field, depth, own, at < MOST_CHARTS));
+        let lines = lines.map(|(at, (field, Nested { depth, own, .. }))| {
+            let line = line(field, depth, own);
+            if at < MOST_CHARTS { with_details(line, field, own) } else { line }
+        });
         FieldList { title, fields: lines.collect(), left_out: (fields.len() - shown.len()) as u64 }
     };
     let mut gappy = profile.row_fields().filter(|field| !field.missing.is_empty() && profile.row_count > 1);
@@ -81,7 +88,8 @@ pub(crate) fn document<'a>(profile: &'a Profile, most_fields: usize) -> String {
 /// What a document is, as labelled lines.
 pub(crate) fn document_facts(profile: &Profile) -> Vec<(&'static str, Value<'_>)> {
     let at = profile.rows_path.as_ref().map(|path| format!(" at {path}")).unwrap_or_default();
-    let (required, optional) = (human::count(profile.required_fields), human::count(profile.optional_fields));
+    let required = human::count(profile.required_fields);
+    let optional = human::count(profile.optional_fields);
     let mut facts = vec![
         ("content", format!("{} in {}, {}", words::kind(profile), profile.encoding, human::size(profile.bytes))),
         ("rows", human::count(profile.row_count) + &at),
@@ -93,7 +101,7 @@ pub(crate) fn document_facts(profile: &Profile) -> Vec<(&'static str, Value<'_>)
     facts.into_iter().map(|(label, fact)| (label, fact.into())).collect()
 }
 
-fn line<'a>(field: &'a Field, depth: usize, own: &'a str, unfolds: bool) -> FieldLine<'a> {
+fn line<'a>(field: &'a Field, depth: usize, own: &'a str) -> FieldLine<'a> {
     let (present, all) = words::presence(field);
     let held = present as f64 / all.max(1) as f64 / field.counts.value_count.max(1) as f64;
     let mut from = 0.0;
@@ -102,8 +110,6 @@ fn line<'a>(field: &'a Field, depth: usize, own: &'a str, unfolds: bool) -> Fiel
         from = start + count as f64 * held;
         (kind, Share::from(start.min(0.98)), Share::from(from - start))
     };
-    let mut figures = if unfolds { values::figures(field) } else { Vec::new() };
-    figures.splice(..0, (unfolds && own != field.path).then(|| ("path", field.path.clone())));
     FieldLine {
         depth,
         own: brief(own.trim_start_matches('.')),
@@ -112,9 +118,18 @@ fn line<'a>(field: &'a Field, depth: usize, own: &'a str, unfolds: bool) -> Fiel
         mixed: field.mixed,
         mix: field.counts.mix(),
         values: brief(&values::summary(field)).into(),
-        figures: figures.into_iter().map(|(label, figure)| (label, brief(&figure).into())).collect(),
-        chart: unfolds.then(|| chart(field)).flatten(),
+        figures: Vec::new(),
+        chart: None,
     }
+}
+
+/// The line with all the figures of its field, and a chart, which unfold under it.
+fn with_details<'a>(mut line: FieldLine<'a>, field: &Field, own: &str) -> FieldLine<'a> {
+    if own != field.path {
+        line.figures.push(("path", brief(&field.path).into()));
+    }
+    line.figures.extend(values::figures(field).into_iter().map(|(label, figure)| (label, brief(&figure).into())));
+    FieldLine { chart: chart(field), ..line }
 }
 
 /// Values that each stand once make no chart, and the field's line has shown some.
@@ -144,20 +159,29 @@ fn gap<'a>(profile: &Profile, field: &'a Field) -> Gap<'a> {
 fn extent(geo: &Geo) -> Option<Extent> {
     const LONGEST_HALF: f64 = 72.0;
     const KM_PER_DEGREE: f64 = 111.2;
+    // Where the template draws the world, less the margin that keeps a single point visible.
+    const GLOBE_WIDTH: f64 = 160.0;
+    const GLOBE_LEFT: i32 = 298;
+    const GLOBE_TOP: i32 = 53;
+    const MARGINS: i32 = 4;
     let edges @ [west, south, east, north] = geo.bbox?;
     let y = south.midpoint(north);
     let is_degrees = geo.positions_out_of_range == 0;
-    let (across, up) = ((east - west) * if is_degrees { y.to_radians().cos() } else { 1.0 }, north - south);
+    let across = (east - west) * if is_degrees { y.to_radians().cos() } else { 1.0 };
+    let up = north - south;
     let half = |side: f64| ((side / across.max(up) * LONGEST_HALF) as i32).max(2);
     let km = |km: f64| if km < 10.0 { format!("{km:.1}") } else { human::count(km.round() as u64) };
-    let [wide, tall] = [across, up].map(|side| km(side * KM_PER_DEGREE));
-    let caption = match is_degrees {
-        true if across.max(up) == 0.0 => "A single point.".into(),
-        true => format!("About {wide} km from west to east, and {tall} km from south to north."),
-        false => "Some positions are not longitude and latitude, so their place on Earth is unknown.".into(),
+    let wide = km(across * KM_PER_DEGREE);
+    let tall = km(up * KM_PER_DEGREE);
+    let caption = if !is_degrees {
+        "Some positions are not longitude and latitude, so their place on Earth is unknown.".into()
+    } else if across.max(up) == 0.0 {
+        "A single point.".into()
+    } else {
+        format!("About {wide} km from west to east, and {tall} km from south to north.")
     };
     let in_degrees = [west + 180.0, 90.0 - north, east - west, north - south];
-    let [left, top, width, height] = in_degrees.map(|degrees| (degrees * 160.0 / 360.0) as i32);
-    let on_globe = is_degrees.then_some([left + 298, top + 53, width + 4, height + 4]);
+    let [left, top, width, height] = in_degrees.map(|degrees| (degrees * GLOBE_WIDTH / 360.0) as i32);
+    let on_globe = is_degrees.then_some([left + GLOBE_LEFT, top + GLOBE_TOP, width + MARGINS, height + MARGINS]);
     Some(Extent { caption, edges: edges.map(words::coordinate), half_size: (half(across), half(up)), on_globe })
 }

@@ -7,6 +7,9 @@ use askama::Template;
 use super::{Share, brief, render};
 use crate::{csv, human, text::web_address};
 
+/// A longer address is shown as text, since no browser is sure to follow it.
+const LONGEST_LINK: usize = 4096;
+
 /// Rows of values under headings.
 pub(crate) struct Grid<'a> {
     pub columns: Vec<Column<'a>>,
@@ -138,7 +141,7 @@ impl Link<'_> {
         match self {
             Self::None => None,
             Self::Page(page) => Some([root, page].concat()),
-            Self::Web(address) => web_address(address).filter(|address| address.len() <= 4096),
+            Self::Web(address) => web_address(address).filter(|address| address.len() <= LONGEST_LINK),
         }
     }
 }

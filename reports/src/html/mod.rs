@@ -75,7 +75,9 @@ impl Share {
 
 impl From<f64> for Share {
     fn from(share: f64) -> Self {
-        Self(if share > 0.0 { (share * 1000.0).round().clamp(8.0, 1000.0) as u16 } else { 0 })
+        /// In thousandths: about a pixel of a short bar.
+        const LEAST_VISIBLE: f64 = 8.0;
+        Self(if share > 0.0 { (share * 1000.0).round().clamp(LEAST_VISIBLE, 1000.0) as u16 } else { 0 })
     }
 }
 

@@ -32,16 +32,26 @@ pub fn profile_page(source: &str, profile: &Profile) -> String {
         let first = finding.first.map(|place| format!("first at {place}")).unwrap_or_default();
         [severity.into(), rule.into(), path.into(), Value::from(&*finding.detail).noted(first), (&*finding.fix).into()]
     });
-    let (severity, field) = (Column::state("severity"), Column::code("field"));
-    let columns = [severity, Column::text("rule"), field, Column::prose("evidence"), Column::prose("fix")];
+
+    let columns = [
+        Column::state("severity"),
+        Column::text("rule"),
+        Column::code("field"),
+        Column::prose("evidence"),
+        Column::prose("fix"),
+    ];
     let findings = Grid::new(columns, findings);
+    let mut tables = Vec::new();
+    if !findings.rows.is_empty() {
+        tables.push(("Findings", findings.table("", usize::MAX)));
+    }
     let answer = words::answer(profile);
     let body = ProfilePage {
         title: brief(source),
         verdict: if words::is_message(profile) { "broken" } else { "ok" },
         answer: brief(&answer),
         facts: vec![("Document", document_facts(profile))],
-        tables: Vec::from_iter((!findings.rows.is_empty()).then(|| ("Findings", findings.table("", usize::MAX)))),
+        tables,
         document: &document(profile, usize::MAX),
         ..ProfilePage::default()
     };

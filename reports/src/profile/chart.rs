@@ -13,6 +13,17 @@ use crate::{
     human::{count, percent, plural},
 };
 
+/// The cells that a chart takes where nothing limits it, as in a pipe.
+const UNLIMITED_WIDTH: usize = 100;
+/// The same for the map of missing values: a cell for each stretch of a long table.
+const UNLIMITED_STRIP: usize = 64;
+/// A longer bar says no more.
+const LONGEST_BAR: usize = 50;
+/// What the indent and the labels of a field's figures take.
+const LABELS_WIDTH: usize = 14;
+/// The cells for one stretch of rows, where there are few.
+const WIDEST_STRETCH: usize = 4;
+
 /// Everything about one field, with a chart of its values.
 pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Terminal) -> String {
     let mut out = format!("{}\n{}\n", terminal.paint(Tone::Accent, source), terminal.paint(Tone::Strong, &field.path));
@@ -23,18 +34,18 @@ pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Ter
     for (label, figure) in values::figures(field) {
         figures.row([Cell::toned(Tone::Faint, label), figure.into()]);
     }
-    let room = terminal.width.unwrap_or(100);
+    let room = terminal.width.unwrap_or(UNLIMITED_WIDTH);
     if !field.missing.is_empty() {
-        figures.row([Cell::toned(Tone::Faint, "by row"), strip(profile, field, room.saturating_sub(14))]);
+        figures.row([Cell::toned(Tone::Faint, "by row"), strip(profile, field, room.saturating_sub(LABELS_WIDTH))]);
     }
     out += &figures.text(terminal);
 
     let bars = values::bars(field);
     let label = if values::histogram(field).is_none() { Column::text("") } else { Column::number("") };
     let mut chart = Table::new([label, Column::number(""), Column::number(""), Column::whole("")]).indented(2);
-    let longest = bars.iter().map(|bar| bar.1).max().unwrap_or(0);
+    let longest = bars.iter().map(|&(_, length)| length).max().unwrap_or(0);
     for (label, n) in bars {
-        let drawn = Cell::toned(Tone::Accent, bar(n, longest, (room * 2 / 5).min(50)));
+        let drawn = Cell::toned(Tone::Accent, bar(n, longest, (room * 2 / 5).min(LONGEST_BAR)));
         let figures = [count(n).into(), Cell::toned(Tone::Faint, percent(n, field.sampled)), drawn];
         chart.row([label.into()].into_iter().chain(figures.into_iter().filter(|_| longest > 1)));
     }
@@ -55,7 +66,7 @@ pub fn missing_map(source: &str, profile: &Profile, terminal: Terminal) -> Strin
     if gappy.is_empty() {
         return out + &terminal.paragraph(0, Tone::Good, "No field is absent or null in any row.");
     }
-    let room = terminal.width.map_or(64, |width| width / 2 + width / 16);
+    let room = terminal.width.map_or(UNLIMITED_STRIP, |width| width / 2 + width / 16);
     let cells = strip_width(profile, room);
     let last = format!("row {}", count(profile.row_count));
     let axis = if cells > last.len() + 6 { format!("row 1{last:>0$}", cells - 5) } else { "rows".into() };
@@ -76,7 +87,7 @@ pub fn missing_map(source: &str, profile: &Profile, terminal: Terminal) -> Strin
 /// A few stretches take several cells each.
 fn strip_width(profile: &Profile, room: usize) -> usize {
     let stretches = profile.stretches.len().max(1);
-    if stretches > room { room } else { stretches * (room / stretches).min(4) }
+    if stretches > room { room } else { stretches * (room / stretches).min(WIDEST_STRETCH) }
 }
 
 /// One field's line of the missing-value map, in at most `room` cells.
@@ -108,18 +119,32 @@ pub(super) fn type_bar(field: &Field, cells: usize) -> Cell {
         (0, _) => "■",
         _ => "□",
     };
-    let types = types.iter().enumerate().map(|(rank, &(kind, n))| (Tone::Of(kind), glyph(rank, kind), n as f64 * held));
-    let absent = (present < all).then(|| (Tone::Faint, "·", 1.0 - present as f64 / all as f64));
-    let parts: Vec<_> = types.chain(absent).take(cells).collect();
+    let part = |(rank, &(kind, count)): (usize, &(Type, u64))| BarPart {
+        tone: Tone::Of(kind),
+        glyph: glyph(rank, kind),
+        share: count as f64 * held,
+        width: 1,
+    };
+    let mut parts: Vec<_> = types.iter().enumerate().map(part).collect();
+    if present < all {
+        parts.push(BarPart { tone: Tone::Faint, glyph: "·", share: 1.0 - present as f64 / all as f64, width: 1 });
+    }
+    parts.truncate(cells);
 
-    let mut widths = vec![1; parts.len()];
+    let owed = |part: &BarPart| part.share * cells as f64 - part.width as f64;
     for _ in parts.len()..cells {
-        let owed = |at: &usize| parts[*at].2 * cells as f64 - widths[*at] as f64;
-        if let Some(neediest) = (0..parts.len()).max_by(|a, b| owed(a).total_cmp(&owed(b))) {
-            widths[neediest] += 1;
+        if let Some(neediest) = parts.iter_mut().max_by(|a, b| owed(a).total_cmp(&owed(b))) {
+            neediest.width += 1;
         }
     }
-    parts.iter().zip(widths).fold(Cell::default(), |bar, (&(tone, glyph, _), width)| bar.and(tone, glyph.repeat(width)))
+    parts.iter().fold(Cell::default(), |bar, part| bar.and(part.tone, part.glyph.repeat(part.width)))
+}
+
+struct BarPart {
+    tone: Tone,
+    glyph: &'static str,
+    share: f64,
+    width: usize,
 }
 
 /// A histogram in one line.

@@ -55,7 +55,7 @@ const COLUMNS: &[(&str, Figure)] = &[
 
 /// The first line of the CSV.
 pub fn csv_headings() -> String {
-    crate::csv::line(["source"].into_iter().chain(COLUMNS.iter().map(|column| column.0)))
+    crate::csv::line(["source"].into_iter().chain(COLUMNS.iter().map(|&(name, _)| name)))
 }
 
 /// A line of CSV for each field.
@@ -70,7 +70,8 @@ pub fn csv(source: &str, profile: &Profile) -> String {
 
 /// A whole profile in Markdown.
 pub fn markdown(source: &str, profile: &Profile) -> String {
-    let (answer, facts) = (escape(&words::answer(profile)), escape(&words::facts(profile)));
+    let answer = escape(&words::answer(profile));
+    let facts = escape(&words::facts(profile));
     let mut out = format!("# {}\n\n**{answer}**\n\n{facts}\n", escape(source));
     out.extend(profile.geo.iter().map(|geo| format!("\n{}\n", escape(&words::geography(geo)))));
 
@@ -78,7 +79,8 @@ pub fn markdown(source: &str, profile: &Profile) -> String {
     for finding in &profile.findings {
         let path = finding.path.as_deref().map(|path| words::short_path(profile, path)).unwrap_or_default();
         let first = finding.first.map(|place| place.to_string()).unwrap_or_default();
-        let (severity, rule) = (finding.severity.into(), finding.rule.into());
+        let severity = finding.severity.into();
+        let rule = finding.rule.into();
         findings.row([severity, rule, path, &count(finding.count), &first, &finding.detail, &finding.fix]);
     }
     let fields = words::field_lists(profile).map(|(title, fields)| (title, field_table(&fields)));
@@ -98,7 +100,8 @@ fn field_table(fields: &[&Field]) -> Table {
     let mut table = Table::new(["field", "present", "types", "distinct", "values"].map(column));
     for field in fields {
         let (present, all) = words::presence(field);
-        let (name, share) = (words::label(field).into(), percent(present, all));
+        let name = words::label(field).into();
+        let share = percent(present, all);
         table.row([name, share, field.counts.mix(), values::distinct(field), values::summary(field)]);
     }
     table

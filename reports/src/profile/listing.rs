@@ -64,9 +64,10 @@ impl Listing {
 
     /// The lines for a document that could not be read.
     pub fn failure(&self, source: &str, failure: &Failure) -> String {
-        let (name, terminal) = (self.name(source.strip_prefix(&self.folder).unwrap_or(source)), self.terminal);
-        let (cause, gap) =
-            (terminal.paint(Tone::Bad, failure.cause), 10_usize.saturating_sub(failure.cause.len()).max(1));
+        let name = self.name(source.strip_prefix(&self.folder).unwrap_or(source));
+        let terminal = self.terminal;
+        let cause = terminal.paint(Tone::Bad, failure.cause);
+        let gap = 10_usize.saturating_sub(failure.cause.len()).max(1);
         let whole = printable(&failure.to_string()).into_owned();
         if terminal.width.is_none_or(|room| width(&name) + failure.cause.len() + gap + width(&whole) <= room) {
             return format!("{name}{cause}{:gap$}{whole}\n", "");
@@ -156,19 +157,25 @@ impl Total {
 
     /// The total in Markdown.
     pub fn markdown(&self) -> String {
-        let sentences = self.sentences().into_iter().map(|(_, sentence)| format!("\n{sentence}\n"));
-        sentences.chain((!self.rules.is_empty()).then(|| format!("\n{}", self.rule_table().markdown()))).collect()
+        let mut out: String = self.sentences().iter().map(|(_, sentence)| format!("\n{sentence}\n")).collect();
+        if !self.rules.is_empty() {
+            let _ = write!(out, "\n{}", self.rule_table().markdown());
+        }
+        out
     }
 
     fn sentences(&self) -> Vec<(Tone, String)> {
         let failed: u64 = self.causes.values().sum();
-        let (all, rows) = (plural(self.read + failed, "document"), plural(self.rows, "row"));
+        let all = plural(self.read + failed, "document");
+        let rows = plural(self.rows, "row");
         let read = if failed == 0 { all } else { format!("{} of {all}", count(self.read)) };
         let mut sentences = vec![(Tone::Strong, format!("Read {read}: {rows} in {}", size(self.bytes)))];
         let mut causes: Vec<_> = self.causes.iter().collect();
         causes.sort_by_key(|&(_, n)| Reverse(n));
         let causes: Vec<_> = causes.iter().map(|&(cause, &n)| format!("{} {cause}", count(n))).collect();
-        sentences.extend((failed > 0).then(|| (Tone::Bad, format!("Failed: {}", causes.join(", ")))));
+        if failed > 0 {
+            sentences.push((Tone::Bad, format!("Failed: {}", causes.join(", "))));
+        }
         let skipped = format!("Skipped {} not named like JSON", plural(self.skipped, "file"));
         sentences.extend((self.skipped > 0).then_some((Tone::Faint, skipped)));
         sentences

@@ -4,12 +4,26 @@ use std::fmt::Write;
 
 use jhound_analyzer::{Field, Finding, Profile};
 
-use super::{chart, values, words};
+use super::{
+    chart, values,
+    words::{self, Nested},
+};
 use crate::{
     Cell, Column, Table, Terminal, Tone,
     human::{percent, plural},
     text::{cut_list, width},
 };
+
+/// The fields of the rows in a brief profile: about two screens.
+const BRIEF_ROW_FIELDS: usize = 100;
+/// The fields round the rows, which are seldom what the reader came for.
+const BRIEF_OTHER_FIELDS: usize = 12;
+/// The findings of one rule: enough to show what they have in common.
+const BRIEF_FINDINGS: usize = 4;
+/// From this width on, there is room for a histogram beside each field.
+const WIDE_TERMINAL: usize = 120;
+/// The most cells that a field's values take, however wide the terminal.
+const VALUES_WIDTH: usize = 70;
 
 /// How much of a long list to show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,8 +45,8 @@ impl Detail {
 /// A whole profile.
 pub fn text(source: &str, profile: &Profile, detail: Detail, terminal: Terminal) -> String {
     let mut out = heading(source, profile, terminal);
-    out += &packed(&words::facts(profile), terminal);
-    out.extend(profile.geo.iter().map(|geo| packed(&words::geography(geo), terminal)));
+    out += &fact_lines(&words::facts(profile), terminal);
+    out.extend(profile.geo.iter().map(|geo| fact_lines(&words::geography(geo), terminal)));
 
     let findings = words::severities(profile.findings.iter().map(|finding| finding.severity));
     let _ = match findings.as_str() {
@@ -42,7 +56,7 @@ pub fn text(source: &str, profile: &Profile, detail: Detail, terminal: Terminal)
     };
     out.extend(words::by_rule(profile).iter().map(|findings| rule(profile, findings, detail, terminal)));
 
-    for ((title, fields), most) in words::field_lists(profile).zip([100, 12]) {
+    for ((title, fields), most) in words::field_lists(profile).zip([BRIEF_ROW_FIELDS, BRIEF_OTHER_FIELDS]) {
         let (shown, more) = detail.shown(&fields, most);
         let _ = write!(out, "\n{}\n{}", terminal.paint(Tone::Strong, title), field_table(shown, terminal));
         out += &left_out(2, more, terminal);
@@ -51,7 +65,7 @@ pub fn text(source: &str, profile: &Profile, detail: Detail, terminal: Terminal)
 }
 
 /// Facts with dots between them, in lines that break only there.
-fn packed(facts: &str, terminal: Terminal) -> String {
+fn fact_lines(facts: &str, terminal: Terminal) -> String {
     let mut lines: Vec<String> = Vec::new();
     for fact in facts.split(" · ").filter(|fact| !fact.is_empty()) {
         match lines.last_mut().filter(|line| terminal.width.is_none_or(|room| width(line) + 3 + width(fact) <= room)) {
@@ -74,14 +88,17 @@ pub(super) fn rule(profile: &Profile, findings: &[&Finding], detail: Detail, ter
     let Some(Finding { rule, severity, fix, .. }) = findings.first() else { return String::new() };
     let severity = terminal.paint((*severity).into(), &format!("{severity:7}")).to_string();
     let mut out = format!("  {severity}  {}", terminal.paint(Tone::Strong, rule.into()));
-    out += &match terminal.width.is_none_or(|room| INDENT + rule.to_string().len() + 2 + rule.meaning().len() <= room) {
-        true => format!("  {}\n", rule.meaning()),
-        false => format!("\n{}", terminal.paragraph(INDENT, Tone::Plain, rule.meaning())),
+    let fits_beside =
+        terminal.width.is_none_or(|room| INDENT + rule.to_string().len() + 2 + rule.meaning().len() <= room);
+    out += &if fits_beside {
+        format!("  {}\n", rule.meaning())
+    } else {
+        format!("\n{}", terminal.paragraph(INDENT, Tone::Plain, rule.meaning()))
     };
 
     let columns = [Column::path("").optional(), Column::prose(""), Column::whole("").optional()];
     let mut table = Table::new(columns).indented(INDENT);
-    let (shown, more) = detail.shown(findings, 4);
+    let (shown, more) = detail.shown(findings, BRIEF_FINDINGS);
     for finding in shown {
         let path = finding.path.as_deref().map(|path| words::short_path(profile, path));
         let place = finding.first.map(|place| format!("line {}:{}", place.line, place.column));
@@ -99,7 +116,7 @@ fn left_out(indent: usize, more: u64, terminal: Terminal) -> String {
 }
 
 fn field_table(fields: &[&Field], terminal: Terminal) -> String {
-    let is_wide = terminal.width.is_none_or(|width| width >= 120);
+    let is_wide = terminal.width.is_none_or(|width| width >= WIDE_TERMINAL);
     let mut table = Table::new([
         Column::path("field").at_least(22),
         Column::number("present"),
@@ -112,16 +129,17 @@ fn field_table(fields: &[&Field], terminal: Terminal) -> String {
     .indented(2);
     let is_crowded = |field: &&Field| terminal.width.is_some_and(|room| width(words::label(field)) > room * 3 / 10);
     let as_tree = fields.iter().any(is_crowded);
-    for (field, (depth, parent, own)) in fields.iter().zip(words::nesting(fields)) {
-        let name = match as_tree {
-            true => Cell::from(" ".repeat(depth + depth.min(4)) + own.trim_start_matches('.')),
-            false => Cell::toned(Tone::Faint, parent).and(Tone::Plain, own),
+    for (field, Nested { depth, parent, own }) in fields.iter().zip(words::nesting(fields)) {
+        let name = if as_tree {
+            Cell::from(" ".repeat(depth + depth.min(4)) + own.trim_start_matches('.'))
+        } else {
+            Cell::toned(Tone::Faint, parent).and(Tone::Plain, own)
         };
         let (present, all) = words::presence(field);
         let share = Cell::toned(if present == all { Tone::Faint } else { Tone::Plain }, percent(present, all));
         let types = Cell::toned(if field.mixed { Tone::Warn } else { Tone::Plain }, field.counts.mix());
         let bar = chart::type_bar(field, if is_wide { 10 } else { 5 });
-        let values = Cell::from(cut_list(&values::summary(field), 70));
+        let values = Cell::from(cut_list(&values::summary(field), VALUES_WIDTH));
         let shape = Cell::toned(Tone::Accent, if is_wide { chart::sparkline(field) } else { String::new() });
         table.row([name, share, bar, types, values, values::distinct(field).into(), shape]);
     }

@@ -8,6 +8,13 @@ use crate::{
     text::cut_end,
 };
 
+/// The cells of one value, where several share a line.
+const LONGEST_IN_LINE: usize = 40;
+/// The cells of a value that has a line to itself.
+const LONGEST_IN_CHART: usize = 60;
+/// The strings that are quoted in a field's line.
+const MOST_EXAMPLES: usize = 4;
+
 pub fn distinct(field: &Field) -> String {
     field.distinct.map_or_else(String::new, |it| format!("{}{}", if it.exact { "" } else { "~" }, count(it.count)))
 }
@@ -21,7 +28,9 @@ fn spelled(common: &Common, room: usize) -> String {
 /// What a field holds, in a line: its commonest type first.
 pub fn summary(field: &Field) -> String {
     let mut said: Vec<_> = field.counts.types().into_iter().filter_map(|(kind, _)| values_of(field, kind)).collect();
-    said.extend((!field.example_keys.is_empty()).then(|| format!("keys {}", field.example_keys.join(", "))));
+    if !field.example_keys.is_empty() {
+        said.push(format!("keys {}", field.example_keys.join(", ")));
+    }
     said.join("; ")
 }
 
@@ -31,7 +40,8 @@ fn values_of(field: &Field, kind: Type) -> Option<String> {
             let numbers = field.numbers.as_ref()?;
             let ends = [numbers.min.as_ref()?, numbers.max.as_ref()?];
             let short = Some(ends.map(shortened)).filter(|[least, greatest]| least != greatest);
-            let [least, greatest] = short.unwrap_or_else(|| ends.map(|end| cut_end(end.as_str(), 40).into()));
+            let [least, greatest] =
+                short.unwrap_or_else(|| ends.map(|end| cut_end(end.as_str(), LONGEST_IN_LINE).into()));
             let range = span(least, greatest);
             let spread = numbers.spread.as_ref().filter(|spread| spread.histogram.is_some());
             Some(
@@ -78,22 +88,26 @@ fn strings(field: &Field) -> Option<String> {
         let share = if dated < filled { percent(dated, filled) + " " } else { String::new() };
         return Some(format!("{share}dates {}", list(figures.dates.iter().map(|date| &date.spelling), 2)));
     }
-    let examples: Vec<_> = field.commonest.iter().filter(|common| common.kind == Type::String).take(4).collect();
+    let examples: Vec<_> =
+        field.commonest.iter().filter(|common| common.kind == Type::String).take(MOST_EXAMPLES).collect();
     let repeats = examples.first().is_some_and(|top| top.count > 1 && top.count < field.sampled);
     let shares = repeats && examples.first().is_some_and(|top| top.count * 10 >= field.sampled);
     let share = |common: &Common| if shares { format!(" {}", percent(common.count, field.sampled)) } else { "".into() };
-    let mut shown: Vec<_> = examples.iter().map(|common| spelled(common, 40) + &share(common)).collect();
+    let mut shown: Vec<_> = examples.iter().map(|common| spelled(common, LONGEST_IN_LINE) + &share(common)).collect();
     if shown.is_empty() {
         return Some(lengths(figures.lengths, "character"));
     }
     let others = field.distinct.is_some_and(|distinct| distinct.count > shown.len() as u64);
-    shown.extend((others && field.counts.number_count == 0).then(|| "…".into()));
+    if others && field.counts.number_count == 0 {
+        shown.push("…".into());
+    }
     Some(shown.join(", "))
 }
 
 /// Integers keep every digit; a long fraction would only crowd the line.
 fn shortened(number: &Decimal) -> String {
-    let (text, value) = (number.as_str(), number.to_f64());
+    let text = number.as_str();
+    let value = number.to_f64();
     match text.split_once('.') {
         Some((whole, fraction)) if text.len() > 10 && !fraction.contains(['e', 'E']) && whole.len() < 16 => {
             if value.abs() < 1.0 {
@@ -102,7 +116,7 @@ fn shortened(number: &Decimal) -> String {
                 format!("{value:.0$}", 8_usize.saturating_sub(whole.len()).clamp(1, 5))
             }
         }
-        _ => cut_end(text, 40).into(),
+        _ => cut_end(text, LONGEST_IN_LINE).into(),
     }
 }
 
@@ -118,7 +132,7 @@ fn span(least: String, greatest: String) -> String {
 /// Everything that is known of a field, as labelled lines.
 pub fn figures(field: &Field) -> Vec<(&'static str, String)> {
     let counted = |parts: &[(u64, &str)]| {
-        let seen = parts.iter().filter(|part| part.0 > 0).map(|&(n, what)| format!("{} {what}", count(n)));
+        let seen = parts.iter().filter(|&&(n, _)| n > 0).map(|&(n, what)| format!("{} {what}", count(n)));
         seen.collect::<Vec<_>>().join(" · ")
     };
     let (present, all) = presence(field);
@@ -173,7 +187,7 @@ pub fn bars(field: &Field) -> Vec<(String, u64)> {
             let number = |it: &Common| it.value.parse().ok().filter(|_| it.kind == Type::Number).unwrap_or(f64::MAX);
             let mut values: Vec<_> = field.commonest.iter().collect();
             values.sort_by(|a, b| number(a).total_cmp(&number(b)));
-            values.iter().map(|common| (spelled(common, 60), common.count)).collect()
+            values.iter().map(|common| (spelled(common, LONGEST_IN_CHART), common.count)).collect()
         }
         Some(histogram) => {
             let label = |edge| format!("≥ {}", in_steps_of(histogram.width(), edge));

@@ -34,7 +34,8 @@ pub fn is_message(profile: &Profile) -> bool {
 
 /// What it is, how many rows it has, and where they are.
 pub fn answer(profile: &Profile) -> String {
-    let (kind, rows) = (kind(profile), plural(profile.row_count, "row"));
+    let kind = kind(profile);
+    let rows = plural(profile.row_count, "row");
     match (&profile.message, &profile.rows_path) {
         (Some(message), _) => format!("{kind}: {message}"),
         _ if is_message(profile) => kind.into(),
@@ -53,7 +54,9 @@ pub fn facts(profile: &Profile) -> String {
     if profile.tree_level > 0 {
         facts.push(format!("tree level {}, bulk level {}", profile.tree_level, profile.bulk_level));
     }
-    facts.extend((profile.encoding != "UTF-8").then(|| profile.encoding.clone()));
+    if profile.encoding != "UTF-8" {
+        facts.push(profile.encoding.clone());
+    }
     facts.join(" · ")
 }
 
@@ -64,8 +67,12 @@ pub fn field_count(profile: &Profile) -> u64 {
 /// The geometries and their extent.
 pub fn geography(geo: &Geo) -> String {
     let mut facts: Vec<_> = geo.geometry_types.iter().map(|(kind, &n)| format!("{} {kind}", count(n))).collect();
-    facts.extend((geo.null_geometries > 0).then(|| format!("{} null", count(geo.null_geometries))));
-    facts.extend((geo.empty_geometries > 0).then(|| format!("{} empty", count(geo.empty_geometries))));
+    if geo.null_geometries > 0 {
+        facts.push(format!("{} null", count(geo.null_geometries)));
+    }
+    if geo.empty_geometries > 0 {
+        facts.push(format!("{} empty", count(geo.empty_geometries)));
+    }
     if let Some([west, south, east, north]) = geo.bbox.map(|bbox| bbox.map(coordinate)) {
         facts.push(format!("x {west} to {east}, y {south} to {north}"));
     }
@@ -117,8 +124,17 @@ pub fn field_lists(profile: &Profile) -> impl Iterator<Item = (&'static str, Vec
     [("Fields", inside), (title, outside)].into_iter().filter(|(_, fields)| !fields.is_empty())
 }
 
-/// For fields in tree order: how deep each is, its parent's label, and the rest of its own.
-pub fn nesting<'a>(fields: &[&'a Field]) -> Vec<(usize, &'a str, &'a str)> {
+/// Where a field stands in a tree of fields.
+pub struct Nested<'a> {
+    pub depth: usize,
+    /// The start of its label, which is its parent's.
+    pub parent: &'a str,
+    /// The rest of its label.
+    pub own: &'a str,
+}
+
+/// The place of each field, for fields in tree order.
+pub fn nesting<'a>(fields: &[&'a Field]) -> Vec<Nested<'a>> {
     let mut above: Vec<&Field> = Vec::new();
     let place = |&field: &&'a Field| {
         let holds =
@@ -127,7 +143,7 @@ pub fn nesting<'a>(fields: &[&'a Field]) -> Vec<(usize, &'a str, &'a str)> {
         let whole = label(field);
         let own = above.last().and_then(|parent| whole.strip_prefix(label(parent))).unwrap_or(whole);
         above.push(field);
-        (above.len() - 1, &whole[..whole.len() - own.len()], own)
+        Nested { depth: above.len() - 1, parent: &whole[..whole.len() - own.len()], own }
     };
     fields.iter().map(place).collect()
 }

@@ -6,7 +6,7 @@ use jhound_analyzer::{Geojson, Kind, Profile, Type};
 use jhound_store::{Cause, Check, Scope, Verdict};
 use strum::VariantArray;
 
-use super::catalogue::name;
+use super::index::name;
 use crate::human::size;
 
 const DOCUMENTS: &str = "documents d USING (document_id)";
@@ -67,8 +67,9 @@ impl Figure {
         condition: Option<String>,
         test: impl Fn(&Check) -> bool + Send + Sync + 'static,
     ) -> Self {
-        let (name, label, part) =
-            (name.into(), label.into(), Box::new(move |check: &Check, _: Option<&Profile>| test(check).into()));
+        let name = name.into();
+        let label = label.into();
+        let part = Box::new(move |check: &Check, _: Option<&Profile>| test(check).into());
         Self { name, label, unit: None, class: "", part, select: "count(*)".into(), join: None, condition }
     }
 
@@ -90,7 +91,9 @@ impl Figure {
         unit: &'static str,
         of: impl Fn(&Profile) -> u64 + Send + Sync + 'static,
     ) -> Self {
-        let (name, label, select) = (column.into(), label.into(), format!("coalesce(sum(d.{column}), 0)"));
+        let name = column.into();
+        let label = label.into();
+        let select = format!("coalesce(sum(d.{column}), 0)");
         let part: Part = Box::new(move |_, profile| profile.map_or(0, &of));
         Self { name, label, unit: Some(unit), class: "", part, select, join: Some(DOCUMENTS), condition: None }
     }
@@ -208,7 +211,9 @@ pub fn causes() -> Chart {
 
 /// The values of a type, and the documents that hold any.
 fn of_type(kind: Type) -> (Figure, Figure) {
-    let (column, class, of) = (format!("{kind}_count"), name(kind), move |profile: &Profile| profile.counts.of(kind));
+    let column = format!("{kind}_count");
+    let class = name(kind);
+    let of = move |profile: &Profile| profile.counts.of(kind);
     (Figure { class, ..Figure::sum(&column, class, "values", of) }, Figure { class, ..Figure::any(&column, class, of) })
 }
 
@@ -244,8 +249,10 @@ fn kinds() -> Vec<Figure> {
 fn sizes() -> Vec<Figure> {
     const LAST: u32 = 9;
     let figure = |power: u32| {
-        let (from, to) = (10_u64.pow(power), 10_u64.pow(power + 1));
-        let [low, high] = [from, to].map(|bytes| size(bytes).replace(".0", ""));
+        let from = 10_u64.pow(power);
+        let to = 10_u64.pow(power + 1);
+        let low = size(from).replace(".0", "");
+        let high = size(to).replace(".0", "");
         let (label, condition, range) = match power {
             2 => (format!("under {high}"), format!("d.bytes < {to}"), 0..to),
             LAST => (format!("{low} and over"), format!("d.bytes >= {from}"), from..u64::MAX),

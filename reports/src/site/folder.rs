@@ -85,7 +85,8 @@ impl Folder {
         let is_single = |name: &&String| name.split_once('/').is_none_or(|(folder, _)| shared.contains(&folder));
         let mut moves = Vec::new();
         for name in whole.into_iter().chain(self.old.union(new).filter(is_single).map(String::as_str)) {
-            let (path, is_folder) = (self.out.join(name), FOLDERS.contains(&name));
+            let path = self.out.join(name);
+            let is_folder = FOLDERS.contains(&name);
             let is_wanted = is_folder || new.contains(name);
             match path.symlink_metadata() {
                 Ok(found) if is_folder || (found.is_file() && self.old.contains(name)) => {
@@ -94,7 +95,9 @@ impl Folder {
                 Ok(_) if is_wanted => return Err(Error::InTheWay(path)),
                 _ => {}
             }
-            moves.extend(is_wanted.then(|| (self.aside("new").join(name), path)));
+            if is_wanted {
+                moves.push((self.aside("new").join(name), path));
+            }
         }
         Ok(moves)
     }
@@ -112,7 +115,8 @@ impl Folder {
     }
 
     fn list<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Result<(), Error> {
-        let (mut file, text) = (&self.manifest, String::from_iter(names.into_iter().flat_map(|name| [name, "\n"])));
+        let mut file = &self.manifest;
+        let text = String::from_iter(names.into_iter().flat_map(|name| [name, "\n"]));
         let written = file.rewind().and_then(|()| file.write_all(text.as_bytes()));
         written.and_then(|()| file.set_len(text.len() as u64)).map_err(at(&self.out.join(MANIFEST)))
     }

@@ -10,10 +10,13 @@ use crate::{
     human::count,
 };
 
+/// A browser lays out a page of this size at once.
 const ROWS_PER_PAGE: usize = 500;
 const BYTES_PER_PAGE: usize = 1 << 20;
 /// Past this many, a menu or a row of links is no help.
-pub const MOST_CHOICES: usize = 300;
+const MOST_CHOICES: usize = 300;
+/// The pages on either side of this one that get a link.
+const PAGES_NEARBY: usize = 3;
 
 pub struct List<'a> {
     /// The files' name in the report's folder, without an extension.
@@ -58,7 +61,9 @@ impl Page<'_> {
 
 impl<'a> List<'a> {
     pub fn new(name: impl Into<String>, tab: &'static str, title: impl Into<String>, grid: Grid<'a>) -> Self {
-        let (name, title, lead) = (name.into(), title.into(), String::new());
+        let name = name.into();
+        let title = title.into();
+        let lead = String::new();
         Self { name, tab, above: "", title, lead, code: None, chips: &[], grid, searched_whole: false }
     }
 
@@ -69,13 +74,16 @@ impl<'a> List<'a> {
         let filters = if has_script || pages.len() == 1 { self.filters() } else { Vec::new() };
         let mut before = 0;
         for (at, shown) in pages.iter().enumerate() {
-            let [from, to, all] = [before + 1, before + shown.len(), rows.len()].map(|number| count(number as u64));
+            let from = count(before + 1);
+            let to = count(before + shown.len() as u64);
+            let all = count(rows.len() as u64);
             let status = if pages.len() == 1 { format!("{all} in all") } else { format!("{from} to {to} of {all}") };
-            let (table, pages) = (self.grid.table_of(shown), self.nearby(at, pages.len()));
+            let table = self.grid.table_of(shown);
+            let pages = self.nearby(at, pages.len());
             let body = Page { list: self, table, status, has_script, filters: &filters, pages };
             folder
                 .write(&self.page(at), &html::page(&self.title, Some(InSite { root: "../", tab: self.tab }), &body))?;
-            before += shown.len();
+            before += shown.len() as u64;
         }
         if has_script {
             let script = format!("window.jhoundRows = {};\n", serde_json::Value::from(rows));
@@ -90,7 +98,7 @@ impl<'a> List<'a> {
 
     fn nearby(&self, here: usize, all: usize) -> Vec<(String, Option<String>)> {
         let link = |at: usize| ((at + 1).to_string(), (at != here).then(|| self.page(at)));
-        let is_near = |at: usize| at == 0 || at + 1 == all || at.abs_diff(here) <= 3;
+        let is_near = |at: usize| at == 0 || at + 1 == all || at.abs_diff(here) <= PAGES_NEARBY;
         let mut pages: Vec<_> = (0..all).map(|at| if is_near(at) { link(at) } else { ("…".into(), None) }).collect();
         pages.dedup();
         pages
@@ -115,9 +123,9 @@ fn paginate(mut rows: &[String]) -> Vec<&[String]> {
             bytes += row.len();
             fits
         });
-        let page;
-        (page, rows) = rows.split_at(fitting.count());
+        let (page, rest) = rows.split_at(fitting.count());
         pages.push(page);
+        rows = rest;
     }
     pages
 }

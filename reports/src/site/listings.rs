@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use super::{
     Error,
-    catalogue::{Catalogue, Publisher, Resource, day, is_to_do, name, slug},
     folder::Folder,
+    index::{PlacedFinding, Publisher, Resource, SiteIndex, day, name, slug},
     list::{Chip, List},
     resource::Digests,
 };
@@ -27,7 +27,7 @@ const UNFOLDED: usize = 40;
 /// Above the findings, those with most to do.
 const PUBLISHERS_NAMED: usize = 12;
 
-pub fn write(site: &Catalogue, digests: &Digests, folder: &Folder) -> Result<(), Error> {
+pub fn write(site: &SiteIndex, digests: &Digests, folder: &Folder) -> Result<(), Error> {
     let lists: [&(dyn Fn() -> Result<(), Error> + Sync); _] = [
         &|| findings(site, folder),
         &|| fields(site, digests, folder),
@@ -37,7 +37,7 @@ pub fn write(site: &Catalogue, digests: &Digests, folder: &Folder) -> Result<(),
     lists.par_iter().try_for_each(|list| list())
 }
 
-fn resources<'a>(site: &'a Catalogue, digests: &'a Digests) -> List<'a> {
+fn resources<'a>(site: &'a SiteIndex, digests: &'a Digests) -> List<'a> {
     let rows = site.resources.iter().map(|it| {
         let profile = it.check.document_id.and_then(|id| digests.get(&id)).map(|digest| &digest.profile);
         let found = it.check.cause.map(name).or(profile.map(|profile| name(profile.kind)));
@@ -53,10 +53,17 @@ fn resources<'a>(site: &'a Catalogue, digests: &'a Digests) -> List<'a> {
             findings,
         ]
     });
-    let [publisher, found] = ["publisher", "kind or cause"].map(|title| Column::text(title).filter());
-    let [row_count, size, findings] = ["rows", "size", "findings"].map(Column::number);
-    let columns =
-        [Column::resources("resource"), publisher, Column::state("verdict").filter(), found, row_count, size, findings];
+    let found = Column::text("kind or cause").filter();
+
+    let columns = [
+        Column::resources("resource"),
+        Column::text("publisher").filter(),
+        Column::state("verdict").filter(),
+        found,
+        Column::number("rows"),
+        Column::number("size"),
+        Column::number("findings"),
+    ];
     let lead = "Every resource, as its last check found it.".into();
     List {
         lead,
@@ -66,23 +73,29 @@ fn resources<'a>(site: &'a Catalogue, digests: &'a Digests) -> List<'a> {
 }
 
 /// Findings, each with its resource or else its host.
-pub fn finding_grid<'a>(
-    site: &'a Catalogue,
-    findings: impl Iterator<Item = (&'a Standing, Option<usize>)>,
-) -> Grid<'a> {
-    let rows = findings.map(|(it, resource)| {
+pub fn finding_grid<'a>(site: &'a SiteIndex, findings: impl Iterator<Item = PlacedFinding<'a>>) -> Grid<'a> {
+    let rows = findings.map(|PlacedFinding { finding: it, resource }| {
         let resource = resource.map(|at| &site.resources[at]);
         let subject = resource.map_or_else(|| it.host.as_deref().into(), Resource::link);
         let state = if it.waiver.is_some() && it.state != State::Fixed { "waived" } else { name(it.state) };
         let evidence = Value::from(&*it.detail).noted(it.path.as_deref().unwrap_or_default());
-        let (publisher, since) =
-            (resource.and_then(|it| it.check.publisher.as_deref()).into(), day(it.opened_at).into());
+        let publisher = resource.and_then(|it| it.check.publisher.as_deref()).into();
+        let since = day(it.opened_at).into();
         [name(it.severity).into(), (&*it.rule).into(), subject, evidence, publisher, state.into(), since]
     });
-    let [severity, state] = ["severity", "state"].map(|title| Column::state(title).filter());
-    let [rule, publisher] = ["rule", "publisher"].map(|title| Column::text(title).filter());
-    let (subject, evidence) = (Column::resources("resource"), Column::prose("evidence").with_notes("path"));
-    Grid::new([severity, rule, subject, evidence, publisher, state, Column::date("since")], rows)
+
+    Grid::new(
+        [
+            Column::state("severity").filter(),
+            Column::text("rule").filter(),
+            Column::resources("resource"),
+            Column::prose("evidence").with_notes("path"),
+            Column::text("publisher").filter(),
+            Column::state("state").filter(),
+            Column::date("since"),
+        ],
+        rows,
+    )
 }
 
 /// The name of the list of one rule, severity or state. Those are jhound's own words, but have been through a database.
@@ -90,78 +103,105 @@ pub fn finding_list(group: &str, key: &str) -> String {
     format!("lists/{group}-{}", key.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
 }
 
-/// All findings, and a list for each severity, state and rule, which filters them where there is no JavaScript.
-fn findings(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
-    let mut groups = [("severity", BTreeMap::new()), ("rule", BTreeMap::new()), ("state", BTreeMap::new())];
-    groups[2].1.extend([State::New, State::Fixed].map(|state| (name(state), Vec::new())));
-    for &entry @ (finding, _) in &site.findings {
-        if is_to_do(finding) {
-            groups[0].1.entry(name(finding.severity)).or_default().push(entry);
-            groups[1].1.entry(&finding.rule).or_default().push(entry);
+/// The findings that share a severity, a rule or a state.
+struct Selection<'a> {
+    /// Which of the three they share.
+    by: &'static str,
+    value: &'a str,
+    findings: Vec<PlacedFinding<'a>>,
+}
+
+impl<'a> Selection<'a> {
+    /// What is to do, in a selection for each value that `value_of` gives.
+    fn all_by(by: &'static str, site: &SiteIndex<'a>, value_of: fn(&'a Standing) -> &'a str) -> Vec<Self> {
+        let mut by_value: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for placed in site.to_do() {
+            by_value.entry(value_of(placed.finding)).or_default().push(placed);
         }
-        if finding.waiver.is_none() {
-            groups[2].1.entry(name(finding.state)).and_modify(|of_state| of_state.push(entry));
-        }
+        let mut all: Vec<_> = by_value.into_iter().map(|(value, findings)| Self { by, value, findings }).collect();
+        all.sort_by_key(|selection| selection.findings[0].finding.severity);
+        all
     }
-    let mut chips = Vec::from(groups.each_ref().map(|(group, lists)| {
-        let chip = |(key, all): (&&str, &Vec<_>)| Chip {
-            text: format!("{key} {}", count(all.len() as u64)).into(),
-            list: Some(finding_list(group, key)),
+
+    fn of_state(site: &SiteIndex<'a>, state: State) -> Self {
+        Self { by: "state", value: name(state), findings: site.in_state(state).collect() }
+    }
+
+    fn chip(&self) -> Chip<'a> {
+        let text = format!("{} {}", self.value, count(self.findings.len() as u64));
+        Chip { text: text.into(), list: Some(finding_list(self.by, self.value)) }
+    }
+
+    fn list(&self, site: &'a SiteIndex) -> List<'a> {
+        let lead = match self.findings.first() {
+            Some(first) if self.by == "rule" => first.finding.fix.clone(),
+            _ => plural(self.findings.len() as u64, "finding") + ".",
         };
-        let mut lists: Vec<_> = lists.iter().collect();
-        lists.sort_by_key(|(_, all)| all.first().filter(|_| *group != "state").map(|(finding, _)| finding.severity));
-        (*group, lists.into_iter().map(chip).collect())
-    }));
+        let grid = finding_grid(site, self.findings.iter().copied());
+        let title = format!("Findings: {}", self.value);
+        List { lead, ..List::new(finding_list(self.by, self.value), "Findings", title, grid) }
+    }
+}
+
+/// All findings, and a list for each severity, state and rule, which filters them where there is no JavaScript.
+fn findings(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
+    let groups = [
+        ("severity", Selection::all_by("severity", site, |finding| name(finding.severity))),
+        ("rule", Selection::all_by("rule", site, |finding| &finding.rule)),
+        ("state", vec![Selection::of_state(site, State::Fixed), Selection::of_state(site, State::New)]),
+    ];
+    let mut chips = Vec::new();
+    for (label, selections) in &groups {
+        chips.push((*label, selections.iter().map(Selection::chip).collect()));
+    }
     let to_do_list = |it: &Publisher| Chip {
         text: brief(it.name).into_owned().into(),
         list: Some(format!("publishers/{}", it.slug)),
     };
     chips.push(("publisher", site.publishers.iter().take(PUBLISHERS_NAMED).map(to_do_list).collect()));
 
-    let to_do = words::severities(site.findings.iter().filter(|it| is_to_do(it.0)).map(|it| it.0.severity));
+    let to_do = words::severities(site.to_do().map(|placed| placed.finding.severity));
     let lead = if to_do.is_empty() { "Nothing is left to do.".into() } else { format!("{to_do}.") };
     let all = List::new("lists/findings", "Findings", "Findings", finding_grid(site, site.findings.iter().copied()));
     List { lead, chips: &chips, searched_whole: true, ..all }.write(folder)?;
-    groups.par_iter().flat_map(|(group, lists)| lists.par_iter().map(move |list| (group, list))).try_for_each(
-        |(group, (key, all))| {
-            let fix = all.first().filter(|_| *group == "rule").map(|(finding, _)| finding.fix.clone());
-            let lead = fix.unwrap_or_else(|| plural(all.len() as u64, "finding") + ".");
-            let list = List::new(
-                finding_list(group, key),
-                "Findings",
-                format!("Findings: {key}"),
-                finding_grid(site, all.iter().copied()),
-            );
-            List { lead, chips: &chips, ..list }.write(folder)
-        },
-    )
+    let selections = groups.par_iter().flat_map(|(_, selections)| selections);
+    selections.try_for_each(|selection| List { chips: &chips, ..selection.list(site) }.write(folder))
 }
 
-pub fn change_grid<'a>(site: &'a Catalogue, changes: impl Iterator<Item = &'a PastChange>) -> Grid<'a> {
+pub fn change_grid<'a>(site: &'a SiteIndex, changes: impl Iterator<Item = &'a PastChange>) -> Grid<'a> {
     let rows = changes.map(|it| {
         let resource = site.find(it.resource_key, &it.member).map(|at| site.resources[at].link());
         let effect = crate::changes::effect(it.breaking);
-        let [old, new, publisher] = [&it.old_value, &it.new_value, &it.publisher].map(|text| text.as_deref().into());
+        let old = it.old_value.as_deref().into();
+        let new = it.new_value.as_deref().into();
+        let publisher = it.publisher.as_deref().into();
         let change = Value::from(&*it.change).noted(it.path.as_deref().unwrap_or_default());
         let resource = resource.unwrap_or_else(|| it.name.as_deref().into());
         [effect.into(), change, resource, old, new, publisher, site.day_of_run(it.run_id).into()]
     });
-    let (effect, change) = (Column::state("effect").filter(), Column::text("change").with_notes("path").filter());
-    let (resource, publisher) = (Column::resources("resource"), Column::text("publisher").filter());
+
     Grid::new(
-        [effect, change, resource, Column::labelled("from"), Column::labelled("to"), publisher, Column::date("seen")],
+        [
+            Column::state("effect").filter(),
+            Column::text("change").with_notes("path").filter(),
+            Column::resources("resource"),
+            Column::labelled("from"),
+            Column::labelled("to"),
+            Column::text("publisher").filter(),
+            Column::date("seen"),
+        ],
         rows,
     )
 }
 
-fn changes<'a>(site: &'a Catalogue) -> List<'a> {
+fn changes<'a>(site: &'a SiteIndex) -> List<'a> {
     let lead = "How resources differ from their last good version, the latest first.".into();
     let list = List::new("lists/changes", "Changes", "Changes", change_grid(site, site.snapshot.changes.iter()));
     List { lead, searched_whole: true, ..list }
 }
 
 /// Every name of a field in any document's rows, with the resources that have it.
-fn fields(site: &Catalogue, digests: &Digests, folder: &Folder) -> Result<(), Error> {
+fn fields(site: &SiteIndex, digests: &Digests, folder: &Folder) -> Result<(), Error> {
     let mut holders: HashMap<&str, Vec<(&Resource, Type)>> = HashMap::new();
     for resource in &site.resources {
         let fields = resource.check.document_id.and_then(|id| digests.get(&id)).into_iter().flat_map(|it| &it.fields);
@@ -198,7 +238,7 @@ fn write_holders(field: &str, resources: &[(&Resource, Type)], folder: &Folder) 
         rows,
     );
     let list = List::new(format!("lists/field-{}", slug(field, "")), "Fields", field, grid);
-    let (lead, page) =
-        (format!("In the rows of {}.", plural(resources.len() as u64, "resource")), format!("{}.html", list.name));
+    let lead = format!("In the rows of {}.", plural(resources.len() as u64, "resource"));
+    let page = format!("{}.html", list.name);
     List { above: "Field", lead, ..list }.write(folder).map(|()| page)
 }

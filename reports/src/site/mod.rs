@@ -1,10 +1,10 @@
 //! The report: a static site that opens from disk.
 
-mod catalogue;
 mod error;
 mod families;
 mod figures;
 mod folder;
+mod index;
 mod list;
 mod listings;
 mod overview;
@@ -22,7 +22,7 @@ use jhound_store::{Scope, Store};
 use rayon::prelude::*;
 
 pub use self::error::Error;
-use self::{catalogue::Catalogue, folder::Folder, resource::Digest};
+use self::{folder::Folder, index::SiteIndex, resource::Digest};
 
 /// Profiles in memory at once. Each may be megabytes.
 const BATCH: usize = 128;
@@ -44,7 +44,8 @@ pub async fn write(store: &Store, scope: &Scope, commands: &CommandContext, out:
     if snapshot.runs.is_empty() {
         return Err(Error::NoRun(commands.on_database("crawl URL")));
     }
-    let (site, folder) = (Catalogue::new(&snapshot, scope, commands), Folder::begin(out)?);
+    let site = SiteIndex::new(&snapshot, scope, commands);
+    let folder = Folder::begin(out)?;
 
     let mut digests = HashMap::new();
     for batch in site.by_document.keys().copied().collect::<Vec<_>>().chunks(BATCH) {

@@ -9,10 +9,9 @@ use askama::Template;
 use jhound_store::{Cause, PastRun, RunStatus, State};
 
 use super::{
-    Error,
-    catalogue::{Catalogue, Tally, day, is_to_do, name},
-    figures,
+    Error, figures,
     folder::Folder,
+    index::{PlacedFinding, SiteIndex, Totals, day, name},
     listings::{change_grid, finding_grid, finding_list},
     publisher, structure,
 };
@@ -21,9 +20,18 @@ use crate::{
     human::{count, list, percent, plural},
 };
 
+/// The first page names a few new findings or changes, and links to the rest.
 const NEWS_SHOWN: usize = 5;
+/// The publishers with most to do.
 const ROWS_SHOWN: usize = 15;
+/// The portals that get a chart of their runs. The CSV file has all.
 const MOST_TRENDS: usize = 12;
+/// The tallest column of such a chart, in per cent. The labels take the rest.
+const TALLEST_COLUMN: f64 = 85.0;
+/// The widest, in per cent, so that two runs do not make two slabs.
+const WIDEST_COLUMN: f64 = 7.0;
+/// More labels would run into each other on a phone.
+const MOST_LABELS: usize = 8;
 
 #[derive(Template)]
 #[template(path = "overview.html")]
@@ -69,18 +77,18 @@ struct Segment {
     height: f64,
 }
 
-pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
+pub fn write(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
     let runs = runs_by_portal(site);
-    let (portals, trend) = (portal_grid(site, &runs), trend_grid(&runs));
+    let portals = portal_grid(site, &runs);
+    let trend = trend_grid(&runs);
     folder.write("lists/portals.csv", &portals.csv())?;
     folder.write("lists/runs.csv", &trend.csv())?;
 
-    let of_state = |state| {
-        finding_grid(site, site.findings.iter().copied().filter(move |it| it.0.state == state && it.0.waiver.is_none()))
-    };
+    let of_state = |state| finding_grid(site, site.in_state(state));
     let is_latest = |id| runs.values().any(|runs| runs.last().is_some_and(|(run, _)| run.run_id == id));
     let changed = change_grid(site, site.snapshot.changes.iter().filter(|change| is_latest(change.run_id)));
-    let (new, fixed) = (of_state(State::New), of_state(State::Fixed));
+    let new = of_state(State::New);
+    let fixed = of_state(State::Fixed);
     let tiles = tiles(site, new.rows.len(), fixed.rows.len());
     let tables = [
         ("New", new, NEWS_SHOWN, "lists/state-new.html"),
@@ -92,7 +100,7 @@ pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
     let tables = tables.into_iter().filter(|(_, grid, most, _)| *most > 0 && !grid.rows.is_empty());
     let page = Page {
         portals: list(runs.keys().map(|portal| brief(portal)), 3),
-        state: Tally::of(&site.resources).sentence(site),
+        state: Totals::of(&site.resources).sentence(site),
         lead: lead(site, &runs),
         tiles,
         charts: [
@@ -103,26 +111,26 @@ pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
             .iter()
             .filter(|(_, runs)| runs.len() > 1)
             .take(MOST_TRENDS)
-            .map(|it| self::trend(it.0, it.1))
+            .map(|(portal, runs)| self::trend(portal, runs))
             .collect(),
         tables: tables.map(|(heading, grid, most, all)| (heading, grid.table("", most), all)).collect(),
     };
     folder.write("index.html", &html::page("Overview", Some(InSite { root: "", tab: "Overview" }), &page))
 }
 
-type Runs<'a> = BTreeMap<&'a str, Vec<(&'a PastRun, Tally)>>;
+type Runs<'a> = BTreeMap<&'a str, Vec<(&'a PastRun, Totals)>>;
 
-fn runs_by_portal<'a>(site: &Catalogue<'a>) -> Runs<'a> {
-    let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
-    site.snapshot.history.iter().for_each(|check| tallies.entry(check.run_id).or_default().add(check.verdict));
+fn runs_by_portal<'a>(site: &SiteIndex<'a>) -> Runs<'a> {
+    let mut by_run: BTreeMap<_, Totals> = BTreeMap::new();
+    site.snapshot.history.iter().for_each(|check| by_run.entry(check.run_id).or_default().add(check.verdict));
     let mut runs = Runs::new();
     for run in &site.snapshot.runs {
-        runs.entry(&run.portal).or_default().push((run, tallies.remove(&run.run_id).unwrap_or_default()));
+        runs.entry(&run.portal).or_default().push((run, by_run.remove(&run.run_id).unwrap_or_default()));
     }
     runs
 }
 
-fn lead(site: &Catalogue, runs: &Runs) -> String {
+fn lead(site: &SiteIndex, runs: &Runs) -> String {
     let mut lead = format!("As of {} UTC.", site.now().strftime("%F %R"));
     for (run, _) in runs.values().filter_map(|runs| runs.last()) {
         lead += &match run.status {
@@ -131,11 +139,13 @@ fn lead(site: &Catalogue, runs: &Runs) -> String {
             RunStatus::Incomplete => format!(" Run {} is incomplete, so some resources may be missing.", run.run_id),
         };
     }
-    lead.extend(site.scope.include_private.then_some(" Private datasets are included."));
+    if site.scope.include_private {
+        lead += " Private datasets are included.";
+    }
     lead
 }
 
-fn tiles(site: &Catalogue, new: usize, fixed: usize) -> Vec<Tile> {
+fn tiles(site: &SiteIndex, new: usize, fixed: usize) -> Vec<Tile> {
     let all = site.resources.len() as u64;
     let labels = if site.is_local() { ["Files", "Read", "Usable"] } else { ["Links", "Downloaded", "Usable"] };
     let funnel = figures::funnel().into_iter().zip(labels).enumerate().map(|(step, (it, label))| {
@@ -147,20 +157,21 @@ fn tiles(site: &Catalogue, new: usize, fixed: usize) -> Vec<Tile> {
         };
         Tile { label, figure, note, page: structure::page_of(&it) }
     });
-    let news = [("To do", site.findings.iter().filter(|it| is_to_do(it.0)).count(), "findings", "findings")];
-    let news = news
-        .into_iter()
-        .chain([("New", new, "in the last run", "state-new"), ("Fixed", fixed, "in the last run", "state-fixed")]);
-    let news = news.map(|(label, figure, note, list)| Tile {
+    let tile = |label, figure: usize, note: &str, list| Tile {
         label,
         figure: figure as u64,
         note: note.into(),
         page: format!("lists/{list}.html"),
-    });
+    };
+    let news = [
+        tile("To do", site.to_do().count(), "findings", "findings"),
+        tile("New", new, "in the last run", "state-new"),
+        tile("Fixed", fixed, "in the last run", "state-fixed"),
+    ];
     funnel.chain(news).collect()
 }
 
-fn causes(site: &Catalogue) -> Bars {
+fn causes(site: &SiteIndex) -> Bars {
     let chart = figures::causes();
     let total = |figure: &figures::Figure| site.resources.iter().map(|it| (figure.part)(it.check, None)).sum();
     let totals: Vec<u64> = chart.figures.iter().map(total).collect();
@@ -168,11 +179,10 @@ fn causes(site: &Catalogue) -> Bars {
 }
 
 /// How many resources break each rule. The causes have a chart of their own.
-fn rules(site: &Catalogue) -> Bars {
+fn rules(site: &SiteIndex) -> Bars {
     const MOST_RULES: usize = 8;
     let mut rules: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for &(finding, resource) in site.findings.iter().filter(|it| is_to_do(it.0) && it.0.rule.parse::<Cause>().is_err())
-    {
+    for PlacedFinding { finding, resource } in site.to_do().filter(|it| it.finding.rule.parse::<Cause>().is_err()) {
         rules.entry((finding.severity, &*finding.rule)).or_default().extend(resource);
     }
     let mut rules: Vec<_> = rules.into_iter().map(|(rule, resources)| (rule, resources.len() as u64)).collect();
@@ -186,52 +196,69 @@ fn rules(site: &Catalogue) -> Bars {
     Bars::new(rules.into_iter().take(MOST_RULES).map(bar).collect(), site.resources.len() as u64)
 }
 
-fn portal_grid<'a>(site: &'a Catalogue, runs: &'a Runs) -> Grid<'a> {
+fn portal_grid<'a>(site: &'a SiteIndex, runs: &'a Runs) -> Grid<'a> {
     let rows = runs.iter().map(|(&portal, runs)| {
-        let tally = Tally::of(site.resources.iter().filter(|resource| resource.check.portal == portal));
-        let [all, broken, unknown, warnings] =
-            [tally.all, tally.broken, tally.unknown, tally.to_do[1]].map(Value::count);
-        let (usable, checked) = (Value::share(tally.usable, tally.all), runs.last().map(|it| day(it.0.started_at)));
-        [Value::from(portal).linking(Some(portal)), all, usable, broken, unknown, warnings, checked.into()]
+        let totals = Totals::of(site.resources.iter().filter(|resource| resource.check.portal == portal));
+
+        let checked = runs.last().map(|(run, _)| day(run.started_at));
+        [
+            Value::from(portal).linking(Some(portal)),
+            Value::count(totals.all),
+            Value::share(totals.usable, totals.all),
+            Value::count(totals.broken),
+            Value::count(totals.unknown),
+            Value::count(totals.to_do[1]),
+            checked.into(),
+        ]
     });
-    let [all, usable, broken, unknown, warnings] =
-        ["resources", "usable", "broken", "unknown", "warnings"].map(Column::number);
-    Grid::new([Column::text("portal"), all, usable, broken, unknown, warnings, Column::date("checked")], rows)
+
+    Grid::new(
+        [
+            Column::text("portal"),
+            Column::number("resources"),
+            Column::number("usable"),
+            Column::number("broken"),
+            Column::number("unknown"),
+            Column::number("warnings"),
+            Column::date("checked"),
+        ],
+        rows,
+    )
 }
 
 fn trend_grid<'a>(runs: &'a Runs) -> Grid<'a> {
-    let rows = runs.values().flatten().map(|(run, tally)| {
-        let [usable, broken, unknown] = [tally.usable, tally.broken, tally.unknown].map(Value::count);
+    let rows = runs.values().flatten().map(|(run, totals)| {
         [
             run.run_id.to_string().into(),
             (&*run.portal).into(),
             run.started_at.to_string().into(),
-            usable,
-            broken,
-            unknown,
+            Value::count(totals.usable),
+            Value::count(totals.broken),
+            Value::count(totals.unknown),
         ]
     });
     Grid::new(["run_id", "portal", "started_at", "ok", "broken", "unknown"].map(Column::text), rows)
 }
 
-fn trend(portal: &str, runs: &[(&PastRun, Tally)]) -> Trend {
-    let (tallest, step) = (runs.iter().map(|it| it.1.all).max().unwrap_or(0).max(1), 100.0 / runs.len() as f64);
-    let caption = |(run, tally): &(&PastRun, Tally)| {
-        format!("{}: {} of {} usable", day(run.started_at), count(tally.usable), count(tally.all))
+fn trend(portal: &str, runs: &[(&PastRun, Totals)]) -> Trend {
+    let tallest = runs.iter().map(|(_, totals)| totals.all).max().unwrap_or(0).max(1);
+    let step = 100.0 / runs.len() as f64;
+    let caption = |(run, totals): &(&PastRun, Totals)| {
+        format!("{}: {} of {} usable", day(run.started_at), count(totals.usable), count(totals.all))
     };
-    let column = |(at, entry @ (_, tally)): (usize, &(&PastRun, Tally))| {
+    let column = |(at, entry @ (_, totals)): (usize, &(&PastRun, Totals))| {
         let mut top = 100.0;
         let segments =
-            [("ok", tally.usable), ("unknown", tally.unknown), ("broken", tally.broken)].map(|(verdict, n)| {
-                let height = n as f64 * 85.0 / tallest as f64;
+            [("ok", totals.usable), ("unknown", totals.unknown), ("broken", totals.broken)].map(|(verdict, n)| {
+                let height = n as f64 * TALLEST_COLUMN / tallest as f64;
                 top -= height;
                 Segment { verdict, top, height }
             });
-        let is_labelled = (runs.len() - 1 - at).is_multiple_of(runs.len().div_ceil(8));
-        let label = if is_labelled { percent(tally.usable, tally.all) } else { String::new() };
+        let is_labelled = (runs.len() - 1 - at).is_multiple_of(runs.len().div_ceil(MOST_LABELS));
+        let label = if is_labelled { percent(totals.usable, totals.all) } else { String::new() };
         RunColumn { middle: (at as f64 + 0.5) * step, caption: caption(entry), label, segments }
     };
-    let (ends, columns) =
-        ([&runs[0], &runs[runs.len() - 1]].map(caption), runs.iter().enumerate().map(column).collect());
-    Trend { portal: brief(portal).into(), ends, columns, width: (step * 0.7).min(7.0) }
+    let ends = [&runs[0], &runs[runs.len() - 1]].map(caption);
+    let columns = runs.iter().enumerate().map(column).collect();
+    Trend { portal: brief(portal).into(), ends, columns, width: (step * 0.7).min(WIDEST_COLUMN) }
 }

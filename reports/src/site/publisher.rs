@@ -13,8 +13,8 @@ use rayon::prelude::*;
 
 use super::{
     Error,
-    catalogue::{Catalogue, Publisher, Resource, Tally, day, name},
     folder::Folder,
+    index::{Publisher, Resource, SiteIndex, Totals, day, name},
     list::List,
 };
 use crate::{
@@ -26,6 +26,10 @@ use crate::{
 
 /// What the tables of one page may take, so that it can be sent by e-mail. The gravest tasks take first.
 const MOST_BYTES: usize = 1_400_000;
+/// Every later task keeps room for a few lines.
+const BYTES_KEPT_FOR_A_TASK: usize = 5000;
+/// With more, the first tasks would be left too little.
+const MOST_TASKS_KEPT_FOR: usize = 100;
 /// The fields of one resource that are named in its evidence.
 const MOST_FIELDS: usize = 3;
 
@@ -92,15 +96,16 @@ struct Page<'a> {
     is_cut: bool,
 }
 
-pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
+pub fn write(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
     site.publishers.par_iter().try_for_each(|publisher| {
         let resources = || publisher.resources.iter().map(|&at| &site.resources[at]);
         let contacts: BTreeSet<_> = resources().filter_map(|it| it.check.contact.as_deref().map(brief)).collect();
         let contacts = if contacts.is_empty() { String::new() } else { format!(" Contact: {}.", list(contacts, 5)) };
         let now = resources().map(|it| it.check.checked_at).max().unwrap_or_default();
         let private = if resources().any(|it| it.check.private) { " Private datasets are included." } else { "" };
-        let lead = format!("{} Checked on {}.{private}{contacts}", Tally::of(resources()).sentence(site), day(now));
-        let (tasks, file) = (tasks(resources()), |extension| format!("publishers/{}.{extension}", publisher.slug));
+        let lead = format!("{} Checked on {}.{private}{contacts}", Totals::of(resources()).sentence(site), day(now));
+        let tasks = tasks(resources());
+        let file = |extension| format!("publishers/{}.{extension}", publisher.slug);
         folder.write(&file("html"), &page(publisher, &lead, &tasks, now))?;
         folder.write(&file("md"), &markdown(publisher, &lead, &tasks, now))?;
         folder.write(&file("csv"), &spreadsheet(&tasks))
@@ -111,20 +116,40 @@ pub fn write(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
 }
 
 /// The publishers side by side.
-pub fn grid<'a>(site: &'a Catalogue) -> Grid<'a> {
+pub fn grid<'a>(site: &'a SiteIndex) -> Grid<'a> {
     let many_portals = site.publishers.iter().any(|it| it.portal != site.publishers[0].portal);
     let rows = site.publishers.iter().map(|it| {
-        let tally = Tally::of(it.resources.iter().map(|&at| &site.resources[at]));
+        let totals = Totals::of(it.resources.iter().map(|&at| &site.resources[at]));
         let file = |text: &'a str, extension| Value::from(text).opening(format!("publishers/{}.{extension}", it.slug));
-        let [errors, warnings, notes] = tally.to_do.map(Value::count);
+        let [errors, warnings, notes] = totals.to_do.map(Value::count);
         let publisher = file(it.name, "html").noted(if many_portals { it.portal } else { "" });
-        let (all, usable) = (Value::count(tally.all), Value::share(tally.usable, tally.all));
-        [publisher, all, usable, errors, warnings, notes, file("Markdown", "md"), file("CSV", "csv")]
+
+        [
+            publisher,
+            Value::count(totals.all),
+            Value::share(totals.usable, totals.all),
+            errors,
+            warnings,
+            notes,
+            file("Markdown", "md"),
+            file("CSV", "csv"),
+        ]
     });
-    let [all, usable, errors, warnings, notes] =
-        ["resources", "usable", "errors", "warnings", "notes"].map(Column::number);
+
     let publisher = Column::text("publisher").with_notes("portal");
-    Grid::new([publisher, all, usable, errors, warnings, notes, Column::text(""), Column::text("")], rows)
+    Grid::new(
+        [
+            publisher,
+            Column::number("resources"),
+            Column::number("usable"),
+            Column::number("errors"),
+            Column::number("warnings"),
+            Column::number("notes"),
+            Column::text(""),
+            Column::text(""),
+        ],
+        rows,
+    )
 }
 
 fn tasks<'a>(resources: impl Iterator<Item = &'a Resource<'a>>) -> Vec<Task<'a>> {
@@ -162,7 +187,8 @@ fn age(findings: &[&Standing], now: Timestamp) -> String {
 }
 
 fn page(publisher: &Publisher, lead: &str, tasks: &[Task], now: Timestamp) -> String {
-    let (mut room, mut is_cut) = (MOST_BYTES, false);
+    let mut room = MOST_BYTES;
+    let mut is_cut = false;
     let tables = tasks.iter().enumerate().map(|(at, task)| {
         let rows = task.items.iter().map(|(it, findings)| {
             let (detail, fields) = evidence(findings);
@@ -173,12 +199,15 @@ fn page(publisher: &Publisher, lead: &str, tasks: &[Task], now: Timestamp) -> St
         let columns =
             [Column::text("resource"), Column::labelled("dataset"), Column::prose("evidence"), Column::date("age")];
         let grid = Grid::new(columns, rows);
-        // Every later task keeps room for a few lines.
-        let kept = (tasks.len() - at - 1).min(100) * 5000;
-        let shown: Vec<_> = grid
-            .html_rows("")
-            .take_while(|row| (room > kept).then(|| room = room.saturating_sub(row.len())).is_some())
-            .collect();
+        let kept = (tasks.len() - at - 1).min(MOST_TASKS_KEPT_FOR) * BYTES_KEPT_FOR_A_TASK;
+        let mut shown = Vec::new();
+        for row in grid.html_rows("") {
+            if room <= kept {
+                break;
+            }
+            room = room.saturating_sub(row.len());
+            shown.push(row);
+        }
         is_cut |= shown.len() < grid.rows.len();
         (task, grid.table_leaving_out(&shown, grid.rows.len() - shown.len()))
     });
@@ -188,9 +217,12 @@ fn page(publisher: &Publisher, lead: &str, tasks: &[Task], now: Timestamp) -> St
 
 fn markdown(publisher: &Publisher, lead: &str, tasks: &[Task], now: Timestamp) -> String {
     let mut out = format!("# To do: {}\n\n{}\n\n{}\n", escape(publisher.name), escape(publisher.portal), escape(lead));
-    out.extend(tasks.is_empty().then_some("\nThere is nothing to do.\n"));
+    if tasks.is_empty() {
+        out += "\nThere is nothing to do.\n";
+    }
     for task @ Task { severity, rule, fix, items } in tasks {
-        let (problem, size) = (escape(task.problem()), task.size());
+        let problem = escape(task.problem());
+        let size = task.size();
         let _ = write!(out, "\n## {problem}\n\n**Fix:** {}\n\n{severity} · {} · {size}\n\n", escape(fix), escape(rule));
         for (it, findings) in items {
             let (detail, fields) = evidence(findings);
@@ -208,10 +240,13 @@ fn spreadsheet(tasks: &[Task]) -> String {
     let mut lines = csv::Lines::default();
     lines.push(["severity", "rule", "resource", "url", "dataset", "dataset_url", "path", "detail", "fix", "since"]);
     for (resource, findings) in tasks.iter().flat_map(|task| &task.items) {
-        let (title, url, dataset) = (&*resource.title, &*resource.check.url, resource.dataset());
+        let title = &*resource.title;
+        let url = &*resource.check.url;
+        let dataset = resource.dataset();
         let dataset_url = resource.check.dataset_url.as_deref().unwrap_or_default();
         for it in findings {
-            let (path, since) = (it.path.as_deref().unwrap_or_default(), day(it.opened_at));
+            let path = it.path.as_deref().unwrap_or_default();
+            let since = day(it.opened_at);
             lines.push([
                 name(it.severity),
                 &it.rule,

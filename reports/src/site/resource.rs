@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::{
     Error,
-    catalogue::{Catalogue, Resource, day, name, slug},
     folder::Folder,
+    index::{Resource, SiteIndex, day, name, slug},
 };
 use crate::{
     html::{self, Column, Grid, InSite, ProfilePage, Value, brief},
@@ -17,7 +17,9 @@ use crate::{
     profile::{self, words},
 };
 
+/// The fields on a page. Its CSV file has all.
 const MOST_FIELDS: usize = 1000;
+/// The findings, changes or stretches of history on a page.
 const MOST_ROWS: usize = 300;
 
 pub type Digests = HashMap<DocumentId, Digest>;
@@ -41,7 +43,7 @@ impl Digest {
 }
 
 /// Writes the pages of all resources that hold a document.
-pub fn write_documented(site: &Catalogue, id: DocumentId, profile: &Profile, folder: &Folder) -> Result<(), Error> {
+pub fn write_documented(site: &SiteIndex, id: DocumentId, profile: &Profile, folder: &Folder) -> Result<(), Error> {
     let document = html::document(profile, MOST_FIELDS);
     site.by_document[&id].par_iter().map(|&at| &site.resources[at]).try_for_each(|resource| {
         let csv = resource.page.replace(".html", ".csv");
@@ -57,7 +59,7 @@ pub fn write_documented(site: &Catalogue, id: DocumentId, profile: &Profile, fol
 }
 
 /// Writes the pages of the others.
-pub fn write_failed(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
+pub fn write_failed(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
     site.resources.par_iter().filter(|resource| resource.check.document_id.is_none()).try_for_each(|resource| {
         let check = resource.check;
         let actual = [("content", check.actual_format.as_deref()), ("cause", check.cause.map(name))];
@@ -67,12 +69,13 @@ pub fn write_failed(site: &Catalogue, folder: &Folder) -> Result<(), Error> {
 }
 
 fn page<'a>(
-    site: &Catalogue,
+    site: &SiteIndex,
     resource: &'a Resource,
     document: Option<(&Profile, &str)>,
     actual: Vec<(&'static str, Value<'a>)>,
 ) -> String {
-    let (check, profile) = (resource.check, document.map(|it| it.0));
+    let check = resource.check;
+    let profile = document.map(|(profile, _)| profile);
     let answer = profile.map_or_else(|| check.detail.clone().unwrap_or_default(), words::answer);
     let to_do = slug(resource.publisher(), &check.portal);
     let declared = vec![
@@ -100,7 +103,7 @@ fn page<'a>(
         answer: brief(&answer),
         facts,
         tables: tables.map(|(heading, grid)| (heading, grid.table("../", MOST_ROWS))).collect(),
-        document: document.map_or("", |it| it.1),
+        document: document.map_or("", |(_, html)| html),
     };
     html::page(&resource.title, Some(InSite { root: "../", tab: "Resources" }), &body)
 }
@@ -109,36 +112,67 @@ fn findings<'a>(resource: &'a Resource, profile: Option<&'a Profile>) -> Grid<'a
     let short = |path| profile.map_or(path, |profile| words::short_path(profile, path));
     let rows = resource.findings.iter().map(|it| {
         let fix = it.waiver.as_ref().map_or_else(|| Value::from(&*it.fix), |reason| format!("Waived: {reason}").into());
-        let (severity, path) = (name(it.severity).into(), it.path.as_deref().map(short).into());
+        let severity = name(it.severity).into();
+        let path = it.path.as_deref().map(short).into();
         [severity, (&*it.rule).into(), path, (&*it.detail).into(), fix, name(it.state).into(), day(it.opened_at).into()]
     });
-    let (evidence, fix, state) = (Column::prose("evidence"), Column::prose("fix"), Column::state("state"));
-    let (severity, since) = (Column::state("severity"), Column::date("since"));
-    Grid::new([severity, Column::text("rule"), Column::code("field"), evidence, fix, state, since], rows)
+
+    Grid::new(
+        [
+            Column::state("severity"),
+            Column::text("rule"),
+            Column::code("field"),
+            Column::prose("evidence"),
+            Column::prose("fix"),
+            Column::state("state"),
+            Column::date("since"),
+        ],
+        rows,
+    )
 }
 
-fn changes<'a>(site: &Catalogue, resource: &'a Resource) -> Grid<'a> {
+fn changes<'a>(site: &SiteIndex, resource: &'a Resource) -> Grid<'a> {
     let rows = resource.changes.iter().map(|it| {
         let effect = crate::changes::effect(it.breaking);
-        let [path, old, new] = [&it.path, &it.old_value, &it.new_value].map(|text| text.as_deref().into());
+        let path = it.path.as_deref().into();
+        let old = it.old_value.as_deref().into();
+        let new = it.new_value.as_deref().into();
         [effect.into(), (&*it.change).into(), path, old, new, site.day_of_run(it.run_id).into()]
     });
-    let (old, new) = (Column::labelled("from"), Column::labelled("to"));
+
     Grid::new(
-        [Column::state("effect"), Column::text("change"), Column::code("field"), old, new, Column::date("seen")],
+        [
+            Column::state("effect"),
+            Column::text("change"),
+            Column::code("field"),
+            Column::labelled("from"),
+            Column::labelled("to"),
+            Column::date("seen"),
+        ],
         rows,
     )
 }
 
 /// A line for each stretch of runs that saw the same, the latest first. One run makes no history.
-fn history<'a>(site: &Catalogue, checks: &[&PastCheck]) -> Grid<'a> {
+fn history<'a>(site: &SiteIndex, checks: &[&PastCheck]) -> Grid<'a> {
     let stretches = checks.chunk_by(|a, b| (a.cause, a.document_id) == (b.cause, b.document_id));
     let rows = stretches.rev().filter(|_| checks.len() > 1).map(|same| {
-        let (first, last) = (same[0], same[same.len() - 1]);
+        let first = same[0];
+        let last = same[same.len() - 1];
         let what = first.cause.map(|it| it.to_string()).or(first.row_count.map(|rows| plural(rows, "row")));
-        let [from, to] = [first, last].map(|check| site.day_of_run(check.run_id).into());
+        let from = site.day_of_run(first.run_id).into();
+        let to = site.day_of_run(last.run_id).into();
         [name(first.verdict).into(), what.into(), from, to, count(same.len() as u64).into()]
     });
-    let (from, to) = (Column::date("from"), Column::date("to"));
-    Grid::new([Column::state("verdict"), Column::text("found"), from, to, Column::number("runs")], rows)
+
+    Grid::new(
+        [
+            Column::state("verdict"),
+            Column::text("found"),
+            Column::date("from"),
+            Column::date("to"),
+            Column::number("runs"),
+        ],
+        rows,
+    )
 }

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::{
     Error,
-    catalogue::{Catalogue, Resource, name},
     figures::{self, Chart, Figure, Whole, level_name},
     folder::Folder,
+    index::{Resource, SiteIndex, name},
     list::List,
     resource::Digests,
 };
@@ -43,16 +43,17 @@ struct Cell {
 
 /// Every resource with its profile, if it has one.
 struct Sources<'a> {
-    site: &'a Catalogue<'a>,
+    site: &'a SiteIndex<'a>,
     all: Vec<(&'a Resource<'a>, Option<&'a Profile>)>,
     folder: &'a Folder,
 }
 
-pub fn write(site: &Catalogue, digests: &Digests, folder: &Folder) -> Result<(), Error> {
+pub fn write(site: &SiteIndex, digests: &Digests, folder: &Folder) -> Result<(), Error> {
     let profile = |resource: &Resource| Some(&digests.get(&resource.check.document_id?)?.profile);
     let sources = Sources { site, all: site.resources.iter().map(|it| (it, profile(it))).collect(), folder };
-    let profiles = || sources.all.iter().filter_map(|source| source.1);
-    let (documents, strings) = (profiles().count() as u64, profiles().map(|it| it.counts.string_count).sum());
+    let profiles = || sources.all.iter().filter_map(|&(_, profile)| profile);
+    let documents = profiles().count() as u64;
+    let strings = profiles().map(|it| it.counts.string_count).sum();
     let mut table = csv::Lines::default();
     table.push(["chart", "figure", "value", "sql"]);
     let mut trace = |title: &str, figures: &[Figure]| {
@@ -110,8 +111,8 @@ pub fn page_of(figure: &Figure) -> String {
 }
 
 fn heat_map(places: &[(u32, u32)], totals: &[u64], figures: Vec<Figure>) -> Vec<Vec<Option<Cell>>> {
-    let (columns, rows) =
-        places.iter().fold((0, 0), |most, &(tree, bulk)| (most.0.max(tree + 1), most.1.max(bulk + 1)));
+    let columns = places.iter().map(|&(tree, _)| tree + 1).max().unwrap_or(0);
+    let rows = places.iter().map(|&(_, bulk)| bulk + 1).max().unwrap_or(0);
     let mut cells: Vec<Vec<_>> = (0..rows).map(|_| (0..columns).map(|_| None).collect()).collect();
     let fullest = totals.iter().copied().max().unwrap_or(1) as f64;
     for ((&(tree, bulk), &count), figure) in places.iter().zip(totals).zip(figures) {
@@ -128,11 +129,13 @@ impl Sources<'_> {
     fn write_list(&self, chart: &str, figure: &Figure) -> Result<u64, Error> {
         let parts =
             self.all.iter().map(|&(resource, profile)| ((figure.part)(resource.check, profile), resource, profile));
-        let mut parts: Vec<_> = parts.filter(|part| part.0 > 0).collect();
+        let mut parts: Vec<_> = parts.filter(|&(part, ..)| part > 0).collect();
         parts.sort_by_key(|&(part, _, profile)| Reverse((part, profile.map(|profile| profile.bytes))));
-        let (total, how_many) = (parts.iter().map(|part| part.0).sum(), parts.len() as u64);
+        let total = parts.iter().map(|&(part, ..)| part).sum();
+        let how_many = parts.len() as u64;
 
-        let (first, publisher) = (Column::resources("resource"), Column::text("publisher").filter());
+        let first = Column::resources("resource");
+        let publisher = Column::text("publisher").filter();
         let (lead, grid) = if let Some(unit) = figure.unit {
             let rows = parts.iter().map(|&(part, it, _)| {
                 [it.link(), it.check.publisher.as_deref().into(), Value::count(part), Value::share(part, total)]

@@ -35,12 +35,14 @@ impl Config {
     /// Checks everything that can be checked without a request.
     pub fn load(args: &Args) -> anyhow::Result<Self> {
         let file = File::read(&args.config)?;
-        let (mut top, folder) = (file.top()?, file.path.parent().unwrap_or(Path::new("")));
+        let mut top = file.top()?;
+        let folder = file.path.parent().unwrap_or(Path::new(""));
         let defaults =
             [("db", database::DEFAULT), ("report", DEFAULT_REPORT)].map(|(key, path)| (key.into(), path.into()));
         let audit = anchored(defaults.into_iter().chain(top.take_options::<AuditOptions>()?).collect(), folder);
         let shared = anchored(top.take_options::<CrawlOptions>()?, folder);
-        let (sections, for_all) = (top.take_sections("portal")?, top.take_sections("waiver")?);
+        let sections = top.take_sections("portal")?;
+        let for_all = top.take_sections("waiver")?;
         top.refuse_the_rest(&top)?;
         let for_all: Vec<_> = for_all.into_iter().map(|section| waiver(section, &top)).collect::<Result<_, _>>()?;
         let (audit, shared_options): (AuditOptions, _) =
@@ -50,7 +52,8 @@ impl Config {
             return Err(exit::usage(format_args!("{} is a file; name a folder for the report", report.display())));
         }
 
-        let (is_only, mut portals) = (sections.len() == 1, Vec::new());
+        let is_only = sections.len() == 1;
+        let mut portals = Vec::new();
         for mut section in sections {
             let url: Option<String> = section.take("url")?;
             let own = anchored(section.take_options::<CrawlOptions>()?, folder);
@@ -120,7 +123,8 @@ fn choose_token(
     let own_text = |key| own.get(key).and_then(Value::as_str).map(String::from);
     match own_text("token_file") {
         Some(file) if !is_given_for_this => {
-            (access.token_file, access.token_for) = (Some(file.into()), own_text("token_for"));
+            access.token_file = Some(file.into());
+            access.token_for = own_text("token_for");
             return Ok(true);
         }
         _ if is_given_for_this => access.token_file.clone_from(&flags.token_file),
@@ -138,7 +142,8 @@ fn waiver(mut section: Section<'_>, top: &Section<'_>) -> anyhow::Result<Waiver>
         rule: section.take_with("rule", rule)?,
         path: section.take("path")?,
     };
-    let (reason, until) = (section.take::<String>("reason")?, section.take("until")?);
+    let reason = section.take::<String>("reason")?;
+    let until = section.take("until")?;
     section.refuse_the_rest(top)?;
     if subject == Subject::default() {
         return Err(

@@ -89,7 +89,8 @@ impl<'a> Section<'a> {
     /// Each `[[key]]`.
     pub fn take_sections(&mut self, key: &str) -> anyhow::Result<Vec<Self>> {
         let Some(value) = self.remove(key) else { return Ok(Vec::new()) };
-        let (file, start) = (self.file, value.span().start);
+        let file = self.file;
+        let start = value.span().start;
         let wrong = || file.mistake(start, format_args!("write each {key} as a table that starts with [[{key}]]"));
         let DeValue::Array(items) = value.into_inner() else { return Err(wrong()) };
         let section = |item: Spanned<DeValue<'a>>| match (item.span(), item.into_inner()) {
@@ -102,7 +103,8 @@ impl<'a> Section<'a> {
     /// Refuses any key that was not taken. One that the top of the file takes is said to belong there.
     pub fn refuse_the_rest(&self, top: &Self) -> anyhow::Result<()> {
         let Some(key) = self.table.get_ref().keys().min_by_key(|key| key.span().start) else { return Ok(()) };
-        let (start, key) = (key.span().start, key.get_ref());
+        let start = key.span().start;
+        let key = key.get_ref();
         if top.known.iter().any(|known| known == key) {
             return Err(self
                 .file

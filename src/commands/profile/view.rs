@@ -63,7 +63,8 @@ impl From<String> for Page {
 
 impl View {
     pub fn new(show: &Show, names: &[impl AsRef<str>]) -> anyhow::Result<Self> {
-        let (terminal, many) = (Terminal::stdout(), names.len() > 1);
+        let terminal = Terminal::stdout();
+        let many = names.len() > 1;
         let a_line_each = many && !show.all && show.field.is_none();
         let form = match show.format {
             Format::Csv | Format::Markdown if show.missing => {
@@ -130,7 +131,9 @@ impl View {
                 Err(complaint) => page.complaints.push(complaint),
             }
             let is_block = matches!(self.form, Form::Text(_) | Form::Chart | Form::Missing | Form::Markdown);
-            page.text.extend((self.many && is_block).then_some(b'\n'));
+            if self.many && is_block {
+                page.text.push(b'\n');
+            }
         }
         page
     }
@@ -140,13 +143,14 @@ impl View {
         let mut outcome = match read {
             Read::Tried(outcome) => outcome,
             Read::Unfetched { source, fault } => {
-                let (cause, detail) = (fault.cause.into(), fault.detail);
+                let cause = fault.cause.into();
+                let detail = fault.detail;
                 page.total.add_failure(cause);
                 if let Form::Json = self.form {
                     let error = json!({"cause": cause, "detail": detail, "line": null, "column": null, "offset": null});
                     return Ok(json!({"source": source, "error": error}).to_string() + "\n");
                 }
-                return self.failure(&name, &Failure { cause, detail, place: None, excerpt: None }, false);
+                return self.failure(&name, &Failure { cause, detail, place: None, excerpt: None });
             }
         };
         page.total.add(&outcome.result);
@@ -155,7 +159,8 @@ impl View {
         }
         let shows_findings = self.field.is_none() && !matches!(self.form, Form::Csv | Form::Missing);
         if let Some(profile) = outcome.result.as_ref().ok().filter(|it| it.malformed_lines > 0 && !shows_findings) {
-            let (lines, first) = (plural(profile.malformed_lines, "line"), list(&profile.malformed_line_numbers, 10));
+            let lines = plural(profile.malformed_lines, "line");
+            let first = list(&profile.malformed_line_numbers, 10);
             page.complaints.push(format!("{name}: skipped {lines} of malformed JSON, starting with {first}"));
         }
         if let (Some(path), Ok(profile)) = (&self.field, &mut outcome.result) {
@@ -168,7 +173,10 @@ impl View {
                 outcome.write_json_line(&mut page.text);
                 String::new()
             }
-            (_, Err(error)) => self.failure(&name, &error.into(), matches!(error, Error::Document(_)))?,
+            // What is wrong with a document is a result, and so goes where results do.
+            (Form::Text(_), Err(error @ Error::Document(_))) => Failure::from(error).text(&name, terminal),
+            (Form::Markdown, Err(error @ Error::Document(_))) => Failure::from(error).markdown(&name),
+            (_, Err(error)) => self.failure(&name, &error.into())?,
             (Form::Text(detail), Ok(profile)) => profile::text(&name, profile, *detail, terminal),
             (Form::Chart, Ok(profile)) => profile::field_chart(&name, profile, &profile.fields[0], terminal),
             (Form::Missing, Ok(profile)) => profile::missing_map(&name, profile, terminal),
@@ -180,13 +188,11 @@ impl View {
         })
     }
 
-    /// What is wrong with a document is a result. That there is no document is an error, unless it is one of a list.
-    fn failure(&self, name: &str, failure: &Failure, is_result: bool) -> Result<String, String> {
+    /// A line of the list, where the form is a list. Otherwise it is a complaint.
+    fn failure(&self, name: &str, failure: &Failure) -> Result<String, String> {
         match &self.form {
             Form::Lines(listing) => Ok(listing.failure(name, failure)),
             Form::MarkdownLines => Ok(Listing::markdown_failure(name, failure)),
-            Form::Text(_) if is_result => Ok(failure.text(name, self.terminal)),
-            Form::Markdown if is_result => Ok(failure.markdown(name)),
             _ => Err(format!("{name}: {}: {failure}", failure.cause)),
         }
     }
@@ -206,6 +212,7 @@ fn narrow(profile: &mut Profile, path: &str) -> Result<(), String> {
         ));
     };
     profile.findings.retain(|finding| finding.path.as_ref() == Some(&field.path));
-    (profile.fields, profile.columns) = (vec![field], Vec::new());
+    profile.fields = vec![field];
+    profile.columns.clear();
     Ok(())
 }

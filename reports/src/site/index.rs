@@ -17,7 +17,7 @@ use crate::{
     human::{count, list, plural},
 };
 
-pub struct Catalogue<'a> {
+pub struct SiteIndex<'a> {
     pub snapshot: &'a Snapshot,
     pub scope: &'a Scope,
     pub commands: &'a CommandContext,
@@ -25,10 +25,17 @@ pub struct Catalogue<'a> {
     pub resources: Vec<Resource<'a>>,
     /// Those with most to do come first.
     pub publishers: Vec<Publisher<'a>>,
-    /// The gravest first, each with its resource unless it is of a host.
-    pub findings: Vec<(&'a Standing, Option<usize>)>,
+    /// The gravest first.
+    pub findings: Vec<PlacedFinding<'a>>,
     pub by_document: BTreeMap<DocumentId, Vec<usize>>,
     by_key: HashMap<(ResourceKey, Option<&'a str>), usize>,
+}
+
+/// A finding, and where its resource is in [`SiteIndex::resources`] unless it is of a whole host.
+#[derive(Clone, Copy)]
+pub struct PlacedFinding<'a> {
+    pub finding: &'a Standing,
+    pub resource: Option<usize>,
 }
 
 /// A resource, or one file of a zip.
@@ -51,15 +58,18 @@ pub struct Publisher<'a> {
     pub resources: Vec<usize>,
 }
 
-impl<'a> Catalogue<'a> {
+impl<'a> SiteIndex<'a> {
     pub fn new(snapshot: &'a Snapshot, scope: &'a Scope, commands: &'a CommandContext) -> Self {
         let mut resources: Vec<_> = snapshot.checks.iter().map(Resource::new).collect();
         resources.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
-        let (mut by_key, mut by_document) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut by_key = HashMap::new();
+        let mut by_document = BTreeMap::<_, Vec<_>>::new();
         for (at, &Resource { check, .. }) in resources.iter().enumerate() {
             by_key.insert((check.resource_key, check.member.as_deref()), at);
             by_key.entry((check.resource_key, None)).or_insert(at);
-            check.document_id.inspect(|&id| by_document.entry(id).or_default().push(at));
+            if let Some(id) = check.document_id {
+                by_document.entry(id).or_default().push(at);
+            }
         }
         let mut site =
             Self { snapshot, scope, commands, resources, publishers: vec![], findings: vec![], by_document, by_key };
@@ -74,6 +84,16 @@ impl<'a> Catalogue<'a> {
         let is_whole = |at: &usize| self.resources[*at].check.member.is_none();
         let own = self.by_key.get(&(key, member.as_deref())).copied();
         own.or_else(|| self.by_key.get(&(key, None)).copied().filter(is_whole))
+    }
+
+    /// The findings that are neither fixed nor waived.
+    pub fn to_do(&self) -> impl Iterator<Item = PlacedFinding<'a>> {
+        self.findings.iter().copied().filter(|placed| is_to_do(placed.finding))
+    }
+
+    /// The findings in a state that are not waived.
+    pub fn in_state(&self, state: State) -> impl Iterator<Item = PlacedFinding<'a>> {
+        self.findings.iter().copied().filter(move |it| it.finding.state == state && it.finding.waiver.is_none())
     }
 
     pub fn run(&self, id: RunId) -> Option<&'a PastRun> {
@@ -97,14 +117,20 @@ impl<'a> Catalogue<'a> {
 
     fn attach_past(&mut self) {
         for check in &self.snapshot.history {
-            self.find(check.resource_key, &check.member).inspect(|&at| self.resources[at].history.push(check));
+            if let Some(at) = self.find(check.resource_key, &check.member) {
+                self.resources[at].history.push(check);
+            }
         }
         for change in &self.snapshot.changes {
-            self.find(change.resource_key, &change.member).inspect(|&at| self.resources[at].changes.push(change));
+            if let Some(at) = self.find(change.resource_key, &change.member) {
+                self.resources[at].changes.push(change);
+            }
         }
         for family in self.snapshot.families.iter().filter(|family| family.members.len() > 1) {
             for member in &family.members {
-                self.find(member.resource_key, &member.member).inspect(|&at| self.resources[at].family = Some(family));
+                if let Some(at) = self.find(member.resource_key, &member.member) {
+                    self.resources[at].family = Some(family);
+                }
             }
         }
     }
@@ -117,12 +143,14 @@ impl<'a> Catalogue<'a> {
             }
         }
         let place = |finding: &'a Standing| match finding.resource_key {
-            Some(key) => Some((finding, Some(self.find(key, &finding.member)?))),
-            None => Some((finding, None)),
+            Some(key) => Some(PlacedFinding { finding, resource: Some(self.find(key, &finding.member)?) }),
+            None => Some(PlacedFinding { finding, resource: None }),
         };
         let mut findings: Vec<_> = self.snapshot.findings.iter().filter_map(place).collect();
-        findings.sort_by_key(|&(finding, resource)| (!is_to_do(finding), finding.severity, resource, &finding.rule));
-        for (finding, resource) in &findings {
+        findings.sort_by_key(|&PlacedFinding { finding, resource }| {
+            (!is_to_do(finding), finding.severity, resource, &finding.rule)
+        });
+        for PlacedFinding { finding, resource } in &findings {
             let on_host = || unreached.get(&(&finding.portal, &finding.host)).map_or(&[][..], Vec::as_slice);
             let affected = if resource.is_some() { resource.as_slice() } else { on_host() };
             affected.iter().for_each(|&at| self.resources[at].findings.push(finding));
@@ -138,7 +166,7 @@ impl<'a> Catalogue<'a> {
         let publisher = |((name, portal), resources)| Publisher { name, portal, slug: slug(name, portal), resources };
         let mut publishers: Vec<_> = members.into_iter().map(publisher).collect();
         publishers
-            .sort_by_cached_key(|it| Reverse(Tally::of(it.resources.iter().map(|&at| &self.resources[at])).to_do));
+            .sort_by_cached_key(|it| Reverse(Totals::of(it.resources.iter().map(|&at| &self.resources[at])).to_do));
         publishers
     }
 }
@@ -181,7 +209,7 @@ impl<'a> Resource<'a> {
 
 /// What some resources add up to.
 #[derive(Default)]
-pub struct Tally {
+pub struct Totals {
     pub all: u64,
     pub usable: u64,
     pub broken: u64,
@@ -190,16 +218,17 @@ pub struct Tally {
     pub to_do: [u64; 3],
 }
 
-impl Tally {
+impl Totals {
     pub fn of<'a>(resources: impl IntoIterator<Item = &'a Resource<'a>>) -> Self {
-        let (mut tally, mut hosts) = (Self::default(), HashSet::new());
+        let mut totals = Self::default();
+        let mut hosts = HashSet::new();
         for resource in resources {
-            tally.add(resource.check.verdict);
+            totals.add(resource.check.verdict);
             // A host's finding stands with each of its resources, and is one thing to do.
             let own = resource.to_do().filter(|it| it.resource_key.is_some() || hosts.insert((&it.portal, &it.host)));
-            own.for_each(|finding| tally.to_do[finding.severity as usize] += 1);
+            own.for_each(|finding| totals.to_do[finding.severity as usize] += 1);
         }
-        tally
+        totals
     }
 
     pub fn add(&mut self, verdict: Verdict) {
@@ -212,7 +241,7 @@ impl Tally {
     }
 
     /// The state of these resources, in a sentence.
-    pub fn sentence(&self, site: &Catalogue) -> String {
+    pub fn sentence(&self, site: &SiteIndex) -> String {
         let all = plural(self.all, if site.is_local() { "file" } else { "JSON link" });
         let are = |number| format!("{} {}", count(number), if number == 1 { "is" } else { "are" });
         let usable = match (self.usable, self.all) {
@@ -221,13 +250,18 @@ impl Tally {
             (usable, total) if usable == total => return format!("All {all} are usable."),
             (usable, _) => format!("Of {all}, {} usable", are(usable)),
         };
-        let broken = (self.broken > 0).then(|| format!("{} broken", are(self.broken)));
-        let unknown = (self.unknown > 0).then(|| format!("{} could not be checked", count(self.unknown)));
-        list([Some(usable), broken, unknown].into_iter().flatten(), 3) + "."
+        let mut parts = vec![usable];
+        if self.broken > 0 {
+            parts.push(format!("{} broken", are(self.broken)));
+        }
+        if self.unknown > 0 {
+            parts.push(format!("{} could not be checked", count(self.unknown)));
+        }
+        list(parts, 3) + "."
     }
 }
 
-pub fn is_to_do(finding: &Standing) -> bool {
+fn is_to_do(finding: &Standing) -> bool {
     finding.state != State::Fixed && finding.waiver.is_none()
 }
 
