@@ -38,7 +38,7 @@ impl DbFlag {
         work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
         let location = self.location()?;
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        jhound_support::runtime::on_this_thread()?.block_on(async {
             let store = open(&location).await?;
             let result = work(&store).await;
             store.close().await;

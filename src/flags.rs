@@ -1,12 +1,14 @@
 //! Flags that several commands share, so that one idea has one name.
 
-use std::num::NonZeroUsize;
+use std::{num::NonZeroUsize, str::FromStr};
 
 use bytesize::ByteSize;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jhound_analyzer::{Encoding, Options, ReadOptions, memory};
 use rayon::ThreadPoolBuilder;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 use serde_json::Value;
+use strum::VariantArray;
 
 use crate::exit;
 
@@ -17,6 +19,15 @@ const MEMORY_PER_THREAD: u64 = 8_000_000;
 /// Parses a count that may not be zero, in plainer words than its own type has.
 pub fn above_zero(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "give a whole number above 0")
+}
+
+/// Parses the stable name of a variant, for an enum of a library that does not know of clap.
+pub fn stable_name<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + FromStr<Err = strum::ParseError> + Into<&'static str> + Copy + Send + Sync,
+{
+    let names = T::VARIANTS.iter().map(|&variant| variant.into());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }
 
 /// How inputs are read.

@@ -1,8 +1,9 @@
 //! The flags that say which resources a report or a list of families is about.
 
-use jhound_model::CommandContext;
+use jhound_audit::report::Family;
+use jhound_model::{CommandContext, RunId, Scope, Visibility};
 use jhound_reports::human;
-use jhound_store::{Family, RunId, Scope, Store};
+use jhound_store::Store;
 
 use crate::{database, exit};
 
@@ -31,14 +32,13 @@ impl ScopeFlags {
             Some(wanted) => Some(choose(wanted, &portals)?),
             None => self.run.and(portals.into_iter().next()),
         };
-        Ok(Scope { portal, run: self.run, include_private: self.include_private })
+        Ok(Scope { portal, run: self.run, clearance: Visibility::private_if(self.include_private) })
     }
 }
 
 /// What a command that is shown to the user needs to look at the same resources.
 pub fn command_context(store: &Store, scope: &Scope) -> CommandContext {
-    let Scope { portal, include_private, .. } = scope.clone();
-    CommandContext { portal, include_private, ..database::command_context(store.location()) }
+    CommandContext { scope: scope.clone(), ..database::command_context(store.location()) }
 }
 
 /// The members of a family that are in scope. It is wrong usage to name a family that has none.

@@ -2,11 +2,16 @@
 
 use std::io::{self, Write};
 
+use jhound_audit::report::{FailOn, Summary};
 use jhound_reports::{Terminal, summary};
-use jhound_store::{Location, Summary};
+use jhound_store::Location;
 use serde::{Deserialize, Serialize};
 
-use crate::{database, exit::Status, flags::one_or_many};
+use crate::{
+    database,
+    exit::Status,
+    flags::{one_or_many, stable_name},
+};
 
 /// How the summary is given.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -20,7 +25,7 @@ pub struct SummaryFlags {
     #[arg(long, short)]
     pub quiet: bool,
     /// Exit with status 1 on a new error, on any broken resource, or on a breaking change
-    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = stable_name::<FailOn>())]
     #[serde(deserialize_with = "one_or_many")]
     pub fail_on: Vec<FailOn>,
 }
@@ -32,24 +37,6 @@ pub enum Format {
     Text,
     Json,
     Markdown,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FailOn {
-    New,
-    Broken,
-    Breaking,
-}
-
-impl FailOn {
-    fn is_met_by(self, summary: &Summary) -> bool {
-        match self {
-            Self::New => summary.new.errors > 0,
-            Self::Broken => summary.broken_now > 0,
-            Self::Breaking => summary.breaking_changes > 0,
-        }
-    }
 }
 
 impl SummaryFlags {
@@ -64,7 +51,7 @@ impl SummaryFlags {
             });
         }
         print_pages(&pages, self.format.unwrap_or_default())?;
-        Ok(Status::failed_if(summaries.iter().any(|summary| self.fail_on.iter().any(|rule| rule.is_met_by(summary)))))
+        Ok(Status::failed_if(summaries.iter().any(|summary| self.fail_on.iter().any(|&rule| summary.fails(rule)))))
     }
 }
 

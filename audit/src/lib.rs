@@ -20,10 +20,12 @@
 mod coverage;
 mod evidence;
 pub mod families;
+pub mod figures;
 mod files;
 mod finding;
 pub mod history;
 mod hosts;
+pub mod report;
 mod resource;
 pub mod rules;
 mod seen;

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, fmt};
 
+use crate::Scope;
+
 /// A `jhound` command. It is displayed so that a POSIX shell passes each value on unchanged.
 ///
 /// ```
@@ -47,10 +49,8 @@ fn quoted(value: &str) -> Cow<'_, str> {
 pub struct CommandContext {
     /// The database, unless a command would find it unasked.
     pub database: Option<String>,
-    /// The one portal that was chosen.
-    pub portal: Option<String>,
-    /// Private datasets were asked for.
-    pub include_private: bool,
+    /// The resources in view.
+    pub scope: Scope,
 }
 
 impl CommandContext {
@@ -70,10 +70,10 @@ impl CommandContext {
     }
 
     fn with_scope(&self, mut command: Command) -> Command {
-        if let Some(portal) = &self.portal {
+        if let Some(portal) = &self.scope.portal {
             command = command.option("--portal", portal);
         }
-        if self.include_private {
+        if self.scope.clearance.is_private() {
             command = command.flag("--include-private");
         }
         self.with_database(command)

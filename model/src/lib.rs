@@ -6,6 +6,7 @@
 
 #![warn(missing_docs)]
 
+mod answer;
 mod cause;
 mod command;
 mod fault;
@@ -14,10 +15,12 @@ mod ids;
 mod names;
 mod resource;
 mod run;
+mod scope;
 mod transfer;
 mod visibility;
 
 pub use crate::{
+    answer::{Answer, Value},
     cause::{Cause, CauseGroup, Verdict},
     command::{Command, CommandContext},
     fault::Fault,
@@ -25,6 +28,7 @@ pub use crate::{
     ids::{DocumentId, FindingId, ResourceKey, RunId},
     resource::{Resource, host_of},
     run::{RunKind, RunRecord, RunStatus},
+    scope::Scope,
     transfer::{Redirect, Transfer, Validators},
     visibility::Visibility,
 };

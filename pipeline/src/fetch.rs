@@ -10,7 +10,7 @@ use crate::{Error, Result, check::input_of};
 ///
 /// The address's own host is trusted and not asked for its robots.txt. Redirects to others are guarded as in a crawl.
 pub fn fetch_input(address: &Address, max_size: u64) -> Result<Result<Input, Fault>> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::Runtime)?;
+    let runtime = jhound_support::runtime::on_this_thread().map_err(Error::Runtime)?;
     let settings = Settings { max_size, rate: 0.0, ..Settings::default() };
     let client = Client::new(&HostPool::default(), address.clone(), settings, Access::default())?;
     let fetched = runtime.block_on(client.download(Download { url: address.revealed(), ..Download::default() }))?;

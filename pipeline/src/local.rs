@@ -44,8 +44,7 @@ struct Entry {
 impl LocalRun {
     /// Begins a run. One over a whole `folder` is named after it, and a file that has left the folder counts as removed.
     pub fn begin(location: &Location, folder: Option<&Path>, options: &Options) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-        let runtime = runtime.map_err(Error::Runtime)?;
+        let runtime = jhound_support::runtime::in_background().map_err(Error::Runtime)?;
         let wanted = NewRun {
             portal: folder.map_or_else(|| LOCAL.into(), absolute),
             kind: RunKind::Profile,

@@ -1,7 +1,7 @@
 //! Changes between two versions of a document, or two runs of a portal.
 
 use jhound_analyzer::Change;
-use jhound_store::ResourceChange;
+use jhound_audit::ResourceChange;
 
 use crate::{Cell, Column, Table, Tone, human::plural};
 

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
+use jhound_audit::report::{Family, FamilyMember};
 use jhound_model::CommandContext;
-use jhound_store::{Family, Member};
 use serde_json::json;
 
 use crate::{
@@ -34,7 +34,7 @@ pub fn text(family: &Family, commands: &CommandContext, terminal: Terminal) -> S
 
 /// A family as one line of JSON.
 pub fn json(family: &Family) -> String {
-    let member = |member: &Member| {
+    let member = |member: &FamilyMember| {
         json!({
             "name": member.name, "url": member.url, "member": member.member, "file": member.file,
             "rows_path": member.rows_path, "row_count": member.row_count,
@@ -77,7 +77,7 @@ pub(crate) fn rows(family: &Family) -> u64 {
 }
 
 /// How a member differs from most.
-pub(crate) fn difference(family: &Family, member: &Member, most: usize) -> String {
+pub(crate) fn difference(family: &Family, member: &FamilyMember, most: usize) -> String {
     if let Some(first) = member.duplicate_of {
         return format!("exact duplicate of {}", label(&family.members[first]));
     }
@@ -104,7 +104,7 @@ fn next_step(family: &Family, commands: &CommandContext, terminal: Terminal) -> 
     format!("{}  {}\n", terminal.paragraph(0, Tone::Plain, &format!("{lead}:")), terminal.paint(Tone::Accent, &command))
 }
 
-fn label(member: &Member) -> String {
+fn label(member: &FamilyMember) -> String {
     member.member.as_ref().map_or_else(|| member.name.clone(), |inside| format!("{}/{inside}", member.name))
 }
 

@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use jhound_store::{Answer, Value};
+use jhound_model::{Answer, Value};
 
 use crate::{Cell, Column, Table, Terminal, Tone, csv, text};
 

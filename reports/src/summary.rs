@@ -1,8 +1,11 @@
 //! What a crawl or an audit says when a run has ended.
 
 use jhound_analyzer::Severity;
-use jhound_model::CommandContext;
-use jhound_store::{Category, ListedFinding, RunStatus, Summary, Tally, Verdict, advice};
+use jhound_audit::{
+    Category,
+    report::{BySeverity, ListedFinding, Summary},
+};
+use jhound_model::{CommandContext, RunStatus, Verdict};
 
 use crate::{
     Cell, Column, Table, Terminal, Tone, changes,
@@ -103,12 +106,12 @@ fn tallies(summary: &Summary) -> [Block; 3] {
     ]
 }
 
-fn spelled(tally: &Tally) -> String {
+fn spelled(tally: &BySeverity) -> String {
     let named = crate::profile::words::by_severity([tally.errors, tally.warnings, tally.notes]);
     if tally.total() == 0 { "none".into() } else { list(named, 3) }
 }
 
-fn tone(tally: &Tally) -> Tone {
+fn tone(tally: &BySeverity) -> Tone {
     if tally.errors > 0 { Tone::Bad } else { Tone::Plain }
 }
 
@@ -219,7 +222,7 @@ fn causes(summary: &Summary) -> Vec<Block> {
     for of in &summary.causes {
         let tone = if of.verdict == Verdict::Broken { Tone::Bad } else { Tone::Warn };
         let verdict = Cell::toned(tone, of.verdict.to_string());
-        table.row([count(of.count).into(), of.cause.to_string().into(), verdict, advice(of.cause).into()]);
+        table.row([count(of.count).into(), of.cause.to_string().into(), verdict, of.cause.advice().into()]);
     }
     if table.is_empty() {
         Vec::new()

@@ -7,8 +7,8 @@ mod schedule;
 use std::{num::NonZeroUsize, path::PathBuf};
 
 use jhound_pipeline::{Crawl, Ending};
-use jhound_reports::site;
-use jhound_store::{Scope, Store};
+use jhound_model::{Scope, Visibility};
+use jhound_store::Store;
 use serde::{Deserialize, Serialize};
 
 use self::{config::Config, schedule::Schedule};
@@ -17,7 +17,6 @@ use crate::{
     database::DbFlag,
     exit::{self, Status},
     flags::above_zero,
-    scope,
     summary::SummaryFlags,
 };
 
@@ -133,9 +132,9 @@ async fn audit(session: &Session, config: &Config) -> anyhow::Result<Status> {
 }
 
 async fn write_report(store: &Store, options: &AuditOptions) -> anyhow::Result<()> {
-    let scope = Scope { include_private: options.include_private, ..Scope::default() };
+    let scope = Scope { clearance: Visibility::private_if(options.include_private), ..Scope::default() };
     let out = options.report.as_deref().unwrap_or(DEFAULT_REPORT.as_ref());
-    let written = site::write(store, &scope, &scope::command_context(store, &scope), out).await?;
+    let written = super::report::write(store, &scope, out).await?;
     if !options.summary.quiet {
         exit::complain(format_args!("wrote the report: {}", written.index.display()));
     }

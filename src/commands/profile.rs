@@ -1,6 +1,5 @@
 //! `jhound profile`: what is in a document, or in thousands.
 
-mod in_order;
 mod view;
 
 use std::{
@@ -10,6 +9,7 @@ use std::{
 
 use jhound_pipeline::LocalRun;
 use jhound_reports::profile::Total;
+use jhound_support::map_in_order;
 
 use self::view::{Format, Page, View};
 use crate::{
@@ -18,6 +18,11 @@ use crate::{
     flags::{ProfileFlags, ReadFlags, ValueFlags},
     source::{Read, Source, Sources},
 };
+
+/// Tiny files go a few at a time: enough to share the cost of a write, and so few that their text stays in the cache.
+const LARGEST_BATCH: usize = 4;
+/// This bounds memory behind a slow file or a slow reader.
+const BATCHES_AHEAD_PER_THREAD: usize = 16;
 
 /// Show what is in JSON files: the rows, the fields, and what is wrong
 #[derive(clap::Args)]
@@ -92,7 +97,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         printer.print(view.opening())?;
         let render = |batch: Vec<_>| view.page(batch.into_iter().flat_map(profile));
-        in_order::for_batches(sources, render, |page| printer.print(page))?;
+        map_in_order(batches(sources), BATCHES_AHEAD_PER_THREAD, render, |page| printer.print(page))?;
     }
     printer.print(view.closing(&printer.total))?;
     if let Some((run, location)) = run.zip(location) {
@@ -100,6 +105,18 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         printer.print(view.stored(id, &database::command_context(&location)))?;
     }
     Ok(Status::failed_if(printer.complained || printer.total.any_failed()))
+}
+
+/// Only where there are many sources do some share a batch, since a few may each be large.
+fn batches(sources: Vec<Source>) -> Vec<Vec<Source>> {
+    let most_ahead = rayon::current_num_threads() * BATCHES_AHEAD_PER_THREAD;
+    let size = (sources.len() / (most_ahead * LARGEST_BATCH)).clamp(1, LARGEST_BATCH);
+    let mut sources = sources.into_iter();
+    let mut batches = Vec::new();
+    while sources.len() > 0 {
+        batches.push(sources.by_ref().take(size).collect());
+    }
+    batches
 }
 
 /// Prints pages, and remembers how they went.

@@ -2,10 +2,17 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use jhound_reports::{human::plural, printable, site};
+use jhound_model::Scope;
+use jhound_reports::{
+    human::plural,
+    printable,
+    site::{Report, Written},
+};
+use jhound_store::{Store, figure_sql};
+use rayon::prelude::*;
 
 use crate::{
     database::DbFlag,
@@ -33,10 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let written = args.db.read(async |store| {
-        let scope = args.scope.resolve(store).await?;
-        Ok(site::write(store, &scope, &scope::command_context(store, &scope), &args.out).await?)
-    })?;
+    let written = args.db.read(async |store| write(store, &args.scope.resolve(store).await?, &args.out).await)?;
     let index = written.index.to_string_lossy();
     let resources = plural(written.resources as u64, "resource");
     writeln!(io::stdout(), "Wrote a report of {resources}: {}", printable(&index))?;
@@ -46,4 +50,18 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         exit::complain(format_args!("cannot start a browser ({error}); open {index} yourself"));
     }
     Ok(Status::Done)
+}
+
+/// Writes the report of a scope into a folder, in place of the one before.
+pub async fn write(store: &Store, scope: &Scope, out: &Path) -> anyhow::Result<Written> {
+    let snapshot = store.snapshot(scope).await?;
+    let commands = scope::command_context(store, scope);
+    let report = Report::begin(&snapshot, &commands, out)?;
+    for batch in report.documents() {
+        store.stored_profiles(&batch).await?.into_par_iter().try_for_each(|stored| {
+            let profile = store.parse_profile(&stored)?;
+            anyhow::Ok(report.add_profile(stored.document_id, profile)?)
+        })?;
+    }
+    Ok(report.finish(&|figure| figure_sql(figure, scope))?)
 }

@@ -2,12 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-use jhound_model::CommandContext;
+use jhound_model::{Answer, CommandContext, Value};
 use jhound_reports::{
     Cell, Column, Table, Terminal, Tone,
     rows::{Rows, Style},
 };
-use jhound_store::{Answer, Location, NAMED_QUERIES, NamedQuery, Problem, Question, Store, Value, View};
+use jhound_store::{Location, NAMED_QUERIES, NamedQuery, Problem, Question, Store, View};
 
 use crate::{
     database::{self, DbFlag},
@@ -95,7 +95,7 @@ impl Args {
     }
 
     fn list(&self) -> anyhow::Result<Status> {
-        let views = tokio::runtime::Builder::new_current_thread().build()?.block_on(jhound_store::views())?;
+        let views = jhound_support::runtime::on_this_thread()?.block_on(jhound_store::views())?;
         // The rest of the list needs no database, so one that has no loaded tables, or is not there, is no error.
         let tables =
             self.db.db.as_ref().and_then(|_| self.db.open(Store::open_any, loaded_tables).ok()).unwrap_or_default();
@@ -161,7 +161,7 @@ fn listing(loaded: &Tables, views: &[View], commands: &CommandContext, terminal:
         view_table.row(["".into(), Cell::toned(Tone::Faint, view.columns.join(", "))]);
     }
     let mut query_table = new_table();
-    for query in NAMED_QUERIES {
+    for query in NAMED_QUERIES.iter() {
         query_table.row([Cell::toned(Tone::Accent, query.usage()), query.about.into()]);
     }
     let mut loaded_table = new_table();

@@ -4,7 +4,6 @@
 //! is [pending](Store::pending), and [finished](Store::finish_run). Every step may be repeated, so a run that is
 //! killed is resumed by taking the same steps again.
 
-mod advice;
 mod comparing;
 mod content_key;
 mod db;
@@ -33,17 +32,14 @@ mod waivers;
 mod workers;
 mod writer;
 
-pub use jhound_audit::{Category, ResourceChange, State, Subject, Waiver};
+pub use jhound_audit::{Category, ResourceChange, State, Subject, Waiver, report::Summary};
 pub use jhound_model::{
     Cause, DocumentId, Fault, Resource, ResourceKey, RunId, RunKind, RunRecord, RunStatus, Transfer, Verdict,
 };
 
 pub use crate::{
-    advice::advice,
     content_key::ContentKey,
-    db::Value,
     error::{Error, Problem, Result},
-    families::{Family, Member},
     history::Activity,
     kept::KeptFile,
     listing::{Holder, Pending, Previous, Progress},
@@ -51,11 +47,9 @@ pub use crate::{
     outcome::{Content, Outcome, fault_of},
     record::StoredPart,
     run::{NewRun, Run},
-    scope::Scope,
-    snapshot::{Check, PastChange, PastCheck, PastRun, Snapshot, Standing, StoredProfile},
-    sql::{Answer, NAMED_QUERIES, NamedQuery, Question, View, views},
+    snapshot::StoredProfile,
+    sql::{NAMED_QUERIES, NamedQuery, Question, View, figure_sql, views},
     store::Store,
-    summary::{CauseCount, Figures, ListedFinding, Summary, Tally},
     workers::Worker,
     writer::Writer,
 };

@@ -2,122 +2,19 @@
 
 use std::collections::HashMap;
 
-use jhound_analyzer::{Profile, Severity};
-use jiff::Timestamp;
+use jhound_analyzer::Profile;
+use jhound_audit::report::{FindingRecord, PastRun, Snapshot};
+use jhound_model::{DocumentId, Scope};
 use serde::Deserialize;
 
 use crate::{
-    Cause, DocumentId, Family, ResourceKey, Result, RunId, RunKind, RunStatus, Scope, State, Store, Verdict,
+    Result, Store,
     db::{Param, params},
+    scope,
 };
 
 /// A year of weekly runs.
 const RECENT_RUNS: usize = 53;
-
-/// The state of some resources, and their recent past.
-#[derive(Debug)]
-pub struct Snapshot {
-    /// The recent runs of each portal, the oldest first.
-    pub runs: Vec<PastRun>,
-    /// The resources.
-    pub checks: Vec<Check>,
-    /// What each of the recent runs saw, the oldest first.
-    pub history: Vec<PastCheck>,
-    /// The findings that stand, and those that the last run saw fixed.
-    pub findings: Vec<Standing>,
-    /// The changes in the recent runs, the latest first.
-    pub changes: Vec<PastChange>,
-    /// The families, the largest first.
-    pub families: Vec<Family>,
-}
-
-/// A row of the view `runs`.
-#[derive(Debug, Deserialize)]
-#[allow(missing_docs, reason = "the view's columns")]
-pub struct PastRun {
-    pub run_id: RunId,
-    pub portal: String,
-    pub kind: RunKind,
-    pub status: RunStatus,
-    pub started_at: Timestamp,
-    /// Findings and changes were drawn from it.
-    pub judged: bool,
-}
-
-/// A row of the view `resources`, or of `checks`.
-#[derive(Debug, Deserialize)]
-#[allow(missing_docs, reason = "the view's columns")]
-pub struct Check {
-    pub resource_key: ResourceKey,
-    pub portal: String,
-    pub resource_id: String,
-    pub member: Option<String>,
-    pub name: Option<String>,
-    pub url: String,
-    pub host: Option<String>,
-    pub dataset: String,
-    pub dataset_title: Option<String>,
-    pub dataset_url: Option<String>,
-    pub publisher: Option<String>,
-    pub contact: Option<String>,
-    pub private: bool,
-    pub declared_format: Option<String>,
-    pub actual_format: Option<String>,
-    pub content_type: Option<String>,
-    pub http_status: Option<u16>,
-    pub verdict: Verdict,
-    pub cause: Option<Cause>,
-    pub detail: Option<String>,
-    pub document_id: Option<DocumentId>,
-    pub checked_at: Timestamp,
-}
-
-/// A few columns of the view `checks`.
-#[derive(Debug, Deserialize)]
-#[allow(missing_docs, reason = "the view's columns")]
-pub struct PastCheck {
-    pub run_id: RunId,
-    pub resource_key: ResourceKey,
-    pub member: Option<String>,
-    pub verdict: Verdict,
-    pub cause: Option<Cause>,
-    pub document_id: Option<DocumentId>,
-    pub row_count: Option<u64>,
-}
-
-/// A row of the view `findings`.
-#[derive(Debug, Deserialize)]
-#[allow(missing_docs, reason = "the view's columns")]
-pub struct Standing {
-    pub portal: String,
-    pub resource_key: Option<ResourceKey>,
-    pub member: Option<String>,
-    pub host: Option<String>,
-    pub rule: String,
-    pub severity: Severity,
-    pub path: Option<String>,
-    pub detail: String,
-    pub fix: String,
-    pub state: State,
-    pub opened_at: Timestamp,
-    pub waiver: Option<String>,
-}
-
-/// A row of the view `changes`.
-#[derive(Debug, Deserialize)]
-#[allow(missing_docs, reason = "the view's columns")]
-pub struct PastChange {
-    pub run_id: RunId,
-    pub resource_key: ResourceKey,
-    pub member: Option<String>,
-    pub name: Option<String>,
-    pub publisher: Option<String>,
-    pub change: String,
-    pub path: Option<String>,
-    pub old_value: Option<String>,
-    pub new_value: Option<String>,
-    pub breaking: bool,
-}
 
 /// A profile as it is stored, so that it can be parsed on another thread.
 #[derive(Debug, Deserialize)]
@@ -132,7 +29,7 @@ impl Store {
     pub async fn snapshot(&self, scope: &Scope) -> Result<Snapshot> {
         let runs = self.recent_runs(scope).await?;
         let recent = [Param::ints(runs.iter().map(|run| run.run_id))];
-        let in_scope: String = scope.conditions().map(|condition| format!(" AND {condition}")).collect();
+        let in_scope: String = scope::conditions(scope).iter().map(|condition| format!(" AND {condition}")).collect();
         let checks = "resource_key, portal, resource_id, member, name, url, host, dataset, dataset_title, dataset_url,
             publisher, contact, private, declared_format, actual_format, content_type, http_status, verdict, cause,
             detail, document_id, checked_at";
@@ -146,7 +43,7 @@ impl Store {
                  new_value, breaking
              FROM changes r WHERE run_id IN (EACH $1) {in_scope} ORDER BY run_id DESC, breaking DESC, change_id"
         );
-        let checks = scope.select(checks, &[], &[]);
+        let checks = scope::select(scope, checks, &[], &[]);
         let (checks, history, findings, changes, families) = futures_util::try_join!(
             self.all(&checks, &[]),
             self.all(&history, &recent),
@@ -177,7 +74,7 @@ impl Store {
         self.all(sql, &params![&scope.portal, scope.run, RECENT_RUNS]).await
     }
 
-    async fn standing(&self, scope: &Scope, runs: &[PastRun], in_scope: &str) -> Result<Vec<Standing>> {
+    async fn standing(&self, scope: &Scope, runs: &[PastRun], in_scope: &str) -> Result<Vec<FindingRecord>> {
         const COLUMNS: &str = "portal, resource_key, member, host, rule, path, detail, fix, waiver";
         let (Some(run), Some(PastRun { portal, .. })) = (scope.run, runs.last()) else {
             let judged = runs.iter().filter(|run| run.judged);

@@ -1,133 +1,20 @@
 //! What a run that has just ended comes to.
 
-use jhound_analyzer::{Counts, Severity};
-use jhound_model::{Cause, Verdict};
-use serde::{Deserialize, Serialize};
+use jhound_analyzer::Type;
+use jhound_audit::{
+    ResourceChange,
+    figures::{Column, Condition, STRING_ABUSES},
+    report::{ListedFinding, Summary},
+};
+use jhound_model::RunId;
+use strum::VariantArray;
 
-use crate::{Category, ResourceChange, Result, RunId, RunRecord, Store, db::params};
+use crate::{Result, Store, db::params, sql::count_where};
 
 /// The most findings or changes in one list. The views have them all.
 const MOST_LISTED: u64 = 500;
 
-/// A run, and where it leaves its portal. Private datasets are counted, and never listed.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Summary {
-    /// The run.
-    #[serde(flatten)]
-    pub run: RunRecord,
-    /// The run before it, if there was one.
-    pub previous_run: Option<RunId>,
-    /// Why the unusable resources are so, the commonest cause first.
-    pub causes: Vec<CauseCount>,
-    /// The structure of the usable ones.
-    pub figures: Figures,
-    /// The portal's findings that are not fixed or waived.
-    pub now: Tally,
-    /// Those of them that are new in this run.
-    pub new: Tally,
-    /// The findings that this run found fixed.
-    pub fixed: Tally,
-    /// Findings that are not fixed, and are waived.
-    pub waived: u64,
-    /// Resources that this run found broken, and that are not waived.
-    pub broken_now: u64,
-    /// Resources and hosts that were of no use, and now are.
-    pub mended: u64,
-    /// This run's breaking changes that are not waived.
-    pub breaking_changes: u64,
-    /// Its harmless changes.
-    pub harmless_changes: u64,
-    /// The first of the new findings, the gravest first.
-    pub new_findings: Vec<ListedFinding>,
-    /// The first of the fixed ones.
-    pub fixed_findings: Vec<ListedFinding>,
-    /// The first of the breaking changes, and then of the harmless ones.
-    pub changes: Vec<ResourceChange>,
-}
-
-impl Summary {
-    /// Whether there is a new finding, a mended resource or a new change.
-    pub fn has_news(&self) -> bool {
-        self.new.total() + self.mended + self.harmless_changes > 0
-    }
-}
-
-/// How many checks had one cause.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub struct CauseCount {
-    pub verdict: Verdict,
-    pub cause: Cause,
-    pub count: u64,
-}
-
-/// Findings by severity.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs)]
-pub struct Tally {
-    pub errors: u64,
-    pub warnings: u64,
-    pub notes: u64,
-}
-
-impl Tally {
-    /// All of them.
-    pub fn total(&self) -> u64 {
-        self.errors + self.warnings + self.notes
-    }
-}
-
-/// The structure of a run's documents. Each counts as often as it is listed.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Figures {
-    /// How many there are.
-    pub documents: u64,
-    /// Their values by type.
-    #[serde(flatten)]
-    pub counts: Counts,
-    /// Members that every object on their level holds.
-    pub required_properties: u64,
-    /// The other members.
-    pub optional_properties: u64,
-    /// Documents that are GeoJSON, or hold some.
-    pub geojson_documents: u64,
-    /// Documents with numbers written as strings.
-    pub documents_with_numeric_strings: u64,
-    /// Documents with booleans written as strings.
-    pub documents_with_boolean_strings: u64,
-    /// Documents with empty strings.
-    pub documents_with_empty_strings: u64,
-    /// Documents of tree level 0.
-    pub flat_documents: u64,
-    /// Documents whose bulk level is their tree level.
-    pub documents_with_bulk_deepest: u64,
-    /// The greatest tree level.
-    pub deepest_tree_level: u64,
-}
-
-/// A finding in a summary.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "each is the column of `findings` with that name")]
-pub struct ListedFinding {
-    pub severity: Severity,
-    pub category: Category,
-    pub rule: String,
-    pub resource_id: Option<String>,
-    pub member: Option<String>,
-    pub dataset: Option<String>,
-    pub publisher: Option<String>,
-    pub name: Option<String>,
-    pub url: Option<String>,
-    pub host: Option<String>,
-    pub path: Option<String>,
-    pub detail: String,
-    pub fix: String,
-    /// Why its resource is of no use in this run. A dead link that now leads to a web page is fixed, and no better.
-    pub cause_now: Option<Cause>,
-}
-
-const TALLY: &str = "count(*) FILTER (WHERE f.severity = 'error') AS errors,
+const BY_SEVERITY: &str = "count(*) FILTER (WHERE f.severity = 'error') AS errors,
     count(*) FILTER (WHERE f.severity = 'warning') AS warnings, count(*) FILTER (WHERE f.severity = 'note') AS notes";
 
 /// The findings that run `$1` made new or fixed, as `$2` says.
@@ -148,10 +35,10 @@ impl Store {
         let figures = session.one(&figures_query(), &of_run).await?;
 
         let unfixed = "FROM finding_rows f WHERE portal = $1 AND state <> 'fixed'";
-        let now = session.one(&format!("SELECT {TALLY} {unfixed} AND waiver IS NULL"), &of_portal).await?;
+        let now = session.one(&format!("SELECT {BY_SEVERITY} {unfixed} AND waiver IS NULL"), &of_portal).await?;
         let waived =
             session.one(&format!("SELECT count(*) {unfixed} AND waived_until IS NOT NULL"), &of_portal).await?;
-        let sql = format!("SELECT {TALLY} FROM event_rows v CROSS JOIN finding_rows f WHERE {EVENTS}");
+        let sql = format!("SELECT {BY_SEVERITY} FROM event_rows v CROSS JOIN finding_rows f WHERE {EVENTS}");
         let (of_new, of_fixed) = (params![run, "new"], params![run, "fixed"]);
         let (new, fixed) = (session.one(&sql, &of_new).await?, session.one(&sql, &of_fixed).await?);
         let sql = format!(
@@ -213,19 +100,24 @@ fn in_order(mut findings: Vec<ListedFinding>) -> Vec<ListedFinding> {
     findings
 }
 
+/// The query for a run's [`Structure`](jhound_audit::report::Structure).
 fn figures_query() -> String {
-    let summed = "value_count object_count array_count string_count number_count boolean_count null_count \
-                  numeric_strings boolean_strings empty_strings required_properties optional_properties";
-    let sums: String = summed.split(' ').map(|column| format!("coalesce(sum({column}), 0) AS {column}, ")).collect();
+    let mut summed = vec![Column::VALUE_COUNT, Column::REQUIRED_PROPERTIES, Column::OPTIONAL_PROPERTIES];
+    summed.extend(Type::VARIANTS.iter().copied().map(Column::values_of));
+    let mut counted = vec![
+        ("geojson_documents".to_owned(), Condition::any_geojson()),
+        ("flat_documents".to_owned(), Condition::flat()),
+        ("documents_with_bulk_deepest".to_owned(), Condition::bulk_is_deepest()),
+    ];
+    for abuse in STRING_ABUSES {
+        summed.push(abuse.column);
+        counted.push((format!("documents_with_{}", abuse.column.name), abuse.column.has_any()));
+    }
+    let sums = summed.iter().map(|Column { name, .. }| format!("coalesce(sum({name}), 0) AS {name}, "));
+    let counts = counted.iter().map(|(name, condition)| format!("{} AS {name}, ", count_where(condition)));
+    let figures: String = sums.chain(counts).collect();
     format!(
-        "SELECT {sums} count(*) AS documents,
-             count(*) FILTER (WHERE geojson <> 'none') AS geojson_documents,
-             count(*) FILTER (WHERE numeric_strings > 0) AS documents_with_numeric_strings,
-             count(*) FILTER (WHERE boolean_strings > 0) AS documents_with_boolean_strings,
-             count(*) FILTER (WHERE empty_strings > 0) AS documents_with_empty_strings,
-             count(*) FILTER (WHERE tree_level = 0) AS flat_documents,
-             count(*) FILTER (WHERE bulk_level = tree_level) AS documents_with_bulk_deepest,
-             coalesce(max(tree_level), 0) AS deepest_tree_level
+        "SELECT {figures} count(*) AS documents, coalesce(max(tree_level), 0) AS deepest_tree_level
          FROM check_rows c JOIN document_rows d ON d.document_id = c.document_id WHERE c.run_id = $1"
     )
 }

@@ -5,9 +5,6 @@ use std::{io, path::PathBuf};
 /// Why there is no new report. The one before it is still whole.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The database could not be read.
-    #[error(transparent)]
-    Store(#[from] jhound_store::Error),
     /// The scope holds no run.
     #[error("there is no run to report on; `{0}` makes one")]
     NoRun(jhound_model::Command),

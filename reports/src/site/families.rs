@@ -1,6 +1,6 @@
 //! The list of families, and for each its members against their fields.
 
-use jhound_store::Family;
+use jhound_audit::report::Family;
 use rayon::prelude::*;
 
 use super::{

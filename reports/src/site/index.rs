@@ -5,11 +5,11 @@ use std::{
     collections::{BTreeMap, HashMap, HashSet},
 };
 
-use jhound_model::CommandContext;
-use jhound_store::{
-    Check, DocumentId, Family, PastChange, PastCheck, PastRun, ResourceKey, RunId, RunKind, Scope, Snapshot, Standing,
-    State, Verdict,
+use jhound_audit::{
+    State,
+    report::{CheckRecord, Family, FindingRecord, PastChange, PastCheck, PastRun, Snapshot},
 };
+use jhound_model::{CommandContext, DocumentId, ResourceKey, RunId, RunKind, Verdict};
 use jiff::Timestamp;
 
 use crate::{
@@ -19,7 +19,6 @@ use crate::{
 
 pub struct SiteIndex<'a> {
     pub snapshot: &'a Snapshot,
-    pub scope: &'a Scope,
     pub commands: &'a CommandContext,
     /// By publisher, then by name.
     pub resources: Vec<Resource<'a>>,
@@ -34,17 +33,17 @@ pub struct SiteIndex<'a> {
 /// A finding, and where its resource is in [`SiteIndex::resources`] unless it is of a whole host.
 #[derive(Clone, Copy)]
 pub struct PlacedFinding<'a> {
-    pub finding: &'a Standing,
+    pub finding: &'a FindingRecord,
     pub resource: Option<usize>,
 }
 
 /// A resource, or one file of a zip.
 pub struct Resource<'a> {
-    pub check: &'a Check,
+    pub check: &'a CheckRecord,
     pub title: String,
     pub page: String,
     /// Its own, and those of its host if it could not be reached.
-    pub findings: Vec<&'a Standing>,
+    pub findings: Vec<&'a FindingRecord>,
     pub history: Vec<&'a PastCheck>,
     pub changes: Vec<&'a PastChange>,
     pub family: Option<&'a Family>,
@@ -59,7 +58,7 @@ pub struct Publisher<'a> {
 }
 
 impl<'a> SiteIndex<'a> {
-    pub fn new(snapshot: &'a Snapshot, scope: &'a Scope, commands: &'a CommandContext) -> Self {
+    pub fn new(snapshot: &'a Snapshot, commands: &'a CommandContext) -> Self {
         let mut resources: Vec<_> = snapshot.checks.iter().map(Resource::new).collect();
         resources.sort_unstable_by(|a, b| a.order().cmp(&b.order()));
         let mut by_key = HashMap::new();
@@ -72,7 +71,7 @@ impl<'a> SiteIndex<'a> {
             }
         }
         let mut site =
-            Self { snapshot, scope, commands, resources, publishers: vec![], findings: vec![], by_document, by_key };
+            Self { snapshot, commands, resources, publishers: vec![], findings: vec![], by_document, by_key };
         site.attach_past();
         site.attach_findings();
         site.publishers = site.find_publishers();
@@ -142,7 +141,7 @@ impl<'a> SiteIndex<'a> {
                 unreached.entry((&check.portal, &check.host)).or_default().push(at);
             }
         }
-        let place = |finding: &'a Standing| match finding.resource_key {
+        let place = |finding: &'a FindingRecord| match finding.resource_key {
             Some(key) => Some(PlacedFinding { finding, resource: Some(self.find(key, &finding.member)?) }),
             None => Some(PlacedFinding { finding, resource: None }),
         };
@@ -172,7 +171,7 @@ impl<'a> SiteIndex<'a> {
 }
 
 impl<'a> Resource<'a> {
-    fn new(check: &'a Check) -> Self {
+    fn new(check: &'a CheckRecord) -> Self {
         let mut title =
             check.name.as_ref().filter(|name| !name.trim().is_empty()).unwrap_or(&check.resource_id).clone();
         title.extend(check.member.iter().flat_map(|member| ["/", member]));
@@ -202,7 +201,7 @@ impl<'a> Resource<'a> {
         Value { url: &self.check.url, ..Value::from(&*self.title).noted(self.dataset()).opening(&self.page) }
     }
 
-    pub fn to_do(&self) -> impl Iterator<Item = &'a Standing> {
+    pub fn to_do(&self) -> impl Iterator<Item = &'a FindingRecord> {
         self.findings.iter().copied().filter(|finding| is_to_do(finding))
     }
 }
@@ -261,7 +260,7 @@ impl Totals {
     }
 }
 
-fn is_to_do(finding: &Standing) -> bool {
+fn is_to_do(finding: &FindingRecord) -> bool {
     finding.state != State::Fixed && finding.waiver.is_none()
 }
 

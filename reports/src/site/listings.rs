@@ -6,7 +6,10 @@ use std::{
 };
 
 use jhound_analyzer::Type;
-use jhound_store::{PastChange, Standing, State};
+use jhound_audit::{
+    State,
+    report::{FindingRecord, PastChange},
+};
 use rayon::prelude::*;
 
 use super::{
@@ -113,7 +116,7 @@ struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     /// What is to do, in a selection for each value that `value_of` gives.
-    fn all_by(by: &'static str, site: &SiteIndex<'a>, value_of: fn(&'a Standing) -> &'a str) -> Vec<Self> {
+    fn all_by(by: &'static str, site: &SiteIndex<'a>, value_of: fn(&'a FindingRecord) -> &'a str) -> Vec<Self> {
         let mut by_value: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for placed in site.to_do() {
             by_value.entry(value_of(placed.finding)).or_default().push(placed);

@@ -6,10 +6,11 @@ use std::{
 };
 
 use askama::Template;
-use jhound_store::{Cause, PastRun, RunStatus, State};
+use jhound_audit::{State, report::PastRun};
+use jhound_model::{Cause, RunStatus};
 
 use super::{
-    Error, figures,
+    Error, charts,
     folder::Folder,
     index::{PlacedFinding, SiteIndex, Totals, day, name},
     listings::{change_grid, finding_grid, finding_list},
@@ -139,7 +140,7 @@ fn lead(site: &SiteIndex, runs: &Runs) -> String {
             RunStatus::Incomplete => format!(" Run {} is incomplete, so some resources may be missing.", run.run_id),
         };
     }
-    if site.scope.include_private {
+    if site.commands.scope.clearance.is_private() {
         lead += " Private datasets are included.";
     }
     lead
@@ -148,8 +149,8 @@ fn lead(site: &SiteIndex, runs: &Runs) -> String {
 fn tiles(site: &SiteIndex, new: usize, fixed: usize) -> Vec<Tile> {
     let all = site.resources.len() as u64;
     let labels = if site.is_local() { ["Files", "Read", "Usable"] } else { ["Links", "Downloaded", "Usable"] };
-    let funnel = figures::funnel().into_iter().zip(labels).enumerate().map(|(step, (it, label))| {
-        let figure = site.resources.iter().map(|resource| (it.part)(resource.check, None)).sum();
+    let funnel = charts::funnel().into_iter().zip(labels).enumerate().map(|(step, (it, label))| {
+        let figure = site.resources.iter().map(|resource| it.figure.part_of(resource.check, None)).sum();
         let note = match step {
             0 if site.is_local() => "profiled".into(),
             0 => plural(site.publishers.len() as u64, "publisher"),
@@ -172,9 +173,9 @@ fn tiles(site: &SiteIndex, new: usize, fixed: usize) -> Vec<Tile> {
 }
 
 fn causes(site: &SiteIndex) -> Bars {
-    let chart = figures::causes();
-    let total = |figure: &figures::Figure| site.resources.iter().map(|it| (figure.part)(it.check, None)).sum();
-    let totals: Vec<u64> = chart.figures.iter().map(total).collect();
+    let chart = charts::causes();
+    let total = |entry: &charts::Entry| site.resources.iter().map(|it| entry.figure.part_of(it.check, None)).sum();
+    let totals: Vec<u64> = chart.entries.iter().map(total).collect();
     structure::bars(&chart, &totals, totals.iter().sum())
 }
 

@@ -7,7 +7,8 @@ use std::{
 
 use askama::Template;
 use jhound_analyzer::{Rule, Severity};
-use jhound_store::{Cause, Standing, State};
+use jhound_audit::{State, report::FindingRecord};
+use jhound_model::Cause;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
@@ -38,7 +39,7 @@ struct Task<'a> {
     severity: Severity,
     rule: &'a str,
     fix: &'a str,
-    items: Vec<(&'a Resource<'a>, Vec<&'a Standing>)>,
+    items: Vec<(&'a Resource<'a>, Vec<&'a FindingRecord>)>,
 }
 
 impl Task<'_> {
@@ -46,43 +47,13 @@ impl Task<'_> {
     fn problem(&self) -> &'static str {
         match (self.rule.parse::<Rule>(), self.rule.parse::<Cause>()) {
             (Ok(rule), _) => rule.meaning(),
-            (_, Ok(cause)) => meaning(cause),
+            (_, Ok(cause)) => cause.meaning(),
             _ => "The data has changed in a way that breaks its readers.",
         }
     }
 
     fn size(&self) -> String {
         plural(self.items.len() as u64, "resource")
-    }
-}
-
-fn meaning(cause: Cause) -> &'static str {
-    use Cause::*;
-    match cause {
-        BadUrl => "The link is no web address.",
-        NotFound => "The link is dead.",
-        HttpError => "The server refuses the link.",
-        RedirectLoop => "The link redirects without end.",
-        ErrorBody => "The link gives an error message in place of the data.",
-        Empty => "The file is empty.",
-        Html => "The link leads to a web page, not to JSON.",
-        Xml => "The file is XML, not JSON.",
-        Csv => "The file is CSV, not JSON.",
-        Javascript => "The file is a script, not JSON.",
-        Text => "The file is plain text, not JSON.",
-        Binary => "The file is not text, let alone JSON.",
-        BadEncoding => "The file is not in UTF-8.",
-        Truncated => "The file is cut short.",
-        Malformed => "The JSON has a mistake.",
-        Forbidden => "The link is closed to the public.",
-        RateLimited | ServerError | Pending => "The server did not deliver the file.",
-        Dns | Connect | HostDown => "The server cannot be reached.",
-        Tls => "The server's certificate is not accepted.",
-        Timeout | ConnectionLost => "The download did not finish.",
-        Unreadable => "The file could not be read.",
-        Robots | PrivateAddress | UnsupportedScheme | TooLarge | TooDeep | NoSuchRows | Crashed => {
-            "The link could not be checked."
-        }
     }
 }
 
@@ -102,7 +73,8 @@ pub fn write(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
         let contacts: BTreeSet<_> = resources().filter_map(|it| it.check.contact.as_deref().map(brief)).collect();
         let contacts = if contacts.is_empty() { String::new() } else { format!(" Contact: {}.", list(contacts, 5)) };
         let now = resources().map(|it| it.check.checked_at).max().unwrap_or_default();
-        let private = if resources().any(|it| it.check.private) { " Private datasets are included." } else { "" };
+        let private =
+            if resources().any(|it| it.check.visibility.is_private()) { " Private datasets are included." } else { "" };
         let lead = format!("{} Checked on {}.{private}{contacts}", Totals::of(resources()).sentence(site), day(now));
         let tasks = tasks(resources());
         let file = |extension| format!("publishers/{}.{extension}", publisher.slug);
@@ -165,7 +137,7 @@ fn tasks<'a>(resources: impl Iterator<Item = &'a Resource<'a>>) -> Vec<Task<'a>>
 }
 
 /// The first finding's detail, and the fields at fault.
-fn evidence<'a>(findings: &[&'a Standing]) -> (&'a str, String) {
+fn evidence<'a>(findings: &[&'a FindingRecord]) -> (&'a str, String) {
     let paths = findings.iter().filter_map(|finding| finding.path.as_deref());
     let mut paths = paths.peekable();
     let fields = match (paths.next(), paths.peek()) {
@@ -176,7 +148,7 @@ fn evidence<'a>(findings: &[&'a Standing]) -> (&'a str, String) {
     (&findings[0].detail, fields)
 }
 
-fn age(findings: &[&Standing], now: Timestamp) -> String {
+fn age(findings: &[&FindingRecord], now: Timestamp) -> String {
     let since = findings.iter().map(|finding| finding.opened_at).min().unwrap_or(now);
     // To the nearest day, since weekly runs do not start at the same second.
     match (now.duration_since(since).as_hours() + 12) / 24 {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use jhound_analyzer::{Profile, Type};
-use jhound_store::{DocumentId, PastCheck};
+use jhound_audit::report::PastCheck;
+use jhound_model::DocumentId;
 use rayon::prelude::*;
 
 use super::{
@@ -84,7 +85,7 @@ fn page<'a>(
         ("dataset", Value::from(resource.dataset()).linking(check.dataset_url.as_deref())),
         ("publisher", Value::from(check.publisher.as_deref()).opening(format!("publishers/{to_do}.html"))),
         ("contact", check.contact.as_deref().into()),
-        ("visibility", check.private.then_some("private").into()),
+        ("visibility", check.visibility.is_private().then_some("private").into()),
     ];
     let status = check.http_status.map(|status| format!("HTTP {status}"));
     let served = [Some(day(check.checked_at)), status, check.content_type.clone()].into_iter().flatten();

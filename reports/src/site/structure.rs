@@ -7,8 +7,8 @@ use jhound_analyzer::Profile;
 use rayon::prelude::*;
 
 use super::{
-    Error,
-    figures::{self, Chart, Figure, Whole, level_name},
+    Error, SqlOf,
+    charts::{self, Chart, Entry, Whole, level_name},
     folder::Folder,
     index::{Resource, SiteIndex, name},
     list::List,
@@ -43,32 +43,31 @@ struct Cell {
 
 /// Every resource with its profile, if it has one.
 struct Sources<'a> {
-    site: &'a SiteIndex<'a>,
+    sql_of: SqlOf<'a>,
     all: Vec<(&'a Resource<'a>, Option<&'a Profile>)>,
     folder: &'a Folder,
 }
 
-pub fn write(site: &SiteIndex, digests: &Digests, folder: &Folder) -> Result<(), Error> {
+pub fn write(site: &SiteIndex, digests: &Digests, sql_of: SqlOf, folder: &Folder) -> Result<(), Error> {
     let profile = |resource: &Resource| Some(&digests.get(&resource.check.document_id?)?.profile);
-    let sources = Sources { site, all: site.resources.iter().map(|it| (it, profile(it))).collect(), folder };
+    let sources = Sources { sql_of, all: site.resources.iter().map(|it| (it, profile(it))).collect(), folder };
     let profiles = || sources.all.iter().filter_map(|&(_, profile)| profile);
     let documents = profiles().count() as u64;
     let strings = profiles().map(|it| it.counts.string_count).sum();
     let mut table = csv::Lines::default();
     table.push(["chart", "figure", "value", "sql"]);
-    let mut trace = |title: &str, figures: &[Figure]| {
-        let totals =
-            figures.par_iter().map(|figure| sources.write_list(title, figure)).collect::<Result<Vec<_>, _>>()?;
-        for (figure, total) in figures.iter().zip(&totals) {
-            table.push([title, &figure.label, &total.to_string(), &figure.sql(site.scope).replace('\n', " ")]);
+    let mut trace = |title: &str, entries: &[Entry]| {
+        let totals = entries.par_iter().map(|entry| sources.write_list(title, entry)).collect::<Result<Vec<_>, _>>()?;
+        for (entry, total) in entries.iter().zip(&totals) {
+            table.push([title, &entry.label, &total.to_string(), &sql_of(&entry.figure).replace('\n', " ")]);
         }
         Ok::<_, Error>(totals)
     };
 
-    trace("Resources", &figures::funnel())?;
+    trace("Resources", &charts::funnel())?;
     let mut charts = Vec::new();
-    for chart in figures::charts() {
-        let totals = trace(chart.title, &chart.figures)?;
+    for chart in charts::all() {
+        let totals = trace(chart.title, &chart.entries)?;
         let whole = match chart.whole {
             Whole::Sum => totals.iter().sum(),
             Whole::Documents => documents,
@@ -76,10 +75,10 @@ pub fn write(site: &SiteIndex, digests: &Digests, folder: &Folder) -> Result<(),
         };
         charts.push((chart.title, chart.note, bars(&chart, &totals, whole)));
     }
-    let (places, cells): (Vec<_>, Vec<_>) = figures::level_cells(profiles()).into_iter().unzip();
+    let (places, cells): (Vec<_>, Vec<_>) = charts::level_cells(profiles()).into_iter().unzip();
     let cells = heat_map(&places, &trace(LEVELS_TITLE, &cells)?, cells);
 
-    let levels = (0..=figures::DEEPEST).map(level_name).collect();
+    let levels = (0..=charts::DEEPEST).map(level_name).collect();
     let page = Page { documents, values: profiles().map(|it| it.counts.value_count).sum(), charts, levels, cells };
     folder.write("lists/structure.csv", &table.finish())?;
     folder.write("structure.html", &html::page("Structure", Some(InSite { root: "", tab: "Structure" }), &page))
@@ -87,17 +86,17 @@ pub fn write(site: &SiteIndex, digests: &Digests, folder: &Folder) -> Result<(),
 
 /// A chart's bars, each of which opens its documents.
 pub fn bars(chart: &Chart, totals: &[u64], whole: u64) -> Bars {
-    let bar = |(figure, &count): (&Figure, _)| Bar {
-        label: figure.label.clone(),
+    let bar = |(entry, &count): (&Entry, _)| Bar {
+        label: entry.label.clone(),
         count,
-        class: figure.class,
-        page: Some(page_of(figure)),
+        class: entry.class,
+        page: Some(page_of(entry)),
     };
-    let mut bars: Vec<_> = chart.figures.iter().zip(totals).map(bar).collect();
+    let mut bars: Vec<_> = chart.entries.iter().zip(totals).map(bar).collect();
     match chart.order {
-        figures::Order::Fixed => {}
-        figures::Order::Scale => while bars.pop_if(|bar| bar.count == 0).is_some() {},
-        figures::Order::Ranked => {
+        charts::Order::Fixed => {}
+        charts::Order::Scale => while bars.pop_if(|bar| bar.count == 0).is_some() {},
+        charts::Order::Ranked => {
             bars.retain(|bar| bar.count > 0);
             bars.sort_by_key(|bar| Reverse(bar.count));
         }
@@ -106,29 +105,30 @@ pub fn bars(chart: &Chart, totals: &[u64], whole: u64) -> Bars {
     if matches!(chart.whole, Whole::Sum) { bars } else { bars.against_whole() }
 }
 
-pub fn page_of(figure: &Figure) -> String {
-    format!("figures/{}.html", figure.name)
+pub fn page_of(entry: &Entry) -> String {
+    format!("figures/{}.html", entry.name)
 }
 
-fn heat_map(places: &[(u32, u32)], totals: &[u64], figures: Vec<Figure>) -> Vec<Vec<Option<Cell>>> {
+fn heat_map(places: &[(u32, u32)], totals: &[u64], entries: Vec<Entry>) -> Vec<Vec<Option<Cell>>> {
     let columns = places.iter().map(|&(tree, _)| tree + 1).max().unwrap_or(0);
     let rows = places.iter().map(|&(_, bulk)| bulk + 1).max().unwrap_or(0);
     let mut cells: Vec<Vec<_>> = (0..rows).map(|_| (0..columns).map(|_| None).collect()).collect();
     let fullest = totals.iter().copied().max().unwrap_or(1) as f64;
-    for ((&(tree, bulk), &count), figure) in places.iter().zip(totals).zip(figures) {
+    for ((&(tree, bulk), &count), entry) in places.iter().zip(totals).zip(entries) {
         // Never so dark that the figure on it is hard to read.
         let opacity = 0.08 + 0.42 * (count as f64 / fullest).sqrt();
-        cells[bulk as usize][tree as usize] =
-            Some(Cell { page: page_of(&figure), label: figure.label, count, opacity });
+        cells[bulk as usize][tree as usize] = Some(Cell { page: page_of(&entry), label: entry.label, count, opacity });
     }
     cells
 }
 
 impl Sources<'_> {
     /// Writes the resources behind a figure, those that add most first, and gives the figure.
-    fn write_list(&self, chart: &str, figure: &Figure) -> Result<u64, Error> {
-        let parts =
-            self.all.iter().map(|&(resource, profile)| ((figure.part)(resource.check, profile), resource, profile));
+    fn write_list(&self, chart: &str, entry: &Entry) -> Result<u64, Error> {
+        let parts = self
+            .all
+            .iter()
+            .map(|&(resource, profile)| (entry.figure.part_of(resource.check, profile), resource, profile));
         let mut parts: Vec<_> = parts.filter(|&(part, ..)| part > 0).collect();
         parts.sort_by_key(|&(part, _, profile)| Reverse((part, profile.map(|profile| profile.bytes))));
         let total = parts.iter().map(|&(part, ..)| part).sum();
@@ -136,7 +136,7 @@ impl Sources<'_> {
 
         let first = Column::resources("resource");
         let publisher = Column::text("publisher").filter();
-        let (lead, grid) = if let Some(unit) = figure.unit {
+        let (lead, grid) = if let Some(unit) = entry.unit {
             let rows = parts.iter().map(|&(part, it, _)| {
                 [it.link(), it.check.publisher.as_deref().into(), Value::count(part), Value::share(part, total)]
             });
@@ -162,12 +162,12 @@ impl Sources<'_> {
             )
         };
         let list = List::new(
-            format!("figures/{}", figure.name),
+            format!("figures/{}", entry.name),
             "Structure",
-            format!("{}: {}", figure.label, count(total)),
+            format!("{}: {}", entry.label, count(total)),
             grid,
         );
-        let code = Some(("The figure, for jhound sql", figure.sql(self.site.scope)));
+        let code = Some(("The figure, for jhound sql", (self.sql_of)(&entry.figure)));
         List { above: chart, lead, code, ..list }.write(self.folder)?;
         Ok(total)
     }

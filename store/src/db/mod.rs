@@ -9,8 +9,8 @@ mod row;
 mod session;
 mod value;
 
-pub use self::value::Value;
 pub(crate) use self::{
     param::{Param, params, to_json},
     session::{Link, Pool, Session},
+    value::{postgres_values, sqlite_values},
 };

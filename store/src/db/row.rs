@@ -1,5 +1,6 @@
 //! Rows as serde sees them. sqlx's own `FromRow` is strict about types, which differ between the two databases.
 
+use jhound_model::Value;
 use serde::{
     Deserializer,
     de::{
@@ -9,20 +10,21 @@ use serde::{
     forward_to_deserialize_any,
 };
 
-use super::Value;
-
 pub(super) fn read<R: sqlx::Row, T: DeserializeOwned>(row: &R, values: Vec<Value>) -> sqlx::Result<T> {
     let names = row.columns().iter().map(sqlx::Column::name);
+    let values = values.into_iter().map(Cell).collect();
     T::deserialize(Row { names, values }).map_err(|error| sqlx::Error::Decode(error.into()))
 }
 
 struct Row<Names> {
     names: Names,
-    values: Vec<Value>,
+    values: Vec<Cell>,
 }
 
+struct Cell(Value);
+
 impl<Names> Row<Names> {
-    fn first(self) -> Result<Value, Error> {
+    fn first(self) -> Result<Cell, Error> {
         self.values.into_iter().next().ok_or_else(|| Error::custom("a row has no column"))
     }
 }
@@ -66,7 +68,7 @@ impl<'de, 'a, Names: Iterator<Item = &'a str>> Deserializer<'de> for Row<Names> 
     }
 }
 
-impl IntoDeserializer<'_> for Value {
+impl IntoDeserializer<'_> for Cell {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -74,29 +76,29 @@ impl IntoDeserializer<'_> for Value {
     }
 }
 
-impl<'de> Deserializer<'de> for Value {
+impl<'de> Deserializer<'de> for Cell {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self {
-            Self::Null => visitor.visit_unit(),
-            Self::Bool(value) => visitor.visit_bool(value),
-            Self::Int(value) => visitor.visit_i64(value),
-            Self::Float(value) => visitor.visit_f64(value),
-            Self::Text(value) => visitor.visit_string(value),
+        match self.0 {
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(value) => visitor.visit_bool(value),
+            Value::Int(value) => visitor.visit_i64(value),
+            Value::Float(value) => visitor.visit_f64(value),
+            Value::Text(value) => visitor.visit_string(value),
         }
     }
 
     /// On SQLite, a boolean that a query computes is an integer.
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self {
-            Self::Int(value) => visitor.visit_bool(value != 0),
-            other => other.deserialize_any(visitor),
+        match self.0 {
+            Value::Int(value) => visitor.visit_bool(value != 0),
+            other => Self(other).deserialize_any(visitor),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self == Self::Null { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.0 == Value::Null { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
@@ -104,9 +106,9 @@ impl<'de> Deserializer<'de> for Value {
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
-        match self {
-            Self::Text(name) => visitor.visit_enum(name.into_deserializer()),
-            other => other.deserialize_any(visitor),
+        match self.0 {
+            Value::Text(name) => visitor.visit_enum(name.into_deserializer()),
+            other => Self(other).deserialize_any(visitor),
         }
     }
 

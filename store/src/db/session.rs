@@ -9,7 +9,7 @@ use sqlx::{
     pool::PoolConnection, postgres::PgArguments, query::Query, sqlite::SqliteArguments,
 };
 
-use super::{Param, Value, row};
+use super::{Param, postgres_values, row, sqlite_values};
 use crate::{Error, Location, Problem, Result};
 
 #[derive(Debug, Clone)]
@@ -144,7 +144,7 @@ pub(super) async fn fetch_sqlite<T: DeserializeOwned + Send>(
 ) -> sqlx::Result<Vec<T>> {
     let (mut rows, mut all) = (query?.fetch(connection), Vec::new());
     while let Some(row) = rows.try_next().await? {
-        all.push(row::read(&row, Value::all_of_sqlite(&row)?)?);
+        all.push(row::read(&row, sqlite_values(&row)?)?);
     }
     Ok(all)
 }
@@ -155,7 +155,7 @@ pub(super) async fn fetch_postgres<T: DeserializeOwned + Send>(
 ) -> sqlx::Result<Vec<T>> {
     let (mut rows, mut all) = (query?.fetch(connection), Vec::new());
     while let Some(row) = rows.try_next().await? {
-        all.push(row::read(&row, Value::all_of_postgres(&row)?)?);
+        all.push(row::read(&row, postgres_values(&row)?)?);
     }
     Ok(all)
 }

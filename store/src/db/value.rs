@@ -1,9 +1,9 @@
 //! Values on their way out of a database, the same from both.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
+use jhound_model::Value;
 use jiff::Timestamp;
-use serde::Serialize;
 use sqlx::{
     Column, Decode, Postgres, Row, Sqlite, TypeInfo, ValueRef,
     error::BoxDynError,
@@ -14,53 +14,27 @@ use sqlx::{
 /// PostgreSQL counts time from the year 2000.
 pub(super) const POSTGRES_EPOCH_MICROS: i64 = 946_684_800_000_000;
 
-/// One cell of a result. Times are text, as in RFC 3339. Null displays as nothing.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(untagged)]
-#[allow(missing_docs)]
-pub enum Value {
-    Null,
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    Text(String),
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Null => Ok(()),
-            Self::Bool(value) => value.fmt(f),
-            Self::Int(value) => value.fmt(f),
-            Self::Float(value) => fmt::Debug::fmt(value, f),
-            Self::Text(value) => value.fmt(f),
+pub(crate) fn sqlite_values(row: &SqliteRow) -> sqlx::Result<Vec<Value>> {
+    let cell = |column: &sqlx::sqlite::SqliteColumn| {
+        let value = row.try_get_raw(column.ordinal())?;
+        if value.is_null() {
+            return Ok(Value::Null);
         }
-    }
+        let stored = value.type_info().into_owned();
+        let decoded = match stored.name() {
+            "INTEGER" if column.type_info().name() == "BOOLEAN" => Decode::<Sqlite>::decode(value).map(Value::Bool),
+            "INTEGER" => Decode::<Sqlite>::decode(value).map(Value::Int),
+            "REAL" => Decode::<Sqlite>::decode(value).map(Value::Float),
+            "TEXT" => Decode::<Sqlite>::decode(value).map(Value::Text),
+            _ => Decode::<Sqlite>::decode(value).map(hexadecimal),
+        };
+        decoded.map_err(sqlx::Error::Decode)
+    };
+    row.columns().iter().map(cell).collect()
 }
 
-impl Value {
-    pub(crate) fn all_of_sqlite(row: &SqliteRow) -> sqlx::Result<Vec<Self>> {
-        let cell = |column: &sqlx::sqlite::SqliteColumn| {
-            let value = row.try_get_raw(column.ordinal())?;
-            if value.is_null() {
-                return Ok(Self::Null);
-            }
-            let stored = value.type_info().into_owned();
-            let decoded = match stored.name() {
-                "INTEGER" if column.type_info().name() == "BOOLEAN" => Decode::<Sqlite>::decode(value).map(Self::Bool),
-                "INTEGER" => Decode::<Sqlite>::decode(value).map(Self::Int),
-                "REAL" => Decode::<Sqlite>::decode(value).map(Self::Float),
-                "TEXT" => Decode::<Sqlite>::decode(value).map(Self::Text),
-                _ => Decode::<Sqlite>::decode(value).map(hexadecimal),
-            };
-            decoded.map_err(sqlx::Error::Decode)
-        };
-        row.columns().iter().map(cell).collect()
-    }
-
-    pub(crate) fn all_of_postgres(row: &PgRow) -> sqlx::Result<Vec<Self>> {
-        (0..row.len()).map(|index| of_postgres(row.try_get_raw(index)?).map_err(sqlx::Error::Decode)).collect()
-    }
+pub(crate) fn postgres_values(row: &PgRow) -> sqlx::Result<Vec<Value>> {
+    (0..row.len()).map(|index| of_postgres(row.try_get_raw(index)?).map_err(sqlx::Error::Decode)).collect()
 }
 
 /// As PostgreSQL writes `bytea`.

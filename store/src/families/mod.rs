@@ -2,103 +2,20 @@
 
 mod assign;
 
-use std::{cmp::Reverse, collections::HashMap, path::PathBuf};
+use std::{cmp::Reverse, collections::HashMap};
 
+use jhound_audit::report::{Family, FamilyMember};
+use jhound_model::Scope;
 use serde::Deserialize;
 
-use crate::{ResourceKey, Result, Scope, Store, db::params};
+use crate::{Result, Store, db::params, scope};
 
-/// Resources that hold the same kind of rows.
-#[derive(Debug, Clone)]
-pub struct Family {
-    /// The same from run to run.
-    pub id: String,
-    /// In the order of their addresses.
-    pub members: Vec<Member>,
-    /// Each field that any member has, with how many have it; the commonest first.
-    pub fields: Vec<(String, usize)>,
-}
-
-/// A resource in a family, or one file of a zip.
-#[derive(Debug, Clone, Deserialize)]
-pub struct Member {
-    /// The resource.
-    pub resource_key: ResourceKey,
-    /// Its name, or else its address.
-    pub name: String,
-    /// Its address, or the path of a local file.
-    pub url: String,
-    /// Its name in a zip.
-    pub member: Option<String>,
-    /// Where the download or the local file lies. None if it was not kept.
-    pub file: Option<PathBuf>,
-    /// Where its rows are.
-    pub rows_path: Option<String>,
-    /// How many there are.
-    pub row_count: u64,
-    /// The fields by which it was compared, in order.
-    #[serde(skip)]
-    pub fields: Vec<String>,
-    /// The earlier member that has the very same bytes.
-    #[serde(skip)]
-    pub duplicate_of: Option<usize>,
-    #[serde(rename = "fields")]
-    stored_fields: String,
+#[derive(Deserialize)]
+struct MemberRow {
     family_id: String,
-    hash: String,
-}
-
-impl Family {
-    fn new(id: String, mut members: Vec<Member>) -> Self {
-        members.sort_by(|a, b| (&a.url, &a.member).cmp(&(&b.url, &b.member)));
-        let mut firsts = HashMap::new();
-        for (at, member) in members.iter_mut().enumerate() {
-            let first = *firsts.entry(member.hash.clone()).or_insert(at);
-            member.duplicate_of = (first != at).then_some(first);
-        }
-        let mut holders: HashMap<&str, usize> = HashMap::new();
-        members.iter().flat_map(|member| &member.fields).for_each(|field| *holders.entry(field).or_default() += 1);
-        let mut fields: Vec<_> = holders.into_iter().map(|(field, holders)| (field.to_owned(), holders)).collect();
-        fields.sort_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
-        Self { id, members, fields }
-    }
-
-    /// The fields that every member has.
-    pub fn common(&self) -> impl Iterator<Item = &str> {
-        self.held_by(self.members.len())
-    }
-
-    /// The fields that a member has and most members do not.
-    pub fn extra<'a>(&self, member: &'a Member) -> Vec<&'a str> {
-        let mut usual: Vec<_> = self.usual().collect();
-        usual.sort_unstable();
-        member.fields.iter().map(String::as_str).filter(|field| usual.binary_search(field).is_err()).collect()
-    }
-
-    /// The fields that most members have and a member does not.
-    pub fn lacking(&self, member: &Member) -> Vec<&str> {
-        self.usual().filter(|field| !member.has(field)).collect()
-    }
-
-    /// The members that are no copy of another.
-    pub fn distinct(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|member| member.duplicate_of.is_none())
-    }
-
-    fn usual(&self) -> impl Iterator<Item = &str> {
-        self.held_by(self.members.len() / 2 + 1)
-    }
-
-    fn held_by(&self, at_least: usize) -> impl Iterator<Item = &str> {
-        self.fields.iter().take_while(move |(_, holders)| *holders >= at_least).map(|(field, _)| field.as_str())
-    }
-}
-
-impl Member {
-    /// Whether its rows have this field.
-    pub fn has(&self, field: &str) -> bool {
-        self.fields.binary_search_by(|own| own.as_str().cmp(field)).is_ok()
-    }
+    fields_json: String,
+    #[serde(flatten)]
+    member: FamilyMember,
 }
 
 impl Store {
@@ -113,17 +30,18 @@ impl Store {
     }
 
     async fn read_families(&self, scope: &Scope, id: Option<&str>) -> Result<Vec<Family>> {
-        let sql = scope.select(
+        let sql = scope::select(
+            scope,
             "r.resource_key, coalesce(r.name, r.url) AS name, r.url, r.member, r.file, d.rows_path, d.row_count, d.hash,
-             m.family_id, m.fields",
+             m.family_id, m.fields AS fields_json",
             &["documents d USING (document_id)", "family_member_rows m USING (document_id)"],
             &["m.family_id = coalesce($1, m.family_id)"],
         );
         let mut session = self.session().await?;
-        let mut by_id: HashMap<String, Vec<Member>> = HashMap::new();
-        for mut member in session.all::<Member>(&sql, &params![id]).await? {
-            member.fields = session.parse(&std::mem::take(&mut member.stored_fields))?;
-            by_id.entry(std::mem::take(&mut member.family_id)).or_default().push(member);
+        let mut by_id: HashMap<String, Vec<FamilyMember>> = HashMap::new();
+        for MemberRow { family_id, fields_json, member } in session.all(&sql, &params![id]).await? {
+            let fields = session.parse(&fields_json)?;
+            by_id.entry(family_id).or_default().push(FamilyMember { fields, ..member });
         }
         let mut families: Vec<_> = by_id.into_iter().map(|(id, members)| Family::new(id, members)).collect();
         families.sort_by(|a, b| (Reverse(a.members.len()), &a.id).cmp(&(Reverse(b.members.len()), &b.id)));

@@ -1,20 +1,24 @@
 //! The user's own questions, which can only read.
 
+mod figures;
 mod named;
 mod paper;
 mod statement;
 mod views;
 
 use futures_util::TryStreamExt;
+use jhound_model::Answer;
 use sqlx::{AssertSqlSafe, Column, ConnectOptions, Connection, Executor, SqlSafeStr, SqlStr, Statement as _};
 
+pub(crate) use self::figures::count_where;
 pub use self::{
+    figures::figure_sql,
     named::{NAMED_QUERIES, NamedQuery},
     views::{View, views},
 };
 use crate::{
-    Error, Problem, Store, Value,
-    db::{Link, Param, Pool},
+    Error, Problem, Store,
+    db::{Link, Param, Pool, postgres_values, sqlite_values},
     store::connect_postgres,
 };
 
@@ -25,7 +29,7 @@ pub struct Question<'a>(Asked<'a>);
 #[derive(Debug)]
 enum Asked<'a> {
     Typed(&'a str),
-    Named(&'static str, Vec<Param<'a>>),
+    Named(&'a str, Vec<Param<'a>>),
 }
 
 impl<'a> Question<'a> {
@@ -33,15 +37,6 @@ impl<'a> Question<'a> {
     pub fn typed(sql: &'a str) -> Self {
         Self(Asked::Typed(sql))
     }
-}
-
-/// A piece of a result.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Answer {
-    /// The names of the columns. They come first, and once.
-    Columns(Vec<String>),
-    /// A row.
-    Row(Vec<Value>),
 }
 
 impl Store {
@@ -72,7 +67,7 @@ impl Store {
                 take(columns(connection.prepare(owned(sql)).await.map_err(failed)?.columns()))?;
                 let mut rows = Link::sqlite_query(sql, params).map_err(failed)?.fetch(&mut connection);
                 while let Some(row) = rows.try_next().await.map_err(failed)? {
-                    take(Answer::Row(Value::all_of_sqlite(&row).map_err(failed)?))?;
+                    take(Answer::Row(sqlite_values(&row).map_err(failed)?))?;
                 }
                 drop(rows);
                 Ok(connection.close().await.map_err(failed)?)
@@ -89,7 +84,7 @@ impl Store {
                     _ => Link::postgres_query(sql, params).map_err(failed)?.fetch(&mut connection),
                 };
                 while let Some(row) = rows.try_next().await.map_err(failed)? {
-                    take(Answer::Row(Value::all_of_postgres(&row).map_err(failed)?))?;
+                    take(Answer::Row(postgres_values(&row).map_err(failed)?))?;
                 }
                 drop(rows);
                 Ok(connection.close().await.map_err(failed)?)

@@ -1,19 +1,22 @@
 //! Ready questions. They use only the public views, so each can be copied and changed.
 
+use std::sync::LazyLock;
+
+use jhound_model::{Cause, CauseGroup};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Asked, Question, paper};
 use crate::db::Param;
 
 /// A question with a name.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct NamedQuery {
     /// What `jhound sql` calls it.
     pub name: &'static str,
     /// What it answers.
     pub about: &'static str,
     /// Its text, in which `$1` is the argument.
-    pub sql: &'static str,
+    pub sql: String,
     takes: Takes,
 }
 
@@ -25,11 +28,11 @@ enum Takes {
 }
 
 impl NamedQuery {
-    pub(super) const fn new(name: &'static str, about: &'static str, sql: &'static str) -> Self {
-        Self { name, about, sql, takes: Takes::Nothing }
+    pub(super) fn new(name: &'static str, about: &'static str, sql: impl Into<String>) -> Self {
+        Self { name, about, sql: sql.into(), takes: Takes::Nothing }
     }
 
-    const fn taking(self, takes: Takes) -> Self {
+    fn taking(self, takes: Takes) -> Self {
         Self { takes, ..self }
     }
 
@@ -44,7 +47,7 @@ impl NamedQuery {
     }
 
     /// None where the argument does not fit its [usage](Self::usage).
-    pub fn question<'a>(&self, argument: Option<&'a str>) -> Option<Question<'a>> {
+    pub fn question<'a>(&'a self, argument: Option<&'a str>) -> Option<Question<'a>> {
         let days_ago = |days: u16| Param::from(Timestamp::now() - SignedDuration::from_hours(24 * i64::from(days)));
         let params = match (self.takes, argument) {
             (Takes::Nothing, None) => vec![],
@@ -55,7 +58,7 @@ impl NamedQuery {
             }
             (Takes::Nothing, Some(_)) | (Takes::Name, None) => return None,
         };
-        Some(Question(Asked::Named(self.sql, params)))
+        Some(Question(Asked::Named(&self.sql, params)))
     }
 }
 
@@ -70,19 +73,60 @@ fn recased(name: &str, recase: fn(&str) -> String) -> String {
 }
 
 /// Every named query.
-pub const NAMED_QUERIES: &[NamedQuery] = &[
-    NamedQuery::new(
-        "unusable",
-        "every resource that is of no use, and why",
-        "SELECT portal, publisher, dataset, resource_id, member, verdict, cause, detail, url
+pub static NAMED_QUERIES: LazyLock<Vec<NamedQuery>> =
+    LazyLock::new(|| for_operators().into_iter().chain(paper::queries()).collect());
+
+/// The causes that pass a test, as a list for `IN`.
+fn causes(test: impl Fn(Cause) -> bool) -> String {
+    Cause::all_that(test).map(|cause| format!("'{cause}'")).collect::<Vec<_>>().join(", ")
+}
+
+fn dead() -> String {
+    let ours = causes(Cause::is_ours);
+    format!(
+        "SELECT portal, publisher, dataset, resource_id, cause, failing_since, last_ok, url
+FROM resources
+WHERE failing_since <= $1
+    AND cause NOT IN ({ours})
+ORDER BY failing_since, portal, resource_id"
+    )
+}
+
+fn failing_hosts() -> String {
+    // A server that fails has still answered, and one that is preparing an export has not refused.
+    let no_answer = causes(|cause| cause.is_outage() && cause != Cause::ServerError);
+    let refused = causes(|cause| {
+        cause == Cause::ServerError || (cause.group() == CauseGroup::Refused && cause != Cause::Pending)
+    });
+    let dead_links = causes(|cause| cause.group() == CauseGroup::DeadLink);
+    format!(
+        "SELECT host, count(*) AS resources,
+    count(*) FILTER (WHERE cause IN ({no_answer})) AS no_answer,
+    count(*) FILTER (WHERE cause IN ({refused})) AS refused,
+    count(*) FILTER (WHERE cause IN ({dead_links})) AS dead_links
+FROM resources
+WHERE host IS NOT NULL
+GROUP BY host
+HAVING count(*) FILTER (WHERE cause IN ({no_answer},
+    {refused}, {dead_links})) > 0
+ORDER BY no_answer DESC, refused DESC, dead_links DESC, host"
+    )
+}
+
+fn for_operators() -> Vec<NamedQuery> {
+    vec![
+        NamedQuery::new(
+            "unusable",
+            "every resource that is of no use, and why",
+            "SELECT portal, publisher, dataset, resource_id, member, verdict, cause, detail, url
 FROM resources
 WHERE verdict <> 'ok'
 ORDER BY portal, publisher NULLS LAST, dataset, resource_id, member",
-    ),
-    NamedQuery::new(
-        "unusable-by-publisher",
-        "how many of each publisher's resources are of no use",
-        "SELECT portal, publisher, count(*) AS resources,
+        ),
+        NamedQuery::new(
+            "unusable-by-publisher",
+            "how many of each publisher's resources are of no use",
+            "SELECT portal, publisher, count(*) AS resources,
     count(*) FILTER (WHERE verdict = 'broken') AS broken,
     count(*) FILTER (WHERE verdict = 'unknown') AS unknown,
     round(100.0 * count(*) FILTER (WHERE verdict <> 'ok') / count(*), 1) AS unusable_percent
@@ -90,52 +134,34 @@ FROM resources
 GROUP BY portal, publisher
 HAVING count(*) FILTER (WHERE verdict <> 'ok') > 0
 ORDER BY broken DESC, unknown DESC, portal, publisher NULLS LAST",
-    ),
-    NamedQuery::new(
-        "open-errors",
-        "findings of severity error that are not fixed or waived, the oldest first",
-        "SELECT portal, publisher, dataset, resource_id, rule, state, opened_at, detail, fix
+        ),
+        NamedQuery::new(
+            "open-errors",
+            "findings of severity error that are not fixed or waived, the oldest first",
+            "SELECT portal, publisher, dataset, resource_id, rule, state, opened_at, detail, fix
 FROM findings
 WHERE severity = 'error' AND state <> 'fixed' AND waiver IS NULL
 ORDER BY opened_at, portal, resource_id NULLS FIRST, finding_id",
-    ),
-    NamedQuery::new(
-        "dead",
-        "resources that have failed every check for over 30 days, or as many as are given",
-        "SELECT portal, publisher, dataset, resource_id, cause, failing_since, last_ok, url
-FROM resources
-WHERE failing_since <= $1
-    AND cause NOT IN ('robots', 'private_address', 'unsupported_scheme', 'too_large', 'too_deep', 'no_such_rows',
-        'unreadable', 'crashed')
-ORDER BY failing_since, portal, resource_id",
-    )
-    .taking(Takes::DaysAgo(30)),
-    NamedQuery::new(
-        "mislabelled",
-        "resources that are labelled JSON and are something else",
-        "SELECT portal, publisher, dataset, resource_id, declared_format, actual_format, detail, url
+        ),
+        NamedQuery::new(
+            "dead",
+            "resources that have failed every check for over 30 days, or as many as are given",
+            dead(),
+        )
+        .taking(Takes::DaysAgo(30)),
+        NamedQuery::new(
+            "mislabelled",
+            "resources that are labelled JSON and are something else",
+            "SELECT portal, publisher, dataset, resource_id, declared_format, actual_format, detail, url
 FROM resources
 WHERE actual_format <> 'json' AND declared_format IS NOT NULL AND NOT guessed
 ORDER BY portal, publisher NULLS LAST, resource_id",
-    ),
-    NamedQuery::new(
-        "failing-hosts",
-        "hosts by how many of their resources could not be fetched",
-        "SELECT host, count(*) AS resources,
-    count(*) FILTER (WHERE cause IN ('dns', 'connect', 'tls', 'timeout', 'connection_lost', 'host_down')) AS no_answer,
-    count(*) FILTER (WHERE cause IN ('server_error', 'rate_limited', 'forbidden')) AS refused,
-    count(*) FILTER (WHERE cause IN ('not_found', 'http_error', 'redirect_loop')) AS dead_links
-FROM resources
-WHERE host IS NOT NULL
-GROUP BY host
-HAVING count(*) FILTER (WHERE cause IN ('dns', 'connect', 'tls', 'timeout', 'connection_lost', 'host_down',
-    'server_error', 'rate_limited', 'forbidden', 'not_found', 'http_error', 'redirect_loop')) > 0
-ORDER BY no_answer DESC, refused DESC, dead_links DESC, host",
-    ),
-    NamedQuery::new(
-        "flapping",
-        "resources that failed, worked and failed again in their portal's last ten runs",
-        "WITH recent AS (
+        ),
+        NamedQuery::new("failing-hosts", "hosts by how many of their resources could not be fetched", failing_hosts()),
+        NamedQuery::new(
+            "flapping",
+            "resources that failed, worked and failed again in their portal's last ten runs",
+            "WITH recent AS (
     SELECT run_id
     FROM (SELECT run_id, row_number() OVER (PARTITION BY portal ORDER BY run_id DESC) AS age FROM runs) AS aged
     WHERE age <= 10
@@ -153,27 +179,27 @@ WHERE EXISTS (
     WHERE c.resource_key = f.resource_key AND c.run_id > f.first_run AND c.run_id < f.last_run AND c.verdict = 'ok'
 )
 ORDER BY f.failed_runs DESC, r.portal, r.resource_id",
-    ),
-    NamedQuery::new(
-        "breaking-changes",
-        "changes that may break a reader, the latest first",
-        "SELECT run_id, portal, publisher, dataset, resource_id, change, path, old_value, new_value
+        ),
+        NamedQuery::new(
+            "breaking-changes",
+            "changes that may break a reader, the latest first",
+            "SELECT run_id, portal, publisher, dataset, resource_id, change, path, old_value, new_value
 FROM changes
 WHERE breaking
 ORDER BY run_id DESC, resource_id, change_id",
-    ),
-    NamedQuery::new(
-        "numbers-as-text",
-        "fields that hold numbers as strings; codes such as 007 are left out",
-        "SELECT portal, publisher, dataset, resource_id, path, count AS strings
+        ),
+        NamedQuery::new(
+            "numbers-as-text",
+            "fields that hold numbers as strings; codes such as 007 are left out",
+            "SELECT portal, publisher, dataset, resource_id, path, count AS strings
 FROM findings
 WHERE rule IN ('numbers_as_text', 'formatted_numbers') AND state <> 'fixed'
 ORDER BY count DESC, portal, resource_id, path",
-    ),
-    NamedQuery::new(
-        "has-field",
-        "resources with a field of this key or path, in any letter case",
-        "WITH RECURSIVE letters (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM letters WHERE i < length($1)),
+        ),
+        NamedQuery::new(
+            "has-field",
+            "resources with a field of this key or path, in any letter case",
+            "WITH RECURSIVE letters (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM letters WHERE i < length($1)),
 -- $2 and $3 are the name in lower and upper case, since lower() may know only ASCII.
 keys AS (
     SELECT last_key
@@ -192,12 +218,12 @@ FROM resources r
 JOIN positional_fields f ON f.document_id = r.document_id
 WHERE f.last_key IN (SELECT last_key FROM keys) OR f.name = $1
 ORDER BY 1, 2, 3, 4, 5",
-    )
-    .taking(Takes::Name),
-    NamedQuery::new(
-        "duplicates",
-        "resources whose bytes are exactly those of another",
-        "SELECT hash, copies, bytes, portal, dataset, resource_id, url
+        )
+        .taking(Takes::Name),
+        NamedQuery::new(
+            "duplicates",
+            "resources whose bytes are exactly those of another",
+            "SELECT hash, copies, bytes, portal, dataset, resource_id, url
 FROM (
     SELECT substr(d.hash, 1, 12) AS hash, count(*) OVER (PARTITION BY d.hash) AS copies, d.bytes,
         r.portal, r.dataset, r.resource_id, r.url
@@ -206,12 +232,6 @@ FROM (
 ) AS counted
 WHERE copies > 1
 ORDER BY copies DESC, hash, portal, resource_id",
-    ),
-    paper::REPOSITORIES,
-    paper::TYPES,
-    paper::TREE_AND_BULK,
-    paper::REQUIRED_SHARE,
-    paper::STRING_ABUSE,
-    paper::GEOJSON_SHARE,
-    paper::ERROR_CAUSES,
-];
+        ),
+    ]
+}
