@@ -12,6 +12,7 @@ use std::{
 };
 
 use jhound_analyzer::{Input, Options};
+use jhound_model::{Cause, Fault, Resource, ResourceKey, Transfer};
 use jhound_reports::{Column, Table, Terminal, human::count};
 use jhound_store::*;
 use jhound_testkit::Postgres;

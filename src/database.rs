@@ -1,7 +1,7 @@
 //! The flag that names the metrics database, and the way in for commands that only read it.
 
-use jhound_model::CommandContext;
-use jhound_store::{Location, RunId, RunRecord, Store};
+use jhound_model::{CommandContext, RunId, RunRecord};
+use jhound_store::{Location, Store};
 
 use crate::{exit, scope};
 

@@ -3,6 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Input, Options};
+use jhound_pipeline::FetchError;
 use jhound_tables::{Dialect, Error, Mapping, Plan, PlanOptions, TableName};
 
 use crate::{
@@ -49,7 +50,10 @@ impl InputFlags {
         let found = self.pick.find(&self.inputs)?.whole()?;
         let fetch = |source: Source| {
             let name = source.name().into_owned();
-            source.fetch(options.read.max_size)?.map_err(|fault| exit::failed(format!("{name}: {fault}")))
+            source.fetch(options.read.max_size).map_err(|error| match error {
+                FetchError::Unavailable(fault) => exit::failed(format!("{name}: {fault}")),
+                FetchError::Local(error) => error.into(),
+            })
         };
         found.into_iter().map(fetch).collect()
     }

@@ -5,9 +5,12 @@ use std::{borrow::Cow, io, path::Path};
 use jhound_analyzer::{Found, Input, Options, Outcome, Profile, find_files};
 use jhound_crawler::{Address, Secrets};
 use jhound_model::Fault;
-use jhound_pipeline::{LocalRun, fetch_input, profile_without};
+use jhound_pipeline::{FetchError, LocalRun, fetch_input, profile_without};
 
 use crate::exit;
+
+/// Under this many bytes, a file is read sooner than threads are started.
+const SMALL_FILE: u64 = 64 << 10;
 
 /// What some arguments name.
 #[derive(Default)]
@@ -92,16 +95,16 @@ impl Source {
 
     pub fn is_small(&self) -> bool {
         let Self::Local(input) = self else { return false };
-        input.path().and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() < 64 << 10)
+        input.path().and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() < SMALL_FILE)
     }
 
-    /// Downloads it if it is an address. The inner error is the server's doing, and the outer is ours.
-    pub fn fetch(self, max_size: u64) -> jhound_pipeline::Result<Result<Input, Fault>> {
-        let fetched = match self {
-            Self::Local(input) => Ok(input),
+    /// Downloads it if it is an address.
+    pub fn fetch(self, max_size: u64) -> Result<Input, FetchError> {
+        let input = match self {
+            Self::Local(input) => input,
             Self::Web(address) => fetch_input(&address, max_size)?,
         };
-        Ok(fetched.map(|input| input.on_passed_over(exit::complain)))
+        Ok(input.on_passed_over(exit::complain))
     }
 
     /// Profiles its documents, and stores them in the run if there is one.
@@ -112,13 +115,17 @@ impl Source {
             Self::Web(address) => address.secrets(),
         };
         let outcomes = match (self.fetch(options.read.max_size), run) {
-            (Ok(Ok(input)), Some(run)) => run.profile(&secrets, input),
-            (Ok(Ok(input)), None) => profile_without(&secrets, input, options),
-            (Ok(Err(fault)), _) => {
-                run.inspect(|run| run.failed(&source, fault.clone()));
+            (Ok(input), Some(run)) => run.profile(&secrets, input),
+            (Ok(input), None) => profile_without(&secrets, input, options),
+            (Err(FetchError::Unavailable(fault)), _) => {
+                if let Some(run) = run {
+                    run.failed(&source, fault.clone());
+                }
                 return vec![Read::Unfetched { source, fault }];
             }
-            (Err(ours), _) => vec![Outcome { source, member: None, result: Err(io::Error::other(ours).into()) }],
+            (Err(FetchError::Local(ours)), _) => {
+                vec![Outcome { source, member: None, result: Err(io::Error::other(ours).into()) }]
+            }
         };
         outcomes.into_iter().map(|outcome| Read::Tried(outcome.into())).collect()
     }

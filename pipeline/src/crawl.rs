@@ -2,9 +2,10 @@
 
 use std::num::NonZeroUsize;
 
+use jhound_audit::report::Summary;
 use jhound_crawler::HostPool;
-use jhound_model::Resource;
-use jhound_store::{RunId, Store, Summary};
+use jhound_model::{Resource, RunId};
+use jhound_store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::{Error, Event, Observer, Result, Target, identity::Identities, listing::list, run::PortalRun};

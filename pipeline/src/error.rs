@@ -38,7 +38,7 @@ pub enum Error {
     Queue(String),
     /// A run was begun by a jhound that this one cannot work with.
     #[error("run {0} was begun by another version of jhound; use the same version on every machine")]
-    OtherVersion(jhound_store::RunId),
+    OtherVersion(jhound_model::RunId),
     /// No thread could be started.
     #[error("cannot start a runtime")]
     Runtime(#[source] io::Error),

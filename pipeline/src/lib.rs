@@ -32,7 +32,7 @@ pub use crate::{
     distributed::{DEFAULT_CONNECTIONS, Worker},
     error::{Error, Result},
     event::{Event, Observer},
-    fetch::fetch_input,
+    fetch::{FetchError, fetch_input},
     local::LocalRun,
     scrub::profile_without,
     settings::{Mode, Settings, Target},

@@ -11,8 +11,8 @@ use std::{
 
 use jhound_analyzer::{Input, Options, Outcome, Profile};
 use jhound_crawler::{Address, Secrets};
-use jhound_model::{Cause, Fault, Resource, Transfer};
-use jhound_store::{Content, ContentKey, Location, NewRun, Run, RunId, RunKind, Store, fault_of};
+use jhound_model::{Cause, Fault, Resource, RunId, RunKind, Transfer};
+use jhound_store::{Content, ContentKey, Location, NewRun, Run, Store, fault_of};
 use tokio::{runtime::Runtime, sync::mpsc, task::JoinHandle};
 
 use crate::{Error, Result, profile_without};

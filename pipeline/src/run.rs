@@ -6,8 +6,8 @@ use std::{
 };
 
 use jhound_crawler::{Client, HostPool, Portal};
-use jhound_model::Resource;
-use jhound_store::{NewRun, Progress, Run, RunId, RunKind, Store};
+use jhound_model::{Resource, RunId, RunKind};
+use jhound_store::{NewRun, Progress, Run, Store};
 use tokio::time::{interval, timeout};
 use tokio_util::sync::CancellationToken;
 

@@ -3,8 +3,8 @@
 use std::{num::NonZeroUsize, path::PathBuf};
 
 use jhound_analyzer::Options;
+use jhound_audit::Waiver;
 use jhound_crawler::{Access, Address, Client, HostPool, Portal, Selection, Token};
-use jhound_store::Waiver;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;

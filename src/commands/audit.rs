@@ -6,8 +6,8 @@ mod schedule;
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use jhound_pipeline::{Crawl, Ending};
 use jhound_model::{Scope, Visibility};
+use jhound_pipeline::{Crawl, Ending};
 use jhound_store::Store;
 use serde::{Deserialize, Serialize};
 

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use jhound_model::{RunKind, RunRecord, RunStatus};
 use jhound_reports::{
     Cell, Column, Table, Terminal, Tone,
     human::{count, percent, plural, size},
 };
-use jhound_store::{Activity, RunKind, RunRecord, RunStatus, Worker};
+use jhound_store::{Activity, Worker};
 use jiff::Timestamp;
 use serde::Serialize;
 

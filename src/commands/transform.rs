@@ -122,7 +122,7 @@ impl Args {
             // By name, since opening a pipe to look at it would use it up.
             let is_replaced =
                 replaced.as_ref().is_some_and(|out| fs::canonicalize(&name).is_ok_and(|path| path == *out));
-            let input = source.fetch(read.max_size).map_err(anyhow::Error::from).and_then(|fetched| Ok(fetched?));
+            let input = source.fetch(read.max_size).map_err(anyhow::Error::from);
             let Ok(input) = input.inspect_err(|error| exit::complain(format_args!("{name}: {error:#}"))) else {
                 failed = true;
                 continue;

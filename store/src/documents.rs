@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use jhound_analyzer::{Counts, Decimal, Field, Options, Path, Profile, Step, VERSION};
-use jhound_model::fingerprint;
+use jhound_model::{DocumentId, fingerprint};
 
 use crate::{
-    ContentKey, DocumentId, Result,
+    ContentKey, Result,
     db::{Param, Session, params, to_json},
 };
 

@@ -1,8 +1,8 @@
 //! What can go wrong with a database, in words that say what to do next.
 
-use jhound_model::Command;
+use jhound_model::{Command, RunId};
 
-use crate::{Location, RunId};
+use crate::Location;
 
 /// The result of any work on a [`Store`](crate::Store).
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,9 +1,10 @@
 //! Ending a run, and drawing from it all that follows.
 
+use jhound_model::{RunId, RunStatus};
 use jiff::Timestamp;
 
 use crate::{
-    Result, Run, RunId, RunStatus, Store,
+    Result, Run, Store,
     db::{Pool, params},
     judging::judge_run,
     run,

@@ -1,9 +1,10 @@
 //! The files in which crawls have kept resources.
 
+use jhound_model::RunId;
 use serde::Deserialize;
 
 use crate::{
-    Result, RunId, Store,
+    Result, Store,
     db::{Param, params},
 };
 

@@ -32,11 +32,6 @@ mod waivers;
 mod workers;
 mod writer;
 
-pub use jhound_audit::{Category, ResourceChange, State, Subject, Waiver, report::Summary};
-pub use jhound_model::{
-    Cause, DocumentId, Fault, Resource, ResourceKey, RunId, RunKind, RunRecord, RunStatus, Transfer, Verdict,
-};
-
 pub use crate::{
     content_key::ContentKey,
     error::{Error, Problem, Result},

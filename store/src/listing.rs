@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use jhound_model::{Resource, Transfer, Validators, Visibility, fingerprint};
+use jhound_model::{Resource, ResourceKey, RunId, Transfer, Validators, Visibility, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ContentKey, ResourceKey, Result, RunId, Store,
+    ContentKey, Result, Store,
     db::{Param, Session, params},
     store::patiently,
 };

@@ -1,9 +1,9 @@
 //! What a check of a resource found, as it is handed to the store.
 
 use jhound_analyzer::{Options, Profile};
-use jhound_model::{Cause, Fault, Transfer};
+use jhound_model::{Cause, Fault, ResourceKey, Transfer};
 
-use crate::{ContentKey, ResourceKey, documents::Prepared};
+use crate::{ContentKey, documents::Prepared};
 
 /// What became of one address.
 #[derive(Debug)]

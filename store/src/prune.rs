@@ -1,7 +1,9 @@
 //! Deleting old runs. Findings and their history stay.
 
+use jhound_model::{DocumentId, RunId};
+
 use crate::{
-    DocumentId, Result, RunId, Store,
+    Result, Store,
     db::{Link, Param, Session, params},
     store::patiently,
 };

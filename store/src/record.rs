@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use jhound_model::{Cause, Fault, Transfer, Verdict};
+use jhound_model::{Cause, DocumentId, Fault, ResourceKey, RunId, RunKind, Transfer, Verdict};
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
-    ContentKey, DocumentId, Outcome, ResourceKey, Result, RunId, RunKind, Store,
+    ContentKey, Outcome, Result, Store,
     db::{Param, Session, params, to_json},
     documents, listing,
     store::patiently,

@@ -1,11 +1,11 @@
 //! Beginning, resuming and closing a run.
 
-use jhound_model::{RunKind, RunStatus};
+use jhound_model::{RunId, RunKind, RunStatus};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use crate::{
-    Problem, Result, RunId, Store,
+    Problem, Result, Store,
     db::{Param, Session, params},
     lock::PortalLock,
 };

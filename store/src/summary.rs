@@ -24,7 +24,8 @@ impl Store {
     /// What the latest run of a portal comes to.
     pub async fn summary(&self, run: RunId) -> Result<Summary> {
         let record = self.run_record(run).await?;
-        let (of_run, of_portal) = (params![run], params![&record.portal]);
+        let of_run = params![run];
+        let of_portal = params![&record.portal];
         let mut session = self.session().await?;
 
         let sql = "SELECT max(run_id) FROM run_rows WHERE run_id < $1 AND portal = $2 AND judged";
@@ -39,8 +40,10 @@ impl Store {
         let waived =
             session.one(&format!("SELECT count(*) {unfixed} AND waived_until IS NOT NULL"), &of_portal).await?;
         let sql = format!("SELECT {BY_SEVERITY} FROM event_rows v CROSS JOIN finding_rows f WHERE {EVENTS}");
-        let (of_new, of_fixed) = (params![run, "new"], params![run, "fixed"]);
-        let (new, fixed) = (session.one(&sql, &of_new).await?, session.one(&sql, &of_fixed).await?);
+        let of_new = params![run, "new"];
+        let of_fixed = params![run, "fixed"];
+        let new = session.one(&sql, &of_new).await?;
+        let fixed = session.one(&sql, &of_fixed).await?;
         let sql = format!(
             "SELECT f.severity, category, rule, resource_id, member, dataset, publisher, name, url, host, path, detail, fix,
                  (SELECT min(cause) FROM check_rows c WHERE c.run_id = $1 AND c.resource_key = f.resource_key

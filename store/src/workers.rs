@@ -1,9 +1,10 @@
 //! The processes that work for a database.
 
+use jhound_model::RunId;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, RunId, Store, db::params};
+use crate::{Result, Store, db::params};
 
 /// A worker that has not been heard of for this long is taken to be gone.
 const GONE_AFTER: SignedDuration = SignedDuration::from_secs(30);

@@ -5,12 +5,13 @@ use std::{
     time::Duration,
 };
 
+use jhound_model::RunId;
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, timeout_at},
 };
 
-use crate::{Error, Outcome, Problem, Result, RunId, Store};
+use crate::{Error, Outcome, Problem, Result, Store};
 
 /// The longest that an outcome waits for others to share its commit.
 const LINGER: Duration = Duration::from_millis(100);

@@ -102,7 +102,7 @@ fn a_publisher_gets_evidence_a_fix_and_a_link() {
     let files = files(&desk.path("report/publishers"));
     let file =
         |extension| files.iter().find(|it| it.0.starts_with("parks-gardens-") && it.0.ends_with(extension)).unwrap().1;
-    let fix = jhound_store::Cause::NotFound.advice();
+    let fix = jhound_model::Cause::NotFound.advice();
     for text in [file(".html"), file(".md"), file(".csv")] {
         assert!(text.contains("404") && text.contains(&fix[..12]) && text.contains("/dataset/gone"), "{text}");
         assert!(!text.contains("stations"));

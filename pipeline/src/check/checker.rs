@@ -11,8 +11,8 @@ use std::{
 
 use jhound_analyzer::Options;
 use jhound_crawler::{Body, Client};
-use jhound_model::{Cause, Fault, Transfer, Visibility};
-use jhound_store::{Content, ContentKey, Outcome, RunId, Store, Writer};
+use jhound_model::{Cause, Fault, RunId, Transfer, Visibility};
+use jhound_store::{Content, ContentKey, Outcome, Store, Writer};
 use tokio::{
     sync::{Mutex as AsyncMutex, OwnedSemaphorePermit, Semaphore},
     time::sleep,

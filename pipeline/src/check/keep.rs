@@ -10,7 +10,8 @@ use std::{
 
 use jhound_analyzer::Packing;
 use jhound_crawler::Spool;
-use jhound_store::{KeptFile, RunId, Store};
+use jhound_model::RunId;
+use jhound_store::{KeptFile, Store};
 use jhound_support::replace_without_sync;
 use tokio::task::spawn_blocking;
 

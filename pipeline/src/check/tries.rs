@@ -8,8 +8,8 @@ use std::{
     sync::{Arc, Mutex, MutexGuard},
 };
 
-use jhound_model::{Cause, Fault};
-use jhound_store::{ResourceKey, RunId, Store};
+use jhound_model::{Cause, Fault, ResourceKey, RunId};
+use jhound_store::Store;
 use tokio::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::Job;

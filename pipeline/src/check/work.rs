@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
-use jhound_model::{Visibility, host_of};
-use jhound_store::{Pending, Previous, ResourceKey, RunId, Store};
+use jhound_model::{ResourceKey, RunId, Visibility, host_of};
+use jhound_store::{Pending, Previous, Store};
 
 use crate::Result;
 

@@ -1,7 +1,7 @@
 //! Cutting a run into batches, and saying who may take each.
 
 use jhound_crawler::{Access, Client, Token};
-use jhound_store::{ResourceKey, RunId};
+use jhound_model::{ResourceKey, RunId};
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Job, Work};

@@ -3,7 +3,8 @@
 use std::{num::NonZeroUsize, time::Duration};
 
 use jhound_crawler::Portal;
-use jhound_store::{RunId, Store};
+use jhound_model::RunId;
+use jhound_store::Store;
 use tokio::time::{Instant, sleep};
 
 use super::{

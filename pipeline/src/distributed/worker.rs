@@ -9,7 +9,8 @@ use std::{
 
 use futures_util::FutureExt;
 use jhound_crawler::{Access, Client, HostPool};
-use jhound_store::{RunId, Store};
+use jhound_model::RunId;
+use jhound_store::Store;
 use tokio::time::{interval, timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::info;

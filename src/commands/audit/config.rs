@@ -3,10 +3,11 @@
 use std::{env, path::Path};
 
 use jhound_analyzer::{ChangeKind, Rule};
+use jhound_audit::{Subject, Waiver};
 use jhound_crawler::Address;
 use jhound_model::Cause;
 use jhound_pipeline::Target;
-use jhound_store::{Location, Subject, Waiver};
+use jhound_store::Location;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use strum::VariantArray;

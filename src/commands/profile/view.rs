@@ -1,13 +1,12 @@
 //! Which form each profile takes.
 
 use jhound_analyzer::{Error, Profile};
-use jhound_model::CommandContext;
+use jhound_model::{CommandContext, RunId};
 use jhound_reports::{
     Terminal, Tone, html,
     human::{list, plural},
     profile::{self, Detail, Failure, Listing, Total},
 };
-use jhound_store::RunId;
 use serde_json::json;
 
 use super::Show;

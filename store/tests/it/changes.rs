@@ -1,6 +1,7 @@
 //! Changes against the last good version, and between any two runs.
 
 use jhound_analyzer::Options;
+use jhound_model::{Cause, Scope};
 use jhound_store::*;
 
 use crate::support::{Is::*, *};
@@ -145,5 +146,6 @@ async fn what_only_the_token_opens_is_private_in_every_scope(database: Database)
 
     assert_eq!(rows(&store, "SELECT run_id, resource_id FROM checks WHERE private").await, ["2|b"]);
     let first = Scope { run: Some(store.runs().await.unwrap()[0].run_id), ..Scope::default() };
-    assert_eq!(rows(&store, &first.select("r.resource_id", &[], &[])).await, ["a"]);
+    let checks = store.snapshot(&first).await.unwrap().checks;
+    assert_eq!(Vec::from_iter(checks.iter().map(|check| &check.resource_id)), ["a"]);
 }

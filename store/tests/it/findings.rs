@@ -1,7 +1,9 @@
 //! The life of findings, and the rules against false alarms.
 
 use jhound_analyzer::Options;
-use jhound_store::{Cause::*, *};
+use jhound_audit::{Subject, Waiver};
+use jhound_model::{Cause::*, Resource, RunId};
+use jhound_store::*;
 
 use crate::support::{Is::*, *};
 

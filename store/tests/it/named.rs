@@ -1,6 +1,7 @@
 //! The answer of every named query.
 
-use jhound_store::{Cause::*, *};
+use jhound_model::Cause::*;
+use jhound_store::*;
 
 use crate::support::{Is::*, *};
 
@@ -90,7 +91,7 @@ async fn every_named_query_gives_its_answer(database: Database) {
         }
         assert_eq!(found, rows, "{name}");
     }
-    for query in NAMED_QUERIES {
+    for query in NAMED_QUERIES.iter() {
         assert!(expected.iter().any(|case| case.0 == query.name), "{} has no test", query.name);
     }
 }

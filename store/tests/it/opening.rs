@@ -1,6 +1,7 @@
 //! Making, upgrading and refusing databases.
 
 use jhound_migrations::{Dialect, migrator};
+use jhound_model::RunId;
 use jhound_store::*;
 use jhound_testkit::Postgres;
 use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};

@@ -1,5 +1,6 @@
 //! A user's SQL can read, and only read.
 
+use jhound_model::Answer;
 use jhound_store::*;
 
 use crate::support::{Is::*, *};

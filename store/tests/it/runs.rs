@@ -1,6 +1,7 @@
 //! Beginning, resuming and ending runs.
 
 use jhound_analyzer::Options;
+use jhound_model::{Cause, ResourceKey, RunStatus};
 use jhound_store::*;
 use jhound_testkit::Postgres;
 

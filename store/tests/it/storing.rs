@@ -1,6 +1,7 @@
 //! Outcomes and their metrics.
 
 use jhound_analyzer::{Input, Options};
+use jhound_model::{Cause, Resource, Transfer};
 use jhound_store::*;
 
 use crate::support::{Is::*, *};

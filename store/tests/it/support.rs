@@ -1,6 +1,8 @@
 //! Databases, and runs whose outcomes a test dictates.
 
 use jhound_analyzer::{Input, Options};
+use jhound_audit::report::Summary;
+use jhound_model::{Answer, Cause, Fault, Resource, ResourceKey, Transfer, Value};
 use jhound_store::*;
 use jhound_testkit::Postgres;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, sqlite::SqliteConnectOptions};
