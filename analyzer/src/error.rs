@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use jhound_model::{Cause, Fault};
 use serde::{Deserialize, Serialize};
 
 use crate::{Place, words::remedy};
@@ -27,22 +28,23 @@ pub enum Error {
 }
 
 impl Error {
-    /// The stable code of this error: a [`Cause`], or `unreadable`, `no_such_rows` or `crashed`.
-    pub fn code(&self) -> &'static str {
+    /// The stable code of this error.
+    pub fn cause(&self) -> Cause {
         match self {
-            Self::Document(failure) => failure.cause.into(),
-            Self::Io(_) => "unreadable",
-            Self::NoSuchRows { .. } => "no_such_rows",
-            Self::Panic(_) => "crashed",
+            Self::Document(failure) => failure.cause,
+            Self::Io(_) => Cause::Unreadable,
+            Self::NoSuchRows { .. } => Cause::NoSuchRows,
+            Self::Panic(_) => Cause::Crashed,
         }
     }
 
-    /// The message without the [advice](Failure::advice), as it is stored and shown to a publisher.
-    pub fn without_advice(&self) -> String {
-        match self {
+    /// What is stored of it and shown to a publisher, which leaves out the [advice](Failure::advice).
+    pub fn fault(&self) -> Fault {
+        let detail = match self {
             Self::Document(failure) => Failure { advice: None, ..Failure::clone(failure) }.to_string(),
             other => other.to_string(),
-        }
+        };
+        Fault::new(self.cause(), detail)
     }
 }
 
@@ -62,7 +64,7 @@ impl Serialize for Error {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Shown<'a> {
-            cause: &'a str,
+            cause: Cause,
             detail: &'a str,
             line: Option<u64>,
             column: Option<u64>,
@@ -75,7 +77,7 @@ impl Serialize for Error {
             _ => (self.to_string(), None, None),
         };
         let (line, column, offset) = (place.map(|p| p.line), place.map(|p| p.column), place.map(|p| p.offset));
-        Shown { cause: self.code(), detail: &detail, line, column, offset, excerpt }.serialize(serializer)
+        Shown { cause: self.cause(), detail: &detail, line, column, offset, excerpt }.serialize(serializer)
     }
 }
 
@@ -122,35 +124,5 @@ impl fmt::Display for Failure {
             Some(excerpt) => write!(f, ": {excerpt}"),
             None => Ok(()),
         }
-    }
-}
-
-stable_names! {
-    /// What the bytes of a failed document are.
-    pub enum Cause {
-        /// Nothing, or only whitespace.
-        Empty,
-        /// A web page.
-        Html,
-        /// XML.
-        Xml,
-        /// Delimited text.
-        Csv,
-        /// A script, such as JSONP.
-        Javascript,
-        /// Other text.
-        Text,
-        /// Not text.
-        Binary,
-        /// Not UTF-8, or not the encoding that was named.
-        BadEncoding,
-        /// JSON that stops early.
-        Truncated,
-        /// JSON with a mistake.
-        Malformed,
-        /// Past a limit on size.
-        TooLarge,
-        /// Nested past [`MAX_NESTING`](crate::scan::MAX_NESTING).
-        TooDeep,
     }
 }

@@ -36,12 +36,14 @@ mod macros;
 mod diff;
 mod error;
 mod explain;
+pub mod formats;
 mod input;
 mod json;
 mod key_words;
 mod lanes;
 pub mod memory;
 mod options;
+mod outline;
 mod path;
 mod place;
 mod profile;
@@ -50,13 +52,16 @@ mod tally;
 mod values;
 pub mod words;
 
+pub use jhound_model::{Cause, Packing, file_name::named_as_lines};
+
 pub use crate::{
     diff::{Change, ChangeKind, diff},
-    error::{Cause, Error, Failure},
-    input::{Document, Found, Input, Outcome, Packing, PassedOver, find_files, named_as_lines},
+    error::{Error, Failure},
+    formats::Kind,
+    input::{Document, Found, Input, Outcome, PassedOver, find_files},
     key_words::names_a_code,
     options::{Encoding, Options, ReadOptions, Tuning, UnknownEncoding},
-    path::{BadPath, Path, Step},
+    path::{BARE_RECORD, BadPath, FieldPath, Path, Step},
     place::Place,
     profile::*,
     values::literal,

@@ -1,6 +1,6 @@
 //! Paths to values, and how they are written.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, ops::Deref, str::FromStr};
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,8 @@ pub enum Step {
 }
 
 impl Step {
-    pub(crate) fn key(&self) -> Option<&str> {
+    /// The key, if this is one.
+    pub fn key(&self) -> Option<&str> {
         if let Self::Key(key) = self { Some(key) } else { None }
     }
 
@@ -110,6 +111,103 @@ impl FromStr for Path {
 }
 
 serde_as_text!(Path);
+
+/// The key that stands in a profile for a record that is not an object.
+pub const BARE_RECORD: &str = "value";
+
+/// A [`Path`] of a profile, together with how it is written. It dereferences to that text.
+///
+/// ```
+/// use jhound_analyzer::{FieldPath, Step};
+///
+/// let path = FieldPath::default().child(&Step::Key("tags".into())).child(&Step::Item);
+/// assert_eq!(path, "tags[]");
+/// assert_eq!(path.steps().last(), Some(&Step::Item));
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "String")]
+pub struct FieldPath {
+    written: String,
+    steps: Box<[Step]>,
+}
+
+impl FieldPath {
+    /// The steps from the record.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// How it is written.
+    pub fn as_str(&self) -> &str {
+        &self.written
+    }
+
+    /// The path that is one step longer.
+    pub fn child(&self, step: &Step) -> Self {
+        let mut written = String::with_capacity(self.len() + step.key().map_or(0, str::len) + "[]".len());
+        written.push_str(self);
+        step.write_onto(&mut written);
+        Self { written, steps: self.steps.iter().chain([step]).cloned().collect() }
+    }
+}
+
+impl From<Path> for FieldPath {
+    fn from(path: Path) -> Self {
+        Self { written: path.to_string(), steps: path.0.into() }
+    }
+}
+
+/// Text that is no path is taken for one key, so that a stored profile can always be read.
+impl From<String> for FieldPath {
+    fn from(written: String) -> Self {
+        let steps = written.parse().map_or_else(|_| vec![Step::Key(written.as_str().into())], |Path(steps)| steps);
+        Self { written, steps: steps.into() }
+    }
+}
+
+impl From<FieldPath> for String {
+    fn from(path: FieldPath) -> Self {
+        path.written
+    }
+}
+
+impl Deref for FieldPath {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl PartialEq<str> for FieldPath {
+    fn eq(&self, written: &str) -> bool {
+        self.as_str() == written
+    }
+}
+
+impl PartialEq<&str> for FieldPath {
+    fn eq(&self, written: &&str) -> bool {
+        self.as_str() == *written
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self)
+    }
+}
+
+impl fmt::Debug for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl Serialize for FieldPath {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
 
 fn bare_step(text: &str) -> Option<(Step, &str)> {
     match text.split_at(text.find(['.', '[']).unwrap_or(text.len())) {

@@ -99,7 +99,7 @@ fn of_verdict(seen: &Seen, check: &Check, doubtful_runs: u64) -> Option<Sighting
 fn of_quality(finding: &jhound_analyzer::Finding) -> Sighting {
     Sighting {
         severity: finding.severity.max(QUALITY.severity),
-        path: finding.path.clone(),
+        path: finding.path.clone().map(String::from),
         count: finding.count,
         ..Sighting::of(&QUALITY, finding.rule.into(), finding.detail.clone(), &finding.fix)
     }

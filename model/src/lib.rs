@@ -10,9 +10,11 @@ mod answer;
 mod cause;
 mod command;
 mod fault;
+pub mod file_name;
 mod fingerprint;
 mod ids;
 mod names;
+mod packing;
 mod resource;
 mod run;
 mod scope;
@@ -26,6 +28,7 @@ pub use crate::{
     fault::Fault,
     fingerprint::fingerprint,
     ids::{DocumentId, FindingId, ResourceKey, RunId},
+    packing::Packing,
     resource::{Resource, host_of},
     run::{RunKind, RunRecord, RunStatus},
     scope::Scope,

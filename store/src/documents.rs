@@ -54,7 +54,7 @@ impl Prepared {
             Param::name(profile.layout),
             profile.encoding.clone(),
             Param::name(profile.kind),
-            profile.rows_path.clone(),
+            profile.rows_path.clone().map(String::from),
             profile.row_count,
             profile.record_count,
             profile.malformed_lines,
@@ -94,9 +94,9 @@ fn field_row(position: usize, positional: bool, field: &Field) -> Vec<Param<'sta
     let row = params![
         position,
         positional,
-        field.path.clone(),
+        field.path.to_string(),
         field.name.clone(),
-        last_key(if positional { field.name.as_ref().unwrap_or(&field.path) } else { &field.path }),
+        if positional { last_key_of_name(field.label()) } else { last_key(field.path.steps()) },
         field.present,
         field.absent,
         field.present_rows,
@@ -112,11 +112,13 @@ fn field_row(position: usize, positional: bool, field: &Field) -> Vec<Param<'sta
     row.into_iter().chain(count_cells(&field.counts)).collect()
 }
 
-fn last_key(path: &str) -> Option<String> {
-    match path.parse::<Path>().ok()?.0.pop()? {
-        Step::Key(key) => Some(key.into()),
-        Step::Item | Step::Entry | Step::Index(_) => None,
-    }
+fn last_key(steps: &[Step]) -> Option<String> {
+    steps.last()?.key().map(str::to_owned)
+}
+
+/// A column's name is the publisher's text, followed by the path inside the column.
+fn last_key_of_name(name: &str) -> Option<String> {
+    last_key(&name.parse::<Path>().ok()?.0)
 }
 
 fn count_cells(counts: &Counts) -> [Param<'static>; 10] {

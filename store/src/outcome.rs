@@ -66,6 +66,5 @@ impl Content {
 
 /// The fault of a document that the analyzer could not read. None where the machine is at fault, not the document.
 pub fn fault_of(error: &jhound_analyzer::Error) -> Option<Fault> {
-    let cause = error.code().parse().ok().filter(|&cause| cause != Cause::Unreadable);
-    cause.map(|cause| Fault::new(cause, error.without_advice()))
+    (error.cause() != Cause::Unreadable).then(|| error.fault())
 }

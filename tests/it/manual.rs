@@ -85,7 +85,7 @@ fn every_command_and_flag_is_documented_and_has_an_example() {
 #[test]
 fn every_cause_rule_kind_and_view_is_documented() {
     assert_mentions("docs/causes.md", jhound_model::Cause::VARIANTS);
-    assert_mentions("docs/metrics.md", jhound_analyzer::Cause::VARIANTS);
+    assert_mentions("docs/metrics.md", jhound_model::Cause::all_that(|cause| cause.is_of_content()));
     assert_mentions("docs/metrics.md", jhound_analyzer::Kind::VARIANTS);
     assert_mentions("docs/audits.md", jhound_analyzer::ChangeKind::VARIANTS);
     for rule in jhound_analyzer::Rule::VARIANTS {

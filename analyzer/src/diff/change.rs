@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jhound_model::stable_names;
 use serde::{Deserialize, Serialize};
 
 use crate::Profile;
@@ -69,7 +70,7 @@ impl Change {
 
     pub(super) fn of_rows(change: ChangeKind, profile: &Profile, old_value: String, new_value: String) -> Self {
         let (old_value, new_value) = (Some(old_value), Some(new_value));
-        Self { change, path: profile.rows_path.clone(), old_value, new_value, breaking: true }
+        Self { change, path: profile.rows_path.as_ref().map(ToString::to_string), old_value, new_value, breaking: true }
     }
 
     /// What the publisher can do about a breaking change, in a line.

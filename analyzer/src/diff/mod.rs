@@ -8,7 +8,11 @@ mod tests;
 
 pub use self::change::{Change, ChangeKind};
 use self::{rows::Rows, shape::Shape};
-use crate::{Path, Profile, Step, tally::looks_like_data};
+use crate::{
+    Path, Profile, Step,
+    formats::geojson,
+    tally::{LeftOut, looks_like_data},
+};
 
 /// A key is rare if no more than one in this many objects holds it.
 const RARE: u64 = 10;
@@ -113,7 +117,7 @@ impl Walk<'_> {
             self.note(ChangeKind::IntegersBecameDecimals, Some("integer".into()), Some("decimal".into()), false);
         }
         // How deep coordinates nest follows from the geometries' types, which are compared by name.
-        let is_coordinates = matches!(self.path.last(), Some(Step::Key(key)) if &**key == "coordinates");
+        let is_coordinates = self.path.last().and_then(Step::key) == Some(geojson::COORDINATES);
         if !(is_coordinates && old.counts.object_count == 0 && self.old.geo.is_some() && self.new.geo.is_some()) {
             self.compare_children(old, new, in_rare);
         }
@@ -131,8 +135,8 @@ impl Walk<'_> {
     /// A path that is missing from a list that was cut short may be there all the same.
     fn would_be_listed(&self, profile: &Profile) -> bool {
         let is_left_out = || {
-            let path = Path(self.path.clone()).to_string();
-            profile.paths_left_out.len() >= 100 || profile.paths_left_out.contains(&path)
+            let named = &profile.paths_left_out;
+            named.len() >= LeftOut::NAMED || named.iter().any(|path| path.steps() == self.path)
         };
         !(profile.max_paths_met || (profile.max_depth_met && is_left_out()))
     }

@@ -1,6 +1,6 @@
 //! Whether the rows moved or collapsed.
 
-use super::shape::{Shape, steps};
+use super::shape::Shape;
 use crate::{Path, Profile, Step};
 
 /// Fewer rows than this come and go by halves in the ordinary way, as in a list of today's road works.
@@ -19,7 +19,7 @@ pub(super) struct Rows {
 
 impl Rows {
     pub fn of(profile: &Profile) -> Self {
-        let path = profile.rows_path.as_deref().map(steps);
+        let path = profile.rows_path.as_ref().map(|path| path.steps().to_vec());
         Self { whole: Shape::of(profile, path.as_deref().unwrap_or_default()), path }
     }
 

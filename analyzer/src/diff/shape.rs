@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use strum::VariantArray;
 
-use crate::{Counts, Field, Path, Profile, Step, Type, words::percent};
+use crate::{Counts, Field, Profile, Step, Type, words::percent};
 
 /// The values at one path, and all below it.
 #[derive(Debug, Clone, Default)]
@@ -22,7 +22,7 @@ impl Shape {
             Counts { value_count: profile.record_count, object_count: profile.record_count, ..Counts::default() };
         let mut records = Self { counts, ..Self::default() };
         for field in &profile.fields {
-            records.add(&steps(&field.path), field);
+            records.add(field.path.steps(), field);
         }
         if !profile.columns.is_empty() {
             let row = records.at(rows);
@@ -32,10 +32,10 @@ impl Shape {
             let mut name = "";
             for column in &profile.columns {
                 // What a column holds comes right after the column.
-                let mut path = steps(&column.path);
+                let mut path = column.path.steps().to_vec();
                 let Some(place) = path.iter().position(|step| matches!(step, Step::Index(_))) else { continue };
                 if place + 1 == path.len() {
-                    name = column.name.as_ref().unwrap_or(&column.path);
+                    name = column.label();
                 }
                 path[place] = Step::Key(name.into());
                 row.add(&path[place..], column);
@@ -120,8 +120,4 @@ impl Shape {
     pub fn share_of(&self, objects: u64) -> String {
         percent(self.present.min(objects), objects)
     }
-}
-
-pub(super) fn steps(path: &str) -> Vec<Step> {
-    path.parse().map_or_else(|_| vec![Step::Key(path.into())], |Path(steps)| steps)
 }

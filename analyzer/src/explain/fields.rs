@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::{
     names::{Entry, named_fields},
-    outline::Outline,
     rows::Rows,
     summary,
 };
 use crate::{
-    Counts, Error, Field, OddOne, Options, Place, Step, Type,
+    Counts, Error, Field, FieldPath, OddOne, Options, Place, Step, Type,
+    outline::Outline,
     tally::{LeftOut, Limit, Node, NodeId, Tally, Tree},
     values::Spelling,
 };
@@ -163,9 +163,9 @@ impl<'a> Listing<'a> {
         (required, members.count() as u64 - required)
     }
 
-    pub(super) fn map_paths(&self, fields: &[Field]) -> Vec<String> {
-        let entries = self.ids().zip(fields).filter(|(id, _)| self.outline.tree[*id].place.step == Step::Entry);
-        entries.map(|(_, field)| field.path.trim_end_matches('*').trim_end_matches('.').to_owned()).collect()
+    pub(super) fn map_paths(&self) -> Vec<FieldPath> {
+        let entries = self.ids().map(|id| &self.outline.tree[id].place).filter(|place| place.step == Step::Entry);
+        entries.map(|place| self.outline.at(place.parent).path().into()).collect()
     }
 
     /// The paths that the tree has and the list does not, but for those below another such.
@@ -195,14 +195,10 @@ impl<'a> Listing<'a> {
         tree.left_out.met(limit) || self.trimmed().any(|id| is_too_deep(id) == (limit == Limit::Depth))
     }
 
-    pub(super) fn left_out(&self) -> Vec<String> {
+    pub(super) fn left_out(&self) -> Vec<FieldPath> {
         let unlisted = self.outline.tree.left_out.first.iter().filter(|(_, parent, _)| self.is_listed[parent.index()]);
-        let unlisted = unlisted.map(|(_, parent, step)| {
-            let mut path = self.outline.at(*parent).path().to_string();
-            step.write_onto(&mut path);
-            path
-        });
-        self.trimmed().map(|id| self.outline.at(id).path().to_string()).chain(unlisted).take(LeftOut::NAMED).collect()
+        let unlisted = unlisted.map(|(_, parent, step)| FieldPath::from(self.outline.at(*parent).path()).child(step));
+        self.trimmed().map(|id| self.outline.at(id).path().into()).chain(unlisted).take(LeftOut::NAMED).collect()
     }
 }
 

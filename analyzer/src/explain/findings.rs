@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{fields::Listing, summary::placeholders};
 use crate::{
-    Document, Field, Finding, Place, Rule, Step, StringFigures, Type, names_a_code,
+    Document, Field, FieldPath, Finding, Place, Rule, Step, StringFigures, Type, names_a_code,
     tally::{Limit, Member, Node, NodeId, Tally},
     values::{Seen, Spelling, StringTally},
     words::{self, plural},
@@ -16,29 +16,29 @@ const POSTGRES_NAME: usize = 63;
 
 /// Findings whose places are still offsets.
 #[derive(Default)]
-pub(super) struct Drafts(Vec<(Finding, Option<u64>)>);
+pub(crate) struct Drafts(Vec<(Finding, Option<u64>)>);
 
 impl Drafts {
-    pub(super) fn add(&mut self, rule: Rule, path: Option<&str>, seen: Seen, detail: impl FnOnce() -> String) {
+    pub(crate) fn add(&mut self, rule: Rule, path: Option<&FieldPath>, seen: Seen, detail: impl FnOnce() -> String) {
         if seen.any() {
             self.push(rule, path, seen.count, seen.first(), detail());
         }
     }
 
-    pub(super) fn add_unplaced(&mut self, rule: Rule, path: Option<&str>, count: u64, detail: String) {
+    pub(crate) fn add_unplaced(&mut self, rule: Rule, path: Option<&FieldPath>, count: u64, detail: String) {
         self.push(rule, path, count, None, detail);
     }
 
     /// A rule and a path make one finding, however many ways there are to break it.
-    fn push(&mut self, rule: Rule, path: Option<&str>, count: u64, offset: Option<u64>, detail: String) {
-        match self.0.iter_mut().rev().take(8).find(|(known, _)| known.rule == rule && known.path.as_deref() == path) {
+    fn push(&mut self, rule: Rule, path: Option<&FieldPath>, count: u64, offset: Option<u64>, detail: String) {
+        match self.0.iter_mut().rev().take(8).find(|(known, _)| known.rule == rule && known.path.as_ref() == path) {
             Some((known, first)) => {
                 known.count += count;
                 known.detail.extend(["; ", &detail]);
                 *first = first.iter().copied().chain(offset).min();
             }
             None => {
-                let (severity, path, fix) = (rule.severity(), path.map(str::to_owned), rule.fix().into());
+                let (severity, path, fix) = (rule.severity(), path.cloned(), rule.fix().into());
                 self.0.push((Finding { rule, severity, path, count, first: None, detail, fix }, offset));
             }
         }
@@ -99,7 +99,7 @@ impl Drafts {
         let tree = listing.outline.tree;
         let fields = || listing.ids().zip(fields).filter(|(_, field)| is_checked(field));
         for (id, field) in fields() {
-            let (node, path) = (&tree[id], Some(field.path.as_str()));
+            let (node, path) = (&tree[id], Some(&field.path));
             // Geometries of several types nest to several depths, and tuples mix types, by design.
             let is_mixed_by_design = node.place.in_coordinates || listing.outline.at(id).is_tuple_or_arcs();
             if let Some(odd) = field.first_odd.filter(|_| !is_mixed_by_design) {
@@ -147,7 +147,7 @@ impl Drafts {
     }
 
     /// What makes other parsers refuse a value or change it.
-    fn check_hazards(&mut self, path: Option<&str>, node: &Node) {
+    fn check_hazards(&mut self, path: Option<&FieldPath>, node: &Node) {
         let repeats = node.counts.repeats;
         let which = if node.place.step == Step::Entry || path.is_none() { "a key" } else { "the key" };
         self.add(Rule::DuplicateKeys, path, repeats, || {
@@ -174,7 +174,7 @@ impl Drafts {
     }
 
     fn check_strings(&mut self, field: &Field, node: &Node, strings: &StringTally) {
-        let (path, all) = (Some(field.path.as_str()), field.counts.string_count);
+        let (path, all) = (Some(&field.path), field.counts.string_count);
         let (empty, stand_ins) = (strings.spelled(Spelling::Empty), placeholders(node, strings));
         // One value outside the rows, such as a version, is no pattern that a publisher need mend.
         if node.value_count() == 1 && !node.place.repeats {
@@ -200,8 +200,7 @@ impl Drafts {
             .map(|s| strings.spelled(s))
             .into_iter()
             .sum();
-        let holds_codes =
-            || strings.spelled(Spelling::Code).any() || field.name.as_deref().or(path).is_some_and(names_a_code);
+        let holds_codes = || strings.spelled(Spelling::Code).any() || names_a_code(field.label());
         if is_the_rule(numbers.count + formatted.count) && !holds_codes() {
             let has_commas = strings.spelled(Spelling::DecimalComma).any();
             let what =

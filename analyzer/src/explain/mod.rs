@@ -2,11 +2,8 @@
 
 mod fields;
 mod findings;
-mod geojson;
-mod kind;
 mod levels;
 mod names;
-mod outline;
 mod paging;
 mod repeats;
 mod rows;
@@ -16,9 +13,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 
-use self::{fields::Listing, findings::Drafts, levels::Levels, outline::Outline, rows::Rows};
+pub(crate) use self::findings::Drafts;
+use self::{fields::Listing, levels::Levels, rows::Rows};
 use crate::{
-    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Profile,
+    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Profile, TopLevel,
+    formats::geojson,
+    outline::Outline,
     scan::Census,
     tally::{Limit, Plan, RowPlan, Tally, tally},
 };
@@ -63,6 +63,11 @@ impl Serialize for Outcome<Profile> {
 impl Document {
     /// Profiles the document. It was opened with its own [`ReadOptions`](crate::ReadOptions), and those hold.
     pub fn profile(&self, options: &Options) -> Result<Profile, Error> {
+        self.profile_and_top_level(options).map(|(profile, _)| profile)
+    }
+
+    /// Profiles the document, and also says what a profile does not about how its records stand in it.
+    pub fn profile_and_top_level(&self, options: &Options) -> Result<(Profile, TopLevel), Error> {
         let shows_values = self.shows_values(options);
         let (layout, first) = self.settle_layout(|layout| {
             let tally = tally(self, layout, Plan::new(options, self))?;
@@ -73,7 +78,7 @@ impl Document {
             Ok(((layout, tally), census))
         })?;
         let outline = Outline::new(self, layout, &first.tree, shows_values);
-        let kind = kind::of(&outline);
+        let kind = Kind::of(&outline);
         let rows = Rows::find(&outline, kind, options.rows.as_ref())?;
         let again = |rows: &Rows, by_position| {
             let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At), by_position);
@@ -83,7 +88,13 @@ impl Document {
             .map(|names| Ok::<_, Error>((again(&rows, true)?, names)))
             .transpose()?;
         let counted = if rows.were_foreseen { first } else { again(&rows, false)? };
-        Explainer { document: self, options, layout, kind, shows_values }.explain(counted, &rows, by_position)
+        let top_level = TopLevel {
+            is_array: layout == Layout::Document && self.first_byte()? == Some(b'['),
+            bare_records: counted.tree.bare_record_count,
+            has_value_key: counted.tree.has_value_key(),
+        };
+        let explainer = Explainer { document: self, options, layout, kind, shows_values };
+        Ok((explainer.explain(counted, &rows, by_position)?, top_level))
     }
 }
 
@@ -142,8 +153,8 @@ impl Explainer<'_> {
             layout: self.layout,
             encoding: document.encoding().into(),
             kind: self.kind,
-            message: kind::message(&outline, self.kind),
-            rows_path: rows.path.as_ref().map(ToString::to_string),
+            message: self.kind.format().message(outline.root()).filter(|_| self.shows_values),
+            rows_path: rows.path.clone().map(Into::into),
             row_count: listing.row_count,
             record_count,
             malformed_lines: bad_lines.count,
@@ -161,7 +172,7 @@ impl Explainer<'_> {
             optional_properties: levels.optional_properties,
             geojson: outline.geojson(),
             geo,
-            map_paths: listing.map_paths(&fields),
+            map_paths: listing.map_paths(),
             max_paths_met: listing.met(Limit::Paths),
             max_depth_met: listing.met(Limit::Depth),
             paths_left_out: listing.left_out(),

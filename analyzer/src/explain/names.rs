@@ -1,7 +1,6 @@
 //! What each field is called, from the record and from the row.
 
-use super::outline::Outline;
-use crate::{Field, Step, tally::NodeId};
+use crate::{Field, FieldPath, Step, outline::Outline, tally::NodeId};
 
 /// The node of a field.
 #[derive(Clone, Copy)]
@@ -19,42 +18,46 @@ pub(super) fn named_fields(
     rows: Option<&[NodeId]>,
     columns: Option<&[String]>,
 ) -> (Vec<Entry>, Vec<Field>) {
-    let count = outline.tree.listed();
-    let (mut entries, mut fields) = (Vec::<Entry>::with_capacity(count), Vec::<Field>::with_capacity(count));
-    let (mut pending, mut path) = (Vec::with_capacity(8), String::with_capacity(128));
-    pending.push((outline.root().children(), None::<usize>));
+    let mut entries = Vec::<Entry>::with_capacity(outline.tree.listed());
+    let mut fields = Vec::<Field>::with_capacity(outline.tree.listed());
+    let record = FieldPath::default();
+    // The siblings that are left on each open level, with the index of their parent's field.
+    let mut pending = vec![(outline.root().children(), None::<usize>)];
     while let Some((siblings, parent)) = pending.last_mut() {
         let Some(at) = siblings.find(|at| is_listed[at.id.index()]) else {
             pending.pop();
             continue;
         };
-        let (parent_len, parent_name, parent_is_row) = match parent.map(|index| (&fields[index], entries[index].is_row))
-        {
-            Some((Field { path, name, .. }, is_row)) => (path.len(), name.as_deref(), is_row),
-            None => (0, rows.is_none().then_some(""), false),
+        let (parent_path, parent_name) = match *parent {
+            Some(index) => (&fields[index].path, fields[index].name.as_deref()),
+            None => (&record, rows.is_none().then_some("")),
         };
-        path.truncate(parent_len);
-        at.place.step.write_onto(&mut path);
+        let parent_is_row = parent.is_some_and(|index| entries[index].is_row);
+        let path = parent_path.child(&at.place.step);
         let is_row = rows.is_some_and(|rows| rows.binary_search(&at.id).is_ok());
         let name = match (parent_name, &at.place.step, columns) {
             _ if is_row => Some(String::new()),
             (None, ..) => None,
             (_, &Step::Index(index), Some(names)) => {
-                Some(names.get(index as usize).cloned().unwrap_or_else(|| format!("column {}", index + 1)))
+                Some(names.get(index as usize).cloned().unwrap_or_else(|| unnamed_column(index as usize)))
             }
             (_, Step::Item, _) if parent_is_row => Some("value[]".into()),
-            (Some(parent), ..) => Some(joined(parent, &path[parent_len..])),
+            (Some(parent), ..) => Some(joined(parent, &path[parent_path.len()..])),
         };
         if at.has_children() {
             pending.push((at.children(), Some(fields.len())));
         }
         entries.push(Entry { id: at.id, is_row });
-        fields.push(Field { path: path.clone(), name, ..Field::default() });
+        fields.push(Field { path, name, ..Field::default() });
     }
     if columns.is_none() {
         return (entries, fields);
     }
     entries.into_iter().zip(fields).filter(|(entry, field)| field.name.is_some() && !entry.is_row).unzip()
+}
+
+pub(super) fn unnamed_column(index: usize) -> String {
+    format!("column {}", index + 1)
 }
 
 /// A name and a written step. No name starts with a dot.

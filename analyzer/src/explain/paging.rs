@@ -1,9 +1,9 @@
 //! Whether a document is only the first page of its data.
 
-use super::{findings::Drafts, kind::datastore, outline::Outline, rows::Rows};
-use crate::{Kind, Rule};
+use super::{findings::Drafts, rows::Rows};
+use crate::{Kind, Rule, outline::Outline};
 
-/// Names that can only mean a count of rows. A plain `total` may be a sum, so it counts for a datastore alone.
+/// Names that can only mean a count of rows. A plain `total` may be a sum, so it counts only where the format says so.
 const TOTALS: [&str; 8] = [
     "numberMatched",
     "totalFeatures",
@@ -19,11 +19,11 @@ const NEXT_LINKS: [&str; 5] = ["next", "links.next", "next_page", "nextPage", "n
 pub(super) fn check(outline: &Outline<'_>, kind: Kind, rows: &Rows, drafts: &mut Drafts) {
     let Some(path) = &rows.path else { return };
     let (root, row_count) = (outline.root(), outline.matches(&path.0).iter().map(|at| at.value_count()).sum::<u64>());
-    let total = match kind {
-        Kind::CkanDatastore => datastore(root).and_then(|at| at.number("total")),
+    let total = match kind.format().total_rows(root) {
+        Some(total) => total.first_number(),
         // `[{"page": 1, "pages": 7, "total": 320}, […]]`
-        _ if root.number("pages") > Some(1.0) && root.get("per_page").is_some() => root.number("total"),
-        _ => TOTALS.iter().find_map(|name| root.number(name)),
+        None if root.number("pages") > Some(1.0) && root.get("per_page").is_some() => root.number("total"),
+        None => TOTALS.iter().find_map(|name| root.number(name)),
     };
     let links_on = || {
         let has_odata_link = root.children().any(|at| at.key() == Some("@odata.nextLink"));

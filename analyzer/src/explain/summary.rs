@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 
-use super::{outline::Outline, repeats::Repeats};
+use super::repeats::Repeats;
 use crate::{
     Common, Decimal, Error, Field, Histogram, NumberFigures, Spread, StringFigures, Type,
+    outline::Outline,
     tally::Node,
     values::{NumberTally, Seen, Spelling, StringTally},
 };

@@ -7,7 +7,6 @@ mod document;
 mod folder;
 mod held;
 mod names;
-mod packing;
 mod sniff;
 mod unpack;
 
@@ -19,6 +18,8 @@ use std::{
 };
 
 pub(crate) use self::bytes::SMALL_STREAM;
+use jhound_model::{Packing, file_name::named_as_lines};
+
 use self::{
     bytes::Bytes,
     unpack::{Member, Members},
@@ -26,8 +27,6 @@ use self::{
 pub use self::{
     document::Document,
     folder::{Found, find_files},
-    names::named_as_lines,
-    packing::Packing,
     unpack::PassedOver,
 };
 use crate::{Error, ReadOptions};

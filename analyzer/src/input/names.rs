@@ -1,6 +1,9 @@
 //! What a file's name says of its content.
 
-use super::Packing;
+use jhound_model::{
+    Packing,
+    file_name::{inner_extension, is_json_extension},
+};
 
 /// Extensions of archives and compressions that jhound does not unpack.
 const FOREIGN_PACKINGS: &[&str] =
@@ -23,8 +26,8 @@ pub(super) enum Promise {
 impl Promise {
     pub(super) fn of(file_name: &str) -> Self {
         let last_extension = file_name.rsplit_once('.').map_or("", |(_, last)| last);
-        match extension(file_name).as_str() {
-            json if json.contains("json") => Self::Json,
+        match inner_extension(file_name).as_str() {
+            json if is_json_extension(json) => Self::Json,
             "zip" => Self::Packed,
             "" | "txt" if Packing::with_extension(last_extension).is_some() => Self::Packed,
             "" | "txt" => Self::Text,
@@ -34,17 +37,4 @@ impl Promise {
             _ => Self::Other,
         }
     }
-}
-
-/// Whether a file name or URL promises one value a line. It is the one way in which a name can change a profile.
-pub fn named_as_lines(name: &str) -> bool {
-    let without_query = if name.contains("://") { name.split(['?', '#']).next().unwrap_or(name) } else { name };
-    matches!(extension(without_query).as_str(), "jsonl" | "ndjson" | "geojsonl")
-}
-
-/// In lower case, and from under a compression's own.
-fn extension(name: &str) -> String {
-    let extensions = name.split_once('.').map_or("", |(_, extensions)| extensions);
-    let is_compression = |extension: &str| Packing::with_extension(extension).is_some_and(|it| it != Packing::Zip);
-    extensions.rsplit('.').find(|extension| !is_compression(extension)).unwrap_or_default().to_ascii_lowercase()
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use jhound_model::stable_names;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 

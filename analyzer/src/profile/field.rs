@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use serde_json::value::RawValue;
 
 use super::{Counts, Type};
-use crate::Place;
+use crate::{FieldPath, Place};
 
 /// The values at one path.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Field {
-    /// The path from the record. It parses as a [`Path`](crate::Path).
-    pub path: String,
+    /// The path from the record.
+    pub path: FieldPath,
     /// For a field inside the rows: its path from the row, or its column's name. A row that is no object is `value`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -68,6 +68,13 @@ pub struct Field {
     /// Empty where there are none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<u64>,
+}
+
+impl Field {
+    /// What it is called: its name if it lies in the rows, and else its path.
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.path)
+    }
 }
 
 fn is_zero(count: &u64) -> bool {

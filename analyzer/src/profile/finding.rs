@@ -1,8 +1,9 @@
 //! Problems in a document that could be read.
 
+use jhound_model::stable_names;
 use serde::{Deserialize, Serialize};
 
-use crate::Place;
+use crate::{FieldPath, Place};
 
 /// One rule broken at one path, or by the document as a whole.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,7 +13,7 @@ pub struct Finding {
     /// The rule's severity.
     pub severity: Severity,
     /// The field at fault.
-    pub path: Option<String>,
+    pub path: Option<FieldPath>,
     /// How often the rule is broken.
     pub count: u64,
     /// Where it is first broken.

@@ -7,6 +7,7 @@ mod geo;
 
 use std::collections::BTreeMap;
 
+use jhound_model::stable_names;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -18,6 +19,7 @@ pub use self::{
     finding::{Finding, Rule, Severity},
     geo::Geo,
 };
+use crate::{FieldPath, Kind};
 
 /// Everything that jhound knows about one document.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -34,7 +36,7 @@ pub struct Profile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// The collection that a person would call the data; none where the records are the rows. A `*` takes any key.
-    pub rows_path: Option<String>,
+    pub rows_path: Option<FieldPath>,
     /// How many rows there are.
     pub row_count: u64,
     /// How many records there are.
@@ -72,13 +74,13 @@ pub struct Profile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub geo: Option<Geo>,
     /// The objects whose keys are data. `""` is the record itself.
-    pub map_paths: Vec<String>,
+    pub map_paths: Vec<FieldPath>,
     /// Some paths are not listed because there are too many.
     pub max_paths_met: bool,
     /// Some paths are not listed because they are too deep.
     pub max_depth_met: bool,
     /// The first hundred of those paths.
-    pub paths_left_out: Vec<String>,
+    pub paths_left_out: Vec<FieldPath>,
     /// How many rows each stretch of the missing-value map holds, in order. See [`Field::missing`].
     pub stretches: Vec<u64>,
     /// What is wrong, the gravest first.
@@ -109,6 +111,17 @@ impl Profile {
     }
 }
 
+/// How the records stand in a document. A [`Profile`] reads the same for `{"value": 1}`, `[{"value": 1}]` and `[1]`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TopLevel {
+    /// The records are the items of one array.
+    pub is_array: bool,
+    /// How many records are not objects. Their path is [`BARE_RECORD`](crate::BARE_RECORD).
+    pub bare_records: u64,
+    /// Some record is an object with a key of that same name.
+    pub has_value_key: bool,
+}
+
 /// Counts by name, in the names' order.
 pub type ByName = BTreeMap<String, u64>;
 
@@ -121,38 +134,6 @@ stable_names! {
         Lines,
         /// Whole values back to back, or RFC 7464.
         Sequence,
-    }
-}
-
-stable_names! {
-    /// What a document is.
-    pub enum Kind {
-        /// A server's error message.
-        ErrorBody,
-        /// A note that an export is not ready.
-        Pending,
-        /// GeoJSON.
-        Geojson,
-        /// TopoJSON.
-        Topojson,
-        /// An ArcGIS feature set.
-        Esri,
-        /// A Socrata export, whose rows are positional.
-        Socrata,
-        /// A dump or a search result of a CKAN or DKAN datastore.
-        CkanDatastore,
-        /// A JSON-stat cube.
-        Jsonstat,
-        /// An SDMX-JSON message.
-        Sdmx,
-        /// A DCAT catalogue.
-        Dcat,
-        /// Other JSON-LD.
-        Jsonld,
-        /// Flat records.
-        Table,
-        /// Anything else.
-        Other,
     }
 }
 

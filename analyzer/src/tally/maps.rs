@@ -10,7 +10,7 @@ use super::{
     plan::DataKeys,
     tree::{BARE_RECORD_HASH, ROOT_HASH, Way},
 };
-use crate::{Step, Type};
+use crate::{Step, Type, formats};
 
 /// How much of the text has been seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -110,7 +110,7 @@ fn is_keyed_by_people(tree: &Tree, plan: &Plan, id: NodeId) -> bool {
 
 /// The keys of these objects name the columns of a format's rows, whatever they look like.
 fn names_columns(object: &Node) -> bool {
-    matches!(object.key(), Some("properties" | "attributes" | "fieldAliases" | "@context"))
+    object.key().is_some_and(formats::holds_columns)
 }
 
 fn is_on_the_way_to_rows(object: &Node, plan: &Plan) -> bool {

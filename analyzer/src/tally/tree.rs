@@ -11,7 +11,7 @@ use super::{
     plan::DataKeys,
 };
 use crate::{
-    Step, Type,
+    BARE_RECORD, Step, Type,
     lanes::{Padded, fold},
 };
 
@@ -172,6 +172,11 @@ impl Tree {
         self[NodeId::ROOT].count(Type::Object) + self.bare_record_count
     }
 
+    /// Whether a record that is an object has the key whose path is also that of the other records.
+    pub(crate) fn has_value_key(&self) -> bool {
+        self.children(NodeId::ROOT).any(|id| self[id].key() == Some(BARE_RECORD) && self.bare_records != Some(id))
+    }
+
     /// How many paths are listed.
     pub(crate) fn listed(&self) -> usize {
         self.listed
@@ -187,7 +192,7 @@ impl Tree {
         if let Some(id) = self.bare_records {
             return id;
         }
-        let (root, step) = (&self[NodeId::ROOT].place, Step::Key("value".into()));
+        let (root, step) = (&self[NodeId::ROOT].place, Step::Key(BARE_RECORD.into()));
         let leads_to_rows = plan.rows.step(0) == Some(&step);
         let is_row = root.is_row || (leads_to_rows && plan.rows.step(1).is_none());
         let place = Placement {

@@ -109,11 +109,7 @@ impl Walker {
     /// Makes the tree one node to a path, and each sample its final size.
     pub(crate) fn finish(&mut self) {
         let size = self.plan.sample_size(self.tree.listed());
-        let is_key_value = |id: NodeId| {
-            let node = &self.tree[id];
-            node.place.parent == NodeId::ROOT && node.key() == Some("value") && self.tree.bare_records != Some(id)
-        };
-        if self.tree.bare_records.is_some() && self.tree.ids().any(is_key_value) {
+        if self.tree.bare_records.is_some() && self.tree.has_value_key() {
             self.rebuild(true);
         }
         for node in &mut self.tree.nodes {

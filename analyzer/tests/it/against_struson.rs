@@ -142,7 +142,7 @@ fn assert_agrees(bytes: &[u8], windows: impl Iterator<Item = usize>) {
         (Ok(mut expected), Ok(tokens), Ok(profile)) => {
             assert_eq!(*tokens, expected.tokens, "{shown}");
             let counts = profile.fields.iter().flat_map(|field| {
-                field.counts.types().into_iter().map(|(kind, count)| ((field.path.clone(), kind), count))
+                field.counts.types().into_iter().map(|(kind, count)| ((field.path.to_string(), kind), count))
             });
             expected.counts.remove(&(String::new(), Type::Object));
             assert_eq!(counts.collect::<BTreeMap<_, _>>(), expected.counts, "{shown}");

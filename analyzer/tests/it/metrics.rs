@@ -112,7 +112,7 @@ fn keys_and_text_that_databases_trip_over() {
             .collect::<Vec<_>>(),
         [1, 1]
     );
-    assert_eq!(finding(&found, Rule::LongKeys).path, Some(long));
+    assert_eq!(finding(&found, Rule::LongKeys).path, Some(long.into()));
     assert_eq!(finding(&found, Rule::AlwaysEmpty).count, 2);
     assert!(found.field("none[]").is_none());
 }

@@ -65,7 +65,7 @@ fn relabelled(method: u8) -> Vec<u8> {
 fn documents(input: Input, options: &Options) -> Vec<String> {
     let describe = |outcome: jhound_analyzer::Outcome<jhound_analyzer::Profile>| match outcome.result {
         Ok(found) => format!("{} {}", outcome.source, found.row_count),
-        Err(error) => format!("{} {}", outcome.source, error.code()),
+        Err(error) => format!("{} {}", outcome.source, error.cause()),
     };
     input.profile(options).into_iter().map(describe).collect()
 }

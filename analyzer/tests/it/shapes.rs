@@ -14,7 +14,7 @@ fn keys_that_are_data_collapse() {
     let found = profile(text.as_str());
     assert_eq!(
         (paths(&found), &found.map_paths[..]),
-        (vec!["wells", "wells.*", "wells.*.depth"], &["wells".to_owned()][..])
+        (vec!["wells", "wells.*", "wells.*.depth"], &["wells".to_owned().into()][..])
     );
     assert_eq!((found.rows_path.as_deref(), found.row_count), (Some("wells.*"), 900));
     assert_eq!(found.field("depth").unwrap().present_rows, Some(900));
@@ -53,7 +53,7 @@ fn columns_named_by_codes_stay_apart_under_any_map() {
     let columns = object(40, |n| format!(r#""B{:05}":1"#, n * 7));
     for (rows, key) in [(5, (|n| format!("{}", 1000 + n)) as fn(usize) -> String), (120, |n| format!("area{n}x"))] {
         let found = profile(object(rows, |n| format!(r#""{}":{columns}"#, key(n))));
-        assert_eq!((&found.map_paths[..], found.fields.len()), (&[String::new()][..], 41));
+        assert_eq!((&found.map_paths[..], found.fields.len()), (&[Default::default()][..], 41));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which resources are JSON, going by what the catalogue says.
 
-use jhound_analyzer::Packing;
+use jhound_model::{Packing, file_name::address_names_json};
 
 /// Why a resource is taken for JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,22 +41,7 @@ pub(super) fn claim(format: &str, media_type: &str, url: &str) -> Option<Claim> 
     let name = format.rsplit('/').next().unwrap_or_default().trim().trim_start_matches('.').trim_start_matches("x-");
     let is_packing = Packing::ALL.iter().any(|packing| packing.extension() == name || packing.to_string() == name);
     let silent = is_packing || SILENT_FORMATS.contains(&name) || format == "n/a";
-    (silent && (media_type.to_lowercase().contains("json") || names_json(url))).then_some(Claim::Guessed)
-}
-
-/// Whether the file's name or a parameter does, as in `a.geojson.gz`, `a_json.zip` and `query?f=pjson`.
-fn names_json(url: &str) -> bool {
-    let url = url.trim().to_lowercase();
-    let url = url.split('#').next().unwrap_or_default();
-    let (path, query) = url.split_once('?').unwrap_or((url, ""));
-    let mut file = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    while let Some((stem, extension)) = file.rsplit_once('.')
-        && Packing::with_extension(extension).is_some()
-    {
-        file = stem;
-    }
-    let is_json = |word: &str| ["json", "jsonl", "jsonld"].iter().any(|ending| word.ends_with(ending));
-    is_json(file) || query.split('&').any(is_json)
+    (silent && (media_type.to_lowercase().contains("json") || address_names_json(url))).then_some(Claim::Guessed)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use jhound_analyzer::Packing;
+use jhound_model::Packing;
 
 /// Most documents are smaller than this, and never touch the disk.
 const IN_MEMORY: usize = 256 << 10;

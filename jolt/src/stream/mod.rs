@@ -54,7 +54,8 @@ pub fn transform(
                 misfits = finder.misfits;
             }
         }
-        let first_misfit = profile.rows_path.zip(misfits.first_offset.map(|offset| job.locate(offset)).transpose()?);
+        let first_misfit =
+            profile.rows_path.map(String::from).zip(misfits.first_offset.map(|offset| job.locate(offset)).transpose()?);
         let last = rows.unsent;
         Ok(Summary {
             malformed_lines: profile.malformed_lines,

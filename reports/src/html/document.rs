@@ -125,7 +125,7 @@ fn line<'a>(field: &'a Field, depth: usize, own: &'a str) -> FieldLine<'a> {
 
 /// The line with all the figures of its field, and a chart, which unfold under it.
 fn with_details<'a>(mut line: FieldLine<'a>, field: &Field, own: &str) -> FieldLine<'a> {
-    if own != field.path {
+    if field.path != own {
         line.figures.push(("path", brief(&field.path).into()));
     }
     line.figures.extend(values::figures(field).into_iter().map(|(label, figure)| (label, brief(&figure).into())));

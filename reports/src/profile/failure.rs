@@ -21,7 +21,7 @@ pub struct Failure {
 
 impl From<&Error> for Failure {
     fn from(error: &Error) -> Self {
-        let cause = error.code();
+        let cause = error.cause().into();
         match error {
             Error::Document(it) => {
                 Self { cause, detail: it.detail_and_advice(), place: it.place, excerpt: it.excerpt.clone() }

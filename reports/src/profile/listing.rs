@@ -127,7 +127,7 @@ impl Total {
     pub fn add(&mut self, result: &Result<Profile, Error>) {
         let profile = match result {
             Ok(profile) => profile,
-            Err(error) => return self.add_failure(error.code()),
+            Err(error) => return self.add_failure(error.cause().into()),
         };
         self.read += 1;
         self.rows += if words::is_message(profile) { 0 } else { profile.row_count };

@@ -1,35 +1,17 @@
 //! What is said of a profile, in every format.
 
-use jhound_analyzer::{Field, Finding, Geo, Kind, Layout, Profile, Severity};
+use jhound_analyzer::{Field, Finding, Geo, Profile, Severity};
 
 use crate::human::{count, decimal, plural, size};
 
 /// What a document is, in a few words.
 pub fn kind(profile: &Profile) -> &'static str {
-    match (profile.kind, profile.layout) {
-        (Kind::ErrorBody, _) => "A server's error message",
-        (Kind::Pending, _) => "A note that the data is not ready",
-        (Kind::Geojson, Layout::Document) => "GeoJSON",
-        (Kind::Geojson, _) => "A GeoJSON sequence",
-        (Kind::Topojson, _) => "TopoJSON",
-        (Kind::Esri, _) => "An ArcGIS feature set",
-        (Kind::Socrata, _) => "A Socrata export",
-        (Kind::CkanDatastore, _) => "A CKAN datastore dump",
-        (Kind::Jsonstat, _) => "A JSON-stat cube",
-        (Kind::Sdmx, _) => "An SDMX message",
-        (Kind::Dcat, _) => "A DCAT catalogue",
-        (Kind::Jsonld, _) => "JSON-LD",
-        (Kind::Table, Layout::Document) => "A flat table",
-        (Kind::Table, Layout::Lines) => "A flat table in JSON Lines",
-        (Kind::Table | Kind::Other, Layout::Sequence) => "A sequence of JSON values",
-        (Kind::Other, Layout::Document) => "JSON",
-        (Kind::Other, Layout::Lines) => "JSON Lines",
-    }
+    profile.kind.title(profile.layout)
 }
 
 /// Whether the document stands where data was expected, and holds none.
 pub fn is_message(profile: &Profile) -> bool {
-    matches!(profile.kind, Kind::ErrorBody | Kind::Pending)
+    profile.kind.stand_in_cause().is_some()
 }
 
 /// What it is, how many rows it has, and where they are.
@@ -138,7 +120,7 @@ pub fn nesting<'a>(fields: &[&'a Field]) -> Vec<Nested<'a>> {
     let mut above: Vec<&Field> = Vec::new();
     let place = |&field: &&'a Field| {
         let holds =
-            |parent: &Field| field.path.strip_prefix(&parent.path).is_some_and(|own| own.starts_with(['.', '[']));
+            |parent: &Field| field.path.strip_prefix(&*parent.path).is_some_and(|own| own.starts_with(['.', '[']));
         while above.pop_if(|parent| !holds(parent)).is_some() {}
         let whole = label(field);
         let own = above.last().and_then(|parent| whole.strip_prefix(label(parent))).unwrap_or(whole);

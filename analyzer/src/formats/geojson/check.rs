@@ -4,12 +4,10 @@ use std::fmt::Display;
 
 use strum::VariantArray;
 
-use super::{
-    findings::Drafts,
-    outline::{At, Outline},
-};
 use crate::{
-    Geo, Kind, Rule, Type,
+    FieldPath, Geo, Kind, Rule, Type,
+    explain::Drafts,
+    outline::{At, Outline},
     tally::{GeoTally, GeoType, Member},
     values::{Axis, Seen},
     words::plural,
@@ -27,8 +25,9 @@ enum Slot {
     GeometryOrNull,
 }
 
-pub(super) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut Drafts) -> Option<Geo> {
-    if matches!(kind, Kind::Topojson | Kind::Esri) {
+/// The figures of any GeoJSON in a document. Its findings go to `drafts`.
+pub(crate) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut Drafts) -> Option<Geo> {
+    if !kind.format().may_hold_geojson() {
         return None;
     }
     let mut checker = Checker {
@@ -205,7 +204,8 @@ impl Checker<'_> {
         self.report(Rule::GeojsonBbox, bbox, strangers, "an item that is not a number");
         if arrays.any() && (lengths.min < 4 || (lengths.min | lengths.max | lengths.total) % 2 == 1) {
             // Only the range of the lengths is known, so with several the first at fault cannot be pointed to.
-            let (path, detail) = (bbox.path().to_string(), "not two numbers for each axis");
+            let path = FieldPath::from(bbox.path());
+            let detail = "not two numbers for each axis";
             match lengths.min == lengths.max {
                 true => self.drafts.add(Rule::GeojsonBbox, Some(&path), arrays, || detail.into()),
                 false => self.drafts.add_unplaced(Rule::GeojsonBbox, Some(&path), 1, detail.into()),
@@ -220,8 +220,8 @@ impl Checker<'_> {
     #[inline(always)]
     fn report(&mut self, rule: Rule, at: At<'_>, seen: Seen, fault: impl Display) {
         if seen.any() {
-            let path = at.path().to_string();
-            self.drafts.add(rule, Some(path.as_str()).filter(|path| !path.is_empty()), seen, || match seen.count {
+            let path = FieldPath::from(at.path());
+            self.drafts.add(rule, Some(&path).filter(|path| !path.is_empty()), seen, || match seen.count {
                 1 => fault.to_string(),
                 count => format!("{fault}, {}", plural(count, "time")),
             });

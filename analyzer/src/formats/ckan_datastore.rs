@@ -1,0 +1,41 @@
+//! A dump or a search result of a CKAN or DKAN datastore: `fields` and `records`, at the root or under `result`.
+
+use super::{Format, Header};
+use crate::{Layout, Path, Type::Array, outline::At};
+
+pub(super) struct CkanDatastore;
+
+/// The datastore adds these to every table.
+const SYSTEM_COLUMNS: &[&str] = &["_id", "_full_text"];
+
+impl Format for CkanDatastore {
+    fn title(&self, _: Layout) -> &'static str {
+        "A CKAN datastore dump"
+    }
+
+    fn fits(&self, root: At<'_>) -> bool {
+        result(root).is_some()
+    }
+
+    fn rows(&self, root: At<'_>) -> Option<Path> {
+        result(root)?.items_of("records")
+    }
+
+    fn header<'a>(&self, root: At<'a>) -> Option<Header<'a>> {
+        Some(Header { columns: result(root)?.get("fields")?, name_key: "id", fallback_key: "name" })
+    }
+
+    fn publisher_name<'n>(&self, name: &'n str) -> Option<&'n str> {
+        (!SYSTEM_COLUMNS.contains(&name)).then_some(name)
+    }
+
+    fn total_rows<'a>(&self, root: At<'a>) -> Option<At<'a>> {
+        result(root)?.get("total")
+    }
+}
+
+/// The object that has `fields` and `records`.
+fn result(root: At<'_>) -> Option<At<'_>> {
+    let is_result = |at: &At<'_>| at.has("fields", Array) && at.has("records", Array);
+    Some(root).filter(is_result).or_else(|| root.get("result").filter(is_result))
+}

@@ -1,0 +1,33 @@
+//! The `rows.json` export of Socrata: rows that are arrays, under a description of their columns.
+
+use super::{Format, Header};
+use crate::{Layout, Path, Type::Array, outline::At};
+
+pub(super) struct Socrata;
+
+/// Socrata puts these before the publisher's columns. Their field names start with a colon.
+const SYSTEM_COLUMNS: &[&str] =
+    &["sid", "id", "position", "created_at", "created_meta", "updated_at", "updated_meta", "meta"];
+
+impl Format for Socrata {
+    fn title(&self, _: Layout) -> &'static str {
+        "A Socrata export"
+    }
+
+    fn fits(&self, root: At<'_>) -> bool {
+        root.has("meta.view.columns", Array) && root.has("data", Array)
+    }
+
+    fn rows(&self, root: At<'_>) -> Option<Path> {
+        root.items_of("data")
+    }
+
+    /// A system column may share its name with one of the publisher's, and their field names tell them apart.
+    fn header<'a>(&self, root: At<'a>) -> Option<Header<'a>> {
+        Some(Header { columns: root.get("meta.view.columns")?, name_key: "name", fallback_key: "fieldName" })
+    }
+
+    fn publisher_name<'n>(&self, name: &'n str) -> Option<&'n str> {
+        (!name.starts_with(':') && !SYSTEM_COLUMNS.contains(&name)).then_some(name)
+    }
+}
