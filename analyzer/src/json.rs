@@ -9,7 +9,7 @@ use serde::{
 };
 use serde_json::{Error, Result};
 
-use crate::{Outcome, Profile, lanes::copy_verbatim};
+use crate::{Outcome, Profile, simd::copy_verbatim};
 
 impl Profile {
     /// The profile as one line of JSON.
@@ -25,10 +25,10 @@ impl Outcome<Profile> {
     pub fn write_json_line(&self, text: &mut Vec<u8>) {
         // Ample, since room that is not written to costs nothing, where growing leaves each smaller copy in memory.
         let fields = self.result.as_ref().map_or(0, |profile| profile.fields.len() + profile.columns.len());
-        let room = text.len() + fields * 2000;
-        if room > text.capacity() {
+        let buffer = text.len() + fields * 2000;
+        if buffer > text.capacity() {
             // Not `reserve`, which would copy the unwritten room too.
-            let written = std::mem::replace(text, Vec::with_capacity(room.next_power_of_two()));
+            let written = std::mem::replace(text, Vec::with_capacity(buffer.next_power_of_two()));
             text.extend(written);
         }
         write(self, text);
@@ -37,8 +37,8 @@ impl Outcome<Profile> {
 }
 
 fn write(value: &impl Serialize, text: &mut Vec<u8>) {
-    let mut stage = Stage { room: [0; _], len: 0, text };
-    value.serialize(Writer::<false>(&mut stage)).expect("a profile has only types that JSON has");
+    let mut stage = Staging { buffer: [0; _], len: 0, text };
+    value.serialize(JsonSerializer::<false>(&mut stage)).expect("a profile has only types that JSON has");
     stage.flushed();
 }
 
@@ -55,13 +55,13 @@ static SHORT_COUNTS: [[u8; 4]; 1000] = {
 };
 
 /// Text on its way to a vector. Unlike a `BufWriter`, it takes several parts for one check of its room.
-struct Stage<'t> {
-    room: [u8; Stage::FULL + Stage::LONGEST],
+struct Staging<'t> {
+    buffer: [u8; Staging::FULL + Staging::LONGEST],
     len: usize,
     text: &'t mut Vec<u8>,
 }
 
-impl Stage<'_> {
+impl Staging<'_> {
     const FULL: usize = 2048;
     /// The most that is pushed at once.
     const LONGEST: usize = 256;
@@ -74,7 +74,7 @@ impl Stage<'_> {
             at = 0;
         }
         for part in parts {
-            self.room[at..at + part.len()].copy_from_slice(part);
+            self.buffer[at..at + part.len()].copy_from_slice(part);
             at += part.len();
         }
         self.len = at;
@@ -96,25 +96,25 @@ impl Stage<'_> {
     #[inline(never)]
     fn push_string(&mut self, string: &str) -> Result<()> {
         self.push([]);
-        let (room, len) = (&mut self.room[self.len..], string.len());
-        if len > Self::LONGEST - 2 || !copy_verbatim(string.as_bytes(), &mut room[1..]) {
+        let (buffer, len) = (&mut self.buffer[self.len..], string.len());
+        if len > Self::LONGEST - 2 || !copy_verbatim(string.as_bytes(), &mut buffer[1..]) {
             return serde_json::to_writer(self.flushed(), string);
         }
-        (room[0], room[len + 1]) = (b'"', b'"');
+        (buffer[0], buffer[len + 1]) = (b'"', b'"');
         self.len += len + 2;
         Ok(())
     }
 
     #[cold]
     fn flushed(&mut self) -> &mut Vec<u8> {
-        self.text.extend_from_slice(&self.room[..std::mem::take(&mut self.len)]);
+        self.text.extend_from_slice(&self.buffer[..std::mem::take(&mut self.len)]);
         self.text
     }
 }
 
-struct Writer<'a, 't, const IS_KEY: bool>(&'a mut Stage<'t>);
+struct JsonSerializer<'a, 't, const IS_KEY: bool>(&'a mut Staging<'t>);
 
-impl<'a, 't, const IS_KEY: bool> Writer<'a, 't, IS_KEY> {
+impl<'a, 't, const IS_KEY: bool> JsonSerializer<'a, 't, IS_KEY> {
     fn through_serde_json(self, value: &(impl Serialize + ?Sized)) -> Result<()> {
         serde_json::to_writer(self.0.flushed(), value)
     }
@@ -140,7 +140,7 @@ macro_rules! through_serde_json {
     };
 }
 
-impl<'a, 't, const IS_KEY: bool> Serializer for Writer<'a, 't, IS_KEY> {
+impl<'a, 't, const IS_KEY: bool> Serializer for JsonSerializer<'a, 't, IS_KEY> {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Container<'a, 't>;
@@ -213,7 +213,7 @@ impl<'a, 't, const IS_KEY: bool> Serializer for Writer<'a, 't, IS_KEY> {
     }
 
     fn serialize_bytes(self, digits: &[u8]) -> Result<()> {
-        if digits.len() > Stage::LONGEST {
+        if digits.len() > Staging::LONGEST {
             self.0.flushed().extend(digits)
         } else {
             self.0.push([digits])
@@ -267,7 +267,7 @@ fn unsupported<T>(name: &str) -> Result<T> {
 
 /// Writes a comma before each member or item, and in the end turns the first into the opening bracket.
 struct Container<'a, 't> {
-    stage: &'a mut Stage<'t>,
+    stage: &'a mut Staging<'t>,
     start: usize,
     brackets: [u8; 2],
 }
@@ -276,15 +276,15 @@ impl Container<'_, '_> {
     #[inline(always)]
     fn push_item(&mut self, item: &(impl Serialize + ?Sized)) -> Result<()> {
         self.stage.push([b","]);
-        item.serialize(Writer::<false>(self.stage))
+        item.serialize(JsonSerializer::<false>(self.stage))
     }
 
     #[inline]
     fn close(self) -> Result<()> {
-        let (Stage { room, len, text }, [opening, closing]) = (&mut *self.stage, self.brackets);
+        let (Staging { buffer, len, text }, [opening, closing]) = (&mut *self.stage, self.brackets);
         match self.start.checked_sub(text.len()) {
             None => text[self.start] = opening,
-            Some(staged) if staged < *len => room[staged] = opening,
+            Some(staged) if staged < *len => buffer[staged] = opening,
             Some(_) => self.stage.push([&[opening]]),
         }
         self.stage.push([&[closing]]);
@@ -328,11 +328,11 @@ container!(SerializeStruct {
 
 container!(SerializeMap {
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        key.serialize(Writer::<true>(self.stage))
+        key.serialize(JsonSerializer::<true>(self.stage))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        value.serialize(Writer::<false>(self.stage))
+        value.serialize(JsonSerializer::<false>(self.stage))
     }
 
     fn serialize_entry<K: Serialize + ?Sized, V: Serialize + ?Sized>(&mut self, key: &K, value: &V) -> Result<()> {

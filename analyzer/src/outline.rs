@@ -22,7 +22,7 @@ pub(crate) struct Outline<'a> {
 
 /// A path that the document has.
 #[derive(Clone, Copy)]
-pub(crate) struct At<'a> {
+pub(crate) struct Cursor<'a> {
     outline: &'a Outline<'a>,
     pub(crate) id: NodeId,
 }
@@ -33,16 +33,16 @@ impl<'a> Outline<'a> {
         Self { document, tree, is_one_object: tree.has_one_record || is_lone_text, shows_values }
     }
 
-    pub(crate) fn at(&self, id: NodeId) -> At<'_> {
-        At { outline: self, id }
+    pub(crate) fn at(&self, id: NodeId) -> Cursor<'_> {
+        Cursor { outline: self, id }
     }
 
-    pub(crate) fn root(&self) -> At<'_> {
+    pub(crate) fn root(&self) -> Cursor<'_> {
         self.at(NodeId::ROOT)
     }
 
     /// Every path that a pattern takes: a `*` in it stands for an object's entries, or for its keys if it has none.
-    pub(crate) fn matches(&self, steps: &[Step]) -> Vec<At<'_>> {
+    pub(crate) fn matches(&self, steps: &[Step]) -> Vec<Cursor<'_>> {
         steps.iter().fold(vec![self.root()], |found, wanted| {
             found.into_iter().flat_map(|at| at.children_taken_by(wanted)).collect()
         })
@@ -58,7 +58,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-impl<'a> At<'a> {
+impl<'a> Cursor<'a> {
     pub(crate) fn outline(self) -> &'a Outline<'a> {
         self.outline
     }
@@ -72,9 +72,9 @@ impl<'a> At<'a> {
     }
 
     fn children_taken_by(self, wanted: &Step) -> Vec<Self> {
-        match self.children().find(|child| child.place.step == Step::Entry) {
+        match self.children().find(|child| child.info.step == Step::Entry) {
             Some(entries) if *wanted == Step::Entry => vec![entries],
-            _ => self.children().filter(|child| wanted.takes(&child.place.step)).collect(),
+            _ => self.children().filter(|child| wanted.takes(&child.info.step)).collect(),
         }
     }
 
@@ -95,7 +95,7 @@ impl<'a> At<'a> {
     }
 
     pub(crate) fn item(self) -> Option<Self> {
-        self.children().find(|child| child.place.step == Step::Item)
+        self.children().find(|child| child.info.step == Step::Item)
     }
 
     /// The path of the items of these arrays, even if all are empty.
@@ -135,7 +135,7 @@ impl<'a> At<'a> {
     /// Whether these are the items of arrays that all have one length, or the arcs of a topology.
     pub(crate) fn is_tuple_or_arcs(self) -> bool {
         let mut line = self.outline.tree.line(self.id);
-        let parent = line.clone().nth(1).filter(|_| self.place.step == Step::Item);
+        let parent = line.clone().nth(1).filter(|_| self.info.step == Step::Item);
         parent.is_some_and(|arrays| {
             let lengths = arrays.counts.array_lengths.0;
             (lengths.min == lengths.max && arrays.count(Type::Array) > 1)
@@ -154,14 +154,14 @@ impl<'a> At<'a> {
     }
 
     pub(crate) fn path(self) -> Path {
-        let line = self.outline.tree.line(self.id).take(self.place.depth.into());
-        let mut steps: Vec<Step> = line.map(|node| node.place.step.clone()).collect();
+        let line = self.outline.tree.line(self.id).take(self.info.depth.into());
+        let mut steps: Vec<Step> = line.map(|node| node.info.step.clone()).collect();
         steps.reverse();
         Path(steps)
     }
 }
 
-impl std::ops::Deref for At<'_> {
+impl std::ops::Deref for Cursor<'_> {
     type Target = Node;
 
     fn deref(&self) -> &Node {

@@ -5,7 +5,7 @@ use std::{fmt, ops::Deref, str::FromStr};
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use crate::lanes::byte_set;
+use crate::simd::byte_set;
 
 /// One step from a container to a value in it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -1,13 +1,13 @@
 //! How the shape of a document changed from one version to the next, and whether its readers will break.
 
 mod change;
-mod rows;
-mod shape;
 #[cfg(test)]
 mod tests;
+mod tree;
+mod version;
 
 pub use self::change::{Change, ChangeKind};
-use self::{rows::Rows, shape::Shape};
+use self::{tree::PathTree, version::Version};
 use crate::{
     Path, Profile, Step,
     formats::geojson,
@@ -22,14 +22,14 @@ const RARE: u64 = 10;
 /// Values, key order, indentation and the keys of a map make no change. Nor does anything below a field that itself
 /// came or went, or inside an array that is empty in one version.
 pub fn diff(old: &Profile, new: &Profile) -> Vec<Change> {
-    let (before, after) = (Rows::of(old), Rows::of(new));
+    let (before, after) = (Version::of(old), Version::of(new));
     let mut walk = Walk { old, new, path: Vec::new(), changes: Vec::new() };
     let moved = before.moved_to(&after);
     if moved {
-        walk.changes.push(Change::of_rows(ChangeKind::RowsMoved, new, before.place(), after.place()));
+        walk.changes.push(Change::of_rows(ChangeKind::RowsMoved, new, before.rows_label(), after.rows_label()));
     }
     let row_count = if moved || old.rows_path == new.rows_path { new.row_count } else { before.count_in(&after) };
-    if rows::collapsed(old.row_count, row_count) {
+    if version::collapsed(old.row_count, row_count) {
         let [then, now] = [old.row_count, row_count].map(|count| count.to_string());
         walk.changes.push(Change::of_rows(ChangeKind::RowCountCollapsed, old, then, now));
     }
@@ -59,7 +59,7 @@ impl Walk<'_> {
     }
 
     /// `in_rare` is whether this lies inside a rare field, where so few objects prove no key to be required.
-    fn compare_children(&mut self, mut old: Shape, mut new: Shape, in_rare: bool) {
+    fn compare_children(&mut self, mut old: PathTree, mut new: PathTree, in_rare: bool) {
         if old.is_map() || new.is_map() {
             old.fold_keys();
             new.fold_keys();
@@ -102,7 +102,7 @@ impl Walk<'_> {
         }
     }
 
-    fn compare(&mut self, old: Shape, new: Shape, in_rare: bool) {
+    fn compare(&mut self, old: PathTree, new: PathTree, in_rare: bool) {
         let (before, after) = (old.type_set(), new.type_set());
         let change = if before.is_empty() || after.is_empty() {
             (after.is_empty() && old.counts.null_count == 0).then_some(ChangeKind::BecameNull)

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::{
-    names::{Entry, named_fields},
-    rows::Rows,
+    names::{FieldNode, named_fields},
+    rows::FoundRows,
     summary,
 };
 use crate::{
@@ -23,7 +23,7 @@ pub(super) struct Listing<'a> {
     tally: &'a Tally,
     options: &'a Options,
     is_listed: Vec<bool>,
-    entries: Vec<Entry>,
+    entries: Vec<FieldNode>,
     rows_are_records: bool,
     pub(super) row_count: u64,
     /// Rows in each stretch, the empty stretches too.
@@ -32,14 +32,14 @@ pub(super) struct Listing<'a> {
 
 /// Whether each node is within the user's limits, which may be tighter than the tree's.
 pub(super) fn within_limits(tree: &Tree, options: &Options) -> Vec<bool> {
-    let (mut listed, mut room) = (vec![true; tree.nodes.len()], options.max_paths);
+    let (mut listed, mut paths_left) = (vec![true; tree.nodes.len()], options.max_paths);
     for id in tree.ids().skip(1) {
-        let place = &tree[id].place;
-        let fits = place.is_listed
-            && listed[place.parent.index()]
-            && usize::from(place.depth) <= options.max_depth
-            && room > 0;
-        room -= usize::from(fits);
+        let info = &tree[id].info;
+        let fits = info.is_listed
+            && listed[info.parent.index()]
+            && usize::from(info.depth) <= options.max_depth
+            && paths_left > 0;
+        paths_left -= usize::from(fits);
         listed[id.index()] = fits;
     }
     listed
@@ -51,7 +51,7 @@ impl<'a> Listing<'a> {
     pub(super) fn describe(
         outline: &'a Outline<'a>,
         tally: &'a Tally,
-        rows: &Rows,
+        rows: &FoundRows,
         options: &'a Options,
         columns: Option<&[String]>,
     ) -> Result<(Self, Vec<Field>), Error> {
@@ -66,7 +66,7 @@ impl<'a> Listing<'a> {
             row_nodes.iter().map(|&id| tree[id].value_count()).sum()
         };
         let mut stretches = Vec::new();
-        for &id in row_nodes.iter().filter(|&&id| tree[id].place.is_row && row_count > 1) {
+        for &id in row_nodes.iter().filter(|&&id| tree[id].info.is_row && row_count > 1) {
             let own = tally.stretches.of(tree, id);
             stretches.resize(own.len(), 0);
             stretches.iter_mut().zip(own).for_each(|(all, own)| *all += own);
@@ -87,7 +87,7 @@ impl<'a> Listing<'a> {
             .nodes
             .iter()
             .flat_map(|node| &node.values)
-            .map(|values| values.identities.sample.len())
+            .map(|values| values.value_set.sample.len())
             .sum();
         let fill = |(field, entry)| self.fill(field, entry);
         if sampled > WORTH_SHARING {
@@ -97,7 +97,7 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn fill(&self, field: &mut Field, entry: &Entry) -> Result<(), Error> {
+    fn fill(&self, field: &mut Field, entry: &FieldNode) -> Result<(), Error> {
         let (tree, node) = (self.outline.tree, &self.outline.tree[entry.id]);
         if entry.is_row {
             field.name = (node.value_count() > node.count(Type::Object)).then(|| "value".into());
@@ -108,7 +108,7 @@ impl<'a> Listing<'a> {
             () => node.counts.present_rows,
         });
         let first_odd = first_odd(node);
-        if field.name.is_some() && !node.place.is_row {
+        if field.name.is_some() && !node.info.is_row {
             field.missing = self.missing(entry.id);
         }
         (field.counts, field.required) = (counts_of(node), self.is_required(entry.id));
@@ -149,30 +149,30 @@ impl<'a> Listing<'a> {
 
     fn is_required(&self, id: NodeId) -> bool {
         let (tree, holders) = (self.outline.tree, self.holders(id));
-        match tree[id].place.step {
-            Step::Key(_) => holders > 0 && holders == tree[tree[id].place.parent].count(Type::Object),
+        match tree[id].info.step {
+            Step::Key(_) => holders > 0 && holders == tree[tree[id].info.parent].count(Type::Object),
             Step::Index(_) => holders == self.row_count,
             Step::Item | Step::Entry => false,
         }
     }
 
     pub(super) fn required_and_optional(&self) -> (u64, u64) {
-        let is_member = |id: &NodeId| self.outline.tree[*id].place.step != Step::Item && self.holders(*id) > 0;
+        let is_member = |id: &NodeId| self.outline.tree[*id].info.step != Step::Item && self.holders(*id) > 0;
         let members = self.ids().filter(is_member);
         let required = members.clone().filter(|&id| self.is_required(id)).count() as u64;
         (required, members.count() as u64 - required)
     }
 
     pub(super) fn map_paths(&self) -> Vec<FieldPath> {
-        let entries = self.ids().map(|id| &self.outline.tree[id].place).filter(|place| place.step == Step::Entry);
-        entries.map(|place| self.outline.at(place.parent).path().into()).collect()
+        let entries = self.ids().map(|id| &self.outline.tree[id].info).filter(|info| info.step == Step::Entry);
+        entries.map(|info| self.outline.at(info.parent).path().into()).collect()
     }
 
     /// The paths that the tree has and the list does not, but for those below another such.
     fn trimmed(&self) -> impl Iterator<Item = NodeId> {
         let tree = self.outline.tree;
         let is_trimmed = |id: &NodeId| {
-            !self.is_listed[id.index()] && tree[*id].place.is_listed && self.is_listed[tree[*id].place.parent.index()]
+            !self.is_listed[id.index()] && tree[*id].info.is_listed && self.is_listed[tree[*id].info.parent.index()]
         };
         tree.ids().filter(is_trimmed)
     }
@@ -191,7 +191,7 @@ impl<'a> Listing<'a> {
 
     pub(super) fn met(&self, limit: Limit) -> bool {
         let tree = self.outline.tree;
-        let is_too_deep = |id: NodeId| usize::from(tree[id].place.depth) > self.options.max_depth;
+        let is_too_deep = |id: NodeId| usize::from(tree[id].info.depth) > self.options.max_depth;
         tree.left_out.met(limit) || self.trimmed().any(|id| is_too_deep(id) == (limit == Limit::Depth))
     }
 

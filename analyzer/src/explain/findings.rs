@@ -16,9 +16,9 @@ const POSTGRES_NAME: usize = 63;
 
 /// Findings whose places are still offsets.
 #[derive(Default)]
-pub(crate) struct Drafts(Vec<(Finding, Option<u64>)>);
+pub(crate) struct DraftFindings(Vec<(Finding, Option<u64>)>);
 
-impl Drafts {
+impl DraftFindings {
     pub(crate) fn add(&mut self, rule: Rule, path: Option<&FieldPath>, seen: Seen, detail: impl FnOnce() -> String) {
         if seen.any() {
             self.push(rule, path, seen.count, seen.first(), detail());
@@ -101,7 +101,7 @@ impl Drafts {
         for (id, field) in fields() {
             let (node, path) = (&tree[id], Some(&field.path));
             // Geometries of several types nest to several depths, and tuples mix types, by design.
-            let is_mixed_by_design = node.place.in_coordinates || listing.outline.at(id).is_tuple_or_arcs();
+            let is_mixed_by_design = node.info.in_coordinates || listing.outline.at(id).is_tuple_or_arcs();
             if let Some(odd) = field.first_odd.filter(|_| !is_mixed_by_design) {
                 let others =
                     node.value_count() - node.count(Type::Null) - node.main_type().map_or(0, |main| node.count(main));
@@ -116,7 +116,7 @@ impl Drafts {
             }
             let containers: Seen = [node.seen(Type::Array), node.seen(Type::Object)].into_iter().sum();
             // GeoJSON demands its `properties`, with or without anything in them.
-            let may_be_left_out = node.place.member != Member::PROPERTIES;
+            let may_be_left_out = node.info.member != Member::PROPERTIES;
             if may_be_left_out
                 && containers.count + node.count(Type::Null) == node.value_count()
                 && listing.is_childless(id)
@@ -130,7 +130,7 @@ impl Drafts {
         self.check_letter_case(listing, fields());
         let is_column = |(id, field): &(NodeId, &Field)| {
             field.name.is_some()
-                && !tree[*id].place.repeats_in_row
+                && !tree[*id].info.repeats_in_row
                 && field.counts.object_count < field.counts.value_count
         };
         let limits = match fields().filter(is_column).count() {
@@ -149,7 +149,7 @@ impl Drafts {
     /// What makes other parsers refuse a value or change it.
     fn check_hazards(&mut self, path: Option<&FieldPath>, node: &Node) {
         let repeats = node.counts.repeats;
-        let which = if node.place.step == Step::Entry || path.is_none() { "a key" } else { "the key" };
+        let which = if node.info.step == Step::Entry || path.is_none() { "a key" } else { "the key" };
         self.add(Rule::DuplicateKeys, path, repeats, || {
             format!("{which} stands again in its object {}", plural(repeats.count, "time"))
         });
@@ -177,7 +177,7 @@ impl Drafts {
         let (path, all) = (Some(&field.path), field.counts.string_count);
         let (empty, stand_ins) = (strings.spelled(Spelling::Empty), placeholders(node, strings));
         // One value outside the rows, such as a version, is no pattern that a publisher need mend.
-        if node.value_count() == 1 && !node.place.repeats {
+        if node.value_count() == 1 && !node.info.repeats {
             return;
         }
         let of_all = |seen: Seen, what: &'static str| {
@@ -248,7 +248,7 @@ impl Drafts {
         }
         let mut first_spellings = HashMap::with_capacity(tree.listed());
         for (node, key, field) in keys {
-            let first = *first_spellings.entry((node.place.parent, key.to_lowercase())).or_insert(key);
+            let first = *first_spellings.entry((node.info.parent, key.to_lowercase())).or_insert(key);
             if first != key {
                 self.add(Rule::KeysDifferByCase, Some(&field.path), node.all_values(), || format!("{key} and {first}"));
             }

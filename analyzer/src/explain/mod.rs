@@ -13,13 +13,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 
-pub(crate) use self::findings::Drafts;
-use self::{fields::Listing, levels::Levels, rows::Rows};
+pub(crate) use self::findings::DraftFindings;
+use self::{fields::Listing, levels::Levels, rows::FoundRows};
 use crate::{
     Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Profile, TopLevel,
     formats::geojson,
     outline::Outline,
-    scan::Census,
+    scan::LayoutEvidence,
     tally::{Limit, Plan, RowPlan, Tally, tally},
 };
 
@@ -71,23 +71,23 @@ impl Document {
         let shows_values = self.shows_values(options);
         let (layout, first) = self.settle_layout(|layout| {
             let tally = tally(self, layout, Plan::new(options, self))?;
-            let census = Census {
+            let evidence = LayoutEvidence {
                 has_record: tally.tree.record_count() > 0,
                 first_bad_line: tally.bad_lines.first.first().copied(),
             };
-            Ok(((layout, tally), census))
+            Ok(((layout, tally), evidence))
         })?;
         let outline = Outline::new(self, layout, &first.tree, shows_values);
         let kind = Kind::of(&outline);
-        let rows = Rows::find(&outline, kind, options.rows.as_ref())?;
-        let again = |rows: &Rows, by_position| {
+        let rows = FoundRows::find(&outline, kind, options.rows.as_ref())?;
+        let again = |rows: &FoundRows, by_position| {
             let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At), by_position);
-            tally(self, layout, plan).map_err(|broken| self.explain(broken))
+            tally(self, layout, plan).map_err(|error| self.explain(error))
         };
         let by_position = rows::column_names(&outline, kind, &rows)
             .map(|names| Ok::<_, Error>((again(&rows, true)?, names)))
             .transpose()?;
-        let counted = if rows.were_foreseen { first } else { again(&rows, false)? };
+        let counted = if rows.were_counted { first } else { again(&rows, false)? };
         let top_level = TopLevel {
             is_array: layout == Layout::Document && self.first_byte()? == Some(b'['),
             bare_records: counted.tree.bare_record_count,
@@ -110,7 +110,7 @@ impl Explainer<'_> {
     fn explain(
         &self,
         mut tally: Tally,
-        rows: &Rows,
+        rows: &FoundRows,
         by_position: Option<(Tally, Vec<String>)>,
     ) -> Result<Profile, Error> {
         let (document, record_count) = (self.document, tally.tree.record_count());
@@ -118,7 +118,7 @@ impl Explainer<'_> {
         tally.finish();
         let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);
         let (listing, mut fields) = Listing::describe(&outline, &tally, rows, self.options, None)?;
-        let mut drafts = Drafts::default();
+        let mut drafts = DraftFindings::default();
         let field_count = fields.len();
         match by_position {
             None => drafts.check_fields(&listing, &fields, |_| true),

@@ -4,7 +4,7 @@ use crate::{Field, FieldPath, Step, outline::Outline, tally::NodeId};
 
 /// The node of a field.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct FieldNode {
     pub(super) id: NodeId,
     pub(super) is_row: bool,
 }
@@ -17,8 +17,8 @@ pub(super) fn named_fields(
     is_listed: &[bool],
     rows: Option<&[NodeId]>,
     columns: Option<&[String]>,
-) -> (Vec<Entry>, Vec<Field>) {
-    let mut entries = Vec::<Entry>::with_capacity(outline.tree.listed());
+) -> (Vec<FieldNode>, Vec<Field>) {
+    let mut entries = Vec::<FieldNode>::with_capacity(outline.tree.listed());
     let mut fields = Vec::<Field>::with_capacity(outline.tree.listed());
     let record = FieldPath::default();
     // The siblings that are left on each open level, with the index of their parent's field.
@@ -33,9 +33,9 @@ pub(super) fn named_fields(
             None => (&record, rows.is_none().then_some("")),
         };
         let parent_is_row = parent.is_some_and(|index| entries[index].is_row);
-        let path = parent_path.child(&at.place.step);
+        let path = parent_path.child(&at.info.step);
         let is_row = rows.is_some_and(|rows| rows.binary_search(&at.id).is_ok());
-        let name = match (parent_name, &at.place.step, columns) {
+        let name = match (parent_name, &at.info.step, columns) {
             _ if is_row => Some(String::new()),
             (None, ..) => None,
             (_, &Step::Index(index), Some(names)) => {
@@ -47,7 +47,7 @@ pub(super) fn named_fields(
         if at.has_children() {
             pending.push((at.children(), Some(fields.len())));
         }
-        entries.push(Entry { id: at.id, is_row });
+        entries.push(FieldNode { id: at.id, is_row });
         fields.push(Field { path, name, ..Field::default() });
     }
     if columns.is_none() {

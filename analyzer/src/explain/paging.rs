@@ -1,6 +1,6 @@
 //! Whether a document is only the first page of its data.
 
-use super::{findings::Drafts, rows::Rows};
+use super::{findings::DraftFindings, rows::FoundRows};
 use crate::{Kind, Rule, outline::Outline};
 
 /// Names that can only mean a count of rows. A plain `total` may be a sum, so it counts only where the format says so.
@@ -16,7 +16,7 @@ const TOTALS: [&str; 8] = [
 ];
 const NEXT_LINKS: [&str; 5] = ["next", "links.next", "next_page", "nextPage", "nextLink"];
 
-pub(super) fn check(outline: &Outline<'_>, kind: Kind, rows: &Rows, drafts: &mut Drafts) {
+pub(super) fn check(outline: &Outline<'_>, kind: Kind, rows: &FoundRows, drafts: &mut DraftFindings) {
     let Some(path) = &rows.path else { return };
     let (root, row_count) = (outline.root(), outline.matches(&path.0).iter().map(|at| at.value_count()).sum::<u64>());
     let total = match kind.format().total_rows(root) {

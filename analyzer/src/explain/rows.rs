@@ -11,26 +11,26 @@ use crate::{
     tally::{NodeId, looks_like_data},
 };
 
-pub(super) struct Rows {
+pub(super) struct FoundRows {
     /// None where the records are the rows.
     pub(super) path: Option<Path>,
     /// Whether the pass that found them had taken them for rows.
-    pub(super) were_foreseen: bool,
+    pub(super) were_counted: bool,
 }
 
-impl Rows {
+impl FoundRows {
     pub(super) fn find(outline: &Outline<'_>, kind: Kind, named: Option<&Path>) -> Result<Self, Error> {
         let path = match named {
             Some(path) => completed(outline, path)?,
             None => kind.format().rows(outline.root()),
         };
-        let were_foreseen = match &path {
+        let were_counted = match &path {
             Some(path) => {
-                named.is_none_or(|named| named == path) && outline.matches(&path.0).iter().all(|at| at.place.is_row)
+                named.is_none_or(|named| named == path) && outline.matches(&path.0).iter().all(|at| at.info.is_row)
             }
-            None => outline.root().place.is_row || outline.tree.record_count() == 1,
+            None => outline.root().info.is_row || outline.tree.record_count() == 1,
         };
-        Ok(Self { path, were_foreseen })
+        Ok(Self { path, were_counted })
     }
 
     /// In order of id.
@@ -61,7 +61,7 @@ fn completed(outline: &Outline<'_>, named: &Path) -> Result<Option<Path>, Error>
 }
 
 /// The names of the columns, if the rows are arrays that a header describes.
-pub(super) fn column_names(outline: &Outline<'_>, kind: Kind, rows: &Rows) -> Option<Vec<String>> {
+pub(super) fn column_names(outline: &Outline<'_>, kind: Kind, rows: &FoundRows) -> Option<Vec<String>> {
     let (format, root) = (kind.format(), outline.root());
     let header = format.header(root)?;
     let path = rows.path.as_ref().filter(|&path| format.rows(root).as_ref() == Some(path))?;

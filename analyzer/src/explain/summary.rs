@@ -27,10 +27,10 @@ pub(super) fn add_figures(field: &mut Field, node: &Node, outline: &Outline<'_>)
     else {
         return Ok(());
     };
-    let sample = &values.identities.sample;
+    let sample = &values.value_set.sample;
     let in_sample = REPEATS.with_borrow_mut(|repeats| repeats.count(sample.values()));
     let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
-    field.distinct = Some(values.identities.distinct(in_sample as u64, finite + node.count(Type::String)));
+    field.distinct = Some(values.value_set.distinct(in_sample as u64, finite + node.count(Type::String)));
     field.strings = node.strings().map(|strings| string_figures(node, strings));
     let has_many = in_sample > FEW;
     field.numbers = node.numbers().map(|numbers| number_figures(numbers, finite, outline.shows_values));

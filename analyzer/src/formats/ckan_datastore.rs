@@ -1,7 +1,7 @@
 //! A dump or a search result of a CKAN or DKAN datastore: `fields` and `records`, at the root or under `result`.
 
 use super::{Format, Header};
-use crate::{Layout, Path, Type::Array, outline::At};
+use crate::{Layout, Path, Type::Array, outline::Cursor};
 
 pub(super) struct CkanDatastore;
 
@@ -13,15 +13,15 @@ impl Format for CkanDatastore {
         "A CKAN datastore dump"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         result(root).is_some()
     }
 
-    fn rows(&self, root: At<'_>) -> Option<Path> {
+    fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         result(root)?.items_of("records")
     }
 
-    fn header<'a>(&self, root: At<'a>) -> Option<Header<'a>> {
+    fn header<'a>(&self, root: Cursor<'a>) -> Option<Header<'a>> {
         Some(Header { columns: result(root)?.get("fields")?, name_key: "id", fallback_key: "name" })
     }
 
@@ -29,13 +29,13 @@ impl Format for CkanDatastore {
         (!SYSTEM_COLUMNS.contains(&name)).then_some(name)
     }
 
-    fn total_rows<'a>(&self, root: At<'a>) -> Option<At<'a>> {
+    fn total_rows<'a>(&self, root: Cursor<'a>) -> Option<Cursor<'a>> {
         result(root)?.get("total")
     }
 }
 
 /// The object that has `fields` and `records`.
-fn result(root: At<'_>) -> Option<At<'_>> {
-    let is_result = |at: &At<'_>| at.has("fields", Array) && at.has("records", Array);
+fn result(root: Cursor<'_>) -> Option<Cursor<'_>> {
+    let is_result = |at: &Cursor<'_>| at.has("fields", Array) && at.has("records", Array);
     Some(root).filter(is_result).or_else(|| root.get("result").filter(is_result))
 }

@@ -1,6 +1,6 @@
 //! What servers say about a request, as opposed to the data that it asked for.
 
-use crate::{Type, key_words::words_of, outline::At};
+use crate::{Type, key_words::words_of, outline::Cursor};
 
 const ABOUT_FAULTS: &[&str] = &[
     "err",
@@ -65,8 +65,8 @@ const MOST_VALUES_IN_MEMBER: u64 = 5;
 const MOST_UNKNOWN_MEMBERS: usize = 1;
 
 /// Whether an object holds what servers say about a request, and at most one small thing besides.
-pub(super) fn is_all_of(object: At<'_>) -> bool {
-    if object.place.is_map || object.weight() > MOST_VALUES {
+pub(super) fn is_all_of(object: Cursor<'_>) -> bool {
+    if object.info.is_map || object.weight() > MOST_VALUES {
         return false;
     }
     let members: Vec<_> = object.children().filter(|&at| !is_about_fault(at) && !is_blank(at)).collect();
@@ -76,11 +76,11 @@ pub(super) fn is_all_of(object: At<'_>) -> bool {
 }
 
 /// It is the last word that says what a thing is: `error_rates` are rates.
-fn is_about_fault(member: At<'_>) -> bool {
+fn is_about_fault(member: Cursor<'_>) -> bool {
     words_of(member.key().unwrap_or_default()).last().is_some_and(|word| is_among(word, ABOUT_FAULTS))
 }
 
-fn is_about_request(member: At<'_>) -> bool {
+fn is_about_request(member: Cursor<'_>) -> bool {
     let words = words_of(member.key().unwrap_or_default());
     words.iter().any(|word| is_among(word, ABOUT_REQUESTS) || is_among(word, ABOUT_FAULTS))
 }
@@ -90,6 +90,6 @@ fn is_among(word: &str, list: &[&str]) -> bool {
     list.contains(&word) || word.strip_suffix('s').is_some_and(|singular| list.contains(&singular))
 }
 
-fn is_blank(member: At<'_>) -> bool {
+fn is_blank(member: Cursor<'_>) -> bool {
     !member.has_children() && !member.seen(Type::String).any() && !member.seen(Type::Number).any()
 }

@@ -6,7 +6,7 @@ use super::{Format, envelope};
 use crate::{
     Layout,
     Type::{Boolean, Object},
-    outline::At,
+    outline::Cursor,
 };
 
 pub(super) struct ErrorBody;
@@ -22,7 +22,7 @@ impl Format for ErrorBody {
         "A server's error message"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         reports_error(root) && envelope::is_all_of(root)
     }
 
@@ -34,12 +34,12 @@ impl Format for ErrorBody {
         Some(Cause::ErrorBody)
     }
 
-    fn message(&self, root: At<'_>) -> Option<String> {
+    fn message(&self, root: Cursor<'_>) -> Option<String> {
         MESSAGES.iter().find_map(|path| root.text(path))
     }
 }
 
-fn reports_error(root: At<'_>) -> bool {
+fn reports_error(root: Cursor<'_>) -> bool {
     root.is_true("error")
         || root.text("error").is_some_and(|text| !NO_ERROR.contains(&text.to_lowercase().as_str()))
         || root.get("error").is_some_and(|error| error.seen(Object).any() && error.has_children())

@@ -4,7 +4,7 @@ use super::Format;
 use crate::{
     Layout, Path,
     Type::{Array, Object},
-    outline::At,
+    outline::Cursor,
 };
 
 pub(super) struct Esri;
@@ -17,12 +17,12 @@ impl Format for Esri {
         "An ArcGIS feature set"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         let is_empty = || root.has("features", Array) && root.get("features[]").is_none();
         root.has("features[].attributes", Object) || (is_empty() && root.get("objectIdFieldName").is_some())
     }
 
-    fn rows(&self, root: At<'_>) -> Option<Path> {
+    fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         root.items_of("features")
     }
 

@@ -1,7 +1,7 @@
 //! JSON-LD that is of no narrower format.
 
 use super::{Format, other::Other};
-use crate::{Layout, Path, outline::At};
+use crate::{Layout, Path, outline::Cursor};
 
 pub(super) struct JsonLd;
 
@@ -10,11 +10,11 @@ impl Format for JsonLd {
         "JSON-LD"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         root.get("@context").is_some()
     }
 
-    fn rows(&self, root: At<'_>) -> Option<Path> {
+    fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         root.items_of("@graph").or_else(|| Other.rows(root))
     }
 

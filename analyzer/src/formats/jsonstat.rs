@@ -1,7 +1,7 @@
 //! JSON-stat: a cube with `dimension` and `value`. Version 1 wraps one or more of them in a bundle.
 
 use super::{Format, below};
-use crate::{Layout, Type::Object, outline::At};
+use crate::{Layout, Type::Object, outline::Cursor};
 
 pub(super) struct JsonStat;
 
@@ -10,7 +10,7 @@ impl Format for JsonStat {
         "A JSON-stat cube"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         is_cube(root) || (root.has_children() && root.children().all(is_cube))
     }
 
@@ -20,6 +20,6 @@ impl Format for JsonStat {
     }
 }
 
-fn is_cube(at: At<'_>) -> bool {
+fn is_cube(at: Cursor<'_>) -> bool {
     at.has("dimension", Object) && at.get("value").is_some()
 }

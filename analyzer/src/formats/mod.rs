@@ -26,7 +26,7 @@ use strum::VariantArray;
 
 use crate::{
     Layout, Path,
-    outline::{At, Outline},
+    outline::{Cursor, Outline},
 };
 
 macro_rules! formats {
@@ -81,7 +81,7 @@ pub(crate) trait Format {
     fn title(&self, layout: Layout) -> &'static str;
 
     /// Whether a document is of this format.
-    fn fits(&self, root: At<'_>) -> bool;
+    fn fits(&self, root: Cursor<'_>) -> bool;
 
     /// Whether a document of this format is one object. No other is then offered to [`Self::fits`].
     fn is_one_object(&self) -> bool {
@@ -89,12 +89,12 @@ pub(crate) trait Format {
     }
 
     /// Where the rows are. None where the records are the rows.
-    fn rows(&self, root: At<'_>) -> Option<Path> {
+    fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         None
     }
 
     /// What describes the columns of rows that are arrays.
-    fn header<'a>(&self, root: At<'a>) -> Option<Header<'a>> {
+    fn header<'a>(&self, root: Cursor<'a>) -> Option<Header<'a>> {
         None
     }
 
@@ -114,7 +114,7 @@ pub(crate) trait Format {
     }
 
     /// The key under which it says how many rows there are in all pages, where that could mean a sum elsewhere.
-    fn total_rows<'a>(&self, root: At<'a>) -> Option<At<'a>> {
+    fn total_rows<'a>(&self, root: Cursor<'a>) -> Option<Cursor<'a>> {
         None
     }
 
@@ -129,14 +129,14 @@ pub(crate) trait Format {
     }
 
     /// What such a stand-in says of itself.
-    fn message(&self, root: At<'_>) -> Option<String> {
+    fn message(&self, root: Cursor<'_>) -> Option<String> {
         None
     }
 }
 
 /// An array that has an item for each column: its name, or an object that holds its name.
 pub(crate) struct Header<'a> {
-    pub(crate) columns: At<'a>,
+    pub(crate) columns: Cursor<'a>,
     pub(crate) name_key: &'static str,
     /// For a column whose name is missing, or is another's too.
     pub(crate) fallback_key: &'static str,

@@ -3,7 +3,7 @@
 use super::Format;
 use crate::{
     Layout, Path, Step, Type,
-    outline::{At, Outline},
+    outline::{Cursor, Outline},
 };
 
 pub(super) struct Other;
@@ -17,7 +17,7 @@ impl Format for Other {
         }
     }
 
-    fn fits(&self, _: At<'_>) -> bool {
+    fn fits(&self, _: Cursor<'_>) -> bool {
         true
     }
 
@@ -25,7 +25,7 @@ impl Format for Other {
         false
     }
 
-    fn rows(&self, root: At<'_>) -> Option<Path> {
+    fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         bulk(root.outline())
     }
 }
@@ -34,7 +34,7 @@ impl Format for Other {
 fn bulk(outline: &Outline<'_>) -> Option<Path> {
     let (tree, root) = (outline.tree, outline.root());
     let total = root.weight() - root.value_count();
-    let holds_most = |at: &At<'_>| at.weight() * 2 > total;
+    let holds_most = |at: &Cursor<'_>| at.weight() * 2 > total;
     let bare = tree.bare_records.map(|id| outline.at(id));
     let mut within = match (tree.record_count(), bare) {
         (1, _) => root,
@@ -47,7 +47,7 @@ fn bulk(outline: &Outline<'_>) -> Option<Path> {
         let Some(next) = within.children().find(holds_most) else {
             return lone_item.or_else(|| only_empty_array(outline));
         };
-        match (&next.place.step, next.value_count()) {
+        match (&next.info.step, next.value_count()) {
             // A collection of one may only wrap the real one.
             (Step::Item | Step::Entry, 1) => lone_item = lone_item.or(Some(next.path())),
             (Step::Item | Step::Entry, _) if lone_item.is_none() || next.seen(Type::Object).any() => {
@@ -64,7 +64,7 @@ fn bulk(outline: &Outline<'_>) -> Option<Path> {
 fn only_empty_array(outline: &Outline<'_>) -> Option<Path> {
     const NAMES: [&str; 9] = ["data", "results", "result", "records", "items", "rows", "features", "value", "values"];
     let mut arrays = outline.tree.ids().filter(|&id| outline.tree[id].seen(Type::Array).any());
-    let array = outline.at(arrays.next().filter(|&id| arrays.next().is_none() && outline.tree[id].place.is_listed)?);
+    let array = outline.at(arrays.next().filter(|&id| arrays.next().is_none() && outline.tree[id].info.is_listed)?);
     let is_meant_for_rows = outline.is_one_object && array.key().is_some_and(|key| NAMES.contains(&key));
     is_meant_for_rows.then(|| array.items())
 }

@@ -3,7 +3,7 @@
 use jhound_model::Cause;
 
 use super::{Format, envelope};
-use crate::{Layout, key_words::words_of, outline::At};
+use crate::{Layout, key_words::words_of, outline::Cursor};
 
 pub(super) struct Pending;
 
@@ -28,7 +28,7 @@ impl Format for Pending {
         "A note that the data is not ready"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         root.text("status").is_some_and(|status| is_under_way(&status)) && envelope::is_all_of(root)
     }
 
@@ -40,7 +40,7 @@ impl Format for Pending {
         Some(Cause::Pending)
     }
 
-    fn message(&self, root: At<'_>) -> Option<String> {
+    fn message(&self, root: Cursor<'_>) -> Option<String> {
         root.text("message").or_else(|| root.text("status"))
     }
 }

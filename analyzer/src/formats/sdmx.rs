@@ -1,7 +1,7 @@
 //! An SDMX-JSON data message. Later versions wrap it in `data`.
 
 use super::Format;
-use crate::{Layout, outline::At};
+use crate::{Layout, outline::Cursor};
 
 pub(super) struct Sdmx;
 
@@ -10,7 +10,7 @@ impl Format for Sdmx {
         "An SDMX message"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         is_message(root) || root.get("data").is_some_and(is_message)
     }
 
@@ -20,6 +20,6 @@ impl Format for Sdmx {
     }
 }
 
-fn is_message(at: At<'_>) -> bool {
+fn is_message(at: Cursor<'_>) -> bool {
     at.get("dataSets").is_some() && (at.get("structure").is_some() || at.get("structures").is_some())
 }

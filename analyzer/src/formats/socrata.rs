@@ -1,7 +1,7 @@
 //! The `rows.json` export of Socrata: rows that are arrays, under a description of their columns.
 
 use super::{Format, Header};
-use crate::{Layout, Path, Type::Array, outline::At};
+use crate::{Layout, Path, Type::Array, outline::Cursor};
 
 pub(super) struct Socrata;
 
@@ -14,16 +14,16 @@ impl Format for Socrata {
         "A Socrata export"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         root.has("meta.view.columns", Array) && root.has("data", Array)
     }
 
-    fn rows(&self, root: At<'_>) -> Option<Path> {
+    fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         root.items_of("data")
     }
 
     /// A system column may share its name with one of the publisher's, and their field names tell them apart.
-    fn header<'a>(&self, root: At<'a>) -> Option<Header<'a>> {
+    fn header<'a>(&self, root: Cursor<'a>) -> Option<Header<'a>> {
         Some(Header { columns: root.get("meta.view.columns")?, name_key: "name", fallback_key: "fieldName" })
     }
 

@@ -4,7 +4,7 @@ use super::{Format, other::Other};
 use crate::{
     Layout,
     Type::{Array, Object},
-    outline::At,
+    outline::Cursor,
 };
 
 pub(super) struct Table;
@@ -18,10 +18,10 @@ impl Format for Table {
         }
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         let fields = &root.outline().tree.nodes[1..];
         let is_flat = fields.iter().all(|field| !field.seen(Object).any() && !field.seen(Array).any());
-        !fields.is_empty() && !root.place.is_map && is_flat
+        !fields.is_empty() && !root.info.is_map && is_flat
     }
 
     fn is_one_object(&self) -> bool {

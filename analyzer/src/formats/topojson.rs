@@ -1,7 +1,7 @@
 //! TopoJSON: geometries that share their arcs.
 
 use super::Format;
-use crate::{Layout, Path, Step, outline::At};
+use crate::{Layout, Path, Step, outline::Cursor};
 
 pub(super) struct TopoJson;
 
@@ -13,12 +13,12 @@ impl Format for TopoJson {
         "TopoJSON"
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         root.text("type").is_some_and(|name| name == "Topology")
     }
 
     /// The geometries of all its objects.
-    fn rows(&self, root: At<'_>) -> Option<Path> {
+    fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         let mut collections = root.get("objects")?.children().filter_map(|object| object.items_of("geometries"));
         let mut path = collections.next()?;
         if collections.next().is_some() {

@@ -12,7 +12,7 @@ use std::{
 
 use super::{
     Packing,
-    held::{Held, SMALL_FILE},
+    in_memory::{InMemory, SMALL_FILE},
 };
 use crate::{Error, Failure};
 
@@ -21,17 +21,17 @@ pub(crate) const SMALL_STREAM: usize = 1 << 20;
 const SPOOL_STEP: usize = 256 << 10;
 
 /// Says whose fault a stream's error is.
-pub(super) type Blame = fn(io::Error) -> Error;
+pub(super) type MapError = fn(io::Error) -> Error;
 
 pub(crate) enum Bytes {
-    Memory(Held),
+    Memory(InMemory),
     File { file: File, len: u64 },
     Spool(Box<Spool>),
 }
 
 impl Bytes {
     pub(super) fn memory(bytes: Vec<u8>) -> Self {
-        Self::Memory(Held::of(bytes))
+        Self::Memory(InMemory::of(bytes))
     }
 
     pub(super) fn from_file(file: File) -> Result<Self, Error> {
@@ -40,7 +40,7 @@ impl Bytes {
             // Pipes and the files of /proc report no size.
             len if len == 0 || !metadata.is_file() => Self::from_stream(Box::new(file)),
             len if len <= SMALL_FILE as u64 => {
-                Ok(Self::Memory(Held::filled(len as usize, |room| read_at(&file, room, 0))?))
+                Ok(Self::Memory(InMemory::filled(len as usize, |buffer| read_at(&file, buffer, 0))?))
             }
             len => Ok(Self::File { file, len }),
         }
@@ -52,20 +52,25 @@ impl Bytes {
 
     /// Reads a stream only as far as it is asked for. Whichever thread is ahead does the unpacking while the others
     /// scan, so the two overlap with no thread set aside for it.
-    pub(super) fn spool(mut stream: Box<dyn Read + Send>, blame: Blame) -> Result<Self, Error> {
-        let head = read_head(&mut stream, blame)?;
+    pub(super) fn spool(mut stream: Box<dyn Read + Send>, map_error: MapError) -> Result<Self, Error> {
+        let head = read_head(&mut stream, map_error)?;
         if head.len() < SMALL_STREAM {
             return Ok(Self::memory(head));
         }
         let file = temporary_file()?;
         write_at(&file, &head, 0)?;
         let filled = AtomicU64::new(head.len() as u64);
-        Ok(Self::Spool(Box::new(Spool { file, filled, blame, tail: Mutex::new(Tail::Open { stream, buffer: head }) })))
+        Ok(Self::Spool(Box::new(Spool {
+            file,
+            filled,
+            map_error,
+            tail: Mutex::new(Tail::Open { stream, buffer: head }),
+        })))
     }
 
     /// Reads all of a stream now, for one that cannot be kept.
-    pub(super) fn copy(mut stream: impl Read, blame: Blame) -> Result<Self, Error> {
-        let mut chunk = read_head(&mut stream, blame)?;
+    pub(super) fn copy(mut stream: impl Read, map_error: MapError) -> Result<Self, Error> {
+        let mut chunk = read_head(&mut stream, map_error)?;
         if chunk.len() < SMALL_STREAM {
             return Ok(Self::memory(chunk));
         }
@@ -73,7 +78,7 @@ impl Bytes {
         while !chunk.is_empty() {
             write_at(&file, &chunk, len)?;
             len += chunk.len() as u64;
-            chunk = read_head(&mut stream, blame)?;
+            chunk = read_head(&mut stream, map_error)?;
         }
         Ok(Self::File { file, len })
     }
@@ -81,14 +86,14 @@ impl Bytes {
     /// Fills the buffer, unless the bytes end first. Then [`Self::len`] says whether they ended well.
     pub(crate) fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let available = match self {
-            Self::Memory(held) => held.len() as u64,
+            Self::Memory(bytes) => bytes.len() as u64,
             Self::File { len, .. } => *len,
             Self::Spool(spool) => spool.fill_to(offset + buffer.len() as u64),
         };
         let count = available.saturating_sub(offset).min(buffer.len() as u64) as usize;
         match self {
             _ if count == 0 => {}
-            Self::Memory(held) => buffer[..count].copy_from_slice(held.slice(offset, count)),
+            Self::Memory(bytes) => buffer[..count].copy_from_slice(bytes.slice(offset, count)),
             Self::File { file, .. } => read_at(file, &mut buffer[..count], offset)?,
             Self::Spool(spool) => read_at(&spool.file, &mut buffer[..count], offset)?,
         }
@@ -97,18 +102,18 @@ impl Bytes {
 
     /// Everything from an offset on, and the padding, if it is in memory and known to be UTF-8.
     pub(crate) fn padded_text(&self, offset: u64) -> Option<&str> {
-        if let Self::Memory(held) = self { held.padded_text(offset) } else { None }
+        if let Self::Memory(bytes) = self { bytes.padded_text(offset) } else { None }
     }
 
     /// At most `len` bytes.
     pub(crate) fn slice(&self, offset: u64, len: usize) -> io::Result<Cow<'_, [u8]>> {
-        if let Self::Memory(held) = self {
-            return Ok(Cow::Borrowed(held.slice(offset, len)));
+        if let Self::Memory(bytes) = self {
+            return Ok(Cow::Borrowed(bytes.slice(offset, len)));
         }
-        let mut room = vec![0; len];
-        let count = self.slice_in(&mut room, offset, len)?.len();
-        room.truncate(count);
-        Ok(Cow::Owned(room))
+        let mut buffer = vec![0; len];
+        let count = self.slice_in(&mut buffer, offset, len)?.len();
+        buffer.truncate(count);
+        Ok(Cow::Owned(buffer))
     }
 
     /// The packing of what starts at an offset.
@@ -117,19 +122,19 @@ impl Bytes {
     }
 
     /// The same as [`Self::slice`], in room that a caller keeps, and that so needs no clearing each time.
-    pub(super) fn slice_in<'a>(&'a self, room: &'a mut Vec<u8>, offset: u64, len: usize) -> io::Result<&'a [u8]> {
-        if let Self::Memory(held) = self {
-            return Ok(held.slice(offset, len));
+    pub(super) fn slice_in<'a>(&'a self, buffer: &'a mut Vec<u8>, offset: u64, len: usize) -> io::Result<&'a [u8]> {
+        if let Self::Memory(bytes) = self {
+            return Ok(bytes.slice(offset, len));
         }
-        room.resize(len.max(room.len()), 0);
-        let count = self.read_at(offset, &mut room[..len])?;
-        Ok(&room[..count])
+        buffer.resize(len.max(buffer.len()), 0);
+        let count = self.read_at(offset, &mut buffer[..len])?;
+        Ok(&buffer[..count])
     }
 
     /// The length, unless a stream would have to be read to learn it. It then passes [`SMALL_STREAM`].
     pub(crate) fn known_len(&self) -> Option<u64> {
         match self {
-            Self::Memory(held) => Some(held.len() as u64),
+            Self::Memory(bytes) => Some(bytes.len() as u64),
             Self::File { len, .. } => Some(*len),
             Self::Spool(_) => None,
         }
@@ -146,20 +151,20 @@ impl Bytes {
         }
     }
 
-    pub(crate) fn reader(self: &Arc<Self>, offset: u64) -> Reader {
-        Reader { bytes: Arc::clone(self), offset }
+    pub(crate) fn reader(self: &Arc<Self>, offset: u64) -> BytesReader {
+        BytesReader { bytes: Arc::clone(self), offset }
     }
 }
 
-fn read_head(stream: &mut impl Read, blame: Blame) -> Result<Vec<u8>, Error> {
+fn read_head(stream: &mut impl Read, map_error: MapError) -> Result<Vec<u8>, Error> {
     let mut head = Vec::new();
-    stream.take(SMALL_STREAM as u64).read_to_end(&mut head).map_err(|error| attribute(error, blame))?;
+    stream.take(SMALL_STREAM as u64).read_to_end(&mut head).map_err(|error| attribute(error, map_error))?;
     Ok(head)
 }
 
-/// An error that a [`Reader`] passed up through a decoder already says whose fault it is.
-pub(super) fn attribute(error: io::Error, blame: Blame) -> Error {
-    error.downcast::<Error>().unwrap_or_else(blame)
+/// An error that a [`BytesReader`] passed up through a decoder already says whose fault it is.
+pub(super) fn attribute(error: io::Error, map_error: MapError) -> Error {
+    error.downcast::<Error>().unwrap_or_else(map_error)
 }
 
 /// The file has no name, so that nothing is left behind however the process ends.
@@ -175,7 +180,7 @@ fn in_temporary_folder(error: io::Error) -> io::Error {
 pub(crate) struct Spool {
     file: File,
     filled: AtomicU64,
-    blame: Blame,
+    map_error: MapError,
     tail: Mutex<Tail>,
 }
 
@@ -205,7 +210,7 @@ impl Spool {
     }
 
     fn extend(&self, stream: &mut dyn Read, buffer: &mut [u8]) -> Result<usize, Error> {
-        let count = stream.read(buffer).map_err(|error| attribute(error, self.blame))?;
+        let count = stream.read(buffer).map_err(|error| attribute(error, self.map_error))?;
         write_at(&self.file, &buffer[..count], self.filled.load(Ordering::Acquire))?;
         self.filled.fetch_add(count as u64, Ordering::Release);
         Ok(count)
@@ -213,12 +218,12 @@ impl Spool {
 }
 
 /// [`Bytes`] as a stream, for the libraries that want one.
-pub(crate) struct Reader {
+pub(crate) struct BytesReader {
     bytes: Arc<Bytes>,
     offset: u64,
 }
 
-impl Read for Reader {
+impl Read for BytesReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read_at(self.offset, buffer).map_err(|error| io::Error::other(Error::Io(error)))?;
         if count == 0 && !buffer.is_empty() {
@@ -229,7 +234,7 @@ impl Read for Reader {
     }
 }
 
-impl Seek for Reader {
+impl Seek for BytesReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let offset = match to {
             SeekFrom::Start(offset) => Some(offset),

@@ -14,7 +14,7 @@ use lzma_rust2::XzReader;
 
 use super::{
     Packing,
-    bytes::{Bytes, Reader},
+    bytes::{Bytes, BytesReader},
 };
 use crate::{Cause, Error, Failure};
 
@@ -85,7 +85,7 @@ pub(super) fn damaged(error: io::Error) -> Error {
     }
 }
 
-type Source = BufReader<Reader>;
+type Source = BufReader<BytesReader>;
 
 /// Reads one compressed stream, and gives back its source at the byte after it.
 trait Decoder: Read + Send {
@@ -127,7 +127,7 @@ fn decoder(packing: Packing, source: Source) -> io::Result<Option<Box<dyn Decode
     }))
 }
 
-/// Compressed streams back to back, as one. Like `gzip -d`, it ignores other bytes after the last, such as a tape's
+/// Compressed streams back to back, as one. Run `gzip -d`, it ignores other bytes after the last, such as a tape's
 /// padding or a web server's line end, where the libraries' own readers of many streams call them damage.
 struct Streams {
     bytes: Arc<Bytes>,

@@ -76,18 +76,18 @@ impl Document {
             (self.start..last).step_by(STEP).chain(offsets.iter().map(|&at| at.max(self.start))).collect();
         cuts.sort_unstable();
         cuts.dedup();
-        let stretch = |room: &mut Vec<u8>, cut: &[u64]| {
+        let stretch = |buffer: &mut Vec<u8>, cut: &[u64]| {
             // The byte before shows whether a first LF ends a line of its own. The kernel copies faster from an even start.
             let back = ((cut[0] + 63) % 64 + 1).min(cut[0]) as usize;
-            let bytes = self.text.slice_in(room, cut[0] - back as u64, (cut[1] - cut[0]) as usize + back)?;
+            let bytes = self.text.slice_in(buffer, cut[0] - back as u64, (cut[1] - cut[0]) as usize + back)?;
             let (before, own) = bytes.split_at(back.min(bytes.len()));
             Ok(Place::START.after(own, before.ends_with(b"\r")))
         };
         let stretches: io::Result<Vec<Place>> = if last > 8 * STEP as u64 {
             cuts.par_windows(2).with_min_len(8).map_init(Vec::new, stretch).collect()
         } else {
-            let mut room = Vec::new();
-            cuts.windows(2).map(|cut| stretch(&mut room, cut)).collect()
+            let mut buffer = Vec::new();
+            cuts.windows(2).map(|cut| stretch(&mut buffer, cut)).collect()
         };
         let mut places = vec![Place { offset: self.start, ..Place::START }];
         stretches?.into_iter().for_each(|stretch| places.push(places[places.len() - 1].then(stretch)));

@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::{
     Input, Origin, PassedOver,
     bytes::Bytes,
-    names::Promise,
+    names::NameHint,
     unpack::{PEEK, holds_no_json, starts_with_bracket},
 };
 
@@ -50,14 +50,14 @@ pub fn find_files(folder: &Path) -> Found {
 impl Found {
     fn add_file(&mut self, entry: DirEntry) {
         let path = entry.path();
-        match Promise::of(&entry.file_name().to_string_lossy()) {
-            Promise::Packed if holds_no_json(Origin::File(path.into()).open(), MOST_UNPACKED_TO_LOOK) => {
+        match NameHint::of(&entry.file_name().to_string_lossy()) {
+            NameHint::Packed if holds_no_json(Origin::File(path.into()).open(), MOST_UNPACKED_TO_LOOK) => {
                 self.pass_over(PassedOver::without_json(path.to_string_lossy().into()));
             }
-            Promise::ForeignPacking => self.pass_over(PassedOver::foreign(path.to_string_lossy().into())),
-            Promise::Text if !file_starts_with_bracket(path) => self.skipped += 1,
-            Promise::Other => self.skipped += 1,
-            Promise::Json | Promise::Packed | Promise::Text => self.inputs.push(Input::file(entry.into_path())),
+            NameHint::ForeignPacking => self.pass_over(PassedOver::foreign(path.to_string_lossy().into())),
+            NameHint::Text if !file_starts_with_bracket(path) => self.skipped += 1,
+            NameHint::Other => self.skipped += 1,
+            NameHint::Json | NameHint::Packed | NameHint::Text => self.inputs.push(Input::file(entry.into_path())),
         }
     }
 

@@ -5,7 +5,7 @@ mod decode;
 mod decompress;
 mod document;
 mod folder;
-mod held;
+mod in_memory;
 mod names;
 mod sniff;
 mod unpack;

@@ -11,7 +11,7 @@ const FOREIGN_PACKINGS: &[&str] =
 
 /// What a file is likely to hold, going by its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Promise {
+pub(super) enum NameHint {
     /// JSON, compressed or not.
     Json,
     /// Anything at all, packed in a way that jhound can look into: `all.zip`, `dump.gz`.
@@ -23,7 +23,7 @@ pub(super) enum Promise {
     Other,
 }
 
-impl Promise {
+impl NameHint {
     pub(super) fn of(file_name: &str) -> Self {
         let last_extension = file_name.rsplit_once('.').map_or("", |(_, last)| last);
         match inner_extension(file_name).as_str() {

@@ -6,9 +6,9 @@ use zip::{ZipArchive, result::ZipError};
 
 use super::{
     Packing,
-    bytes::{Bytes, Reader, attribute},
+    bytes::{Bytes, BytesReader, attribute},
     decompress::{Allowance, MOST_LAYERS, damaged, decompress, too_many_layers},
-    names::Promise,
+    names::NameHint,
 };
 use crate::{Cause, Error, Failure};
 
@@ -66,7 +66,7 @@ pub(super) struct Members {
 struct OpenZip {
     /// None for the input itself.
     name: Option<String>,
-    archive: ZipArchive<BufReader<Reader>>,
+    archive: ZipArchive<BufReader<BytesReader>>,
     next_index: usize,
     documents_before: u64,
 }
@@ -79,7 +79,7 @@ impl Members {
     /// Takes one step, which may meet nothing.
     fn step(&mut self) -> Option<Member> {
         if let Some(stored) = self.stored.take() {
-            return self.enter(None, stored, Promise::Json);
+            return self.enter(None, stored, NameHint::Json);
         }
         let zip = self.open.last_mut()?;
         let index = zip.next_index;
@@ -97,26 +97,26 @@ impl Members {
         if file_name.starts_with("._") || !(self.wanted.is_empty() || self.wanted.iter().any(leads_to)) {
             return None;
         }
-        match Promise::of(file_name) {
-            promise @ (Promise::Json | Promise::Packed) => {
+        match NameHint::of(file_name) {
+            hint @ (NameHint::Json | NameHint::Packed) => {
                 let member = zip.archive.by_index(index).map_err(bad_zip);
                 let copied = member.and_then(|member| Bytes::copy(self.allowance.limit(member), damaged));
-                self.enter(Some(name), copied.map(Arc::new), promise)
+                self.enter(Some(name), copied.map(Arc::new), hint)
             }
-            Promise::ForeignPacking => Some(Member::PassedOver(PassedOver::foreign(name))),
-            Promise::Text | Promise::Other => None,
+            NameHint::ForeignPacking => Some(Member::PassedOver(PassedOver::foreign(name))),
+            NameHint::Text | NameHint::Other => None,
         }
     }
 
     /// Opens a zip, or gives a document.
-    fn enter(&mut self, name: Option<String>, stored: Result<Arc<Bytes>, Error>, promise: Promise) -> Option<Member> {
+    fn enter(&mut self, name: Option<String>, stored: Result<Arc<Bytes>, Error>, hint: NameHint) -> Option<Member> {
         let bytes = match stored.and_then(|stored| decompress(stored, &self.allowance)) {
             Ok(bytes) => bytes,
             Err(error) => return Some(Member::Document(name, Err(error))),
         };
         if !is_zip(&bytes) {
             return Some(match name {
-                Some(name) if promise == Promise::Packed && !starts_with_bracket(&bytes) => {
+                Some(name) if hint == NameHint::Packed && !starts_with_bracket(&bytes) => {
                     Member::PassedOver(PassedOver::without_json(name))
                 }
                 name => Member::Document(name, Ok(bytes)),

@@ -1,7 +1,7 @@
 //! Checking escapes, and reading them.
 
-use super::mistake::{Mistake, Stuck};
-use crate::lanes::{Padded, block, byte_set, mask, places_of, string_stops};
+use super::mistake::{Mistake, MistakeAt};
+use crate::simd::{Padded, block, byte_set, mask, mask_of, string_stops};
 
 /// A run of a string.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ const SHORT: [u8; 256] = {
 
 /// From inside a string of padded text: the index of its closing quote.
 #[inline(never)]
-pub(super) fn escaped_string_end(bytes: &[u8], mut at: usize) -> Result<usize, Stuck> {
+pub(super) fn escaped_string_end(bytes: &[u8], mut at: usize) -> Result<usize, MistakeAt> {
     loop {
         let chunk = block::<72>(bytes, at);
         let (mut stops, mut next) = (mask::<4>(chunk, string_stops), 64);
@@ -53,7 +53,7 @@ fn is_escape(&[first, kind, ref hex @ ..]: &[u8; 6]) -> bool {
 }
 
 #[cold]
-fn mistake_in(&[first, kind, ref hex @ ..]: &[u8; 6], at: usize) -> Stuck {
+fn mistake_in(&[first, kind, ref hex @ ..]: &[u8; 6], at: usize) -> MistakeAt {
     let good_digits = hex.iter().take_while(|digit| digit.is_ascii_hexdigit()).count();
     match (first, kind) {
         (b'\\', b'u') => (Mistake::BadEscape, at + 2 + good_digits),
@@ -110,17 +110,17 @@ pub(crate) struct Hazards {
 }
 
 /// A string's raw text as UTF-8, written into `room`. A lone surrogate becomes U+FFFD.
-pub(crate) fn unescape<'a>(raw: Padded<'_>, room: &'a mut Vec<u8>) -> (Padded<'a>, Hazards) {
+pub(crate) fn unescape<'a>(raw: Padded<'_>, buffer: &'a mut Vec<u8>) -> (Padded<'a>, Hazards) {
     // No escape is shorter than what it stands for. The least size spares short strings a growth each.
-    room.resize(room.len().max(raw.len + 64).max(512), 0);
-    let (text, out, mut hazards) = (raw.with_padding(), &mut room[..], Hazards::default());
+    buffer.resize(buffer.len().max(raw.len + 64).max(512), 0);
+    let (text, out, mut hazards) = (raw.with_padding(), &mut buffer[..], Hazards::default());
     let (mut from, mut to) = (0, 0);
     // Too much is copied each time, and then written over.
     let copy_plain = |out: &mut [u8], from: usize, to: usize| out[to..to + 64].copy_from_slice(block::<64>(text, from));
     while from < raw.len {
         // One mask for many escapes, so that none is found only once the last is read.
         let (start, end) = (from, raw.len.min(from + 64));
-        let mut backslashes = places_of::<4>(block::<64>(text, start), b'\\') & u64::MAX >> (64 - (end - start));
+        let mut backslashes = mask_of::<4>(block::<64>(text, start), b'\\') & u64::MAX >> (64 - (end - start));
         while backslashes != 0 {
             let at = start + backslashes.trailing_zeros() as usize;
             backslashes &= backslashes - 1;
@@ -140,5 +140,5 @@ pub(crate) fn unescape<'a>(raw: Padded<'_>, room: &'a mut Vec<u8>) -> (Padded<'a
         copy_plain(out, from, to);
         (from, to) = (from.max(end), to + end.saturating_sub(from));
     }
-    (Padded::new(room, 0, to), hazards)
+    (Padded::new(buffer, 0, to), hazards)
 }

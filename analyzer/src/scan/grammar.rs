@@ -4,12 +4,12 @@ use super::{
     Members, Mistake, Number, NumberSpan, Text, Visitor,
     lexer::{boolean_end, next_byte, not_the_word, number_end, string_end, word_end},
     members::Progress,
-    mistake::Stuck,
+    mistake::MistakeAt,
     tuples,
 };
 use crate::{
     Layout,
-    lanes::{PADDING, block},
+    simd::{PADDING, block},
 };
 
 /// The most containers that may be open at once.
@@ -102,7 +102,7 @@ impl<'a> Window<'a> {
     }
 
     #[cold]
-    pub(super) fn halt<E>(self, (mistake, at): Stuck) -> Halt<E> {
+    pub(super) fn halt<E>(self, (mistake, at): MistakeAt) -> Halt<E> {
         match self.text[..self.len()].get(at..).and_then(|rest| rest.chars().next()) {
             Some(found) => Halt::Mistake(mistake.given(found), at),
             None => Halt::RanOut(None),
@@ -170,7 +170,7 @@ impl Grammar {
                 ($result:expr) => {
                     match $result {
                         Ok(found) => found,
-                        Err(stuck) => halt!(window.halt(stuck)),
+                        Err(mistake_at) => halt!(window.halt(mistake_at)),
                     }
                 };
             }
@@ -277,8 +277,8 @@ impl Grammar {
                 } else if byte == b'"' {
                     let (end, escaped) = match string_end(bytes, at + 1) {
                         Ok(found) => found,
-                        Err((_, stuck)) if stuck >= window.len() => halt!(Halt::RanOut(Some(at))),
-                        Err(stuck) => halt!(window.halt(stuck)),
+                        Err((_, mistake_at)) if mistake_at >= window.len() => halt!(Halt::RanOut(Some(at))),
+                        Err(mistake_at) => halt!(window.halt(mistake_at)),
                     };
                     visit!(visitor.string(window.text(at + 1, end, escaped)));
                     at = end + 1;
@@ -307,7 +307,7 @@ impl Grammar {
             // The brackets that close after it, and what parts it from the next.
             loop {
                 if closer == TOP {
-                    at = lex!(self.top_level_gap(bytes, at).inspect_err(|stuck| item = stuck.1));
+                    at = lex!(self.top_level_gap(bytes, at).inspect_err(|mistake_at| item = mistake_at.1));
                     break;
                 }
                 let byte = next_byte!();
@@ -336,7 +336,7 @@ impl Grammar {
 
     /// Checks what follows a top-level value, and returns where the search for the next starts.
     #[inline(always)]
-    fn top_level_gap(&self, bytes: &[u8], at: usize) -> Result<usize, Stuck> {
+    fn top_level_gap(&self, bytes: &[u8], at: usize) -> Result<usize, MistakeAt> {
         if bytes[at] == b'\n' && self.layout == Layout::Lines {
             return Ok(at + 1);
         }

@@ -1,29 +1,29 @@
 //! How a text holds its records, and scans of whole texts.
 
 use super::{
-    BadLine, Broken, Mistake, Number, Pause, Position, Scanner, Stop, Text, Visitor,
+    BadLine, Mistake, Number, Pause, Position, ScanError, Scanner, Stop, Text, Visitor,
     grammar::{Grammar, Halt, Window},
     visitor::Ignore,
 };
-use crate::{Document, Error, Failure, Layout, Place, lanes::ZEROS};
+use crate::{Document, Error, Failure, Layout, Place, simd::ZEROS};
 
 impl Document {
     /// Validates the text and names its layout, for a caller that needs no profile.
     pub fn layout(&self) -> Result<Layout, Error> {
         let validate = |layout| {
-            let mut census = Census::default();
-            self.scan_whole(layout, &mut census)?;
-            Ok((layout, census))
+            let mut evidence = LayoutEvidence::default();
+            self.scan_whole(layout, &mut evidence)?;
+            Ok((layout, evidence))
         };
         self.settle_layout(validate)
     }
 
     /// Feeds every token to a visitor.
     pub fn scan<V: Visitor>(&self, layout: Layout, visitor: &mut V) -> Result<(), V::Error> {
-        self.scan_whole(layout, visitor).map_err(|broken| self.explain(broken))
+        self.scan_whole(layout, visitor).map_err(|error| self.explain(error))
     }
 
-    fn scan_whole<V: Visitor>(&self, layout: Layout, visitor: &mut V) -> Result<(), Broken<V::Error>> {
+    fn scan_whole<V: Visitor>(&self, layout: Layout, visitor: &mut V) -> Result<(), ScanError<V::Error>> {
         let mut scanner = Scanner::new(self, layout, Position::start(self.start));
         if layout != Layout::Lines {
             return scanner.run(Stop::NEVER, visitor).map(drop);
@@ -38,30 +38,30 @@ impl Document {
     /// Tries `read` on each layout that the text may have, the likeliest first, so that most texts are read once.
     pub(crate) fn settle_layout<T>(
         &self,
-        mut read: impl FnMut(Layout) -> Result<(T, Census), Broken<Error>>,
+        mut read: impl FnMut(Layout) -> Result<(T, LayoutEvidence), ScanError<Error>>,
     ) -> Result<T, Error> {
         let mut settle = || {
             if self.options.lines {
-                let (result, census) = read(Layout::Lines)?;
-                return match census.first_bad_line {
-                    Some(line) if !census.has_record => Err(Broken::Mistake(line.mistake, line.offset)),
+                let (result, evidence) = read(Layout::Lines)?;
+                return match evidence.first_bad_line {
+                    Some(line) if !evidence.has_record => Err(ScanError::Mistake(line.mistake, line.offset)),
                     _ => Ok(result),
                 };
             }
             match read(Layout::Document) {
-                Err(Broken::Mistake(Mistake::TrailingText | Mistake::RecordSeparator, _)) => {}
-                Err(Broken::Mistake(..)) if self.named_as_lines && self.starts_as_lines() => {}
+                Err(ScanError::Mistake(Mistake::TrailingText | Mistake::RecordSeparator, _)) => {}
+                Err(ScanError::Mistake(..)) if self.named_as_lines && self.starts_as_lines() => {}
                 whole => return Ok(whole?.0),
             }
             if self.starts_as_lines() {
-                let (result, census) = read(Layout::Lines)?;
-                if census.first_bad_line.is_none() || self.scan_whole(Layout::Sequence, &mut Ignore).is_err() {
+                let (result, evidence) = read(Layout::Lines)?;
+                if evidence.first_bad_line.is_none() || self.scan_whole(Layout::Sequence, &mut Ignore).is_err() {
                     return Ok(result);
                 }
             }
             Ok(read(Layout::Sequence)?.0)
         };
-        settle().map_err(|broken| self.explain(broken))
+        settle().map_err(|error| self.explain(error))
     }
 
     /// Whether the first two lines are whole values, or the first is and the name promises lines.
@@ -71,10 +71,10 @@ impl Document {
         whole_line() && (self.named_as_lines || whole_line())
     }
 
-    pub(crate) fn explain<E: From<Error>>(&self, broken: Broken<E>) -> E {
-        let (mistake, offset) = match broken {
-            Broken::Mistake(mistake, offset) => (mistake, offset),
-            Broken::Other(error) => return error,
+    pub(crate) fn explain<E: From<Error>>(&self, error: ScanError<E>) -> E {
+        let (mistake, offset) = match error {
+            ScanError::Mistake(mistake, offset) => (mistake, offset),
+            ScanError::Other(error) => return error,
         };
         let mut fault = Failure::new(mistake.cause(), mistake.to_string());
         match mistake {
@@ -95,19 +95,19 @@ impl Document {
 
 /// What a reading tells of whether its layout was the right one.
 #[derive(Default)]
-pub(crate) struct Census {
+pub(crate) struct LayoutEvidence {
     pub(crate) has_record: bool,
     pub(crate) first_bad_line: Option<BadLine>,
 }
 
-impl Census {
+impl LayoutEvidence {
     fn saw_value(&mut self) -> Result<(), Error> {
         self.has_record = true;
         Ok(())
     }
 }
 
-impl Visitor for Census {
+impl Visitor for LayoutEvidence {
     type Error = Error;
     const TAKES_PARTS: bool = true;
 

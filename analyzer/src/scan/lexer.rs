@@ -1,7 +1,7 @@
 //! Where each token ends. The text is padded with zeros, which end every token, so nothing here tests for its end.
 
-use super::{Form, Mistake, escapes::escaped_string_end, mistake::Stuck};
-use crate::lanes::{Reach, block, byte_set, string_stops, vector};
+use super::{Form, Mistake, escapes::escaped_string_end, mistake::MistakeAt};
+use crate::simd::{Lookahead, block, byte_set, string_stops, vector};
 
 /// The next byte that is not white space, and its index.
 #[inline(always)]
@@ -52,7 +52,7 @@ fn string_stop(bytes: &[u8], mut at: usize) -> (usize, u8) {
 
 /// The length of a string with no escapes that starts a chunk which lies at `at`.
 #[inline(always)]
-pub(super) fn plain_string_len(chunk: &Reach, bytes: &[u8], at: usize) -> Option<usize> {
+pub(super) fn plain_string_len(chunk: &Lookahead, bytes: &[u8], at: usize) -> Option<usize> {
     let (len, stop) = near_stop(block(chunk, 1)).unwrap_or_else(|| {
         let (end, stop) = string_stop(bytes, at + 33);
         (end - at - 1, stop)
@@ -62,7 +62,7 @@ pub(super) fn plain_string_len(chunk: &Reach, bytes: &[u8], at: usize) -> Option
 
 /// From just inside a string: the index of its closing quote, and whether it has escapes.
 #[inline(always)]
-pub(super) fn string_end(bytes: &[u8], at: usize) -> Result<(usize, bool), Stuck> {
+pub(super) fn string_end(bytes: &[u8], at: usize) -> Result<(usize, bool), MistakeAt> {
     match string_stop(bytes, at) {
         (end, b'"') => Ok((end, false)),
         (escape, _) => Ok((escaped_string_end(bytes, escape)?, true)),
@@ -71,7 +71,7 @@ pub(super) fn string_end(bytes: &[u8], at: usize) -> Result<(usize, bool), Stuck
 
 /// The end of any number, `NaN` and the infinities too, and how it is written.
 #[inline(never)]
-pub(crate) fn number_end(bytes: &[u8], at: usize) -> Result<(usize, Form), Stuck> {
+pub(crate) fn number_end(bytes: &[u8], at: usize) -> Result<(usize, Form), MistakeAt> {
     let digits_end = |at: usize| match bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count() {
         0 => Err((Mistake::BadNumber, at)),
         count => Ok(at + count),
@@ -97,12 +97,12 @@ pub(crate) fn number_end(bytes: &[u8], at: usize) -> Result<(usize, Form), Stuck
 
 /// The end of a word that must stand here.
 #[inline(always)]
-pub(super) fn word_end(bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, Stuck> {
+pub(super) fn word_end(bytes: &[u8], at: usize, word: &[u8]) -> Result<usize, MistakeAt> {
     if bytes[at..].starts_with(word) { Ok(at + word.len()) } else { Err(not_the_word(bytes, at, word)) }
 }
 
 #[cold]
-pub(super) fn not_the_word(bytes: &[u8], at: usize, word: &[u8]) -> Stuck {
+pub(super) fn not_the_word(bytes: &[u8], at: usize, word: &[u8]) -> MistakeAt {
     let matched = word.iter().zip(&bytes[at..]).take_while(|(a, b)| a == b).count();
     (Mistake::BareWord, if bytes[at + matched] == 0 { at + matched } else { at })
 }

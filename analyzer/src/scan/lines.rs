@@ -2,7 +2,7 @@
 
 use memchr::memchr2;
 
-use super::{BadLine, Broken, Mistake, Pause, Position, Scanner, Stop, Visitor, visitor::Ignore};
+use super::{BadLine, Mistake, Pause, Position, ScanError, Scanner, Stop, Visitor, visitor::Ignore};
 use crate::{Cause, Error, Layout};
 
 /// The lines that were skipped.
@@ -27,27 +27,27 @@ impl BadLines {
 }
 
 impl Scanner<'_> {
-    /// Like `run`, but a bad line is reported and none of its tokens is seen.
+    /// Run `run`, but a bad line is reported and none of its tokens is seen.
     ///
     /// A visitor cannot forget tokens, so each stretch is validated first. That keeps the cost away from clean input.
     pub(crate) fn run_past_bad_lines<V: Visitor>(
         &mut self,
         until: u64,
         visitor: &mut V,
-    ) -> Result<Pause, Broken<V::Error>> {
+    ) -> Result<Pause, ScanError<V::Error>> {
         let mut scout = Scanner::new(self.document, Layout::Lines, self.position().clone());
         loop {
             let line = match scout.run(Stop::between_values(until), &mut Ignore) {
-                Ok(_) | Err(Broken::Mistake(Mistake::Empty, _)) => {
+                Ok(_) | Err(ScanError::Mistake(Mistake::Empty, _)) => {
                     return self.run(Stop::between_values(until), visitor);
                 }
-                Err(Broken::Mistake(mistake, offset))
+                Err(ScanError::Mistake(mistake, offset))
                     if matches!(mistake.cause(), Cause::Malformed | Cause::Truncated) =>
                 {
                     BadLine { start: scout.grammar.value_start, offset, mistake }
                 }
-                Err(Broken::Mistake(mistake, offset)) => return Err(Broken::Mistake(mistake, offset)),
-                Err(Broken::Other(error)) => return Err(error.into()),
+                Err(ScanError::Mistake(mistake, offset)) => return Err(ScanError::Mistake(mistake, offset)),
+                Err(ScanError::Other(error)) => return Err(error.into()),
             };
             self.jump_to(line_start(self.position().offset));
             if self.position().offset < line.start
@@ -55,7 +55,7 @@ impl Scanner<'_> {
             {
                 return Ok(Pause::Cancelled);
             }
-            visitor.malformed_line(line).map_err(Broken::Other)?;
+            visitor.malformed_line(line).map_err(ScanError::Other)?;
             let next = line_start(scout.line_end(line.offset)?);
             scout.jump_to(next.clone());
             self.jump_to(next);
@@ -63,7 +63,7 @@ impl Scanner<'_> {
     }
 
     /// Finds the end of a bad line. A bad byte in it is still the whole document's fault.
-    fn line_end<E: From<Error>>(&self, mut offset: u64) -> Result<u64, Broken<E>> {
+    fn line_end<E: From<Error>>(&self, mut offset: u64) -> Result<u64, ScanError<E>> {
         let mut size = 256;
         loop {
             let bytes = self.document.text.slice(offset, size).map_err(Error::Io)?;
@@ -71,7 +71,9 @@ impl Scanner<'_> {
             offset += match simdutf8::compat::from_utf8(&bytes[..end.unwrap_or(size)]) {
                 Ok(text) => text.len(),
                 Err(error) if end.is_none() && error.error_len().is_none() => error.valid_up_to(),
-                Err(error) => return Err(Broken::Mistake(Mistake::BadEncoding, offset + error.valid_up_to() as u64)),
+                Err(error) => {
+                    return Err(ScanError::Mistake(Mistake::BadEncoding, offset + error.valid_up_to() as u64));
+                }
             } as u64;
             if end.is_some() {
                 return Ok(offset);

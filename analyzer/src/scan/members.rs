@@ -7,7 +7,7 @@ use super::{
     lexer::{boolean_end, next_byte, plain_string_len},
     span::{NumberSpan, StringSpan},
 };
-use crate::lanes::{PADDING, Prefix, Reach, block};
+use crate::simd::{Lookahead, PADDING, Prefix, block};
 
 /// A value that is no container.
 #[derive(Clone, Copy)]
@@ -71,7 +71,7 @@ impl<'a> Members<'a> {
     #[inline(always)]
     pub(crate) fn value(&mut self) -> Option<(Scalar, usize)> {
         let text = block::<PADDING>(self.bytes, self.member);
-        let mut chunk: &Reach = block(text, self.at - self.member);
+        let mut chunk: &Lookahead = block(text, self.at - self.member);
         if chunk[0] == b' ' {
             self.at += 1;
             chunk = block(text, self.at - self.member);

@@ -95,4 +95,4 @@ impl Mistake {
 }
 
 /// A mistake and its index. At the end of the window it means only that more text is needed.
-pub(crate) type Stuck = (Mistake, usize);
+pub(crate) type MistakeAt = (Mistake, usize);

@@ -46,11 +46,11 @@ pub use self::{
 pub(crate) use self::{
     escapes::{Hazards, unescape, whole_escapes},
     grammar::{Position, Stop},
-    layout::Census,
+    layout::LayoutEvidence,
     lexer::number_end,
     lines::BadLines,
     members::{Members, Scalar},
-    scanner::{Broken, LONG_STRING, Pause, Scanner},
+    scanner::{LONG_STRING, Pause, ScanError, Scanner},
     span::{Extent, NumberSpan, StringSpan},
     tuples::Tuples,
     visitor::Ignore,

@@ -9,7 +9,7 @@ use simdutf8::compat::from_utf8;
 use super::{token::decode, whole_escapes};
 use crate::{
     Document, Error,
-    lanes::{mask, string_stops},
+    simd::{mask, string_stops},
 };
 
 impl Document {

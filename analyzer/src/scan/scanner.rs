@@ -8,7 +8,7 @@ use super::{
     lexer::string_end,
     whole_escapes,
 };
-use crate::{Document, Error, Layout, lanes::PADDING, memory};
+use crate::{Document, Error, Layout, memory, simd::PADDING};
 
 /// A string value of more bytes than this may reach a visitor in parts.
 pub(crate) const LONG_STRING: usize = 1 << 20;
@@ -32,13 +32,13 @@ pub(crate) enum Pause {
 }
 
 /// Why a scan cannot go on.
-pub(crate) enum Broken<E> {
+pub(crate) enum ScanError<E> {
     /// A mistake at an offset. It is cheap, as it must be: a wrong guess or a bad line causes one.
     Mistake(Mistake, u64),
     Other(E),
 }
 
-impl<E: From<Error>> From<Error> for Broken<E> {
+impl<E: From<Error>> From<Error> for ScanError<E> {
     fn from(error: Error) -> Self {
         Self::Other(error.into())
     }
@@ -81,7 +81,7 @@ impl<'a> Scanner<'a> {
         self.window_size = self.window_size.min(WINDOW_AFTER_JUMP);
     }
 
-    pub(crate) fn run<V: Visitor>(&mut self, stop: Stop, visitor: &mut V) -> Result<Pause, Broken<V::Error>> {
+    pub(crate) fn run<V: Visitor>(&mut self, stop: Stop, visitor: &mut V) -> Result<Pause, ScanError<V::Error>> {
         let mut is_stuck = false;
         while !self.cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             let base = self.position().offset;
@@ -100,8 +100,8 @@ impl<'a> Scanner<'a> {
             let open_string = match halt {
                 Halt::Stopped => return Ok(Pause::Stopped),
                 Halt::AtFloor => return Ok(Pause::AtFloor),
-                Halt::Mistake(mistake, at) => return Err(Broken::Mistake(mistake, base + at as u64)),
-                Halt::Visitor(error) => return Err(Broken::Other(error)),
+                Halt::Mistake(mistake, at) => return Err(ScanError::Mistake(mistake, base + at as u64)),
+                Halt::Visitor(error) => return Err(ScanError::Other(error)),
                 Halt::RanOut(open_string) => open_string,
             };
             is_stuck = self.position().offset == base;
@@ -119,7 +119,7 @@ impl<'a> Scanner<'a> {
                     }
                     self.window_size *= 2;
                 }
-                (Edge::More, _) => return Err(Broken::Mistake(Mistake::TooLong, base)),
+                (Edge::More, _) => return Err(ScanError::Mistake(Mistake::TooLong, base)),
                 _ => return self.finish(edge, base + len as u64),
             }
         }
@@ -127,26 +127,28 @@ impl<'a> Scanner<'a> {
     }
 
     /// Judges a text that ends here.
-    fn finish<E: From<Error>>(&self, edge: Edge, end: u64) -> Result<Pause, Broken<E>> {
+    fn finish<E: From<Error>>(&self, edge: Edge, end: u64) -> Result<Pause, ScanError<E>> {
         if edge == Edge::BadByte {
-            return Err(Broken::Mistake(Mistake::BadEncoding, end));
+            return Err(ScanError::Mistake(Mistake::BadEncoding, end));
         }
         self.document.text.len()?;
         match self.position() {
-            position if position.depth() > 0 || position.offset < end => Err(Broken::Mistake(Mistake::Truncated, end)),
-            position if position.after == After::Opening => Err(Broken::Mistake(Mistake::Empty, end)),
+            position if position.depth() > 0 || position.offset < end => {
+                Err(ScanError::Mistake(Mistake::Truncated, end))
+            }
+            position if position.after == After::Opening => Err(ScanError::Mistake(Mistake::Empty, end)),
             _ => Ok(Pause::End),
         }
     }
 
     /// Hands over the string value that starts at `offset` in parts.
-    fn long_string<V: Visitor>(&mut self, offset: u64, visitor: &mut V) -> Result<(), Broken<V::Error>> {
+    fn long_string<V: Visitor>(&mut self, offset: u64, visitor: &mut V) -> Result<(), ScanError<V::Error>> {
         let mut base = offset + 1;
         loop {
             let (part, len, edge) =
                 with_window(self.document, &mut self.buffer, (base, LONG_STRING), |window, edge| {
                     let bytes = window.text.as_bytes();
-                    let part = match string_end(bytes, 0).map_err(|stuck| window.halt(stuck)) {
+                    let part = match string_end(bytes, 0).map_err(|mistake_at| window.halt(mistake_at)) {
                         Ok((end, _)) => Ok((end, true)),
                         Err(Halt::RanOut(_)) if edge == Edge::More => {
                             Ok((whole_escapes(&bytes[..window.len()], false), false))
@@ -161,8 +163,8 @@ impl<'a> Scanner<'a> {
                 })?;
             let (end, is_last) = match part {
                 Ok(part) => part,
-                Err(Halt::Mistake(mistake, at)) => return Err(Broken::Mistake(mistake, base + at as u64)),
-                Err(Halt::Visitor(error)) => return Err(Broken::Other(error)),
+                Err(Halt::Mistake(mistake, at)) => return Err(ScanError::Mistake(mistake, base + at as u64)),
+                Err(Halt::Visitor(error)) => return Err(ScanError::Other(error)),
                 Err(_) => return self.finish(edge, base + len as u64).map(drop),
             };
             base += end as u64;

@@ -2,7 +2,7 @@
 
 use wide::{bytemuck::cast, u8x16, u16x8};
 
-use crate::lanes::{Reach, block, non_digits, vector};
+use crate::simd::{Lookahead, block, non_digits, vector};
 
 /// Its start, then its length, then a bit for whether it has escapes.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ pub(crate) struct Extent {
 impl NumberSpan {
     /// Reads a number with no exponent, of under 32 bytes, that starts a chunk which lies at `at`. Returns its end too.
     #[inline(always)]
-    pub(super) fn read(chunk: &Reach, at: usize) -> Option<(Self, usize)> {
+    pub(super) fn read(chunk: &Lookahead, at: usize) -> Option<(Self, usize)> {
         /// For each first byte, how many whole digits a number may have. One comparison then finds a lack of digits and
         /// a leading zero, where a branch on the count would be a coin toss.
         const MOST_WHOLE: [u8; 256] = {

@@ -3,7 +3,7 @@
 use memchr::memchr;
 
 use super::{Form, NumberSpan, Part, StringSpan, escapes::read_escape};
-use crate::lanes::{Padded, string_stops, vector};
+use crate::simd::{Padded, string_stops, vector};
 
 /// A key or a string value.
 #[derive(Clone, Copy)]

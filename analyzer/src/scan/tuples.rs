@@ -1,6 +1,6 @@
 //! A short cut through runs of positions, which are most of the bytes of most GeoJSON.
 //!
-//! Positions come in few shapes, such as `,[-99.999,99.999]`. Each shape is read once. After that, a comparison shows
+//! Positions come in few templates, such as `,[-99.999,99.999]`. Each template is read once. After that, a comparison shows
 //! that a position has it, and the places of its numbers are known. All else, mistakes too, is left to the grammar.
 
 use std::cell::RefCell;
@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use memchr::memchr2;
 
 use super::{lexer::next_byte, span::NumberSpan};
-use crate::lanes::{Pattern, Reach, block, non_digits, places_of};
+use crate::simd::{Lookahead, Pattern, block, mask_of, non_digits};
 
 /// A run of arrays of two or three plain numbers that all have one length.
 #[derive(Clone, Copy)]
@@ -21,9 +21,9 @@ pub struct Tuples<'a> {
     pub(crate) numbers: &'a [NumberSpan],
 }
 
-const SHAPES: usize = 512;
+const TEMPLATES: usize = 512;
 const VECTORS: usize = 3;
-/// The most bytes in a shape.
+/// The most bytes in a template.
 const LONGEST: usize = 16 * VECTORS;
 
 /// The numbers of one tuple.
@@ -36,22 +36,22 @@ struct Tuple {
 /// What may stand at each byte from the end of one tuple to the end of the next.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Shape {
+struct Template {
     pattern: Pattern<VECTORS>,
-    /// With places from the start of the shape. One that has not been learnt fits only zeros, which start no tuple.
+    /// With places from the start of the template. One that has not been learnt fits only zeros, which start no tuple.
     tuple: Tuple,
 }
 
-struct Reader {
+struct TupleReader {
     /// By a hash of where their digits are. A later one pushes out an earlier.
-    shapes: [Shape; SHAPES],
+    templates: [Template; TEMPLATES],
     numbers: [NumberSpan; 512],
 }
 
 thread_local! {
-    /// Shapes hold for every text, and a small document or a piece of a large one would be over before they paid.
-    static READER: RefCell<Box<Reader>> =
-        RefCell::new(Box::new(Reader { shapes: [Shape::default(); _], numbers: [NumberSpan::default(); _] }));
+    /// Templates hold for every text, and a small document or a piece of a large one would be over before they paid.
+    static READER: RefCell<Box<TupleReader>> =
+        RefCell::new(Box::new(TupleReader { templates: [Template::default(); _], numbers: [NumberSpan::default(); _] }));
 }
 
 /// Gives `take` the run of tuples from the opening bracket at `at`, if there is one, and returns its end.
@@ -73,17 +73,17 @@ pub(super) fn run(
     })
 }
 
-impl Reader {
+impl TupleReader {
     /// Returns the end of the last tuple, how many numbers there are in all, and how many in each.
     #[inline(never)]
     fn read_run(&mut self, bytes: &[u8], at: usize, limit: usize, spans_lines: bool) -> Option<(usize, usize, usize)> {
-        let Self { shapes, numbers } = self;
+        let Self { templates, numbers } = self;
         let mut closers = closers_at(bytes, at);
-        let (mut end, width) = read(shapes, (bytes, at), spans_lines, &mut closers, numbers.first_chunk_mut()?)?;
+        let (mut end, width) = read(templates, (bytes, at), spans_lines, &mut closers, numbers.first_chunk_mut()?)?;
         let mut filled = width;
-        while let Some(room) = numbers.get_mut(filled..).and_then(<[_]>::first_chunk_mut)
-            && let [b',', ..] = block::<{ size_of::<Reach>() }>(bytes, end)
-            && let Some((next, own)) = read(shapes, (bytes, end), spans_lines, &mut closers, room)
+        while let Some(buffer) = numbers.get_mut(filled..).and_then(<[_]>::first_chunk_mut)
+            && let [b',', ..] = block::<{ size_of::<Lookahead>() }>(bytes, end)
+            && let Some((next, own)) = read(templates, (bytes, end), spans_lines, &mut closers, buffer)
             && own == width
             && next <= limit
         {
@@ -98,41 +98,41 @@ impl Reader {
 /// `closers` are those from `at`. The next tuple's are found without this one's end, and so need not wait for it.
 #[inline(always)]
 fn read(
-    shapes: &mut [Shape; SHAPES],
+    templates: &mut [Template; TEMPLATES],
     (bytes, at): (&[u8], usize),
     spans_lines: bool,
     closers: &mut u64,
-    room: &mut [NumberSpan; 3],
+    buffer: &mut [NumberSpan; 3],
 ) -> Option<(usize, usize)> {
-    let chunk: &Reach = block(bytes, at);
+    let chunk: &Lookahead = block(bytes, at);
     let near = *closers | 1 << (LONGEST - 1);
     // Only the tuple's own bits, up to its closing bracket.
     let outline = non_digits::<2>(chunk) & (near ^ (near - 1));
     let len = near.trailing_zeros() as usize + 1;
-    let shape = &mut shapes[(outline.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SHAPES.ilog2())) as usize];
-    if shape.pattern.starts(chunk) {
-        *room = shape.tuple.numbers.map(|number| number.moved_by(at));
+    let template = &mut templates[(outline.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TEMPLATES.ilog2())) as usize];
+    if template.pattern.starts(chunk) {
+        *buffer = template.tuple.numbers.map(|number| number.moved_by(at));
         *closers = *closers >> len | closers_at(chunk, LONGEST) << (LONGEST - len);
-        return Some((at + len, shape.tuple.width));
+        return Some((at + len, template.tuple.width));
     }
-    let (len, width) = shape.learn(&bytes[at..], spans_lines, room)?;
-    (*room, *closers) = (room.map(|number| number.moved_by(at)), closers_at(bytes, at + len));
+    let (len, width) = template.learn(&bytes[at..], spans_lines, buffer)?;
+    (*buffer, *closers) = (buffer.map(|number| number.moved_by(at)), closers_at(bytes, at + len));
     Some((at + len, width))
 }
 
 #[inline(always)]
 fn closers_at(bytes: &[u8], at: usize) -> u64 {
-    places_of::<VECTORS>(block::<LONGEST>(bytes, at), b']')
+    mask_of::<VECTORS>(block::<LONGEST>(bytes, at), b']')
 }
 
-impl Shape {
-    /// Reads the tuple that starts a text, or follows the comma that does, and takes its shape if that is short enough.
+impl Template {
+    /// Reads the tuple that starts a text, or follows the comma that does, and takes its template if that is short enough.
     /// Returns its end and its width.
     #[inline(never)]
-    fn learn(&mut self, text: &[u8], spans_lines: bool, room: &mut [NumberSpan; 3]) -> Option<(usize, usize)> {
+    fn learn(&mut self, text: &[u8], spans_lines: bool, buffer: &mut [NumberSpan; 3]) -> Option<(usize, usize)> {
         let (tuple, len) = Tuple::read(text, spans_lines)?;
-        *room = tuple.numbers;
-        // A shape with a line end in it would not hold for JSON Lines.
+        *buffer = tuple.numbers;
+        // A template with a line end in it would not hold for JSON Lines.
         if len <= LONGEST && memchr2(b'\n', b'\r', &text[..len]).is_none() {
             *self = Self { pattern: Pattern::of(text, len), tuple };
             for number in tuple.numbers[..tuple.width].iter().filter(|number| number.whole_digits() > 1) {

@@ -3,7 +3,7 @@
 //! Such a key goes to the path `*` of its object, as the key of a map does, however few of them there are. The keys
 //! beside it keep their paths. It is done in a pass of its own, after the maps have been found from all their keys.
 
-use super::{Tree, key_shape::KeyShape};
+use super::{Tree, key_class::KeyClass};
 use crate::values::is_date;
 
 /// A run of so many digits is a serial number, unless it is a year. Field names have shorter ones: `pm10`, `line2`.
@@ -13,7 +13,7 @@ const TOKEN_LEN: usize = 14;
 
 /// Whether a key looks like a value: a number, a date, an id, a token, an e-mail address, a URL or a file's path.
 pub(crate) fn looks_like_data(key: &str) -> bool {
-    KeyShape::of(key) == KeyShape::Id || is_address(key) || has_serial_digits(key) || is_token(key) || is_date(key)
+    KeyClass::of(key) == KeyClass::Id || is_address(key) || has_serial_digits(key) || is_token(key) || is_date(key)
 }
 
 fn is_address(key: &str) -> bool {

@@ -5,38 +5,40 @@ use std::{cell::OnceCell, collections::BTreeSet};
 use super::{
     Node, NodeId, Plan, Tree,
     data_keys::is_proper_name,
-    glimpse::{GLIMPSED_KEYS, Glimpse},
-    key_shape::{KeyShape, is_plain_word},
+    early_map_guess::{EarlyMapGuess, KEYS_FOR_A_GUESS},
+    key_class::{KeyClass, is_plain_word},
     plan::DataKeys,
-    tree::{BARE_RECORD_HASH, ROOT_HASH, Way},
+    tree::{BARE_RECORD_HASH, ROOT_HASH, StepRef},
 };
 use crate::{Step, Type, formats};
 
 /// How much of the text has been seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sight {
-    Part,
+pub(super) enum Evidence {
+    Partial,
     Whole,
 }
 
 /// Adds the outermost maps that the tree shows to the plan, and says whether there were any.
-pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
+pub(super) fn find(tree: &Tree, plan: &mut Plan, evidence: Evidence) -> bool {
     let is_full = tree.listed() >= plan.max_paths;
     let (mut found, mut is_inside) = (Vec::new(), vec![false; tree.nodes.len()]);
     for id in tree.ids() {
-        let place = &tree[id].place;
-        if is_inside.get(place.parent.index()) == Some(&true) {
+        let info = &tree[id].info;
+        if is_inside.get(info.parent.index()) == Some(&true) {
             is_inside[id.index()] = true;
-            if plan.glimpse == Glimpse::Guessed(place.path_hash) {
-                plan.glimpse = Glimpse::Refuted;
+            if plan.map_guess == EarlyMapGuess::Guessed(info.path_hash) {
+                plan.map_guess = EarlyMapGuess::Refuted;
             }
-        } else if plan.data_keys != DataKeys::Shown && sight == Sight::Whole && is_keyed_by_people(tree, plan, id) {
+        } else if plan.data_keys != DataKeys::Shown && evidence == Evidence::Whole && is_keyed_by_people(tree, plan, id)
+        {
             is_inside[id.index()] = true;
             found.push(id);
         } else if let Some(object) = Candidate::at(tree, plan, id) {
             // One object with many keys may be the first of many with the same: wait and see, while there is room.
-            let is_too_early = sight == Sight::Part && !is_full && place.repeats && tree[id].count(Type::Object) < 3;
-            if !is_too_early && object.is_map(sight) {
+            let is_too_early =
+                evidence == Evidence::Partial && !is_full && info.repeats && tree[id].count(Type::Object) < 3;
+            if !is_too_early && object.is_map(evidence) {
                 is_inside[id.index()] = true;
                 found.push(id);
             }
@@ -52,38 +54,38 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, sight: Sight) -> bool {
 /// Adds an object to the plan if its keys so far are all data, and says whether it did.
 pub(super) fn guess(tree: &Tree, plan: &mut Plan, id: NodeId) -> bool {
     // Under other keys it is likely to be one of many, which must be judged together.
-    let is_alone = tree.line(id).filter_map(Node::key).all(|key| KeyShape::of(key) == KeyShape::Identifier);
+    let is_alone = tree.line(id).filter_map(Node::key).all(|key| KeyClass::of(key) == KeyClass::Identifier);
     let is_plain_map = |object: Candidate<'_>| {
-        object.keys.len() >= GLIMPSED_KEYS
-            && object.share(KeyShape::is_data) == 1.0
+        object.keys.len() >= KEYS_FOR_A_GUESS
+            && object.share(KeyClass::is_data) == 1.0
             && !object.are_numbered_columns()
-            && object.is_map(Sight::Part)
+            && object.is_map(Evidence::Partial)
     };
     let is_guessed = is_alone && Candidate::at(tree, plan, id).is_some_and(is_plain_map);
     if is_guessed {
-        plan.glimpse = Glimpse::Guessed(tree[id].place.path_hash);
-        plan.maps.insert(tree[id].place.path_hash);
+        plan.map_guess = EarlyMapGuess::Guessed(tree[id].info.path_hash);
+        plan.maps.insert(tree[id].info.path_hash);
     }
     is_guessed
 }
 
 /// Plans new maps, and the tree's own under the paths that they will now have, which can bring more paths together.
 pub(super) fn carry_over(tree: &Tree, plan: &mut Plan, new_maps: Vec<NodeId>) {
-    let maps: BTreeSet<NodeId> = tree.ids().filter(|&id| tree[id].place.is_map).chain(new_maps).collect();
+    let maps: BTreeSet<NodeId> = tree.ids().filter(|&id| tree[id].info.is_map).chain(new_maps).collect();
     let mut scratch = String::new();
     loop {
         let (known, mut hashes) = (plan.maps.len(), Vec::with_capacity(tree.nodes.len()));
         for id in tree.ids() {
-            let place = &tree[id].place;
-            let hash = match (hashes.get(place.parent.index()), &place.step) {
+            let info = &tree[id].info;
+            let hash = match (hashes.get(info.parent.index()), &info.step) {
                 (None, _) => ROOT_HASH,
                 _ if tree.bare_records == Some(id) => BARE_RECORD_HASH,
                 (Some(parent), Step::Key(key))
-                    if plan.maps.contains(parent) || plan.hides(&tree[place.parent].place, key) =>
+                    if plan.maps.contains(parent) || plan.hides(&tree[info.parent].info, key) =>
                 {
-                    Way::Entry.path_hash(*parent)
+                    StepRef::Entry.path_hash(*parent)
                 }
-                (Some(parent), step) => Way::of(step, &mut scratch).path_hash(*parent),
+                (Some(parent), step) => StepRef::of(step, &mut scratch).path_hash(*parent),
             };
             hashes.push(hash);
             plan.maps.extend(maps.contains(&id).then_some(hash));
@@ -99,8 +101,8 @@ pub(super) fn carry_over(tree: &Tree, plan: &mut Plan, new_maps: Vec<NodeId>) {
 fn is_keyed_by_people(tree: &Tree, plan: &Plan, id: NodeId) -> bool {
     let node = &tree[id];
     let is_whole_document = id == NodeId::ROOT && tree.has_one_record;
-    let is_lone_row = node.count(Type::Object) == 1 && (node.place.step == Step::Item || names_columns(node));
-    if node.place.is_map || is_on_the_way_to_rows(node, plan) || (is_lone_row && !is_whole_document) {
+    let is_lone_row = node.count(Type::Object) == 1 && (node.info.step == Step::Item || names_columns(node));
+    if node.info.is_map || is_on_the_way_to_rows(node, plan) || (is_lone_row && !is_whole_document) {
         return false;
     }
     let keys = tree.children(id).map(|child| &tree[child]).filter(|child| child.key().is_some());
@@ -114,7 +116,7 @@ fn names_columns(object: &Node) -> bool {
 }
 
 fn is_on_the_way_to_rows(object: &Node, plan: &Plan) -> bool {
-    object.place.leads_to_rows && matches!(plan.rows.step(object.place.depth.into()), Some(Step::Key(_)))
+    object.info.leads_to_rows && matches!(plan.rows.step(object.info.depth.into()), Some(Step::Key(_)))
 }
 
 const FEWEST_KEYS: usize = 3;
@@ -123,31 +125,31 @@ struct Candidate<'a> {
     tree: &'a Tree,
     id: NodeId,
     keys: Vec<(NodeId, &'a Node)>,
-    shapes: OnceCell<Vec<KeyShape>>,
+    classes: OnceCell<Vec<KeyClass>>,
 }
 
 impl<'a> Candidate<'a> {
     fn at(tree: &'a Tree, plan: &Plan, id: NodeId) -> Option<Self> {
-        let place = &tree[id].place;
-        (tree.children(id).nth(FEWEST_KEYS - 1).is_some() && !place.is_map && !is_on_the_way_to_rows(&tree[id], plan))
+        let info = &tree[id].info;
+        (tree.children(id).nth(FEWEST_KEYS - 1).is_some() && !info.is_map && !is_on_the_way_to_rows(&tree[id], plan))
             .then(|| {
                 let is_key = |&(id, node): &(NodeId, &Node)| node.key().is_some() && tree.bare_records != Some(id);
                 let mut keys = Vec::with_capacity(32);
                 keys.extend(tree.children(id).map(|child| (child, &tree[child])).filter(is_key));
-                Self { tree, id, keys, shapes: OnceCell::new() }
+                Self { tree, id, keys, classes: OnceCell::new() }
             })
     }
 
-    fn is_map(&self, sight: Sight) -> bool {
+    fn is_map(&self, evidence: Evidence) -> bool {
         let (node, count) = (&self.tree[self.id], self.keys.len());
         let objects = node.count(Type::Object);
         let held: u64 = self.keys.iter().map(|(_, key)| key.holders()).sum();
         let fill = held as f64 / (objects * count as u64) as f64;
         let names_columns = names_columns(node);
-        if objects > 1 && (names_columns || matches!(node.place.step, Step::Item)) {
+        if objects > 1 && (names_columns || matches!(node.info.step, Step::Item)) {
             return fill < 0.2
                 && count >= 50
-                && (self.share(KeyShape::is_data) >= 0.8 || (count >= 1000 && self.keys_are_rare()));
+                && (self.share(KeyClass::is_data) >= 0.8 || (count >= 1000 && self.keys_are_rare()));
         }
         // A few plain words, which settles most objects cheaply.
         let has_no_data_keys = count < 12 && self.keys.iter().all(|(_, key)| key.key().is_some_and(is_plain_word));
@@ -155,14 +157,14 @@ impl<'a> Candidate<'a> {
             return false;
         }
         let holds_containers = matches!(self.main_type(), Some(Type::Object | Type::Array));
-        let ids = self.share(|shape| shape == KeyShape::Id);
+        let ids = self.share(|class| class == KeyClass::Id);
         let are_data = match count {
             ..5 => ids == 1.0 && holds_containers,
-            5..10 => ids == 1.0 || (holds_containers && self.share(KeyShape::is_data) == 1.0),
-            _ => self.share(KeyShape::is_data) >= 0.8 && (holds_containers || !self.are_numbered_columns()),
+            5..10 => ids == 1.0 || (holds_containers && self.share(KeyClass::is_data) == 1.0),
+            _ => self.share(KeyClass::is_data) >= 0.8 && (holds_containers || !self.are_numbered_columns()),
         };
         if objects > 1 {
-            let enough = if sight == Sight::Whole { 50 } else { 500 };
+            let enough = if evidence == Evidence::Whole { 50 } else { 500 };
             return if fill < 0.5 {
                 are_data || (count >= enough && fill < 0.2 && self.keys_are_rare())
             } else {
@@ -174,11 +176,11 @@ impl<'a> Candidate<'a> {
 
     /// Keys that are words: only their number and the likeness of their values can tell.
     fn are_named_things(&self) -> bool {
-        let are_names = self.share(|shape| shape != KeyShape::Identifier) >= 0.5;
+        let are_names = self.share(|class| class != KeyClass::Identifier) >= 0.5;
         let Some(kind) = self.main_type() else { return false };
         let fewest_if_alike = match kind {
             Type::Object | Type::Array if are_names => 12,
-            Type::Object if !self.tree[self.id].place.repeats => 16,
+            Type::Object if !self.tree[self.id].info.repeats => 16,
             Type::Object | Type::Array => 40,
             _ => usize::MAX,
         };
@@ -186,13 +188,13 @@ impl<'a> Candidate<'a> {
         (self.keys.len() >= fewest_if_alike && self.values_are_alike()) || is_long_list()
     }
 
-    fn share(&self, fits: impl Fn(KeyShape) -> bool) -> f64 {
-        let shapes = self.shapes.get_or_init(|| {
+    fn share(&self, fits: impl Fn(KeyClass) -> bool) -> f64 {
+        let classes = self.classes.get_or_init(|| {
             // A thousand keys tell as much as a million.
             let keys = self.keys.iter().step_by(self.keys.len() / 1000 + 1);
-            keys.map(|(_, node)| KeyShape::of(node.key().unwrap_or_default())).collect()
+            keys.map(|(_, node)| KeyClass::of(node.key().unwrap_or_default())).collect()
         });
-        shapes.iter().filter(|&&shape| fits(shape)).count() as f64 / shapes.len() as f64
+        classes.iter().filter(|&&class| fits(class)).count() as f64 / classes.len() as f64
     }
 
     /// The type of nine in ten of the keys that are not always null.
@@ -234,9 +236,9 @@ impl<'a> Candidate<'a> {
     /// Whether most values are objects, or arrays of them, that have a field in common.
     fn values_are_alike(&self) -> bool {
         let fields = |&(id, _): &(NodeId, &Node)| {
-            let item = self.tree.children(id).find(|&child| self.tree[child].place.step == Step::Item);
+            let item = self.tree.children(id).find(|&child| self.tree[child].info.step == Step::Item);
             let keys = self.tree.children(item.unwrap_or(id)).filter_map(|child| self.tree[child].key());
-            keys.filter(|key| !KeyShape::of(key).is_data())
+            keys.filter(|key| !KeyClass::of(key).is_data())
         };
         let is_common = |field| {
             self.keys.iter().filter(|key| fields(key).any(|other| other == field)).count() * 5 >= self.keys.len() * 4

@@ -1,27 +1,27 @@
 //! Counting: a tree with a node for each path, and the passes over a document that fill it.
 
-mod anchor;
-mod course;
 mod data_keys;
+mod driver;
+mod early_map_guess;
 mod frame;
 mod geo;
-mod glimpse;
-mod key_shape;
-mod keys;
+mod key_class;
+mod key_stack;
 mod maps;
 mod node;
+mod parallel;
 mod pass;
 mod plan;
-mod recent;
+mod recent_keys;
+mod split_point;
 mod stretches;
-mod sweep;
 mod tree;
 mod visit;
 mod walker;
 
 pub(crate) use self::{
-    course::{Tally, tally},
     data_keys::looks_like_data,
+    driver::{Tally, tally},
     geo::{GeoTally, GeoType, Member},
     node::{Node, NodeId},
     plan::{Plan, RowPlan},

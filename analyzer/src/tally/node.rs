@@ -3,9 +3,9 @@
 use super::geo::{GeoTally, Member};
 use crate::{
     Step, Type,
-    lanes::{Padded, Prefix, vector},
     scan::{NumberSpan, StringSpan},
-    values::{LengthRange, NumberTally, Seen, Source, StringTally, Values, merge_boxed},
+    simd::{Padded, Prefix, vector},
+    values::{LengthRange, NumberTally, Seen, StringTally, Values, WindowText, merge_boxed},
 };
 
 const COORDINATES_SAMPLED: usize = 100;
@@ -26,9 +26,9 @@ impl NodeId {
 }
 
 pub(crate) struct Node {
-    pub(crate) place: Placement,
-    pub(super) kin: Kin,
-    pub(super) guide: Guide,
+    pub(crate) info: PathInfo,
+    pub(super) links: Links,
+    pub(super) shortcuts: Shortcuts,
     pub(crate) counts: NodeCounts,
     /// The offset of the latest sighting. Against the start of the open record, row or object, it tells whether the
     /// path has been seen there already, and so nothing needs clearing between them.
@@ -44,7 +44,7 @@ pub(crate) struct Node {
 
 /// Where a node stands in the tree. It never changes.
 #[derive(Clone)]
-pub(crate) struct Placement {
+pub(crate) struct PathInfo {
     pub(crate) parent: NodeId,
     pub(crate) step: Step,
     pub(super) path_hash: u64,
@@ -72,7 +72,7 @@ pub(crate) struct Placement {
 
 /// The links between listed nodes.
 #[derive(Clone, Copy)]
-pub(super) struct Kin {
+pub(super) struct Links {
     pub(super) first_child: NodeId,
     pub(super) last_child: NodeId,
     pub(super) next_sibling: NodeId,
@@ -80,15 +80,15 @@ pub(super) struct Kin {
 
 /// What lets the walk go from node to node without a look-up.
 #[derive(Clone, Copy)]
-pub(super) struct Guide {
+pub(super) struct Shortcuts {
     /// How the key is written with its quotes and colon, if that fits and needs no escape.
     pub(super) spelling: Prefix,
     /// For a step that is no key, a length that no key has.
     pub(super) key_len: u32,
     /// The key after this one.
-    pub(super) next_key: Bet,
+    pub(super) next_key: Prediction,
     /// The first key of an object here.
-    pub(super) first_key: Bet,
+    pub(super) first_key: Prediction,
     pub(super) item: NodeId,
     pub(super) entry: NodeId,
 }
@@ -98,30 +98,30 @@ pub(super) struct Guide {
 /// It is slow to change. Were it always the latest, an optional key would leave the processor's own guesses nothing to
 /// go by: whether the bet held would no longer tell which key it was, and so which type of value comes.
 #[derive(Clone, Copy)]
-pub(super) struct Bet {
+pub(super) struct Prediction {
     pub(super) id: NodeId,
-    patience: u8,
+    misses_left: u8,
 }
 
-impl Bet {
-    const NONE: Self = Self { id: NodeId::NONE, patience: 0 };
+impl Prediction {
+    const NONE: Self = Self { id: NodeId::NONE, misses_left: 0 };
 
     #[inline(always)]
     pub(super) fn missed(&mut self, id: NodeId) {
-        if self.patience == 0 {
+        if self.misses_left == 0 {
             self.id = id;
         }
-        self.patience = self.patience.wrapping_sub(1);
+        self.misses_left = self.misses_left.wrapping_sub(1);
     }
 }
 
-impl Guide {
+impl Shortcuts {
     pub(super) const NOT_A_KEY: u32 = u32::MAX;
 
     pub(super) fn new(key: Option<Padded<'_>>) -> Self {
         let spelling = key.map_or(Prefix::NONE, Prefix::of_key);
         let (key_len, none) = (key.map_or(Self::NOT_A_KEY, |key| key.len as u32), NodeId::NONE);
-        Self { spelling, key_len, next_key: Bet::NONE, first_key: Bet::NONE, item: none, entry: none }
+        Self { spelling, key_len, next_key: Prediction::NONE, first_key: Prediction::NONE, item: none, entry: none }
     }
 }
 
@@ -139,12 +139,12 @@ pub(crate) struct NodeCounts {
 }
 
 impl Node {
-    pub(super) fn new(place: Placement, guide: Guide) -> Self {
+    pub(super) fn new(info: PathInfo, shortcuts: Shortcuts) -> Self {
         let (strings, numbers, example_keys) = Default::default();
         Self {
-            place,
-            kin: Kin { first_child: NodeId::NONE, last_child: NodeId::NONE, next_sibling: NodeId::NONE },
-            guide,
+            info,
+            links: Links { first_child: NodeId::NONE, last_child: NodeId::NONE, next_sibling: NodeId::NONE },
+            shortcuts,
             counts: NodeCounts::default(),
             last: 0,
             strings,
@@ -156,34 +156,35 @@ impl Node {
     }
 
     /// The same path with nothing counted.
-    pub(super) fn successor(&self, is_busy: bool) -> Self {
+    pub(super) fn fork(&self, is_busy: bool) -> Self {
         Self {
-            kin: self.kin,
-            values: self.values.as_ref().and_then(|values| values.successor(is_busy)),
-            ..Self::new(self.place.clone(), self.guide)
+            links: self.links,
+            values: self.values.as_ref().and_then(|values| values.fork(is_busy)),
+            ..Self::new(self.info.clone(), self.shortcuts)
         }
     }
 
     pub(crate) fn key(&self) -> Option<&str> {
-        self.place.step.key()
+        self.info.step.key()
     }
 
     #[inline(always)]
     pub(super) fn has_key(&self, key: Padded<'_>) -> bool {
-        let guide = &self.guide;
-        if guide.key_len as usize != key.len {
+        let shortcuts = &self.shortcuts;
+        if shortcuts.key_len as usize != key.len {
             return false;
         }
-        if guide.spelling.len == 0 {
+        if shortcuts.spelling.len == 0 {
             return self.key().is_some_and(|own| own.as_bytes() == key.text());
         }
         // The spelling starts one byte earlier than the key, with its quote.
-        let same = |at: usize| vector(key.front, at).simd_eq(vector(&guide.spelling.bytes, at + 1)).to_bitmask() << at;
+        let same =
+            |at: usize| vector(key.front, at).simd_eq(vector(&shortcuts.spelling.bytes, at + 1)).to_bitmask() << at;
         (same(0) | same(15)).trailing_ones() as usize >= key.len
     }
 
     #[inline(always)]
-    pub(super) fn sight(&mut self, offset: u64, record_start: u64, row_start: u64) {
+    pub(super) fn note_presence(&mut self, offset: u64, record_start: u64, row_start: u64) {
         self.counts.present += u64::from(self.last <= record_start);
         self.counts.present_rows += u64::from(self.last <= row_start);
         self.last = offset;
@@ -196,7 +197,7 @@ impl Node {
     }
 
     pub(crate) fn has_children(&self) -> bool {
-        self.kin.first_child != NodeId::NONE
+        self.links.first_child != NodeId::NONE
     }
 
     pub(crate) fn seen(&self, kind: Type) -> Seen {
@@ -242,12 +243,12 @@ impl Node {
 
     /// Its share of a sample. The bounding box says more of coordinates than any sample that mixes their axes.
     pub(super) fn sample_size(&self, size: usize) -> usize {
-        if self.place.in_coordinates { size.min(COORDINATES_SAMPLED) } else { size }
+        if self.info.in_coordinates { size.min(COORDINATES_SAMPLED) } else { size }
     }
 
     /// Counts the values that wait in this window, and unless there is no `sample_size`, gathers their figures.
-    pub(super) fn judge(&mut self, source: Source<'_>, sample_size: Option<usize>, scratch: &mut Vec<u8>) {
-        let own_size = sample_size.filter(|_| self.place.is_listed).map(|size| self.sample_size(size));
+    pub(super) fn measure(&mut self, source: WindowText<'_>, sample_size: Option<usize>, scratch: &mut Vec<u8>) {
+        let own_size = sample_size.filter(|_| self.info.is_listed).map(|size| self.sample_size(size));
         if let Some(first) = self.strings.first() {
             self.counts.types[Type::String as usize] +=
                 Seen::times(self.strings.len() as u64, source.quote_offset(*first));
@@ -264,7 +265,7 @@ impl Node {
                     &self.numbers,
                     source,
                     own_size,
-                    self.place.in_coordinates,
+                    self.info.in_coordinates,
                 );
             }
             empty(&mut self.numbers);
@@ -273,7 +274,7 @@ impl Node {
 
     pub(super) fn trim_sample(&mut self, size: usize) {
         let size = self.sample_size(size);
-        self.values.iter_mut().for_each(|values| values.identities.trim(size));
+        self.values.iter_mut().for_each(|values| values.value_set.trim(size));
     }
 
     pub(super) fn merge(&mut self, later: Self) {

@@ -2,29 +2,29 @@
 
 use super::{
     Plan, Tree,
-    glimpse::Glimpse,
-    maps::{self, Sight},
+    early_map_guess::EarlyMapGuess,
+    maps::{self, Evidence},
     stretches::Stretches,
     walker::Walker,
 };
 use crate::{
     Document, Error, Layout,
     input::SMALL_STREAM,
-    scan::{Broken, Mistake, Pause, Position, Scanner, Stop, Visitor},
+    scan::{Mistake, Pause, Position, ScanError, Scanner, Stop, Visitor},
 };
 
-pub(super) type Result<T> = std::result::Result<T, Broken<Error>>;
+pub(super) type Result<T> = std::result::Result<T, ScanError<Error>>;
 
 /// Below this many paths, maps wait for the end of the text, where the evidence is whole.
 const PATHS_WORTH_A_LOOK: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flow {
-    Onward,
+    Continue,
     /// The container or the tree that a sweep relied on is gone.
-    Regroup,
+    Resplit,
     /// The plan changed so near the start that it is cheapest to begin again, or a guess was wrong.
-    Again,
+    Restart,
     Done,
 }
 
@@ -60,24 +60,24 @@ impl<'d> Pass<'d> {
     /// Scans the first stretch, unless a guess at a map is made or refuted on the way.
     pub(super) fn take_opening(&mut self, stop: Stop) -> Result<Flow> {
         let walker = &mut self.walker;
-        walker.glimpse = walker.plan.glimpse;
+        walker.map_guess = walker.plan.map_guess;
         let mut pause = self.scanner.run(stop, walker)?;
         while walker.wants_pause() {
             let object = walker.frames.top().node;
-            if walker.glimpse == Glimpse::Refuted {
-                walker.plan.glimpse = Glimpse::Refuted;
-                return Ok(Flow::Again);
+            if walker.map_guess == EarlyMapGuess::Refuted {
+                walker.plan.map_guess = EarlyMapGuess::Refuted;
+                return Ok(Flow::Restart);
             } else if maps::guess(&walker.tree, &mut walker.plan, object) {
-                return Ok(Flow::Again);
+                return Ok(Flow::Restart);
             }
-            walker.glimpse = Glimpse::Awaits(walker.tree.data_keys * 2);
+            walker.map_guess = EarlyMapGuess::Awaits(walker.tree.data_keys * 2);
             pause = self.scanner.run(stop, walker)?;
         }
-        if let Glimpse::Guessed(_) = std::mem::replace(&mut walker.glimpse, Glimpse::Off) {
+        if let EarlyMapGuess::Guessed(_) = std::mem::replace(&mut walker.map_guess, EarlyMapGuess::Off) {
             // The map hides how many paths there would have been, and maps inside it should not wait for the end.
             return Ok(self.after(pause, 0));
         }
-        walker.plan.glimpse = Glimpse::Off;
+        walker.plan.map_guess = EarlyMapGuess::Off;
         Ok(self.after(pause, PATHS_WORTH_A_LOOK))
     }
 
@@ -104,19 +104,19 @@ impl<'d> Pass<'d> {
             self.paths_at_last_look = paths;
             self.walker.trim_samples();
             let mut collapsed = false;
-            while self.collapse_maps(Sight::Part) {
+            while self.collapse_maps(Evidence::Partial) {
                 (collapsed, self.paths_at_last_look) = (true, self.walker.tree.listed());
             }
             if collapsed {
                 let is_near_start = self.scanner.position().offset < self.document.options.tuning.piece;
                 let starts_again =
-                    (self.may_start_again && is_near_start) || self.walker.plan.glimpse == Glimpse::Refuted;
-                return if starts_again { Flow::Again } else { Flow::Regroup };
+                    (self.may_start_again && is_near_start) || self.walker.plan.map_guess == EarlyMapGuess::Refuted;
+                return if starts_again { Flow::Restart } else { Flow::Resplit };
             }
         }
         match pause {
-            Pause::Stopped => Flow::Onward,
-            Pause::AtFloor | Pause::Cancelled => Flow::Regroup,
+            Pause::Stopped => Flow::Continue,
+            Pause::AtFloor | Pause::Cancelled => Flow::Resplit,
             Pause::End => Flow::Done,
         }
     }
@@ -124,36 +124,39 @@ impl<'d> Pass<'d> {
     /// A piece that knew fewer paths than the pass may have left out, or listed, other paths than the pass would.
     fn fits(&self, piece: &Piece) -> bool {
         let (tree, added) = (&self.walker.tree, piece.walker.tree.nodes.len() - piece.shared);
-        let has_room = tree.nodes.len() == piece.shared || tree.listed() + added < self.walker.plan.max_paths;
+        let is_within_limit = tree.nodes.len() == piece.shared || tree.listed() + added < self.walker.plan.max_paths;
         // A number's axis is its place in the array, which a piece that starts in the middle does not know.
         let is_position =
-            tree.nodes.get(self.walker.frames.top().node.index()).is_some_and(|node| node.place.in_coordinates)
+            tree.nodes.get(self.walker.frames.top().node.index()).is_some_and(|node| node.info.in_coordinates)
                 && piece.walker.frames.top().geo.nesting.has_numbers();
-        has_room && !is_position && piece.start == self.scanner.position().offset && piece.pause != Pause::Cancelled
+        is_within_limit
+            && !is_position
+            && piece.start == self.scanner.position().offset
+            && piece.pause != Pause::Cancelled
     }
 
     /// Counts lines apart from the rest, so that the counts can be dropped if one of the lines turns out to be bad.
     fn take_lines(&mut self, stop: Stop) -> Result<Pause> {
         let (start, shared) = (self.scanner.position().clone(), self.walker.tree.nodes.len());
-        let mut apart = self.walker.successor();
+        let mut apart = self.walker.fork();
         match self.scanner.run(stop, &mut apart) {
             Ok(pause) => {
                 self.walker.absorb(apart, shared);
                 Ok(pause)
             }
-            Err(Broken::Mistake(mistake, _)) if mistake != Mistake::Empty => {
+            Err(ScanError::Mistake(mistake, _)) if mistake != Mistake::Empty => {
                 self.scanner.move_to(start);
                 self.scanner.run_past_bad_lines(stop.offset, &mut self.walker)
             }
-            Err(broken) => Err(broken),
+            Err(error) => Err(error),
         }
     }
 
-    pub(super) fn collapse_maps(&mut self, sight: Sight) -> bool {
-        let found = self.walker.plan.finds_maps && maps::find(&self.walker.tree, &mut self.walker.plan, sight);
+    pub(super) fn collapse_maps(&mut self, evidence: Evidence) -> bool {
+        let found = self.walker.plan.finds_maps && maps::find(&self.walker.tree, &mut self.walker.plan, evidence);
         if found {
             // Presence cannot be had from the presence of the parts, so the counts are lost with the old paths.
-            self.walker.surveys = true;
+            self.walker.is_dry_run = true;
             self.walker.tree.nodes.iter_mut().for_each(|node| node.values = None);
             self.walker.rebuild(false);
         }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{
-    glimpse::{GLIMPSED_KEYS, Glimpse},
+    early_map_guess::{EarlyMapGuess, KEYS_FOR_A_GUESS},
     looks_like_data,
-    node::Placement,
+    node::PathInfo,
 };
 use crate::{Document, Options, Path, Step};
 
@@ -16,7 +16,7 @@ pub(crate) struct Plan {
     pub(super) allows_maps: bool,
     /// Whether the pass looks for more of them.
     pub(super) finds_maps: bool,
-    pub(super) glimpse: Glimpse,
+    pub(super) map_guess: EarlyMapGuess,
     pub(super) data_keys: DataKeys,
     pub(super) rows: RowPlan,
     /// Whether each place in a row that is an array is a path of its own.
@@ -58,7 +58,7 @@ impl Plan {
             maps: BTreeSet::new(),
             allows_maps: collapses_maps,
             finds_maps: collapses_maps,
-            glimpse: if collapses_maps { Glimpse::Awaits(GLIMPSED_KEYS) } else { Glimpse::Off },
+            map_guess: if collapses_maps { EarlyMapGuess::Awaits(KEYS_FOR_A_GUESS) } else { EarlyMapGuess::Off },
             data_keys: if shows_values { DataKeys::Shown } else { DataKeys::ToBeHidden },
             rows: options.rows.clone().map_or(RowPlan::Likely, RowPlan::At),
             by_position: false,
@@ -70,11 +70,11 @@ impl Plan {
 
     /// For another pass with the same maps.
     pub(crate) fn again(&self, rows: RowPlan, by_position: bool) -> Self {
-        Self { rows, by_position, finds_maps: false, glimpse: Glimpse::Off, ..self.clone() }
+        Self { rows, by_position, finds_maps: false, map_guess: EarlyMapGuess::Off, ..self.clone() }
     }
 
     /// Whether a key of an object goes to its path `*`. One that the user typed in the path of the rows does not.
-    pub(super) fn hides(&self, object: &Placement, key: &str) -> bool {
+    pub(super) fn hides(&self, object: &PathInfo, key: &str) -> bool {
         let was_typed = || object.leads_to_rows && self.rows.step(object.depth.into()).and_then(Step::key) == Some(key);
         self.data_keys == DataKeys::Hidden && looks_like_data(key) && !was_typed()
     }

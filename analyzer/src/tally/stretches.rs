@@ -19,9 +19,9 @@ pub(crate) struct Stretches {
 
 /// For a row's own node, the rows. For a node below it, the rows where it is present and not null.
 fn filled(node: &Node) -> u64 {
-    match &node.place {
-        place if place.is_row => node.value_count(),
-        place if place.repeats_in_row => node.counts.present_rows,
+    match &node.info {
+        info if info.is_row => node.value_count(),
+        info if info.repeats_in_row => node.counts.present_rows,
         // Wrapping, since a key that stands twice can be null twice; only differences are ever read.
         _ => node.counts.present_rows.wrapping_sub(node.count(Type::Null)),
     }
@@ -32,7 +32,7 @@ impl Stretches {
         Self { least_size, marks: Vec::with_capacity(MOST as usize), next: 0 }
     }
 
-    pub(super) fn successor(&self) -> Self {
+    pub(super) fn fork(&self) -> Self {
         Self::new(self.least_size)
     }
 

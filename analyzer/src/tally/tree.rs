@@ -6,13 +6,13 @@ use hashbrown::HashTable;
 
 use super::{
     Member, Node, NodeId, Plan, RowPlan,
-    key_shape::KeyShape,
-    node::{Guide, Placement},
+    key_class::KeyClass,
+    node::{PathInfo, Shortcuts},
     plan::DataKeys,
 };
 use crate::{
     BARE_RECORD, Step, Type,
-    lanes::{Padded, fold},
+    simd::{Padded, fold},
 };
 
 /// From about so many paths on, what a piece or a window costs for each path outweighs its scanning.
@@ -65,14 +65,14 @@ impl LeftOut {
 
 /// A step with its key borrowed and hashed.
 #[derive(Clone, Copy)]
-pub(super) enum Way<'a> {
+pub(super) enum StepRef<'a> {
     Key(Padded<'a>, u64),
     Item,
     Entry,
     Index(u32),
 }
 
-impl<'a> Way<'a> {
+impl<'a> StepRef<'a> {
     pub(super) fn of(step: &Step, scratch: &'a mut String) -> Self {
         match step {
             Step::Key(key) => {
@@ -113,7 +113,7 @@ pub(super) const BARE_RECORD_HASH: u64 = 0x4528_21e6_38d0_1377;
 impl Tree {
     pub(super) fn new(plan: &Plan, has_one_record: bool) -> Self {
         let is_row = plan.rows == RowPlan::Records || (plan.rows == RowPlan::Likely && !has_one_record);
-        let place = Placement {
+        let info = PathInfo {
             parent: NodeId::NONE,
             step: Step::Item,
             path_hash: ROOT_HASH,
@@ -131,7 +131,7 @@ impl Tree {
             may_be_geojson: has_one_record,
         };
         let mut nodes = Vec::with_capacity(32);
-        nodes.push(Node::new(place, Guide::new(None)));
+        nodes.push(Node::new(info, Shortcuts::new(None)));
         let (by_path, unlisted, left_out) = (HashTable::with_capacity(28), Vec::new(), LeftOut::default());
         Self {
             nodes,
@@ -147,8 +147,8 @@ impl Tree {
     }
 
     /// The same paths with nothing counted.
-    pub(super) fn successor(&self) -> Self {
-        let nodes = self.nodes.iter().map(|node| node.successor(self.nodes.len() < MANY_PATHS)).collect();
+    pub(super) fn fork(&self) -> Self {
+        let nodes = self.nodes.iter().map(|node| node.fork(self.nodes.len() < MANY_PATHS)).collect();
         Self {
             nodes,
             by_path: self.by_path.clone(),
@@ -165,7 +165,7 @@ impl Tree {
 
     /// A node, its parent, and so on up to the root.
     pub(crate) fn line(&self, id: NodeId) -> impl Iterator<Item = &Node> + Clone {
-        std::iter::successors(Some(&self[id]), |node| self.nodes.get(node.place.parent.index()))
+        std::iter::successors(Some(&self[id]), |node| self.nodes.get(node.info.parent.index()))
     }
 
     pub(crate) fn record_count(&self) -> u64 {
@@ -185,17 +185,17 @@ impl Tree {
     /// The listed children of a node, in order of first sight.
     pub(crate) fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
         let exists = |id: NodeId| (id != NodeId::NONE).then_some(id);
-        std::iter::successors(exists(self[id].kin.first_child), move |&child| exists(self[child].kin.next_sibling))
+        std::iter::successors(exists(self[id].links.first_child), move |&child| exists(self[child].links.next_sibling))
     }
 
     pub(super) fn bare_record_node(&mut self, plan: &Plan) -> NodeId {
         if let Some(id) = self.bare_records {
             return id;
         }
-        let (root, step) = (&self[NodeId::ROOT].place, Step::Key(BARE_RECORD.into()));
+        let (root, step) = (&self[NodeId::ROOT].info, Step::Key(BARE_RECORD.into()));
         let leads_to_rows = plan.rows.step(0) == Some(&step);
         let is_row = root.is_row || (leads_to_rows && plan.rows.step(1).is_none());
-        let place = Placement {
+        let info = PathInfo {
             parent: NodeId::ROOT,
             step,
             path_hash: BARE_RECORD_HASH,
@@ -207,39 +207,39 @@ impl Tree {
             may_be_geojson: false,
             ..*root
         };
-        let id = self.push(place, None);
+        let id = self.push(info, None);
         *self.bare_records.insert(id)
     }
 
     /// The node that a key leads to, which is the entry's if the parent is a map.
     #[inline(always)]
     pub(super) fn key_child(&mut self, plan: &Plan, parent: NodeId, key: Padded<'_>, hash: u64) -> NodeId {
-        let (place, way) = (&self[parent].place, Way::Key(key, hash));
-        if place.is_map | !place.is_listed {
-            return self.child(plan, parent, Way::Entry);
+        let (info, step_ref) = (&self[parent].info, StepRef::Key(key, hash));
+        if info.is_map | !info.is_listed {
+            return self.child(plan, parent, StepRef::Entry);
         }
-        let path_hash = way.path_hash(place.path_hash);
-        match self.by_path.find(path_hash, |&id| self[id].place.path_hash == path_hash && self[id].has_key(key)) {
+        let path_hash = step_ref.path_hash(info.path_hash);
+        match self.by_path.find(path_hash, |&id| self[id].info.path_hash == path_hash && self[id].has_key(key)) {
             Some(&id) => id,
-            None => self.add_child(plan, parent, way),
+            None => self.add_child(plan, parent, step_ref),
         }
     }
 
     #[inline]
-    pub(super) fn child(&mut self, plan: &Plan, parent: NodeId, way: Way<'_>) -> NodeId {
-        let known = match way {
-            Way::Key(key, hash) => return self.key_child_slowly(plan, parent, key, hash),
-            Way::Item => self[parent].guide.item,
-            Way::Entry => self[parent].guide.entry,
-            Way::Index(_) => {
-                let path_hash = way.path_hash(self[parent].place.path_hash);
+    pub(super) fn child(&mut self, plan: &Plan, parent: NodeId, step_ref: StepRef<'_>) -> NodeId {
+        let known = match step_ref {
+            StepRef::Key(key, hash) => return self.key_child_slowly(plan, parent, key, hash),
+            StepRef::Item => self[parent].shortcuts.item,
+            StepRef::Entry => self[parent].shortcuts.entry,
+            StepRef::Index(_) => {
+                let path_hash = step_ref.path_hash(self[parent].info.path_hash);
                 self.by_path
-                    .find(path_hash, |&id| self[id].place.path_hash == path_hash)
+                    .find(path_hash, |&id| self[id].info.path_hash == path_hash)
                     .copied()
                     .unwrap_or(NodeId::NONE)
             }
         };
-        if known == NodeId::NONE { self.add_child(plan, parent, way) } else { known }
+        if known == NodeId::NONE { self.add_child(plan, parent, step_ref) } else { known }
     }
 
     #[inline(never)]
@@ -248,13 +248,15 @@ impl Tree {
     }
 
     #[inline(never)]
-    fn add_child(&mut self, plan: &Plan, parent: NodeId, way: Way<'_>) -> NodeId {
-        let above = &self[parent].place;
-        if plan.data_keys == DataKeys::Hidden && matches!(way, Way::Key(key, _) if plan.hides(above, key.as_str())) {
-            return self.child(plan, parent, Way::Entry);
+    fn add_child(&mut self, plan: &Plan, parent: NodeId, step_ref: StepRef<'_>) -> NodeId {
+        let above = &self[parent].info;
+        if plan.data_keys == DataKeys::Hidden
+            && matches!(step_ref, StepRef::Key(key, _) if plan.hides(above, key.as_str()))
+        {
+            return self.child(plan, parent, StepRef::Entry);
         }
-        let (path_hash, is_listed) = (way.path_hash(above.path_hash), above.is_listed);
-        let enclosing = above.enclosing + u16::from(matches!(way, Way::Key(..) | Way::Entry));
+        let (path_hash, is_listed) = (step_ref.path_hash(above.path_hash), above.is_listed);
+        let enclosing = above.enclosing + u16::from(matches!(step_ref, StepRef::Key(..) | StepRef::Entry));
         let limit = match () {
             () if usize::from(above.depth) >= plan.max_depth => Some(Limit::Depth),
             () => (self.listed >= plan.max_paths).then_some(Limit::Paths),
@@ -263,28 +265,28 @@ impl Tree {
             (false, _) => self.unlisted_node(enclosing),
             (true, Some(limit)) => {
                 self.left_out.met[limit as usize] = true;
-                self.left_out.add(path_hash, parent, || way.step());
+                self.left_out.add(path_hash, parent, || step_ref.step());
                 self.unlisted_node(enclosing)
             }
             (true, None) => {
-                let key = if let Way::Key(key, _) = way { Some(key) } else { None };
-                let place = self.placement(plan, parent, way.step(), path_hash, enclosing);
-                let id = self.push(place, key);
+                let key = if let StepRef::Key(key, _) = step_ref { Some(key) } else { None };
+                let info = self.placement(plan, parent, step_ref.step(), path_hash, enclosing);
+                let id = self.push(info, key);
                 let nodes = &self.nodes;
-                self.by_path.insert_unique(path_hash, id, |id| nodes[id.index()].place.path_hash);
+                self.by_path.insert_unique(path_hash, id, |id| nodes[id.index()].info.path_hash);
                 id
             }
         };
-        match way {
-            Way::Item => self[parent].guide.item = id,
-            Way::Entry => self[parent].guide.entry = id,
-            Way::Key(..) | Way::Index(_) => {}
+        match step_ref {
+            StepRef::Item => self[parent].shortcuts.item = id,
+            StepRef::Entry => self[parent].shortcuts.entry = id,
+            StepRef::Key(..) | StepRef::Index(_) => {}
         }
         id
     }
 
-    fn placement(&self, plan: &Plan, parent: NodeId, step: Step, path_hash: u64, enclosing: u16) -> Placement {
-        let above = &self[parent].place;
+    fn placement(&self, plan: &Plan, parent: NodeId, step: Step, path_hash: u64, enclosing: u16) -> PathInfo {
+        let above = &self[parent].info;
         let depth = usize::from(above.depth) + 1;
         let is_many = matches!(step, Step::Item | Step::Entry);
         let leads_to_rows = above.leads_to_rows && plan.rows.step(depth - 1).is_some_and(|wanted| wanted.takes(&step));
@@ -294,7 +296,7 @@ impl Tree {
         };
         let member = if let Step::Key(key) = &step { Member::of(key.as_bytes()) } else { Member::NONE };
         let is_in = |array: Member| step == Step::Item && above.member == array;
-        Placement {
+        PathInfo {
             parent,
             path_hash,
             depth: depth as u16,
@@ -314,12 +316,12 @@ impl Tree {
     }
 
     /// The node that gathers an object's keys which have none of their own.
-    pub(super) fn gatherer(&mut self, plan: &Plan, object: NodeId) -> NodeId {
-        let Node { place, guide, .. } = &self[object];
-        if place.is_map || guide.entry != NodeId::NONE {
-            self.child(plan, object, Way::Entry)
+    pub(super) fn catch_all(&mut self, plan: &Plan, object: NodeId) -> NodeId {
+        let Node { info, shortcuts, .. } = &self[object];
+        if info.is_map || shortcuts.entry != NodeId::NONE {
+            self.child(plan, object, StepRef::Entry)
         } else {
-            self.unlisted_node(place.enclosing + 1)
+            self.unlisted_node(info.enclosing + 1)
         }
     }
 
@@ -329,7 +331,7 @@ impl Tree {
             self.unlisted.resize(level + 1, NodeId::NONE);
         }
         if self.unlisted[level] == NodeId::NONE {
-            let place = Placement {
+            let info = PathInfo {
                 enclosing,
                 is_listed: false,
                 is_map: false,
@@ -337,25 +339,25 @@ impl Tree {
                 in_row: false,
                 leads_to_rows: false,
                 may_be_geojson: false,
-                ..self[NodeId::ROOT].place.clone()
+                ..self[NodeId::ROOT].info.clone()
             };
-            self.unlisted[level] = self.push(place, None);
+            self.unlisted[level] = self.push(info, None);
         }
         self.unlisted[level]
     }
 
-    fn push(&mut self, place: Placement, key: Option<Padded<'_>>) -> NodeId {
+    fn push(&mut self, info: PathInfo, key: Option<Padded<'_>>) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
-        if place.is_listed {
+        if info.is_listed {
             self.listed += 1;
             self.data_keys +=
-                usize::from(!place.repeats && place.step.key().is_some_and(|key| KeyShape::of(key).is_data()));
-            match std::mem::replace(&mut self[place.parent].kin.last_child, id) {
-                NodeId::NONE => self[place.parent].kin.first_child = id,
-                elder => self[elder].kin.next_sibling = id,
+                usize::from(!info.repeats && info.step.key().is_some_and(|key| KeyClass::of(key).is_data()));
+            match std::mem::replace(&mut self[info.parent].links.last_child, id) {
+                NodeId::NONE => self[info.parent].links.first_child = id,
+                elder => self[elder].links.next_sibling = id,
             }
         }
-        self.nodes.push(Node::new(place, Guide::new(key)));
+        self.nodes.push(Node::new(info, Shortcuts::new(key)));
         id
     }
 
@@ -365,11 +367,11 @@ impl Tree {
     pub(super) fn counterparts(&mut self, plan: &Plan, other: &Self, shared: usize, unite: bool) -> Vec<NodeId> {
         let (mut ids, mut scratch): (Vec<_>, _) = (self.ids().take(shared.max(1)).collect(), String::new());
         for id in other.ids().skip(ids.len()) {
-            let place = &other[id].place;
+            let info = &other[id].info;
             ids.push(match () {
-                () if !place.is_listed => self.unlisted_node(place.enclosing),
+                () if !info.is_listed => self.unlisted_node(info.enclosing),
                 () if other.bare_records == Some(id) && !unite => self.bare_record_node(plan),
-                () => self.child(plan, ids[place.parent.index()], Way::of(&place.step, &mut scratch)),
+                () => self.child(plan, ids[info.parent.index()], StepRef::of(&info.step, &mut scratch)),
             });
         }
         self.bare_record_count += other.bare_record_count;

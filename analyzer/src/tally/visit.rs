@@ -2,17 +2,17 @@
 
 use super::{
     Member, Node, NodeId,
+    early_map_guess::EarlyMapGuess,
     frame::Frame,
-    glimpse::Glimpse,
-    node::Guide,
-    tree::{MANY_PATHS, Way},
+    node::Shortcuts,
+    tree::{MANY_PATHS, StepRef},
     walker::Walker,
 };
 use crate::{
     Error, Lengths, Type,
-    lanes::Padded,
     scan::{BadLine, Members, Number, Scalar, Text, Tuples, Visitor, unescape},
-    values::{LengthRange, LongString, Seen, Source},
+    simd::Padded,
+    values::{LengthRange, LongString, Seen, WindowText},
 };
 
 impl Walker {
@@ -41,20 +41,20 @@ impl Walker {
             self.tree[id].counts.present += 1;
             self.tree.bare_record_count += 1;
             id
-        } else if self.plan.by_position && self.tree[top.node].place.is_row {
-            let id = self.tree.child(&self.plan, top.node, Way::Index((top.len - 1).min(u32::MAX.into()) as u32));
-            self.tree[id].sight(offset, self.record_start, self.row_start);
+        } else if self.plan.by_position && self.tree[top.node].info.is_row {
+            let id = self.tree.child(&self.plan, top.node, StepRef::Index((top.len - 1).min(u32::MAX.into()) as u32));
+            self.tree[id].note_presence(offset, self.record_start, self.row_start);
             id
         } else {
-            top.child = self.tree.child(&self.plan, top.node, Way::Item);
+            top.child = self.tree.child(&self.plan, top.node, StepRef::Item);
             top.child
         }
     }
 
     #[inline(always)]
-    fn open(&mut self, kind: Type, offset: u64) -> (NodeId, &Guide) {
+    fn open(&mut self, kind: Type, offset: u64) -> (NodeId, &Shortcuts) {
         let (id, node) = self.enter(kind, offset);
-        if node.place.is_row {
+        if node.info.is_row {
             self.row_start = offset;
             if offset >= self.stretches.next {
                 self.stretches.mark(offset, &self.tree);
@@ -62,7 +62,7 @@ impl Walker {
         }
         let node = &mut self.tree[id];
         node.counts.types[kind as usize].add(offset);
-        (id, &node.guide)
+        (id, &node.shortcuts)
     }
 
     /// Takes a key that has a node of its own.
@@ -73,19 +73,19 @@ impl Walker {
             std::hint::cold_path();
             node.counts.repeats.add(offset);
         }
-        node.sight(offset, self.record_start, self.row_start);
-        (top.child, top.expected) = (id, node.guide.next_key.id);
-        top.note_member(node.place.member);
+        node.note_presence(offset, self.record_start, self.row_start);
+        (top.child, top.expected) = (id, node.shortcuts.next_key.id);
+        top.note_member(node.info.member);
     }
 
     #[inline(never)]
     fn escaped_key(&mut self, key: Text<'_>) {
-        let mut room = std::mem::take(&mut self.scratch);
-        let (text, hazards) = unescape(key.padded(), &mut room);
+        let mut buffer = std::mem::take(&mut self.scratch);
+        let (text, hazards) = unescape(key.padded(), &mut buffer);
         self.keys_with_nul += Seen::times(hazards.nul.into(), key.offset());
         self.keys_with_lone_surrogate += Seen::times(hazards.lone_surrogate.into(), key.offset());
         self.unexpected_key(text, key.offset());
-        self.scratch = room;
+        self.scratch = buffer;
     }
 
     #[inline(never)]
@@ -93,8 +93,8 @@ impl Walker {
         let object = self.frames.top().node;
         let hash = key.digest().0;
         let id = self.tree.key_child(&self.plan, object, key, hash);
-        if self.tree[id].guide.key_len == Guide::NOT_A_KEY {
-            return self.take_gathered_key(id, key, hash, offset);
+        if self.tree[id].shortcuts.key_len == Shortcuts::NOT_A_KEY {
+            return self.take_pathless_key(id, key, hash, offset);
         }
         self.recent_keys.remember(object, key, id);
         note_surprise(&mut self.tree.nodes, self.frames.top(), id);
@@ -103,17 +103,17 @@ impl Walker {
 
     /// Takes a key of a map, or one past a limit.
     #[inline(always)]
-    fn take_gathered_key(&mut self, id: NodeId, key: Padded<'_>, hash: u64, offset: u64) {
+    fn take_pathless_key(&mut self, id: NodeId, key: Padded<'_>, hash: u64, offset: u64) {
         let (node, top) = (&mut self.tree[id], self.frames.top_mut());
-        if node.place.is_listed {
-            node.sight(offset, self.record_start, self.row_start);
+        if node.info.is_listed {
+            node.note_presence(offset, self.record_start, self.row_start);
             node.add_example_key(key.text());
         }
         self.keys.push(top.keys_from as usize, hash, offset);
         top.child = id;
         top.note_member(Member::of(key.text()));
-        if self.glimpse != Glimpse::Off {
-            self.glimpse.check(self.tree[top.node].place.path_hash, key);
+        if self.map_guess != EarlyMapGuess::Off {
+            self.map_guess.check(self.tree[top.node].info.path_hash, key);
         }
     }
 
@@ -122,7 +122,7 @@ impl Walker {
         let object = self.frames.top();
         let repeats = self.keys.close(object.keys_from as usize);
         if repeats.any() {
-            let holder = self.tree.gatherer(&self.plan, object.node);
+            let holder = self.tree.catch_all(&self.plan, object.node);
             self.tree[holder].counts.repeats += repeats;
         }
     }
@@ -131,10 +131,10 @@ impl Walker {
     #[cold]
     fn start_batch<T>(&mut self, id: NodeId, batch: impl Fn(&mut Node) -> &mut Vec<T>, span: T) {
         // Growing step by step would cost a small document more than scanning it does.
-        let room = if self.tree.nodes.len() < 256 { 128 } else { 1 };
+        let capacity = if self.tree.nodes.len() < 256 { 128 } else { 1 };
         let batch = batch(&mut self.tree[id]);
         self.waiting.extend(batch.is_empty().then_some(id));
-        batch.reserve(room);
+        batch.reserve(capacity);
         batch.push(span);
     }
 
@@ -148,13 +148,13 @@ impl Walker {
 #[inline(always)]
 fn note_surprise(nodes: &mut [Node], object: &Frame, key: NodeId) {
     match nodes.get_mut(object.child.index()) {
-        Some(previous) => previous.guide.next_key.missed(key),
-        None => nodes[object.node.index()].guide.first_key.missed(key),
+        Some(previous) => previous.shortcuts.next_key.missed(key),
+        None => nodes[object.node.index()].shortcuts.first_key.missed(key),
     }
 }
 
 #[inline(always)]
-fn has_room_and_waits<T>(batch: &Vec<T>) -> bool {
+fn is_open_batch<T>(batch: &Vec<T>) -> bool {
     !batch.is_empty() && batch.len() != batch.capacity()
 }
 
@@ -165,7 +165,7 @@ impl Visitor for Walker {
     #[inline(always)]
     fn begin_object(&mut self, offset: u64) -> Result<(), Error> {
         let keys_from = self.keys.len() as u32;
-        let (id, &Guide { first_key, .. }) = self.open(Type::Object, offset);
+        let (id, &Shortcuts { first_key, .. }) = self.open(Type::Object, offset);
         self.frames.push(Frame { expected: first_key.id, keys_from, is_object: true, ..Frame::new(id, offset) });
         Ok(())
     }
@@ -177,7 +177,7 @@ impl Visitor for Walker {
         }
         let object = self.frames.top();
         let node = &mut self.tree[object.node];
-        if object.geo.kind.is_some() | node.place.may_be_geojson {
+        if object.geo.kind.is_some() | node.info.may_be_geojson {
             node.geo.get_or_insert_default().add(&object.geo, object.start);
         }
         self.frames.pop();
@@ -190,7 +190,7 @@ impl Visitor for Walker {
             self.unwraps = false;
             self.frames.push(Frame::new(NodeId::NONE, offset));
         } else {
-            let (id, &Guide { item, .. }) = self.open(Type::Array, offset);
+            let (id, &Shortcuts { item, .. }) = self.open(Type::Array, offset);
             self.frames.push(Frame { child: item, ..Frame::new(id, offset) });
         }
         Ok(())
@@ -201,15 +201,15 @@ impl Visitor for Walker {
         let (outer, array) = self.frames.closing();
         if let Some(node) = self.tree.nodes.get_mut(array.node.index()) {
             node.counts.array_lengths.add(array.len);
-            if node.place.member == Member::COORDINATES {
+            if node.info.member == Member::COORDINATES {
                 outer.geo.coordinates = array.geo.nesting.closed(array.len);
-            } else if node.place.in_coordinates {
+            } else if node.info.in_coordinates {
                 outer.geo.nesting.add_array(array.geo.nesting.closed(array.len));
             }
             // Once for the array, and not for each item.
-            let item = node.guide.item;
+            let item = node.shortcuts.item;
             if let (1.., Some(item)) = (array.len, self.tree.nodes.get_mut(item.index())) {
-                item.sight(end - 1, self.record_start, self.row_start);
+                item.note_presence(end - 1, self.record_start, self.row_start);
             }
         }
         self.frames.pop();
@@ -219,7 +219,7 @@ impl Visitor for Walker {
     #[inline(always)]
     fn takes_tuples(&self) -> bool {
         let tuple = self.tree.nodes.get(self.frames.top().child.index());
-        tuple.is_some_and(|tuple| tuple.guide.item != NodeId::NONE && !tuple.place.is_row)
+        tuple.is_some_and(|tuple| tuple.shortcuts.item != NodeId::NONE && !tuple.info.is_row)
     }
 
     /// What the brackets and numbers would have done one by one.
@@ -229,12 +229,12 @@ impl Visitor for Walker {
         top.len += count;
         tuple.counts.types[Type::Array as usize] += Seen::times(count, first);
         tuple.counts.array_lengths.merge(LengthRange(Lengths { min: width, max: width, total: count * width }));
-        if tuple.place.in_coordinates {
+        if tuple.info.in_coordinates {
             top.geo.nesting.add_position(width);
         }
-        let id = tuple.guide.item;
+        let id = tuple.shortcuts.item;
         let item = &mut self.tree[id];
-        item.sight(last, self.record_start, self.row_start);
+        item.note_presence(last, self.record_start, self.row_start);
         self.waiting.extend(item.numbers.is_empty().then_some(id));
         item.numbers.extend_from_slice(numbers);
     }
@@ -246,11 +246,11 @@ impl Visitor for Walker {
         let mut id = top.expected;
         top.member = Member::NONE;
         while let Some(mut node) = nodes.get_mut(id.index()) {
-            if !node.guide.spelling.starts(members.ahead()) {
+            if !node.shortcuts.spelling.starts(members.ahead()) {
                 id = self.recent_keys.guess(top.node, members.ahead());
                 if !nodes
                     .get(id.index())
-                    .is_some_and(|node| node.place.parent == top.node && node.guide.spelling.starts(members.ahead()))
+                    .is_some_and(|node| node.info.parent == top.node && node.shortcuts.spelling.starts(members.ahead()))
                 {
                     break;
                 }
@@ -260,18 +260,18 @@ impl Visitor for Walker {
             if node.last > top.start {
                 break;
             }
-            node.sight(members.offset(), self.record_start, self.row_start);
-            members.take_key(node.guide.spelling.len);
-            (top.child, id) = (id, node.guide.next_key.id);
+            node.note_presence(members.offset(), self.record_start, self.row_start);
+            members.take_key(node.shortcuts.spelling.len);
+            (top.child, id) = (id, node.shortcuts.next_key.id);
             top.expected = id;
-            if node.place.member != Member::NONE {
-                top.note_member(node.place.member);
+            if node.info.member != Member::NONE {
+                top.note_member(node.info.member);
                 break;
             }
             let Some((value, end)) = members.value() else { break };
             match value {
-                Scalar::String(span) if has_room_and_waits(&node.strings) => node.strings.push(span),
-                Scalar::Number(span) if has_room_and_waits(&node.numbers) => node.numbers.push(span),
+                Scalar::String(span) if is_open_batch(&node.strings) => node.strings.push(span),
+                Scalar::Number(span) if is_open_batch(&node.numbers) => node.numbers.push(span),
                 Scalar::Boolean(value) => node.add_boolean(value, members.offset()),
                 Scalar::Null => node.counts.types[Type::Null as usize].add(members.offset()),
                 _ => break,
@@ -298,7 +298,7 @@ impl Visitor for Walker {
             self.note_geo_type(text);
         }
         let (id, node) = self.enter(Type::String, text.offset());
-        if has_room_and_waits(&node.strings) {
+        if is_open_batch(&node.strings) {
             node.strings.push(text.span());
         } else {
             self.start_batch(id, |node| &mut node.strings, text.span());
@@ -322,7 +322,7 @@ impl Visitor for Walker {
         let span = number.span.at_index(top.len);
         top.geo.nesting.add_number();
         let (id, node) = self.enter(Type::Number, number.offset());
-        if has_room_and_waits(&node.numbers) {
+        if is_open_batch(&node.numbers) {
             node.numbers.push(span);
         } else {
             self.start_batch(id, |node| &mut node.numbers, span);
@@ -349,7 +349,7 @@ impl Visitor for Walker {
 
     #[inline(always)]
     fn wants_pause(&self) -> bool {
-        self.glimpse != Glimpse::Off && self.glimpse.wants_pause(self.tree.data_keys)
+        self.map_guess != EarlyMapGuess::Off && self.map_guess.wants_pause(self.tree.data_keys)
     }
 
     /// Enough for each path to have several values to judge at once.
@@ -360,7 +360,11 @@ impl Visitor for Walker {
     fn window_ends(&mut self, text: &str, base: u64) {
         let sample_size = self.plan.sample_size(self.tree.listed());
         for id in self.waiting.drain(..) {
-            self.tree[id].judge(Source { text, base }, (!self.surveys).then_some(sample_size), &mut self.scratch);
+            self.tree[id].measure(
+                WindowText { text, base },
+                (!self.is_dry_run).then_some(sample_size),
+                &mut self.scratch,
+            );
         }
     }
 }

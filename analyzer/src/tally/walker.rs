@@ -2,10 +2,10 @@
 
 use super::{
     NodeId, Plan, Tree,
+    early_map_guess::EarlyMapGuess,
     frame::{Frame, Frames},
-    glimpse::Glimpse,
-    keys::KeyStack,
-    recent::RecentKeys,
+    key_stack::KeyStack,
+    recent_keys::RecentKeys,
     stretches::Stretches,
 };
 use crate::{
@@ -23,8 +23,8 @@ pub(crate) struct Walker {
     /// The next bracket is that of a top-level array, whose items are the records.
     pub(super) unwraps: bool,
     /// The counts will be thrown away, so only the paths matter.
-    pub(super) surveys: bool,
-    pub(super) glimpse: Glimpse,
+    pub(super) is_dry_run: bool,
+    pub(super) map_guess: EarlyMapGuess,
     /// The nodes with values to judge in this window.
     pub(super) waiting: Vec<NodeId>,
     pub(super) recent_keys: RecentKeys,
@@ -46,8 +46,8 @@ impl Walker {
             record_start: 0,
             row_start: 0,
             unwraps,
-            surveys: false,
-            glimpse: Glimpse::Off,
+            is_dry_run: false,
+            map_guess: EarlyMapGuess::Off,
             waiting: Vec::with_capacity(32),
             recent_keys: RecentKeys::default(),
             keys: KeyStack::default(),
@@ -61,18 +61,18 @@ impl Walker {
     }
 
     /// A walker with nothing counted, for later items of the innermost open container.
-    pub(super) fn successor(&self) -> Self {
-        let walker = Self::new(self.plan.clone(), self.tree.successor(), self.stretches.successor(), false);
-        Self { frames: Frames::new(Frame::new(self.frames.top().node, 0)), surveys: self.surveys, ..walker }
+    pub(super) fn fork(&self) -> Self {
+        let walker = Self::new(self.plan.clone(), self.tree.fork(), self.stretches.fork(), false);
+        Self { frames: Frames::new(Frame::new(self.frames.top().node, 0)), is_dry_run: self.is_dry_run, ..walker }
     }
 
-    /// Takes in a successor that started with `shared` nodes and went on exactly where this one stands.
+    /// Takes in a fork that started with `shared` nodes and went on exactly where this one stands.
     pub(super) fn absorb(&mut self, later: Self, shared: usize) {
         let ids = self.tree.counterparts(&self.plan, &later.tree, shared, false);
         self.stretches.append(later.stretches, &self.tree, &ids);
         let top = self.frames.top_mut();
         let open = self.tree.nodes.get(top.node.index());
-        let (in_record, in_row) = (open.is_some(), open.is_some_and(|node| node.place.in_row));
+        let (in_record, in_row) = (open.is_some(), open.is_some_and(|node| node.info.in_row));
         for (&id, mut theirs) in ids.iter().zip(later.tree.nodes) {
             // A record or a row that spans the cut has been counted on both sides of it.
             let ours = &mut self.tree[id];
@@ -114,7 +114,7 @@ impl Walker {
         }
         for node in &mut self.tree.nodes {
             node.trim_sample(size);
-            node.values.iter_mut().for_each(|values| values.identities.finish());
+            node.values.iter_mut().for_each(|values| values.value_set.finish());
         }
     }
 

@@ -1,7 +1,7 @@
 //! How a date or a time is spelled.
 
 use super::spelling::WordFilter;
-use crate::lanes::{Padded, block, non_digits};
+use crate::simd::{Padded, block, non_digits};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -32,7 +32,7 @@ const LONGEST: usize = 48;
 
 /// Where the digits of one number of a date stand: its last two at most.
 #[derive(Clone, Copy, Default)]
-struct Digits {
+struct DigitPair {
     /// The index of two bytes that hold them, and which bits of those do. None do where the number is left out.
     at: u8,
     bits: u16,
@@ -40,7 +40,7 @@ struct Digits {
     worth: u16,
 }
 
-impl Digits {
+impl DigitPair {
     fn ending_at(end: usize, width: usize) -> Self {
         match width {
             1 => Self { at: end as u8 - 1, bits: 0x000f, worth: 1 << 8 },
@@ -55,16 +55,16 @@ impl Digits {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Fields {
-    day: Digits,
-    month: Digits,
-    hour: Digits,
-    minute: Digits,
+pub(super) struct DateParts {
+    day: DigitPair,
+    month: DigitPair,
+    hour: DigitPair,
+    minute: DigitPair,
     /// `day` is only the first of two numbers, and `month` the second.
     pub(super) either_order: bool,
 }
 
-impl Fields {
+impl DateParts {
     /// Whether the numbers make a date as they stand, and whether they do with day and month exchanged.
     #[inline(always)]
     pub(super) fn check(self, text: Padded<'_>) -> (bool, bool) {
@@ -81,16 +81,16 @@ impl Fields {
 }
 
 /// Looks only at where the digits are, never at which they are, so that the result holds for every text of the same pattern.
-pub(super) fn parse(text: &[u8]) -> Option<(String, Fields)> {
+pub(super) fn parse(text: &[u8]) -> Option<(String, DateParts)> {
     parts(text).map(|(parts, fields)| (parts.concat(), fields))
 }
 
 /// The spelling of each part, such as `YYYY` and `-`. Those past the last are empty.
-pub(super) fn parts(text: &[u8]) -> Option<([&'static str; 32], Fields)> {
+pub(super) fn parts(text: &[u8]) -> Option<([&'static str; 32], DateParts)> {
     if !(4..=LONGEST).contains(&text.len()) {
         return None;
     }
-    let mut parser = Parser { text, at: 0, spelling: [""; 32], parts: 0, fields: Fields::default() };
+    let mut parser = Parser { text, at: 0, spelling: [""; 32], parts: 0, fields: DateParts::default() };
     let has_date = parser.attempt(Parser::date);
     let has_time = parser.attempt(|parser| {
         if has_date {
@@ -106,7 +106,7 @@ struct Parser<'a> {
     at: usize,
     spelling: [&'static str; 32],
     parts: usize,
-    fields: Fields,
+    fields: DateParts,
 }
 
 impl Parser<'_> {
@@ -147,7 +147,7 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn year(&mut self, may_be_short: bool) -> Option<Digits> {
+    fn year(&mut self, may_be_short: bool) -> Option<DigitPair> {
         self.number(4..=4, "YYYY").or_else(|| self.number(2..=2, "YY").filter(|_| may_be_short))
     }
 
@@ -191,10 +191,10 @@ impl Parser<'_> {
         self.text[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count()
     }
 
-    fn number(&mut self, widths: std::ops::RangeInclusive<usize>, spelled: &'static str) -> Option<Digits> {
+    fn number(&mut self, widths: std::ops::RangeInclusive<usize>, spelled: &'static str) -> Option<DigitPair> {
         let width = Some(self.digits_ahead()).filter(|width| widths.contains(width))?;
         self.take(width, spelled);
-        Some(Digits::ending_at(self.at, width))
+        Some(DigitPair::ending_at(self.at, width))
     }
 
     fn one_of(&mut self, marks: &[&'static str]) -> Option<&'static str> {

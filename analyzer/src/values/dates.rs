@@ -1,13 +1,13 @@
 //! Dates and times in strings, counted by spelling.
 
 use super::{
-    Seen, Source,
-    date_spelling::{Fields, UNKNOWN, parse},
+    Seen, WindowText,
+    date_spelling::{DateParts, UNKNOWN, parse},
 };
 use crate::{
     DateSpelling,
-    lanes::{Padded, Pattern},
     scan::StringSpan,
+    simd::{Padded, Pattern},
 };
 
 const REMEMBERED: usize = 16;
@@ -35,7 +35,7 @@ struct Counted {
 struct Known {
     pattern: Pattern<2>,
     len: u8,
-    fields: Fields,
+    fields: DateParts,
     /// Its index among the spellings.
     spelling: u32,
 }
@@ -71,7 +71,7 @@ impl DateTally {
     /// Counts the strings that come first and are dates like the latest, if its order of day and month is sure.
     /// Returns how many they are.
     #[inline(never)]
-    pub(super) fn add_run(&mut self, spans: &[StringSpan], source: Source<'_>) -> usize {
+    pub(super) fn add_run(&mut self, spans: &[StringSpan], source: WindowText<'_>) -> usize {
         let Some(latest) = self.known.first().filter(|latest| !latest.fields.either_order) else { return 0 };
         let is_date = |span: &&StringSpan| {
             let text = span.plain_len(32).map(|len| source.padded(span.start(), len));

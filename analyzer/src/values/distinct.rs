@@ -31,7 +31,7 @@ impl DistinctSketch {
     }
 
     /// Values that are counted twice count once, so registers may start from what is known.
-    pub(super) fn successor(&self) -> Self {
+    pub(super) fn fork(&self) -> Self {
         match self {
             Self::Few { slots, .. } => Self::Few { slots: vec![0; slots.len()], len: 0 },
             Self::Many(registers) => Self::Many(registers.clone()),
@@ -39,7 +39,7 @@ impl DistinctSketch {
     }
 
     /// Bits of which a hash that can still change the sketch has none.
-    pub(super) fn idle_bits(&self) -> u64 {
+    pub(super) fn skip_bits(&self) -> u64 {
         let Self::Many(registers) = self else { return 0 };
         let lowest = registers.iter().fold(u8::MAX, |lowest, &rank| lowest.min(rank));
         ((1 << lowest.min(20)) - 1) << INDEX_BITS
@@ -82,9 +82,10 @@ impl DistinctSketch {
         let is_crowded =
             if is_known { at != hash as usize && slots.len() < MOST_SLOTS } else { *len * 2 >= slots.len() };
         if is_crowded {
-            let room = (slots.len() * 16).max(32);
-            let roomier = if room > MOST_SLOTS { Self::many() } else { Self::Few { slots: vec![0; room], len: 0 } };
-            let crowded = std::mem::replace(self, roomier);
+            let capacity = (slots.len() * 16).max(32);
+            let larger =
+                if capacity > MOST_SLOTS { Self::many() } else { Self::Few { slots: vec![0; capacity], len: 0 } };
+            let crowded = std::mem::replace(self, larger);
             self.merge(crowded);
             self.add(hash.into());
         } else if !is_known {

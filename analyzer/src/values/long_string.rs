@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use crate::{
-    lanes::Padded,
     scan::{Hazards, unescape},
+    simd::Padded,
 };
 
 pub(crate) struct LongString {

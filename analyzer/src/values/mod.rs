@@ -10,7 +10,6 @@ mod dates;
 mod digits;
 mod distinct;
 mod extremes;
-mod identities;
 pub mod literal;
 mod long_string;
 mod numbers;
@@ -19,6 +18,7 @@ mod sample;
 mod seen;
 mod spelling;
 mod strings;
+mod value_set;
 
 use std::cell::RefCell;
 
@@ -31,10 +31,10 @@ pub(crate) use self::{
     spelling::Spelling,
     strings::StringTally,
 };
-use self::{identities::Identities, outliers::Outliers};
+use self::{outliers::Outliers, value_set::ValueSet};
 use crate::{
-    lanes::Padded,
     scan::{NumberSpan, StringSpan},
+    simd::Padded,
 };
 
 /// Values that go through each loop together, few enough for their text to stay in the nearest cache.
@@ -46,12 +46,12 @@ const LARGE_BATCH: usize = 1000;
 
 /// The window that a batch of spans points into.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
+pub(crate) struct WindowText<'a> {
     pub(crate) text: &'a str,
     pub(crate) base: u64,
 }
 
-impl<'a> Source<'a> {
+impl<'a> WindowText<'a> {
     #[inline(always)]
     pub(crate) fn offset(self, index: usize) -> u64 {
         self.base + index as u64
@@ -88,51 +88,51 @@ impl Default for Scratch {
 pub(crate) struct Values {
     pub(crate) strings: Option<Box<StringTally>>,
     pub(crate) numbers: Option<Box<NumberTally>>,
-    pub(crate) identities: Identities,
+    pub(crate) value_set: ValueSet,
 }
 
 impl Values {
     /// No values, but what has been learnt about which later ones can matter.
-    pub(crate) fn successor(&self, is_busy: bool) -> Option<Box<Self>> {
-        let successor = || Box::new(Self { identities: self.identities.successor(is_busy), ..Self::default() });
-        (!self.identities.sample.is_complete()).then(successor)
+    pub(crate) fn fork(&self, is_busy: bool) -> Option<Box<Self>> {
+        let fork = || Box::new(Self { value_set: self.value_set.fork(is_busy), ..Self::default() });
+        (!self.value_set.sample.is_complete()).then(fork)
     }
 
     /// Without a `sample_size`, only the figures that add to the document's own are gathered.
     pub(crate) fn add_strings(
         &mut self,
         spans: &[StringSpan],
-        source: Source<'_>,
+        source: WindowText<'_>,
         sample_size: Option<usize>,
-        room: &mut Vec<u8>,
+        buffer: &mut Vec<u8>,
     ) {
         SCRATCH.with_borrow_mut(|scratch| {
-            self.identities.expect(spans.len(), sample_size.unwrap_or(0));
+            self.value_set.expect(spans.len(), sample_size.unwrap_or(0));
             for spans in spans.chunks(CHUNK) {
                 let hashes = &mut scratch.hashes[..spans.len()];
-                self.strings.get_or_insert_default().add(spans, source, hashes, room);
+                self.strings.get_or_insert_default().add(spans, source, hashes, buffer);
                 if let Some(size) = sample_size {
-                    self.identities.add(spans, hashes, move |&span| source.quote_offset(span), size);
+                    self.value_set.add(spans, hashes, move |&span| source.quote_offset(span), size);
                 }
             }
         })
     }
 
     pub(crate) fn add_long_string(&mut self, string: LongString) {
-        self.identities.add(&[string.offset], &[string.hash()], |&offset| offset, usize::MAX);
+        self.value_set.add(&[string.offset], &[string.hash()], |&offset| offset, usize::MAX);
         self.strings.get_or_insert_default().add_long(&string);
     }
 
     pub(crate) fn add_numbers(
         &mut self,
         spans: &[NumberSpan],
-        source: Source<'_>,
+        source: WindowText<'_>,
         sample_size: Option<usize>,
         are_coordinates: bool,
     ) {
         SCRATCH.with_borrow_mut(|scratch| {
             let tally = self.numbers.get_or_insert_default();
-            self.identities.expect(spans.len(), sample_size.unwrap_or(0));
+            self.value_set.expect(spans.len(), sample_size.unwrap_or(0));
             for spans in spans.chunks(LONG_CHUNK) {
                 let non_finite = tally.non_finite.count;
                 tally.add(spans, source, scratch, are_coordinates);
@@ -140,24 +140,24 @@ impl Values {
                 let Some(size) = sample_size else { continue };
                 let offset_of = move |span: &NumberSpan| source.offset(span.start());
                 if tally.non_finite.count == non_finite {
-                    self.identities.add(spans, hashes, offset_of, size);
+                    self.value_set.add(spans, hashes, offset_of, size);
                 } else {
                     for (&span, &hash) in spans.iter().zip(hashes).filter(|(_, hash)| **hash != numbers::NON_FINITE) {
-                        self.identities.add(&[span], &[hash], offset_of, size);
+                        self.value_set.add(&[span], &[hash], offset_of, size);
                     }
                 }
             }
             if are_coordinates {
                 tally.check_ranges(spans, source);
             }
-            self.identities.sample.read_numbers(source);
+            self.value_set.sample.read_numbers(source);
         })
     }
 
     pub(crate) fn merge(&mut self, later: Self) {
         merge_boxed(&mut self.strings, later.strings, StringTally::merge);
         merge_boxed(&mut self.numbers, later.numbers, NumberTally::merge);
-        self.identities.merge(later.identities);
+        self.value_set.merge(later.value_set);
     }
 }
 

@@ -1,14 +1,14 @@
 //! Figures for the numbers at a path.
 
 use super::{
-    Scratch, Seen, Source,
+    Scratch, Seen, WindowText,
     digits::Digits,
     extremes::{Extremes, Rank},
     outliers::Bounds,
 };
 use crate::{
-    lanes::{Padded, mix},
     scan::{Extent, Form, NumberSpan, number_end},
+    simd::{Padded, mix},
 };
 
 /// A number's place in its array: longitude or latitude.
@@ -48,7 +48,7 @@ impl NumberTally {
     pub(super) fn add(
         &mut self,
         spans: &[NumberSpan],
-        source: Source<'_>,
+        source: WindowText<'_>,
         scratch: &mut Scratch,
         are_coordinates: bool,
     ) {
@@ -78,7 +78,7 @@ impl NumberTally {
 
     /// Returns its hash.
     #[inline(never)]
-    fn add_rare(&mut self, span: NumberSpan, source: Source<'_>, axis: usize) -> u64 {
+    fn add_rare(&mut self, span: NumberSpan, source: WindowText<'_>, axis: usize) -> u64 {
         let ((spelling, form), offset, is_negative) =
             (spelling(span, source), source.offset(span.start()), span.sign() < 0);
         let digits = &spelling.text()[is_negative.into()..];
@@ -101,7 +101,7 @@ impl NumberTally {
     }
 
     /// For coordinates that have just been added. Their extremes show whether any needs a closer look.
-    pub(super) fn check_ranges(&mut self, spans: &[NumberSpan], source: Source<'_>) {
+    pub(super) fn check_ranges(&mut self, spans: &[NumberSpan], source: WindowText<'_>) {
         if self.extremes[Axis::X as usize].exceed(MOST_LONGITUDE.1)
             || self.extremes[Axis::Y as usize].exceed(MOST_LATITUDE.1)
         {
@@ -109,7 +109,7 @@ impl NumberTally {
         }
     }
 
-    fn check_range(&mut self, span: NumberSpan, source: Source<'_>) {
+    fn check_range(&mut self, span: NumberSpan, source: WindowText<'_>) {
         let passes = |(limit, _): (f64, _)| match span.whole_digits() {
             1 => false,
             4.. if !span.is_unusual() => true,
@@ -149,7 +149,7 @@ impl NumberTally {
 
 /// For numbers of up to `WORDS` words. All that it changes is in the scratch, since registers are short.
 #[inline(never)]
-fn hash_and_rank<const WORDS: usize>(spans: &[NumberSpan], source: Source<'_>, scratch: &mut Scratch) {
+fn hash_and_rank<const WORDS: usize>(spans: &[NumberSpan], source: WindowText<'_>, scratch: &mut Scratch) {
     for (span, hash) in spans.iter().zip(&mut scratch.hashes) {
         let mut words = [0; 3];
         words[..WORDS].copy_from_slice(&source.padded(span.digits_start(), span.len().into()).words::<WORDS>());
@@ -167,7 +167,7 @@ fn is_rare(len: u8, whole_digits: u8) -> bool {
 }
 
 #[inline]
-fn spelling(span: NumberSpan, source: Source<'_>) -> (Padded<'_>, Form) {
+fn spelling(span: NumberSpan, source: WindowText<'_>) -> (Padded<'_>, Form) {
     let measured = span.is_unusual().then(|| number_end(source.text.as_bytes(), span.start()).ok()).flatten();
     let (end, form) = measured.unwrap_or((span.end(), span.form()));
     (source.padded(span.start(), end - span.start()), form)

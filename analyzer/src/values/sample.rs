@@ -1,22 +1,22 @@
 //! A repeatable sample: the values whose offsets have the smallest hashes.
 
-use super::{CHUNK, LARGE_BATCH, Source};
+use super::{CHUNK, LARGE_BATCH, WindowText};
 
 /// No text is copied. The few values that get shown are read again from their offsets.
 #[derive(Clone, Copy)]
 pub(crate) struct Sampled {
     /// Twice the offset, and one more for a number that has been converted.
-    place: u64,
+    tagged_offset: u64,
     pub(crate) hash: u64,
 }
 
 impl Sampled {
     pub(crate) fn offset(self) -> u64 {
-        self.place / 2
+        self.tagged_offset / 2
     }
 
     pub(crate) fn is_number(self) -> bool {
-        self.place % 2 == 1
+        self.tagged_offset % 2 == 1
     }
 }
 
@@ -37,13 +37,13 @@ impl Default for Sample {
 
 /// Each step can be undone, so no two offsets tie. One multiplication alone would beat with records of even size.
 #[inline(always)]
-fn ticket(offset: u64) -> u64 {
+fn offset_hash(offset: u64) -> u64 {
     let spread = offset.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
 impl Sample {
-    pub(super) fn successor(&self) -> Self {
+    pub(super) fn fork(&self) -> Self {
         Self { cutoff: self.cutoff, ..Self::default() }
     }
 
@@ -71,19 +71,19 @@ impl Sample {
         let wanted = self.values.len() + offers;
         if self.is_complete() && wanted > self.values.capacity() {
             let most = size.saturating_add(offers.min(CHUNK));
-            let room = if wanted > LARGE_BATCH {
+            let capacity = if wanted > LARGE_BATCH {
                 most.saturating_add(size)
             } else {
                 most.min(wanted.max(self.values.len() * 2))
             };
-            self.values.reserve_exact(room.saturating_sub(self.values.len()));
+            self.values.reserve_exact(capacity.saturating_sub(self.values.len()));
         }
     }
 
     /// Takes up to [`CHUNK`] values, whose offsets `offset_of` gives.
     #[inline(never)]
     pub(super) fn offer<T>(&mut self, items: &[T], hashes: &[u64], offset_of: impl Fn(&T) -> u64) {
-        let sampled = |(item, &hash)| Sampled { place: 2 * offset_of(item), hash };
+        let sampled = |(item, &hash)| Sampled { tagged_offset: 2 * offset_of(item), hash };
         if self.is_complete() {
             return self.values.extend(items.iter().zip(hashes).map(sampled));
         }
@@ -98,29 +98,29 @@ impl Sample {
     }
 
     /// Whether so few values get in that a branch on each is predictable.
-    pub(super) fn is_choosy(&self) -> bool {
+    pub(super) fn is_selective(&self) -> bool {
         self.cutoff < u64::MAX / 100
     }
 
     #[inline(always)]
     pub(super) fn wants(&self, offset: u64) -> bool {
-        ticket(offset) < self.cutoff
+        offset_hash(offset) < self.cutoff
     }
 
     /// After the last thinning: puts the values in the order of the text, and no longer in that of the numbers.
     pub(super) fn sort(&mut self) {
         if (1..self.values.len()).contains(&self.numbers.len()) {
-            self.values.sort_by_key(|value| value.place);
+            self.values.sort_by_key(|value| value.tagged_offset);
         }
     }
 
     /// Converts the numbers that this window has just added.
-    pub(super) fn read_numbers(&mut self, source: Source<'_>) {
+    pub(super) fn read_numbers(&mut self, source: WindowText<'_>) {
         let spelling = |value: &Sampled| &source.text.as_bytes()[(value.offset() - source.base) as usize..];
         let earlier = self.values.partition_point(|value| value.offset() < source.base || spelling(value)[0] == b'"');
         self.numbers.reserve_exact(self.values.len() - earlier);
         self.numbers.extend(self.values[earlier..].iter_mut().map(|value| {
-            value.place |= 1;
+            value.tagged_offset |= 1;
             fast_float2::parse_partial(spelling(value)).map_or(0.0, |(number, _)| number)
         }));
     }
@@ -147,7 +147,7 @@ impl Sample {
         let (values, numbers) = (&mut self.values[..], &mut self.numbers[..]);
         let (mut kept, mut numbers_seen, mut numbers_kept) = (0, 0, 0);
         for index in 0..values.len() {
-            let (value, stays) = (values[index], ticket(values[index].offset()) < cutoff);
+            let (value, stays) = (values[index], offset_hash(values[index].offset()) < cutoff);
             (values[kept], kept) = (value, kept + usize::from(stays));
             if value.is_number() {
                 numbers[numbers_kept] = numbers[numbers_seen];

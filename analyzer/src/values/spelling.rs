@@ -1,8 +1,8 @@
 //! What a string spells, other than a date.
 
 use crate::{
-    lanes::{Padded, byte_set, non_digits},
     scan::{Ignore, scan_str},
+    simd::{Padded, byte_set, non_digits},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumCount)]

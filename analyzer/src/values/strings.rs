@@ -3,13 +3,13 @@
 use strum::EnumCount;
 
 use super::{
-    LengthRange, LongString, Seen, Source, Spelling, date_spelling,
+    LengthRange, LongString, Seen, Spelling, WindowText, date_spelling,
     dates::DateTally,
     spelling::{WORDS, may_start_data},
 };
 use crate::{
-    lanes::Padded,
     scan::{Hazards, LONG_STRING, StringSpan, unescape},
+    simd::Padded,
 };
 
 #[derive(Default)]
@@ -32,7 +32,13 @@ impl StringTally {
     }
 
     /// Writes each string's hash too. Several loops, each small enough to keep what it needs in registers.
-    pub(super) fn add(&mut self, spans: &[StringSpan], source: Source<'_>, hashes: &mut [u64], scratch: &mut Vec<u8>) {
+    pub(super) fn add(
+        &mut self,
+        spans: &[StringSpan],
+        source: WindowText<'_>,
+        hashes: &mut [u64],
+        scratch: &mut Vec<u8>,
+    ) {
         let mut done = self.measure_plain::<{ Padded::ONE_ROUND }>(spans, source, hashes);
         while let Some(&span) = spans.get(done) {
             if span.plain_len(LONG_STRING).is_none() {
@@ -49,7 +55,7 @@ impl StringTally {
     fn measure_plain<const MOST: usize>(
         &mut self,
         spans: &[StringSpan],
-        source: Source<'_>,
+        source: WindowText<'_>,
         hashes: &mut [u64],
     ) -> usize {
         let mut lengths = self.lengths;
@@ -64,21 +70,21 @@ impl StringTally {
 
     /// A column mostly goes on as it began, so numbers, dates and ordinary words each have a loop of their own.
     #[inline(never)]
-    fn classify_plain(&mut self, mut spans: &[StringSpan], source: Source<'_>) {
+    fn classify_plain(&mut self, mut spans: &[StringSpan], source: WindowText<'_>) {
         while let Some(&span) = spans.split_off_first() {
             let Some(len) = span.plain_len(LONG_STRING) else { continue };
             match self.classify(source.padded(span.start(), len), source.quote_offset(span)) {
-                Like::Number => spans = &spans[self.count_numbers(spans, source)..],
-                Like::Word => spans = &spans[count_words(spans, source)..],
-                Like::Date => spans = &spans[self.dates.add_run(spans, source)..],
-                Like::Other => {}
+                Run::Number => spans = &spans[self.count_numbers(spans, source)..],
+                Run::Word => spans = &spans[count_words(spans, source)..],
+                Run::Date => spans = &spans[self.dates.add_run(spans, source)..],
+                Run::Other => {}
             }
         }
     }
 
     /// Returns how many plain numbers come first.
     #[inline(never)]
-    fn count_numbers(&mut self, spans: &[StringSpan], source: Source<'_>) -> usize {
+    fn count_numbers(&mut self, spans: &[StringSpan], source: WindowText<'_>) -> usize {
         // A bit for each, the latest lowest. A branch on whether it is a code would be a coin toss.
         let mut codes = 0_u64;
         let is_number = |span: &&StringSpan| {
@@ -97,7 +103,7 @@ impl StringTally {
     }
 
     #[inline(never)]
-    fn add_escaped_or_long(&mut self, span: StringSpan, source: Source<'_>, scratch: &mut Vec<u8>) -> u64 {
+    fn add_escaped_or_long(&mut self, span: StringSpan, source: WindowText<'_>, scratch: &mut Vec<u8>) -> u64 {
         let (raw, offset) = (source.padded(span.start(), span.raw_len()), source.quote_offset(span));
         if raw.len > LONG_STRING {
             let mut string = LongString::new(offset);
@@ -112,24 +118,24 @@ impl StringTally {
     }
 
     #[inline(always)]
-    fn classify(&mut self, text: Padded<'_>, offset: u64) -> Like {
+    fn classify(&mut self, text: Padded<'_>, offset: u64) -> Run {
         let [head] = text.words();
         if may_start_data(head as u8) {
             if self.dates.add_if_like_latest(text, offset) {
-                return Like::Date;
+                return Run::Date;
             }
             if let Some(spelling) = Spelling::of_plain_number(text) {
                 self.spellings[spelling as usize].add(offset);
-                return Like::Number;
+                return Run::Number;
             }
         } else if is_ordinary_word(text) {
-            return Like::Word;
+            return Run::Word;
         } else if (text.len == 0) | Spelling::is_plain_boolean(head, text.len) {
             self.spellings[if text.len == 0 { Spelling::Empty } else { Spelling::Boolean } as usize].add(offset);
-            return Like::Other;
+            return Run::Other;
         }
         self.classify_slowly(text.with_padding(), text.len, offset);
-        Like::Other
+        Run::Other
     }
 
     #[inline(never)]
@@ -166,7 +172,7 @@ impl StringTally {
 }
 
 /// What a string says of those that may follow it.
-enum Like {
+enum Run {
     Number,
     Date,
     Word,
@@ -181,7 +187,7 @@ fn is_ordinary_word(text: Padded<'_>) -> bool {
 
 /// Returns how many ordinary words come first.
 #[inline(never)]
-fn count_words(spans: &[StringSpan], source: Source<'_>) -> usize {
+fn count_words(spans: &[StringSpan], source: WindowText<'_>) -> usize {
     let is_word =
         |span: &&StringSpan| span.plain_len(255).is_some_and(|len| is_ordinary_word(source.padded(span.start(), len)));
     spans.iter().take_while(is_word).count()

@@ -6,8 +6,8 @@ use strum::VariantArray;
 
 use crate::{
     FieldPath, Geo, Kind, Rule, Type,
-    explain::Drafts,
-    outline::{At, Outline},
+    explain::DraftFindings,
+    outline::{Cursor, Outline},
     tally::{GeoTally, GeoType, Member},
     values::{Axis, Seen},
     words::plural,
@@ -26,7 +26,7 @@ enum Slot {
 }
 
 /// The figures of any GeoJSON in a document. Its findings go to `drafts`.
-pub(crate) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut Drafts) -> Option<Geo> {
+pub(crate) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut DraftFindings) -> Option<Geo> {
     if !kind.format().may_hold_geojson() {
         return None;
     }
@@ -57,7 +57,7 @@ pub(crate) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut Drafts) -
     checker.is_geojson.then_some(Geo { bbox, ..checker.geo })
 }
 
-fn is_meant_as_geojson(root: At<'_>) -> bool {
+fn is_meant_as_geojson(root: Cursor<'_>) -> bool {
     let has_known_type = root.geo.as_ref().is_some_and(|tally| !tally.untyped.any());
     let is_misnamed =
         root.get("type").is_some() && (root.has("coordinates", Type::Array) || root.has("features", Type::Array));
@@ -71,7 +71,7 @@ fn is_meant_as_geojson(root: At<'_>) -> bool {
 
 struct Checker<'a> {
     geo: Geo,
-    drafts: &'a mut Drafts,
+    drafts: &'a mut DraftFindings,
     shows_values: bool,
     is_geojson: bool,
     /// The extremes of each path of coordinates, by [`Axis`].
@@ -79,7 +79,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn check<'o>(&mut self, at: At<'o>, slot: Slot, pending: &mut Vec<(At<'o>, Slot)>) {
+    fn check<'o>(&mut self, at: Cursor<'o>, slot: Slot, pending: &mut Vec<(Cursor<'o>, Slot)>) {
         match slot {
             Slot::Feature => self.expect(at, &[Type::Object], "a feature"),
             Slot::Geometry => self.expect(at, &[Type::Object], "a geometry"),
@@ -129,7 +129,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_objects(&mut self, at: At<'_>, tally: &GeoTally, slot: Slot) {
+    fn check_objects(&mut self, at: Cursor<'_>, tally: &GeoTally, slot: Slot) {
         if slot != Slot::Free {
             self.report(Rule::GeojsonType, at, tally.untyped, "an object with no known type");
         }
@@ -169,7 +169,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_coordinates(&mut self, coordinates: At<'_>) {
+    fn check_coordinates(&mut self, coordinates: Cursor<'_>) {
         self.expect(coordinates, &[Type::Array], "an array");
         let strangers = std::iter::successors(coordinates.item(), |at| at.item())
             .map(|at| other_than(at, &[Type::Array, Type::Number]));
@@ -192,7 +192,7 @@ impl Checker<'_> {
         self.report(Rule::GeojsonOutOfRange, coordinates, outside, "a position past ±180 or ±90");
     }
 
-    fn check_bbox(&mut self, bbox: At<'_>) {
+    fn check_bbox(&mut self, bbox: Cursor<'_>) {
         let (arrays, lengths) = (bbox.seen(Type::Array), bbox.counts.array_lengths.0);
         self.report(
             Rule::GeojsonBbox,
@@ -213,12 +213,12 @@ impl Checker<'_> {
         }
     }
 
-    fn expect(&mut self, at: At<'_>, allowed: &[Type], wanted: &str) {
+    fn expect(&mut self, at: Cursor<'_>, allowed: &[Type], wanted: &str) {
         self.report(Rule::GeojsonMember, at, other_than(at, allowed), format_args!("something other than {wanted}"));
     }
 
     #[inline(always)]
-    fn report(&mut self, rule: Rule, at: At<'_>, seen: Seen, fault: impl Display) {
+    fn report(&mut self, rule: Rule, at: Cursor<'_>, seen: Seen, fault: impl Display) {
         if seen.any() {
             let path = FieldPath::from(at.path());
             self.drafts.add(rule, Some(&path).filter(|path| !path.is_empty()), seen, || match seen.count {
@@ -229,6 +229,6 @@ impl Checker<'_> {
     }
 }
 
-fn other_than(at: At<'_>, allowed: &[Type]) -> Seen {
+fn other_than(at: Cursor<'_>, allowed: &[Type]) -> Seen {
     Type::VARIANTS.iter().filter(|kind| !allowed.contains(kind)).map(|&kind| at.seen(kind)).sum()
 }

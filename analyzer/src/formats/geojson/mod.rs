@@ -4,7 +4,7 @@ mod check;
 
 pub(crate) use self::check::describe;
 use super::Format;
-use crate::{Geojson, Layout, Path, outline::At};
+use crate::{Geojson, Layout, Path, outline::Cursor};
 
 pub(super) struct GeoJson;
 
@@ -16,11 +16,11 @@ impl Format for GeoJson {
         if layout == Layout::Document { "GeoJSON" } else { "A GeoJSON sequence" }
     }
 
-    fn fits(&self, root: At<'_>) -> bool {
+    fn fits(&self, root: Cursor<'_>) -> bool {
         root.outline().geojson() == Geojson::Root
     }
 
-    fn rows(&self, root: At<'_>) -> Option<Path> {
+    fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         match root.text("type")?.as_str() {
             "FeatureCollection" => root.items_of("features"),
             "GeometryCollection" => root.items_of("geometries"),

@@ -9,7 +9,7 @@ use crate::{Document, Layout, Type};
 
 /// The container whose items are shared out.
 #[derive(Clone, Copy)]
-pub(super) struct Anchor {
+pub(super) struct Splitter {
     /// Open containers, counting this one. Zero is the top level of a text of many values.
     pub(super) depth: usize,
     pub(super) mean_item: u64,
@@ -33,13 +33,13 @@ enum Separator {
     CommaThenKey,
 }
 
-pub(super) enum Guess {
+pub(super) enum SplitPoint {
     At(u64),
     NoItem,
     PastTheEnd,
 }
 
-impl Anchor {
+impl Splitter {
     /// The outermost container that has run for a while on items smaller than a piece.
     pub(super) fn choose(walker: &Walker, layout: Layout, offset: u64, piece: u64) -> Option<Self> {
         let frames = walker.frames.all();
@@ -58,10 +58,10 @@ impl Anchor {
                     (if depth == 0 { Separator::Space } else { Separator::Comma }, item.unwrap_or(NodeId::ROOT))
                 }
                 // Keys with nodes of their own, columns and axes are known by what came before them.
-                Some(node) if frame.is_object => (node.place.is_map || !node.place.is_listed)
-                    .then_some((Separator::CommaThenKey, node.guide.entry))?,
-                Some(node) if node.place.in_coordinates && frame.geo.nesting.has_numbers() => return None,
-                Some(node) => (Separator::Comma, node.guide.item),
+                Some(node) if frame.is_object => (node.info.is_map || !node.info.is_listed)
+                    .then_some((Separator::CommaThenKey, node.shortcuts.entry))?,
+                Some(node) if node.info.in_coordinates && frame.geo.nesting.has_numbers() => return None,
+                Some(node) => (Separator::Comma, node.shortcuts.item),
             };
             let item = tree.nodes.get(item.index())?;
             let items = match item.main_type() {
@@ -74,7 +74,7 @@ impl Anchor {
     }
 
     /// Guesses where the first item at or after `cut` starts, if one starts before `end`.
-    pub(super) fn guess(self, document: &Document, cut: u64, end: u64) -> Guess {
+    pub(super) fn guess(self, document: &Document, cut: u64, end: u64) -> SplitPoint {
         /// Enough to see the end of the item before.
         const BACK: u64 = 256;
         let reach = (self.mean_item * 6).clamp(4 << 10, 256 << 10);
@@ -84,13 +84,15 @@ impl Anchor {
             let Ok(len) = document.text.read_at(base, &mut buffer) else { break };
             let (bytes, skipped) = (&buffer[..len], (from - base) as usize);
             if bytes.len() <= skipped {
-                return if from == cut { Guess::PastTheEnd } else { Guess::NoItem };
+                return if from == cut { SplitPoint::PastTheEnd } else { SplitPoint::NoItem };
             }
             if let Some(start) = self.first_item(bytes, skipped) {
-                return Some(base + start as u64).filter(|&start| start < end).map_or(Guess::NoItem, Guess::At);
+                return Some(base + start as u64)
+                    .filter(|&start| start < end)
+                    .map_or(SplitPoint::NoItem, SplitPoint::At);
             }
         }
-        Guess::NoItem
+        SplitPoint::NoItem
     }
 
     /// Of the items that seem to start at `from` or later, the first of the outermost.

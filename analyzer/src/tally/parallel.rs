@@ -13,8 +13,8 @@ use std::{
 };
 
 use super::{
-    anchor::{Anchor, Guess},
     pass::{Flow, Pass, Piece, Result},
+    split_point::{SplitPoint, Splitter},
     tree::MANY_PATHS,
     walker::Walker,
 };
@@ -24,16 +24,16 @@ use crate::{
 };
 
 /// Scans the items of the innermost open container, until it closes or the pass must change course.
-pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
+pub(super) fn scan_in_parallel(pass: &mut Pass<'_>, splitter: Splitter) -> Result<Flow> {
     let (document, paths, threads) = (pass.document, pass.walker.tree.nodes.len(), rayon::current_num_threads());
     let unit = document.options.tuning.piece;
-    let sweep = Sweep {
+    let scan = ParallelScan {
         document,
         layout: pass.layout,
-        anchor,
+        splitter,
         origin: pass.scanner.position().clone(),
         // A piece pays once for each path, in time and in memory, and is of no use if it is smaller than an item.
-        piece_size: (anchor.mean_item * 8).max(unit * (paths / MANY_PATHS) as u64).clamp(unit, unit * 3),
+        piece_size: (splitter.mean_item * 8).max(unit * (paths / MANY_PATHS) as u64).clamp(unit, unit * 3),
         may_grow: paths < MANY_PATHS,
         most_ahead: (threads * (5 * MANY_PATHS / paths).min(8)).max(threads / 2),
         is_over: AtomicBool::new(false),
@@ -49,10 +49,10 @@ pub(super) fn sweep(pass: &mut Pass<'_>, anchor: Anchor) -> Result<Flow> {
         }),
     };
     rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| sweep.work()));
-        sweep.work();
+        (1..threads).for_each(|_| scope.spawn(|_| scan.work()));
+        scan.work();
     });
-    sweep.lock().result.take().expect("a sweep ends with a result or a panic")
+    scan.lock().result.take().expect("a scan ends with a result or a panic")
 }
 
 /// With thousands of busy paths, merging a piece takes as long as scanning it, and it doubles the memory. Even idle
@@ -64,14 +64,13 @@ fn template_from(pass: &Pass<'_>) -> Option<Arc<Walker>> {
     let is_long =
         nodes.len() < MANY_PATHS || size > nodes.len() as u64 * pass.document.options.tuning.piece / MANY_PATHS as u64;
     let busy_paths = || nodes.iter().filter(|node| node.value_count() >= 8).count();
-    (rayon::current_num_threads() > 1 && is_long && busy_paths() <= MOST_BUSY_PATHS)
-        .then(|| Arc::new(walker.successor()))
+    (rayon::current_num_threads() > 1 && is_long && busy_paths() <= MOST_BUSY_PATHS).then(|| Arc::new(walker.fork()))
 }
 
-struct Sweep<'p, 'd> {
+struct ParallelScan<'p, 'd> {
     document: &'d Document,
     layout: Layout,
-    anchor: Anchor,
+    splitter: Splitter,
     origin: Position,
     piece_size: u64,
     may_grow: bool,
@@ -96,7 +95,7 @@ struct State<'p, 'd> {
     result: Option<Result<Flow>>,
 }
 
-impl<'p, 'd> Sweep<'p, 'd> {
+impl<'p, 'd> ParallelScan<'p, 'd> {
     fn lock(&self) -> MutexGuard<'_, State<'p, 'd>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -114,23 +113,24 @@ impl<'p, 'd> Sweep<'p, 'd> {
                 let wants_template = !state.scanned.contains_key(&(next + 1));
                 drop(state);
                 let flow = pass.take_piece(piece, self.stop(next));
-                let template = (wants_template && matches!(flow, Ok(Flow::Onward))).then(|| template_from(pass));
+                let template = (wants_template && matches!(flow, Ok(Flow::Continue))).then(|| template_from(pass));
                 state = self.lock();
-                if !matches!(flow, Ok(Flow::Onward)) {
+                if !matches!(flow, Ok(Flow::Continue)) {
                     state.result = Some(flow);
                     break;
                 }
                 state.template = template.unwrap_or_else(|| state.template.take());
                 (state.pass, state.next) = (Some(pass), next + 1);
                 self.changed.notify_all();
-            } else if let Some(template) = state.template.clone().filter(|_| self.has_room_ahead(&state)) {
+            } else if let Some(template) = state.template.clone().filter(|_| self.may_scan_ahead(&state)) {
                 let index = state.claimed;
                 state.claimed += 1;
                 drop(state);
-                let guess = self.anchor.guess(self.document, self.cut(index), self.cut(index + 1));
-                let piece = if let Guess::At(start) = guess { self.scan_ahead(start, index, &template) } else { None };
+                let guess = self.splitter.guess(self.document, self.cut(index), self.cut(index + 1));
+                let piece =
+                    if let SplitPoint::At(start) = guess { self.scan_ahead(start, index, &template) } else { None };
                 state = self.lock();
-                state.is_exhausted |= matches!(guess, Guess::PastTheEnd);
+                state.is_exhausted |= matches!(guess, SplitPoint::PastTheEnd);
                 state.scanned.insert(index, piece);
             } else {
                 state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -138,7 +138,7 @@ impl<'p, 'd> Sweep<'p, 'd> {
         }
     }
 
-    fn has_room_ahead(&self, state: &State<'_, '_>) -> bool {
+    fn may_scan_ahead(&self, state: &State<'_, '_>) -> bool {
         !state.is_exhausted && state.scanned.values().flatten().count() < self.most_ahead
     }
 
@@ -149,12 +149,12 @@ impl<'p, 'd> Sweep<'p, 'd> {
     }
 
     fn stop(&self, index: u64) -> Stop {
-        Stop { offset: self.cut(index + 1), depth: self.anchor.depth, floor: self.anchor.depth }
+        Stop { offset: self.cut(index + 1), depth: self.splitter.depth, floor: self.splitter.depth }
     }
 
     /// `None` after any fault: if it is real, the pass will meet it too.
     fn scan_ahead(&self, start: u64, index: u64, template: &Walker) -> Option<Box<Piece>> {
-        let mut walker = template.successor();
+        let mut walker = template.fork();
         let mut scanner =
             Scanner::new(self.document, self.layout, self.origin.sibling(start)).cancelled_by(&self.is_over);
         let pause = scanner.run(self.stop(index), &mut walker).ok()?;
@@ -169,7 +169,7 @@ impl<'p, 'd> Sweep<'p, 'd> {
 }
 
 /// However a thread leaves, by a panic too, the others must not wait for it.
-struct EndOnDrop<'s, 'p, 'd>(&'s Sweep<'p, 'd>);
+struct EndOnDrop<'s, 'p, 'd>(&'s ParallelScan<'p, 'd>);
 
 impl Drop for EndOnDrop<'_, '_, '_> {
     fn drop(&mut self) {

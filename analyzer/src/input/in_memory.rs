@@ -3,7 +3,7 @@
 use std::{cell::Cell, io};
 
 use super::SMALL_STREAM;
-use crate::lanes::PADDING;
+use crate::simd::PADDING;
 
 /// A file up to this size is read in one call.
 pub(super) const SMALL_FILE: usize = 256 << 10;
@@ -15,14 +15,14 @@ thread_local! {
 
 self_cell::self_cell! {
     /// Bytes followed by [`PADDING`] zeros, so that they can be scanned where they are.
-    pub(crate) struct Held {
-        owner: Room,
+    pub(crate) struct InMemory {
+        owner: Buffer,
         #[covariant]
         dependent: Checked,
     }
 }
 
-struct Room {
+struct Buffer {
     bytes: Vec<u8>,
     len: usize,
 }
@@ -30,19 +30,19 @@ struct Room {
 /// A small text is checked once for all its passes and for each value that is shown. Threads share out a large one's.
 type Checked<'a> = Option<&'a str>;
 
-impl Held {
+impl InMemory {
     pub(super) fn of(bytes: Vec<u8>) -> Self {
-        Self::checked(Room { len: bytes.len(), bytes }.padded())
+        Self::checked(Buffer { len: bytes.len(), bytes }.padded())
     }
 
     pub(super) fn filled(len: usize, fill: impl FnOnce(&mut [u8]) -> io::Result<()>) -> io::Result<Self> {
-        let mut room = Room { bytes: SPARE.take(), len }.padded();
-        fill(&mut room.bytes[..len])?;
-        Ok(Self::checked(room))
+        let mut buffer = Buffer { bytes: SPARE.take(), len }.padded();
+        fill(&mut buffer.bytes[..len])?;
+        Ok(Self::checked(buffer))
     }
 
-    fn checked(room: Room) -> Self {
-        Self::new(room, |Room { bytes, len }| {
+    fn checked(buffer: Buffer) -> Self {
+        Self::new(buffer, |Buffer { bytes, len }| {
             (*len <= SMALL_STREAM).then(|| simdutf8::compat::from_utf8(&bytes[..len + PADDING]).ok())?
         })
     }
@@ -64,7 +64,7 @@ impl Held {
     }
 }
 
-impl Room {
+impl Buffer {
     fn padded(mut self) -> Self {
         let end = self.len + PADDING;
         self.bytes.reserve_exact(end.saturating_sub(self.bytes.len()));
@@ -74,7 +74,7 @@ impl Room {
     }
 }
 
-impl Drop for Room {
+impl Drop for Buffer {
     fn drop(&mut self) {
         if self.bytes.capacity() <= SMALL_FILE + PADDING {
             // It fails only on a thread that is ending.

@@ -11,7 +11,7 @@ use wide::{
 pub(crate) const PADDING: usize = 256;
 
 /// So much text that the compiler can see every index found by a mask to lie inside it, and so checks none.
-pub(crate) type Reach = [u8; 192];
+pub(crate) type Lookahead = [u8; 192];
 
 pub(crate) const ZEROS: &str = match str::from_utf8(&[0; PADDING]) {
     Ok(zeros) => zeros,
@@ -64,7 +64,7 @@ pub(crate) fn non_digits<const VECTORS: usize>(bytes: &[u8]) -> u64 {
 
 /// A bit for each byte of the first `VECTORS` times sixteen that is this one.
 #[inline(always)]
-pub(crate) fn places_of<const VECTORS: usize>(bytes: &[u8], byte: u8) -> u64 {
+pub(crate) fn mask_of<const VECTORS: usize>(bytes: &[u8], byte: u8) -> u64 {
     mask::<VECTORS>(bytes, |lanes| lanes.simd_eq(u8x16::splat(byte)).to_bitmask())
 }
 
@@ -162,31 +162,31 @@ pub(crate) fn string_stops(lanes: u8x16) -> u32 {
 /// Copies a text, and says whether it can stand between quotes with no escape. It needs no padding, since its last
 /// bytes are taken twice. One branch on the length serves both jobs, and it is a coin toss.
 #[inline(always)]
-pub(crate) fn copy_verbatim(text: &[u8], room: &mut [u8]) -> bool {
-    let (room, mut stops) = (&mut room[..text.len()], 0);
+pub(crate) fn copy_verbatim(text: &[u8], buffer: &mut [u8]) -> bool {
+    let (buffer, mut stops) = (&mut buffer[..text.len()], 0);
     let last: [u8; 16] = match *text {
         [] => return true,
         [first, .., last] | [first @ last] if text.len() < 4 => {
             let middle = text[text.len() / 2];
-            (room[0], room[text.len() / 2], room[text.len() - 1]) = (first, middle, last);
+            (buffer[0], buffer[text.len() / 2], buffer[text.len() - 1]) = (first, middle, last);
             cast([[first, middle, last, last]; 4])
         }
-        _ if text.len() < 8 => cast([copy_ends::<4>(text, room); 2]),
-        _ if text.len() < 16 => cast(copy_ends::<8>(text, room)),
+        _ if text.len() < 8 => cast([copy_ends::<4>(text, buffer); 2]),
+        _ if text.len() < 16 => cast(copy_ends::<8>(text, buffer)),
         _ => {
-            for (chunk, room) in text.as_chunks::<16>().0.iter().zip(room.as_chunks_mut().0) {
-                (*room, stops) = (*chunk, stops | string_stops(vector(chunk, 0)));
+            for (chunk, buffer) in text.as_chunks::<16>().0.iter().zip(buffer.as_chunks_mut().0) {
+                (*buffer, stops) = (*chunk, stops | string_stops(vector(chunk, 0)));
             }
-            copy_ends(text, room)[1]
+            copy_ends(text, buffer)[1]
         }
     };
     stops | string_stops(vector(&last, 0)) == 0
 }
 
 #[inline(always)]
-fn copy_ends<const N: usize>(text: &[u8], room: &mut [u8]) -> [[u8; N]; 2] {
+fn copy_ends<const N: usize>(text: &[u8], buffer: &mut [u8]) -> [[u8; N]; 2] {
     [0, text.len() - N].map(|at| {
-        room[at..at + N].copy_from_slice(&text[at..at + N]);
+        buffer[at..at + N].copy_from_slice(&text[at..at + N]);
         *block(text, at)
     })
 }

@@ -5,26 +5,26 @@ use crate::Distinct;
 
 /// The sketch is left unfed for as long as the sample holds every value.
 #[derive(Default)]
-pub(crate) struct Identities {
+pub(crate) struct ValueSet {
     pub(crate) sample: Sample,
     sketch: DistinctSketch,
-    /// Not zero once so many values have been seen that nearly all can be passed over: see [`DistinctSketch::idle_bits`].
-    idle_bits: u64,
+    /// Not zero once so many values have been seen that nearly all can be passed over: see [`DistinctSketch::skip_bits`].
+    skip_bits: u64,
     /// What the sketch came to in the end.
     counted: Option<Distinct>,
 }
 
-impl Identities {
+impl ValueSet {
     /// A sketch that starts at full size saves growing it, but that is worth its memory only where the path `is_busy`.
-    pub(super) fn successor(&self, is_busy: bool) -> Self {
-        let sketch = if is_busy { self.sketch.successor() } else { DistinctSketch::default() };
-        Self { sample: self.sample.successor(), sketch, ..Self::default() }
+    pub(super) fn fork(&self, is_busy: bool) -> Self {
+        let sketch = if is_busy { self.sketch.fork() } else { DistinctSketch::default() };
+        Self { sample: self.sample.fork(), sketch, ..Self::default() }
     }
 
     pub(super) fn add<T>(&mut self, items: &[T], hashes: &[u64], offset_of: impl Fn(&T) -> u64 + Copy, size: usize) {
-        if self.idle_bits != 0 {
+        if self.skip_bits != 0 {
             let mut from = 0;
-            while let Some(skipped) = self.first_of_note(&items[from..], &hashes[from..], offset_of) {
+            while let Some(skipped) = self.first_that_matters(&items[from..], &hashes[from..], offset_of) {
                 let at = from + skipped;
                 self.sketch.add_all(&hashes[at..=at]);
                 self.sample.offer(&items[at..=at], &hashes[at..=at], offset_of);
@@ -44,17 +44,17 @@ impl Identities {
     }
 
     #[inline(never)]
-    fn first_of_note<T>(&self, items: &[T], hashes: &[u64], offset_of: impl Fn(&T) -> u64) -> Option<usize> {
+    fn first_that_matters<T>(&self, items: &[T], hashes: &[u64], offset_of: impl Fn(&T) -> u64) -> Option<usize> {
         items
             .iter()
             .zip(hashes)
-            .position(|(item, hash)| hash & self.idle_bits == 0 || self.sample.wants(offset_of(item)))
+            .position(|(item, hash)| hash & self.skip_bits == 0 || self.sample.wants(offset_of(item)))
     }
 
     pub(super) fn expect(&mut self, values: usize, size: usize) {
         self.sample.expect(values, size);
-        if values > LARGE_BATCH && self.sample.is_choosy() {
-            self.idle_bits = Some(self.sketch.idle_bits()).filter(|bits| bits.count_ones() >= 6).unwrap_or(0);
+        if values > LARGE_BATCH && self.sample.is_selective() {
+            self.skip_bits = Some(self.sketch.skip_bits()).filter(|bits| bits.count_ones() >= 6).unwrap_or(0);
         }
     }
 

@@ -3,14 +3,14 @@
 //! The guess stands only if all the map's keys in the first stretch are data, and no map is found round it.
 //! Otherwise the count starts over without one.
 
-use super::key_shape::KeyShape;
-use crate::lanes::Padded;
+use super::key_class::KeyClass;
+use crate::simd::Padded;
 
 /// An object that starts with so many ids or codes is worth a guess.
-pub(super) const GLIMPSED_KEYS: usize = 32;
+pub(super) const KEYS_FOR_A_GUESS: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Glimpse {
+pub(super) enum EarlyMapGuess {
     Off,
     /// So many [`data_keys`](super::Tree::data_keys).
     Awaits(usize),
@@ -19,11 +19,11 @@ pub(super) enum Glimpse {
     Refuted,
 }
 
-impl Glimpse {
+impl EarlyMapGuess {
     /// Takes a key of a map.
     #[inline(never)]
     pub(super) fn check(&mut self, map_hash: u64, key: Padded<'_>) {
-        if *self == Self::Guessed(map_hash) && !KeyShape::of(key.as_str()).is_data() {
+        if *self == Self::Guessed(map_hash) && !KeyClass::of(key.as_str()).is_data() {
             *self = Self::Refuted;
         }
     }

@@ -1,6 +1,6 @@
 //! Whether the rows moved or collapsed.
 
-use super::shape::Shape;
+use super::tree::PathTree;
 use crate::{Path, Profile, Step};
 
 /// Fewer rows than this come and go by halves in the ordinary way, as in a list of today's road works.
@@ -11,27 +11,27 @@ pub(super) fn collapsed(old: u64, new: u64) -> bool {
 }
 
 /// A document's shape, and the place of the rows in it.
-pub(super) struct Rows {
-    pub whole: Shape,
+pub(super) struct Version {
+    pub whole: PathTree,
     /// None where the records are the rows.
     pub path: Option<Vec<Step>>,
 }
 
-impl Rows {
+impl Version {
     pub fn of(profile: &Profile) -> Self {
         let path = profile.rows_path.as_ref().map(|path| path.steps().to_vec());
-        Self { whole: Shape::of(profile, path.as_deref().unwrap_or_default()), path }
+        Self { whole: PathTree::of(profile, path.as_deref().unwrap_or_default()), path }
     }
 
-    pub fn place(&self) -> String {
+    pub fn rows_label(&self) -> String {
         self.path.clone().map_or_else(|| "the top level".into(), |steps| Path(steps).to_string())
     }
 
-    pub fn row(&self) -> Option<Shape> {
+    pub fn row(&self) -> Option<PathTree> {
         self.row_in(self)
     }
 
-    fn row_in(&self, other: &Self) -> Option<Shape> {
+    fn row_in(&self, other: &Self) -> Option<PathTree> {
         other.whole.find(self.path.as_deref().unwrap_or_default())
     }
 
@@ -42,10 +42,10 @@ impl Rows {
 
     /// The rows are found by size, so another collection takes their place merely by growing. That is no move.
     pub fn moved_to(&self, new: &Self) -> bool {
-        self.path != new.path && !self.has_place_in(new) && !new.has_place_in(self)
+        self.path != new.path && !self.has_container_in(new) && !new.has_container_in(self)
     }
 
-    fn has_place_in(&self, other: &Self) -> bool {
+    fn has_container_in(&self, other: &Self) -> bool {
         let Some((last, container)) = self.path.as_deref().and_then(<[_]>::split_last) else {
             let keys = &self.whole.children;
             let is_kept = |key: &&Step| other.whole.children.contains_key(*key);

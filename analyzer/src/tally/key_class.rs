@@ -1,7 +1,7 @@
 //! What a key looks like: data, or the name of a field.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum KeyShape {
+pub(super) enum KeyClass {
     /// A number, a date, a UUID, a hash, a URL or an address.
     Id,
     /// `E14000530`, `2020Q1`, `NZ`.
@@ -12,7 +12,7 @@ pub(super) enum KeyShape {
     Name,
 }
 
-impl KeyShape {
+impl KeyClass {
     pub(super) fn of(key: &str) -> Self {
         if is_plain_word(key) {
             return Self::Identifier;

@@ -1,7 +1,7 @@
 //! A quick guess at a key that comes out of its turn.
 
 use super::NodeId;
-use crate::lanes::{Padded, string_stops, vector, words};
+use crate::simd::{Padded, string_stops, vector, words};
 
 /// Nodes by a hash of their parent and the first sixteen bytes of their key. A later one pushes out an earlier.
 pub(super) struct RecentKeys(Box<[NodeId; 512]>);

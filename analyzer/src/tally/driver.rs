@@ -1,14 +1,13 @@
 //! Passes over a document, until one has run from start to end under a plan that held.
 
 use super::{
-    Plan,
-    anchor::Anchor,
-    data_keys,
-    glimpse::Glimpse,
-    maps::{self, Sight},
+    Plan, data_keys,
+    early_map_guess::EarlyMapGuess,
+    maps::{self, Evidence},
+    parallel::scan_in_parallel,
     pass::{Flow, Pass, Result},
     plan::DataKeys,
-    sweep::sweep,
+    split_point::Splitter,
     walker::Walker,
 };
 use crate::{Document, Layout, scan::Stop};
@@ -17,32 +16,32 @@ use crate::{Document, Layout, scan::Stop};
 pub(crate) type Tally = Walker;
 
 /// Passes that may end by finding maps. A map in each new layer of a deep document could otherwise cost a pass each.
-const MOST_SURVEYS: usize = 4;
+const MOST_DRY_RUNS: usize = 4;
 const MOST_FALSE_STARTS: usize = 8;
 
 /// Counts a document, in one pass unless it holds maps that its first part does not show.
 pub(crate) fn tally(document: &Document, layout: Layout, mut plan: Plan) -> Result<Tally> {
-    let (mut surveys, mut false_starts) = (0, 0);
+    let (mut dry_runs, mut false_starts) = (0, 0);
     loop {
-        plan.finds_maps &= surveys < MOST_SURVEYS;
+        plan.finds_maps &= dry_runs < MOST_DRY_RUNS;
         let mut pass = Pass::new(document, layout, plan, false_starts < MOST_FALSE_STARTS)?;
         let flow = run(&mut pass)?;
-        match (flow, pass.walker.surveys) {
-            (Flow::Again, _) => false_starts += 1,
-            (_, true) => surveys += 1,
+        match (flow, pass.walker.is_dry_run) {
+            (Flow::Restart, _) => false_starts += 1,
+            (_, true) => dry_runs += 1,
             (_, false)
                 if pass.walker.plan.data_keys == DataKeys::ToBeHidden && data_keys::are_in(&pass.walker.tree) =>
             {
                 pass.walker.plan.data_keys = DataKeys::Hidden;
-                pass.walker.plan.glimpse = Glimpse::Off;
+                pass.walker.plan.map_guess = EarlyMapGuess::Off;
                 maps::carry_over(&pass.walker.tree, &mut pass.walker.plan, Vec::new());
             }
             (_, false) => return Ok(pass.walker),
         }
         plan = pass.walker.plan;
-        if plan.glimpse == Glimpse::Refuted {
+        if plan.map_guess == EarlyMapGuess::Refuted {
             plan.maps.clear();
-            (plan.glimpse, surveys, false_starts) = (Glimpse::Off, 0, 0);
+            (plan.map_guess, dry_runs, false_starts) = (EarlyMapGuess::Off, 0, 0);
         }
     }
 }
@@ -59,21 +58,21 @@ fn run(pass: &mut Pass<'_>) -> Result<Flow> {
         let is_opening = offset == pass.document.start && pass.layout != Layout::Lines;
         let mut flow = if is_opening { pass.take_opening(stop) } else { pass.take_piece(None, stop) }?;
         let offset = pass.scanner.position().offset;
-        if let (Flow::Onward, Some(anchor)) = (flow, Anchor::choose(&pass.walker, pass.layout, offset, piece)) {
-            let start = pass.walker.frames.all()[anchor.depth].start;
-            flow = pass.take_piece(None, Stop { offset, depth: anchor.depth, floor: 0 })?;
-            if flow == Flow::Onward
-                && pass.scanner.position().depth() == anchor.depth
+        if let (Flow::Continue, Some(splitter)) = (flow, Splitter::choose(&pass.walker, pass.layout, offset, piece)) {
+            let start = pass.walker.frames.all()[splitter.depth].start;
+            flow = pass.take_piece(None, Stop { offset, depth: splitter.depth, floor: 0 })?;
+            if flow == Flow::Continue
+                && pass.scanner.position().depth() == splitter.depth
                 && pass.walker.frames.top().start == start
             {
-                flow = sweep(pass, anchor)?;
+                flow = scan_in_parallel(pass, splitter)?;
             }
         }
         match flow {
-            Flow::Onward | Flow::Regroup => {}
-            Flow::Again => return Ok(flow),
+            Flow::Continue | Flow::Resplit => {}
+            Flow::Restart => return Ok(flow),
             Flow::Done => {
-                while pass.collapse_maps(Sight::Whole) {}
+                while pass.collapse_maps(Evidence::Whole) {}
                 return Ok(flow);
             }
         }

@@ -7,15 +7,15 @@ use crate::{Counts, Field, Profile, Step, Type, words::percent};
 
 /// The values at one path, and all below it.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Shape {
+pub(super) struct PathTree {
     pub counts: Counts,
     /// For a key: the objects that hold it.
     pub present: u64,
     pub decimals: u64,
-    pub children: IndexMap<Step, Shape>,
+    pub children: IndexMap<Step, PathTree>,
 }
 
-impl Shape {
+impl PathTree {
     /// The records. Columns of positional rows become keys, since their names say more than their places.
     pub fn of(profile: &Profile, rows: &[Step]) -> Self {
         let counts =
@@ -33,19 +33,19 @@ impl Shape {
             for column in &profile.columns {
                 // What a column holds comes right after the column.
                 let mut path = column.path.steps().to_vec();
-                let Some(place) = path.iter().position(|step| matches!(step, Step::Index(_))) else { continue };
-                if place + 1 == path.len() {
+                let Some(column_step) = path.iter().position(|step| matches!(step, Step::Index(_))) else { continue };
+                if column_step + 1 == path.len() {
                     name = column.label();
                 }
-                path[place] = Step::Key(name.into());
-                row.add(&path[place..], column);
+                path[column_step] = Step::Key(name.into());
+                row.add(&path[column_step..], column);
             }
         }
         records
     }
 
     fn at(&mut self, steps: &[Step]) -> &mut Self {
-        steps.iter().fold(self, |shape, step| shape.children.entry(step.clone()).or_default())
+        steps.iter().fold(self, |tree, step| tree.children.entry(step.clone()).or_default())
     }
 
     fn add(&mut self, steps: &[Step], field: &Field) {
