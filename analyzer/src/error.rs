@@ -76,7 +76,9 @@ impl Serialize for Error {
             Self::Document(failure) => (failure.detail_and_advice(), failure.place, failure.excerpt.as_deref()),
             _ => (self.to_string(), None, None),
         };
-        let (line, column, offset) = (place.map(|p| p.line), place.map(|p| p.column), place.map(|p| p.offset));
+        let line = place.map(|p| p.line);
+        let column = place.map(|p| p.column);
+        let offset = place.map(|p| p.offset);
         Shown { cause: self.cause(), detail: &detail, line, column, offset, excerpt }.serialize(serializer)
     }
 }

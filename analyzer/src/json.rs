@@ -44,12 +44,14 @@ fn write(value: &impl Serialize, text: &mut Vec<u8>) {
 
 /// Up to three digits, and in the last byte how many.
 static SHORT_COUNTS: [[u8; 4]; 1000] = {
-    let (mut all, mut count) = ([[0; 4]; 1000], 0);
+    let mut all = [[0; 4]; 1000];
+    let mut count = 0;
     while count < all.len() {
         let mut spelled = if count < 10 { [0; 4] } else { all[count / 10] };
         spelled[spelled[3] as usize] = b'0' + (count % 10) as u8;
         spelled[3] += 1;
-        (all[count], count) = (spelled, count + 1);
+        all[count] = spelled;
+        count += 1;
     }
     all
 };
@@ -96,11 +98,13 @@ impl Staging<'_> {
     #[inline(never)]
     fn push_string(&mut self, string: &str) -> Result<()> {
         self.push([]);
-        let (buffer, len) = (&mut self.buffer[self.len..], string.len());
+        let buffer = &mut self.buffer[self.len..];
+        let len = string.len();
         if len > Self::LONGEST - 2 || !copy_verbatim(string.as_bytes(), &mut buffer[1..]) {
             return serde_json::to_writer(self.flushed(), string);
         }
-        (buffer[0], buffer[len + 1]) = (b'"', b'"');
+        buffer[0] = b'"';
+        buffer[len + 1] = b'"';
         self.len += len + 2;
         Ok(())
     }
@@ -281,7 +285,8 @@ impl Container<'_, '_> {
 
     #[inline]
     fn close(self) -> Result<()> {
-        let (Staging { buffer, len, text }, [opening, closing]) = (&mut *self.stage, self.brackets);
+        let Staging { buffer, len, text } = &mut *self.stage;
+        let [opening, closing] = self.brackets;
         match self.start.checked_sub(text.len()) {
             None => text[self.start] = opening,
             Some(staged) if staged < *len => buffer[staged] = opening,

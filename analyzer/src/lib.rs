@@ -1,7 +1,28 @@
 //! A streaming JSON scanner and profiler: bytes in, [`Profile`] out, in bounded memory and on all cores.
 //!
 //! An [`Input`] is a file, a stream or bytes, packed or not. It holds one [`Document`], or one for each JSON member of
-//! a zip.
+//! a zip. The [`Profile`] of a document has a [`Field`] for each path, and a [`Finding`] for each rule that it breaks.
+//! Its *records* are its top-level values, or the items of a top-level array. Its *rows* are the collection that a
+//! person would call the data, which may lie deep inside one record.
+//!
+//! ```text
+//!  Input ──input──► Document ──scan──► tokens ──tally, values──► tree of paths ──explain, formats──► Profile
+//! ```
+//!
+//! | Module | Does |
+//! |---|---|
+//! | `input` | unpacks and decodes, so that a document is UTF-8 that can be read at any offset |
+//! | [`scan`] | validates the text, and hands each token to a visitor |
+//! | `tally` | is the visitor that counts into a tree of paths, with the passes and threads that drive it |
+//! | `values` | measures the strings and numbers at one path |
+//! | [`formats`] | knows each format: how it is recognised, where its rows are, and which fields are its own |
+//! | `explain` | turns the tree into fields and findings |
+//! | [`diff`](diff()) | compares two profiles |
+//!
+//! A comment that gives a saving in per cent compares CPU time on one thread with that of the plain way to do the same,
+//! on the kind of input that it names. `docs/speed.md` says how.
+//!
+//! # Examples
 //!
 //! ```
 //! use jhound_analyzer::{Input, Kind, Options, Rule};
@@ -27,7 +48,7 @@
 //! assert_eq!((failure.cause, failure.place.unwrap().line), (Cause::Malformed, 2));
 //! ```
 //!
-//! To read the tokens themselves, give [`Document::scan`] a [`scan::Visitor`]. To compare two profiles, see [`diff`].
+//! To read the tokens themselves, give [`Document::scan`] a [`scan::Visitor`]. To compare two profiles, see [`diff()`].
 
 #![warn(missing_docs)]
 

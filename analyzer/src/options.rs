@@ -59,7 +59,7 @@ pub struct Options {
     pub max_depth: usize,
     /// The most values sampled at one path.
     pub sample: usize,
-    /// Where the rows are. Found unaided if not given.
+    /// Where the rows are. They are inferred if not given.
     pub rows: Option<Path>,
 }
 

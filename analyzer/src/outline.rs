@@ -145,7 +145,8 @@ impl<'a> Cursor<'a> {
 
     /// The values here and below.
     pub(crate) fn weight(self) -> u64 {
-        let (mut total, mut pending) = (0, vec![self]);
+        let mut total = 0;
+        let mut pending = vec![self];
         while let Some(at) = pending.pop() {
             total += at.value_count();
             pending.extend(at.children());

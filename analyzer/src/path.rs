@@ -94,7 +94,8 @@ impl FromStr for Path {
     type Err = BadPath;
 
     fn from_str(text: &str) -> Result<Self, BadPath> {
-        let (mut steps, mut rest) = (Vec::new(), text);
+        let mut steps = Vec::new();
+        let mut rest = text;
         while !rest.is_empty() {
             let column = text[..text.len() - rest.len()].chars().count() + 1;
             let step = match rest.strip_prefix('[') {

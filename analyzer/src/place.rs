@@ -31,15 +31,15 @@ impl Place {
         Self { line: self.line + end.line - 1, column, offset: self.offset + end.offset }
     }
 
-    /// The place after some more text. `after_cr` says that the byte before that text was a CR.
-    pub(crate) fn after(self, bytes: &[u8], after_cr: bool) -> Self {
+    /// The place after some more text. The byte before that text may be the first half of a CRLF.
+    pub(crate) fn after(self, bytes: &[u8], byte_before: Option<u8>) -> Self {
         let offset = self.offset + bytes.len() as u64;
         let Some(last_end) = memrchr2(b'\n', b'\r', bytes) else {
             return Self { offset, column: self.column + bytecount::num_chars(bytes) as u64, ..self };
         };
         let returns = memchr_iter(b'\r', bytes).count();
         let pairs = if returns > 0 { memmem::find_iter(bytes, b"\r\n").count() } else { 0 };
-        let split_pair = usize::from(after_cr && bytes[0] == b'\n');
+        let split_pair = usize::from(byte_before == Some(b'\r') && bytes[0] == b'\n');
         let line = self.line + (memchr_iter(b'\n', bytes).count() + returns - pairs - split_pair) as u64;
         Self { offset, line, column: 1 + bytecount::num_chars(&bytes[last_end + 1..]) as u64 }
     }

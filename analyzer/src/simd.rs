@@ -95,7 +95,8 @@ impl Prefix {
         }
         // In registers: bytes that were stored a few at a time cannot be read together until all have reached the cache.
         let opening = u128::from_le_bytes(*block(key.front, 0)) << 8 | u128::from(b'"');
-        let (keep, tail) = (keep_32(key.len + 1), block::<32>(&TAIL, 31 - key.len));
+        let keep = keep_32(key.len + 1);
+        let tail = block::<32>(&TAIL, 31 - key.len);
         let half = |at, lanes| vector(keep, at).select(lanes, vector(tail, at));
         Self::new(cast([half(0, opening.to_le_bytes().into()), half(16, vector(key.front, 15))]), key.len + 3)
     }
@@ -127,7 +128,8 @@ impl<const VECTORS: usize> Pattern<VECTORS> {
     pub(crate) fn of(text: &[u8], len: usize) -> Self {
         let mut pattern = Self::default();
         for index in 0..VECTORS {
-            let (lanes, past) = (vector(text, 16 * index), !vector(keep_32(len.saturating_sub(16 * index)), 0));
+            let lanes = vector(text, 16 * index);
+            let past = !vector(keep_32(len.saturating_sub(16 * index)), 0);
             pattern.least[index] = digits(lanes).select(u8x16::splat(b'0'), lanes);
             pattern.leeway[index] = digits(lanes) & u8x16::splat(9) | past;
         }
@@ -137,7 +139,8 @@ impl<const VECTORS: usize> Pattern<VECTORS> {
     /// For the index of a digit.
     #[inline(always)]
     pub(crate) fn forbid_zero(&mut self, at: usize) {
-        (cast_slice_mut(&mut self.least)[at], cast_slice_mut(&mut self.leeway)[at]) = (b'1', 8_u8);
+        cast_slice_mut(&mut self.least)[at] = b'1';
+        cast_slice_mut(&mut self.leeway)[at] = 8_u8;
     }
 
     #[inline(always)]
@@ -163,19 +166,23 @@ pub(crate) fn string_stops(lanes: u8x16) -> u32 {
 /// bytes are taken twice. One branch on the length serves both jobs, and it is a coin toss.
 #[inline(always)]
 pub(crate) fn copy_verbatim(text: &[u8], buffer: &mut [u8]) -> bool {
-    let (buffer, mut stops) = (&mut buffer[..text.len()], 0);
+    let buffer = &mut buffer[..text.len()];
+    let mut stops = 0;
     let last: [u8; 16] = match *text {
         [] => return true,
         [first, .., last] | [first @ last] if text.len() < 4 => {
             let middle = text[text.len() / 2];
-            (buffer[0], buffer[text.len() / 2], buffer[text.len() - 1]) = (first, middle, last);
+            buffer[0] = first;
+            buffer[text.len() / 2] = middle;
+            buffer[text.len() - 1] = last;
             cast([[first, middle, last, last]; 4])
         }
         _ if text.len() < 8 => cast([copy_ends::<4>(text, buffer); 2]),
         _ if text.len() < 16 => cast(copy_ends::<8>(text, buffer)),
         _ => {
             for (chunk, buffer) in text.as_chunks::<16>().0.iter().zip(buffer.as_chunks_mut().0) {
-                (*buffer, stops) = (*chunk, stops | string_stops(vector(chunk, 0)));
+                *buffer = *chunk;
+                stops |= string_stops(vector(chunk, 0));
             }
             copy_ends(text, buffer)[1]
         }
@@ -281,7 +288,8 @@ impl<'a> Padded<'a> {
             let last = text.last_chunk::<24>().unwrap_or(&[0; 24]);
             let mut absorb = |block: &[u8; 24]| {
                 let [a, b, c] = [0, 8, 16].map(|at| word(block, at));
-                (hash, seen) = (mix([a, b, c], hash), seen | a | b | c);
+                hash = mix([a, b, c], hash);
+                seen = seen | a | b | c;
             };
             text[24..text.len() - 1].as_chunks::<24>().0.iter().for_each(&mut absorb);
             absorb(last);
@@ -319,7 +327,8 @@ fn keep_32(len: usize) -> &'static [u8; 32] {
 pub(crate) const fn byte_set(mut members: &[u8]) -> [bool; 256] {
     let mut set = [false; 256];
     while let [byte, rest @ ..] = members {
-        (set[*byte as usize], members) = (true, rest);
+        set[*byte as usize] = true;
+        members = rest;
     }
     set
 }

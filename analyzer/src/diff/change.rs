@@ -69,7 +69,8 @@ impl Change {
     }
 
     pub(super) fn of_rows(change: ChangeKind, profile: &Profile, old_value: String, new_value: String) -> Self {
-        let (old_value, new_value) = (Some(old_value), Some(new_value));
+        let old_value = Some(old_value);
+        let new_value = Some(new_value);
         Self { change, path: profile.rows_path.as_ref().map(ToString::to_string), old_value, new_value, breaking: true }
     }
 

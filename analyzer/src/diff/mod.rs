@@ -22,7 +22,8 @@ const RARE: u64 = 10;
 /// Values, key order, indentation and the keys of a map make no change. Nor does anything below a field that itself
 /// came or went, or inside an array that is empty in one version.
 pub fn diff(old: &Profile, new: &Profile) -> Vec<Change> {
-    let (before, after) = (Version::of(old), Version::of(new));
+    let before = Version::of(old);
+    let after = Version::of(new);
     let mut walk = Walk { old, new, path: Vec::new(), changes: Vec::new() };
     let moved = before.moved_to(&after);
     if moved {
@@ -35,14 +36,22 @@ pub fn diff(old: &Profile, new: &Profile) -> Vec<Change> {
     }
     walk.compare_geometries();
     if !moved {
-        walk.compare_children(before.whole, after.whole, false);
+        walk.compare_children(before.whole, after.whole, Frequency::Common);
     } else if let (Some(old_row), Some(new_row)) = (before.row(), after.row()) {
         // The wrapper is all new. What is worth knowing is whether the rows changed as well.
         walk.path = after.path.unwrap_or_default();
-        walk.compare_children(old_row, new_row, false);
+        walk.compare_children(old_row, new_row, Frequency::Common);
     }
     walk.changes.sort_by_key(|change| !change.breaking);
     walk.changes
+}
+
+/// How often a field stands where it could.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Frequency {
+    Common,
+    /// It is rare, or lies inside a rare one. So few objects prove no key to be required.
+    Rare,
 }
 
 struct Walk<'a> {
@@ -53,13 +62,13 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn note(&mut self, change: ChangeKind, old_value: Option<String>, new_value: Option<String>, breaking: bool) {
+    /// Adds a change at the current path, as a harmless one.
+    fn note(&mut self, change: ChangeKind, old_value: Option<String>, new_value: Option<String>) -> &mut Change {
         let path = (!self.path.is_empty()).then(|| Path(self.path.clone()).to_string());
-        self.changes.push(Change { change, path, old_value, new_value, breaking });
+        self.changes.push_mut(Change { path, old_value, new_value, ..Change::bare(change) })
     }
 
-    /// `in_rare` is whether this lies inside a rare field, where so few objects prove no key to be required.
-    fn compare_children(&mut self, mut old: PathTree, mut new: PathTree, in_rare: bool) {
+    fn compare_children(&mut self, mut old: PathTree, mut new: PathTree, frequency: Frequency) {
         if old.is_map() || new.is_map() {
             old.fold_keys();
             new.fold_keys();
@@ -67,27 +76,31 @@ impl Walk<'_> {
             old.fold_keys_that(looks_like_data);
             new.fold_keys_that(looks_like_data);
         }
-        let (old_objects, new_objects) = (old.counts.object_count, new.counts.object_count);
+        let old_objects = old.counts.object_count;
+        let new_objects = new.counts.object_count;
         let has_keys = |step: &Step| matches!(step, Step::Key(_)) && old_objects > 0 && new_objects > 0;
         let added = new.children.iter().filter(|(step, _)| has_keys(step) && !old.children.contains_key(*step));
         let added: Vec<_> = added.map(|(step, after)| (step.clone(), after.types())).collect();
 
         for (step, before) in old.children {
-            let (is_key, was_required) = (has_keys(&step), before.present >= old_objects);
+            let is_key = has_keys(&step);
+            let was_required = before.present >= old_objects;
+            let was_relied_on = was_required && frequency == Frequency::Common;
             let after = new.children.swap_remove(&step);
             self.path.push(step);
             match after {
                 Some(after) => {
                     if is_key && was_required != (after.present >= new_objects) {
                         let change = if was_required { ChangeKind::BecameOptional } else { ChangeKind::BecameRequired };
-                        let (then, now) = (before.share_of(old_objects), after.share_of(new_objects));
-                        self.note(change, Some(then), Some(now), was_required && !in_rare);
+                        let then = before.share_of(old_objects);
+                        let now = after.share_of(new_objects);
+                        self.note(change, Some(then), Some(now)).breaking = was_relied_on;
                     }
                     let is_rare = is_key && before.present.saturating_mul(RARE) <= old_objects;
-                    self.compare(before, after, in_rare || is_rare);
+                    self.compare(before, after, if is_rare { Frequency::Rare } else { frequency });
                 }
                 None if is_key && self.would_be_listed(self.new) => {
-                    self.note(ChangeKind::FieldRemoved, Some(before.types()), None, was_required && !in_rare);
+                    self.note(ChangeKind::FieldRemoved, Some(before.types()), None).breaking = was_relied_on;
                 }
                 None => {}
             }
@@ -96,14 +109,15 @@ impl Walk<'_> {
         for (step, types) in added {
             self.path.push(step);
             if self.would_be_listed(self.old) {
-                self.note(ChangeKind::FieldAdded, None, Some(types), false);
+                self.note(ChangeKind::FieldAdded, None, Some(types));
             }
             self.path.pop();
         }
     }
 
-    fn compare(&mut self, old: PathTree, new: PathTree, in_rare: bool) {
-        let (before, after) = (old.type_set(), new.type_set());
+    fn compare(&mut self, old: PathTree, new: PathTree, frequency: Frequency) {
+        let before = old.type_set();
+        let after = new.type_set();
         let change = if before.is_empty() || after.is_empty() {
             (after.is_empty() && old.counts.null_count == 0).then_some(ChangeKind::BecameNull)
         } else if after.iter().any(|kind| !before.contains(kind)) {
@@ -112,14 +126,14 @@ impl Walk<'_> {
             (after.len() < before.len()).then_some(ChangeKind::TypesNarrowed)
         };
         if let Some(change) = change {
-            self.note(change, Some(old.types()), Some(new.types()), change == ChangeKind::FieldRetyped);
+            self.note(change, Some(old.types()), Some(new.types())).breaking = change == ChangeKind::FieldRetyped;
         } else if old.counts.number_count > 0 && old.decimals == 0 && new.decimals > 0 {
-            self.note(ChangeKind::IntegersBecameDecimals, Some("integer".into()), Some("decimal".into()), false);
+            self.note(ChangeKind::IntegersBecameDecimals, Some("integer".into()), Some("decimal".into()));
         }
         // How deep coordinates nest follows from the geometries' types, which are compared by name.
         let is_coordinates = self.path.last().and_then(Step::key) == Some(geojson::COORDINATES);
         if !(is_coordinates && old.counts.object_count == 0 && self.old.geo.is_some() && self.new.geo.is_some()) {
-            self.compare_children(old, new, in_rare);
+            self.compare_children(old, new, frequency);
         }
     }
 
@@ -128,7 +142,7 @@ impl Walk<'_> {
         let [before, after] = [old, new].map(|geo| geo.geometry_types.keys().map(String::as_str).collect::<Vec<_>>());
         if !before.is_empty() && after.iter().any(|kind| !before.contains(kind)) {
             let replaced = !after.iter().any(|kind| before.contains(kind));
-            self.note(ChangeKind::GeometryChanged, Some(before.join(", ")), Some(after.join(", ")), replaced);
+            self.note(ChangeKind::GeometryChanged, Some(before.join(", ")), Some(after.join(", "))).breaking = replaced;
         }
     }
 

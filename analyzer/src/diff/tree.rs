@@ -92,7 +92,7 @@ impl PathTree {
         }
     }
 
-    /// The shape at a path, in which a key finds a map's entries, and `*` finds all keys.
+    /// The tree at a path, in which a key finds a map's entries, and `*` finds all keys.
     pub fn find(&self, steps: &[Step]) -> Option<Self> {
         let Some((step, rest)) = steps.split_first() else { return Some(self.clone()) };
         match step {

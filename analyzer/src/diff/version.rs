@@ -10,7 +10,7 @@ pub(super) fn collapsed(old: u64, new: u64) -> bool {
     (old > 0 && new == 0) || (old >= ENOUGH_ROWS && new < old.div_ceil(2))
 }
 
-/// A document's shape, and the place of the rows in it.
+/// One version of a document: its paths, and which of them is that of the rows.
 pub(super) struct Version {
     pub whole: PathTree,
     /// None where the records are the rows.

@@ -32,7 +32,8 @@ pub(super) struct Listing<'a> {
 
 /// Whether each node is within the user's limits, which may be tighter than the tree's.
 pub(super) fn within_limits(tree: &Tree, options: &Options) -> Vec<bool> {
-    let (mut listed, mut paths_left) = (vec![true; tree.nodes.len()], options.max_paths);
+    let mut listed = vec![true; tree.nodes.len()];
+    let mut paths_left = options.max_paths;
     for id in tree.ids().skip(1) {
         let info = &tree[id].info;
         let fits = info.is_listed
@@ -55,7 +56,8 @@ impl<'a> Listing<'a> {
         options: &'a Options,
         columns: Option<&[String]>,
     ) -> Result<(Self, Vec<Field>), Error> {
-        let (tree, row_nodes) = (outline.tree, rows.nodes(outline));
+        let tree = outline.tree;
+        let row_nodes = rows.nodes(outline);
         let is_listed = within_limits(tree, options);
         let rows_are_records = rows.path.is_none();
         let (entries, mut fields) =
@@ -98,24 +100,32 @@ impl<'a> Listing<'a> {
     }
 
     fn fill(&self, field: &mut Field, entry: &FieldNode) -> Result<(), Error> {
-        let (tree, node) = (self.outline.tree, &self.outline.tree[entry.id]);
+        let tree = self.outline.tree;
+        let node = &self.outline.tree[entry.id];
         if entry.is_row {
             field.name = (node.value_count() > node.count(Type::Object)).then(|| "value".into());
         }
-        let present_rows = field.name.as_ref().map(|_| match () {
-            () if self.rows_are_records => node.counts.present,
-            () if entry.is_row => node.value_count(),
-            () => node.counts.present_rows,
+        let present_rows = field.name.as_ref().map(|_| {
+            if self.rows_are_records {
+                node.counts.present
+            } else if entry.is_row {
+                node.value_count()
+            } else {
+                node.counts.present_rows
+            }
         });
         let first_odd = first_odd(node);
         if field.name.is_some() && !node.info.is_row {
             field.missing = self.missing(entry.id);
         }
-        (field.counts, field.required) = (counts_of(node), self.is_required(entry.id));
-        (field.present, field.absent) = (node.counts.present, tree.record_count() - node.counts.present);
+        field.counts = counts_of(node);
+        field.required = self.is_required(entry.id);
+        field.present = node.counts.present;
+        field.absent = tree.record_count() - node.counts.present;
         field.present_rows = present_rows;
         field.absent_rows = present_rows.map(|present| self.row_count.saturating_sub(present));
-        (field.mixed, field.first_odd) = (first_odd.is_some(), first_odd);
+        field.mixed = first_odd.is_some();
+        field.first_odd = first_odd;
         field.duplicate_keys = node.counts.repeats.count;
         field.array_lengths = node.seen(Type::Array).any().then_some(node.counts.array_lengths.0);
         if self.outline.shows_values {
@@ -148,7 +158,8 @@ impl<'a> Listing<'a> {
     }
 
     fn is_required(&self, id: NodeId) -> bool {
-        let (tree, holders) = (self.outline.tree, self.holders(id));
+        let tree = self.outline.tree;
+        let holders = self.holders(id);
         match tree[id].info.step {
             Step::Key(_) => holders > 0 && holders == tree[tree[id].info.parent].count(Type::Object),
             Step::Index(_) => holders == self.row_count,
@@ -183,7 +194,8 @@ impl<'a> Listing<'a> {
 
     /// Whether the containers at a path are sure to hold nothing.
     pub(super) fn is_childless(&self, id: NodeId) -> bool {
-        let (tree, node) = (self.outline.tree, self.outline.at(id));
+        let tree = self.outline.tree;
+        let node = self.outline.at(id);
         let may_hide_keys =
             node.seen(Type::Object).any() && (tree.left_out.met(Limit::Paths) || tree.left_out.met(Limit::Depth));
         !node.has_children() && node.counts.array_lengths.0.total == 0 && !may_hide_keys

@@ -10,9 +10,18 @@ use crate::{
     words::{self, plural},
 };
 
+/// The most columns in a table of each database.
 const POSTGRES_COLUMNS: usize = 1600;
 const SQLITE_COLUMNS: usize = 2000;
+/// The bytes of a name that PostgreSQL keeps.
 const POSTGRES_NAME: usize = 63;
+/// A spelling is a field's rule if so many tenths of its strings have it. A few names or addresses that happen to spell
+/// a number say nothing of their field.
+const TENTHS_FOR_A_RULE: u64 = 9;
+/// The findings of one path are added together, so an earlier one for the same rule is among the last few.
+const FINDINGS_LOOKED_BACK: usize = 8;
+/// More spellings of dates than this would not be read.
+const SPELLINGS_SHOWN: usize = 4;
 
 /// Findings whose places are still offsets.
 #[derive(Default)]
@@ -31,14 +40,22 @@ impl DraftFindings {
 
     /// A rule and a path make one finding, however many ways there are to break it.
     fn push(&mut self, rule: Rule, path: Option<&FieldPath>, count: u64, offset: Option<u64>, detail: String) {
-        match self.0.iter_mut().rev().take(8).find(|(known, _)| known.rule == rule && known.path.as_ref() == path) {
+        match self
+            .0
+            .iter_mut()
+            .rev()
+            .take(FINDINGS_LOOKED_BACK)
+            .find(|(known, _)| known.rule == rule && known.path.as_ref() == path)
+        {
             Some((known, first)) => {
                 known.count += count;
                 known.detail.extend(["; ", &detail]);
                 *first = first.iter().copied().chain(offset).min();
             }
             None => {
-                let (severity, path, fix) = (rule.severity(), path.cloned(), rule.fix().into());
+                let severity = rule.severity();
+                let path = path.cloned();
+                let fix = rule.fix().into();
                 self.0.push((Finding { rule, severity, path, count, first: None, detail, fix }, offset));
             }
         }
@@ -99,7 +116,8 @@ impl DraftFindings {
         let tree = listing.outline.tree;
         let fields = || listing.ids().zip(fields).filter(|(_, field)| is_checked(field));
         for (id, field) in fields() {
-            let (node, path) = (&tree[id], Some(&field.path));
+            let node = &tree[id];
+            let path = Some(&field.path);
             // Geometries of several types nest to several depths, and tuples mix types, by design.
             let is_mixed_by_design = node.info.in_coordinates || listing.outline.at(id).is_tuple_or_arcs();
             if let Some(odd) = field.first_odd.filter(|_| !is_mixed_by_design) {
@@ -165,7 +183,8 @@ impl DraftFindings {
             });
         }
         if let Some(strings) = node.strings() {
-            let (nul, lone) = (strings.with_nul, strings.with_lone_surrogate);
+            let nul = strings.with_nul;
+            let lone = strings.with_lone_surrogate;
             self.add(Rule::NulCharacters, path, nul, || format!("NUL in {}", plural(nul.count, "string")));
             self.add(Rule::LoneSurrogate, path, lone, || {
                 format!("a lone surrogate in {}", plural(lone.count, "string"))
@@ -174,8 +193,10 @@ impl DraftFindings {
     }
 
     fn check_strings(&mut self, field: &Field, node: &Node, strings: &StringTally) {
-        let (path, all) = (Some(&field.path), field.counts.string_count);
-        let (empty, stand_ins) = (strings.spelled(Spelling::Empty), placeholders(node, strings));
+        let path = Some(&field.path);
+        let all = field.counts.string_count;
+        let empty = strings.spelled(Spelling::Empty);
+        let stand_ins = placeholders(node, strings);
         // One value outside the rows, such as a version, is no pattern that a publisher need mend.
         if node.value_count() == 1 && !node.info.repeats {
             return;
@@ -193,8 +214,7 @@ impl DraftFindings {
         self.add(Rule::EmptyStrings, path, empty, of_all(empty, "empty"));
         self.add(Rule::NullPlaceholders, path, stand_ins, of_all(stand_ins, "N/A or the like"));
 
-        // A few names or addresses that happen to spell a number say nothing of their field.
-        let is_the_rule = |count: u64| count * 10 >= (all - empty.count - stand_ins.count) * 9;
+        let is_the_rule = |count: u64| count * 10 >= (all - empty.count - stand_ins.count) * TENTHS_FOR_A_RULE;
         let numbers = strings.spelled(Spelling::Number);
         let formatted: Seen = [Spelling::DecimalComma, Spelling::GroupedDigits, Spelling::AmbiguousComma]
             .map(|s| strings.spelled(s))
@@ -230,8 +250,14 @@ impl DraftFindings {
             // Many writers leave out a fraction of a second that is zero.
             let differs = |spelling: &str| spelling.replace(".s", "") != dates[0].0.spelling.replace(".s", "");
             let odd = dates.iter().skip(1).filter(|(date, _)| differs(&date.spelling)).map(|(_, seen)| *seen).sum();
-            let spellings =
-                || dates.iter().take(4).map(|(date, _)| date.spelling.as_str()).collect::<Vec<_>>().join(", ");
+            let spellings = || {
+                dates
+                    .iter()
+                    .take(SPELLINGS_SHOWN)
+                    .map(|(date, _)| date.spelling.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
             self.add(Rule::MixedDateSpellings, path, odd, spellings);
         }
     }

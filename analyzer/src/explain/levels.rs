@@ -16,7 +16,9 @@ impl Levels {
     pub(super) fn of(tree: &Tree, options: &Options) -> Self {
         let with_objects = tree.nodes.iter().filter(|node| node.seen(Type::Object).any());
         let levels = 1 + with_objects.map(|node| usize::from(node.info.enclosing)).max().unwrap_or(0);
-        let (mut values, mut objects, mut counts) = (vec![0; levels], vec![0; levels], Counts::default());
+        let mut values = vec![0; levels];
+        let mut objects = vec![0; levels];
+        let mut counts = Counts::default();
         // For each level and key: the objects that hold it, and its occurrences.
         let mut keys = HashMap::<(usize, &str), (u64, u64), _>::with_capacity_and_hasher(
             tree.listed(),
@@ -25,7 +27,8 @@ impl Levels {
         let mut optional_properties = 0;
         objects[0] = tree.nodes[0].count(Type::Object);
         for (id, is_listed) in tree.ids().zip(within_limits(tree, options)).skip(1) {
-            let (node, enclosing) = (&tree[id], usize::from(tree[id].info.enclosing));
+            let node = &tree[id];
+            let enclosing = usize::from(tree[id].info.enclosing);
             let level = enclosing.saturating_sub(1).min(levels - 1);
             values[level] += node.value_count();
             objects[enclosing.min(levels - 1)] += node.count(Type::Object);

@@ -1,4 +1,9 @@
 //! From counts to a [`Profile`]: what the document is, where its rows are, and what is wrong with it.
+//!
+//! [`Document::profile`] has the document counted, asks [`formats`](crate::formats) for its kind and its rows, and has
+//! it counted again if the rows are not where the first pass took them to be. The rest only reads the tree: a *listing*
+//! makes a field of each path, and the rules add *draft* findings. Places are offsets until the very end, when one pass
+//! over the text finds the lines of those that are reported.
 
 mod fields;
 mod findings;
@@ -20,7 +25,7 @@ use crate::{
     formats::geojson,
     outline::Outline,
     scan::LayoutEvidence,
-    tally::{Limit, Plan, RowPlan, Tally, tally},
+    tally::{ArrayRows, Limit, Plan, RowPlan, Tally, tally},
 };
 
 impl Input {
@@ -55,7 +60,8 @@ impl Serialize for Outcome<Profile> {
             #[serde(skip_serializing_if = "Option::is_none")]
             error: Option<&'a Error>,
         }
-        let (profile, error) = (self.result.as_ref().ok(), self.result.as_ref().err());
+        let profile = self.result.as_ref().ok();
+        let error = self.result.as_ref().err();
         Line { source: &self.source, member: self.member.as_deref(), profile, error }.serialize(serializer)
     }
 }
@@ -80,14 +86,15 @@ impl Document {
         let outline = Outline::new(self, layout, &first.tree, shows_values);
         let kind = Kind::of(&outline);
         let rows = FoundRows::find(&outline, kind, options.rows.as_ref())?;
-        let again = |rows: &FoundRows, by_position| {
-            let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At), by_position);
+        let again = |array_rows| {
+            let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At), array_rows);
             tally(self, layout, plan).map_err(|error| self.explain(error))
         };
-        let by_position = rows::column_names(&outline, kind, &rows)
-            .map(|names| Ok::<_, Error>((again(&rows, true)?, names)))
-            .transpose()?;
-        let counted = if rows.were_counted { first } else { again(&rows, false)? };
+        let by_position = match rows::column_names(&outline, kind, &rows) {
+            Some(names) => Some((again(ArrayRows::ByPosition)?, names)),
+            None => None,
+        };
+        let counted = if rows.were_counted { first } else { again(ArrayRows::AsItems)? };
         let top_level = TopLevel {
             is_array: layout == Layout::Document && self.first_byte()? == Some(b'['),
             bare_records: counted.tree.bare_record_count,
@@ -113,7 +120,8 @@ impl Explainer<'_> {
         rows: &FoundRows,
         by_position: Option<(Tally, Vec<String>)>,
     ) -> Result<Profile, Error> {
-        let (document, record_count) = (self.document, tally.tree.record_count());
+        let document = self.document;
+        let record_count = tally.tree.record_count();
         let levels = Levels::of(&tally.tree, self.options);
         tally.finish();
         let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);

@@ -18,7 +18,8 @@ const NEXT_LINKS: [&str; 5] = ["next", "links.next", "next_page", "nextPage", "n
 
 pub(super) fn check(outline: &Outline<'_>, kind: Kind, rows: &FoundRows, drafts: &mut DraftFindings) {
     let Some(path) = &rows.path else { return };
-    let (root, row_count) = (outline.root(), outline.matches(&path.0).iter().map(|at| at.value_count()).sum::<u64>());
+    let root = outline.root();
+    let row_count = outline.matches(&path.0).iter().map(|at| at.value_count()).sum::<u64>();
     let total = match kind.format().total_rows(root) {
         Some(total) => total.first_number(),
         // `[{"page": 1, "pages": 7, "total": 320}, […]]`

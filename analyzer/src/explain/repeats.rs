@@ -26,7 +26,9 @@ impl Repeats {
             let most = mask / 4 + 1;
             *self = Self { slots: vec![0; mask + 1], numbered: 0, counts: vec![0; most], rivals: vec![0; most] };
         }
-        let (slots, counts, mut distinct) = (&mut self.slots[..=mask], &mut self.counts[..sample.len()], 0);
+        let slots = &mut self.slots[..=mask];
+        let counts = &mut self.counts[..sample.len()];
+        let mut distinct = 0;
         let base = self.numbered + 1;
         self.numbered += sample.len() as u32;
         for (index, value) in sample.iter().enumerate() {
@@ -38,7 +40,8 @@ impl Repeats {
                     _ => at = (at + 1) & mask,
                 }
             };
-            (slots[at], counts[index]) = (base + first as u32, 0);
+            slots[at] = base + first as u32;
+            counts[index] = 0;
             counts[first] += 1;
             distinct += usize::from(first == index);
         }
@@ -49,12 +52,15 @@ impl Repeats {
     /// equals the earliest.
     #[inline]
     pub(super) fn commonest(&mut self, distinct: usize) -> impl Iterator<Item = (u64, usize)> {
-        let (rivals, mut found, mut index) = (&mut self.rivals[..distinct], 0, 0_u32);
+        let rivals = &mut self.rivals[..distinct];
+        let mut found = 0;
+        let mut index = 0_u32;
         while let Some(rival) = rivals.get_mut(found) {
             // One number for both, so that one comparison orders them.
             let count = self.counts[index as usize];
             *rival = u64::from(count) << 32 | u64::from(!index);
-            (found, index) = (found + usize::from(count > 0), index + 1);
+            found += usize::from(count > 0);
+            index += 1;
         }
         // A pass for each, since few are wanted and a sort's branches would be coin tosses. The subtraction wraps those
         // below the latest round to the top.

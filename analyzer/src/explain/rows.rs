@@ -62,7 +62,8 @@ fn completed(outline: &Outline<'_>, named: &Path) -> Result<Option<Path>, Error>
 
 /// The names of the columns, if the rows are arrays that a header describes.
 pub(super) fn column_names(outline: &Outline<'_>, kind: Kind, rows: &FoundRows) -> Option<Vec<String>> {
-    let (format, root) = (kind.format(), outline.root());
+    let format = kind.format();
+    let root = outline.root();
     let header = format.header(root)?;
     let path = rows.path.as_ref().filter(|&path| format.rows(root).as_ref() == Some(path))?;
     outline.matches(&path.0).first().filter(|row| row.main_type() == Some(Type::Array))?;

@@ -12,8 +12,11 @@ use crate::{
 
 /// Up to this many distinct values are all listed.
 const FEW: usize = 10;
+/// Of more, so many of the commonest are listed.
 const COMMONEST: usize = 5;
+/// Where none repeats, so many show what the values are like.
 const EXAMPLES: usize = 3;
+/// Characters of a value that are shown: a line.
 const LONGEST_SHOWN: usize = 80;
 
 thread_local! {
@@ -90,11 +93,13 @@ fn spread(sample: &[f64], with_histogram: bool, keys: &mut Vec<i64>) -> Option<S
         _ => keys.iter().map(|&key| number(key) / count).sum(),
     };
     keys.sort_unstable();
-    let (min, max) = (number(*keys.first()?), number(*keys.last()?));
+    let min = number(*keys.first()?);
+    let max = number(*keys.last()?);
     let histogram = with_histogram.then(|| histogram(keys.iter().map(|&key| number(key)), min, max)).flatten();
     let last = keys.len() - 1;
     let quartiles = [1, 2, 3].map(|quarters| {
-        let (index, share) = (last * quarters / 4, (last * quarters % 4) as f64 / 4.0);
+        let index = last * quarters / 4;
+        let share = (last * quarters % 4) as f64 / 4.0;
         let [below, above] = [index, last.min(index + 1)].map(|index| number(keys[index]));
         if share == 0.0 { below } else { (below * (1.0 - share) + above * share).clamp(min, max) }
     });
@@ -131,7 +136,8 @@ fn string_figures(node: &Node, strings: &StringTally) -> StringFigures {
 /// Words such as `NA` count only where every other value is a number, a boolean or a date.
 pub(super) fn placeholders(node: &Node, strings: &StringTally) -> Seen {
     use Spelling::{Placeholder, PossiblePlaceholder};
-    let (mut sure, possible) = (strings.spelled(Placeholder), strings.spelled(PossiblePlaceholder));
+    let mut sure = strings.spelled(Placeholder);
+    let possible = strings.spelled(PossiblePlaceholder);
     let blanks = sure.count + possible.count + strings.spelled(Spelling::Empty).count + node.count(Type::Null);
     if strings.classified() == node.count(Type::String) && node.value_count() > blanks {
         sure += possible;

@@ -8,6 +8,9 @@ use crate::{
 
 pub(super) struct Other;
 
+/// `[meta, rows]` has two records, and some servers add a third with links.
+const MOST_RECORDS_ROUND_ROWS: u64 = 3;
+
 impl Format for Other {
     fn title(&self, layout: Layout) -> &'static str {
         match layout {
@@ -32,14 +35,17 @@ impl Format for Other {
 
 /// The outermost array or map that holds most of the values.
 fn bulk(outline: &Outline<'_>) -> Option<Path> {
-    let (tree, root) = (outline.tree, outline.root());
+    let tree = outline.tree;
+    let root = outline.root();
     let total = root.weight() - root.value_count();
     let holds_most = |at: &Cursor<'_>| at.weight() * 2 > total;
     let bare = tree.bare_records.map(|id| outline.at(id));
     let mut within = match (tree.record_count(), bare) {
         (1, _) => root,
         // `[meta, rows]`: one array among a few records that are not, or that is the only one with containers in it.
-        (2..=3, Some(bare)) if bare.count(Type::Array) == 1 && bare.item()?.has_children() => bare,
+        (2..=MOST_RECORDS_ROUND_ROWS, Some(bare)) if bare.count(Type::Array) == 1 && bare.item()?.has_children() => {
+            bare
+        }
         _ => return None,
     };
     let mut lone_item = None;

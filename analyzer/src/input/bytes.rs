@@ -18,6 +18,7 @@ use crate::{Error, Failure};
 
 /// A stream up to this size never touches the disk.
 pub(crate) const SMALL_STREAM: usize = 1 << 20;
+/// Bytes unpacked at a time, while other threads may be waiting for them.
 const SPOOL_STEP: usize = 256 << 10;
 
 /// Says whose fault a stream's error is.
@@ -74,7 +75,8 @@ impl Bytes {
         if chunk.len() < SMALL_STREAM {
             return Ok(Self::memory(chunk));
         }
-        let (file, mut len) = (temporary_file()?, 0);
+        let file = temporary_file()?;
+        let mut len = 0;
         while !chunk.is_empty() {
             write_at(&file, &chunk, len)?;
             len += chunk.len() as u64;
@@ -121,7 +123,7 @@ impl Bytes {
         Ok(Packing::of(&self.slice(offset, Packing::MAGIC_LEN)?))
     }
 
-    /// The same as [`Self::slice`], in room that a caller keeps, and that so needs no clearing each time.
+    /// The same as [`Self::slice`], in a buffer that a caller keeps, and that so needs no clearing each time.
     pub(super) fn slice_in<'a>(&'a self, buffer: &'a mut Vec<u8>, offset: u64, len: usize) -> io::Result<&'a [u8]> {
         if let Self::Memory(bytes) = self {
             return Ok(bytes.slice(offset, len));

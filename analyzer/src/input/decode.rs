@@ -28,7 +28,9 @@ impl<R: BufRead> Read for Decoded<R> {
             self.source.consume(read);
             text.truncate(written);
             let malformed = matches!(result, DecoderResult::Malformed(..));
-            text.extend(malformed.then_some(0xff));
+            if malformed {
+                text.push(0xff);
+            }
             self.ready = Cursor::new(text);
             self.decoder.take_if(|_| last || malformed);
         }

@@ -122,7 +122,10 @@ fn decoder(packing: Packing, source: Source) -> io::Result<Option<Box<dyn Decode
         Packing::Gzip => Box::new(GzDecoder::new(source)),
         Packing::Zstd => Box::new(zstd::Decoder::with_buffer(source)?.single_frame()),
         Packing::Bzip2 => Box::new(BzDecoder::new(source)),
-        Packing::Xz => Box::new(XzReader::new(source, false)),
+        Packing::Xz => {
+            let reads_many_streams = false;
+            Box::new(XzReader::new(source, reads_many_streams))
+        }
         Packing::Zip => return Ok(None),
     }))
 }

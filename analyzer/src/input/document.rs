@@ -81,7 +81,7 @@ impl Document {
             let back = ((cut[0] + 63) % 64 + 1).min(cut[0]) as usize;
             let bytes = self.text.slice_in(buffer, cut[0] - back as u64, (cut[1] - cut[0]) as usize + back)?;
             let (before, own) = bytes.split_at(back.min(bytes.len()));
-            Ok(Place::START.after(own, before.ends_with(b"\r")))
+            Ok(Place::START.after(own, before.last().copied()))
         };
         let stretches: io::Result<Vec<Place>> = if last > 8 * STEP as u64 {
             cuts.par_windows(2).with_min_len(8).map_init(Vec::new, stretch).collect()
@@ -124,7 +124,9 @@ impl Document {
 
     /// The text round an offset, on one line, with `▶` at the place.
     fn excerpt(&self, offset: u64) -> Result<Option<String>, Error> {
+        /// Bytes read on each side, most of which may be indentation.
         const REACH: u64 = 200;
+        /// Characters shown on each side, so that both fit a line.
         const SHOWN: usize = 32;
         let squeezed = |range| -> Result<Vec<char>, Error> {
             let text = String::from_utf8_lossy(&self.read(range)?).into_owned();
@@ -134,9 +136,16 @@ impl Document {
         };
         let before = squeezed(offset.saturating_sub(REACH).max(self.start)..offset)?;
         let after = squeezed(offset..offset + REACH)?;
-        let (before, is_cut) = (&before[before.len().saturating_sub(SHOWN)..], before.len() > SHOWN);
-        let mut shown: String = is_cut.then_some(&'…').into_iter().chain(before).chain(&['▶']).collect();
-        shown.extend(after.iter().take(SHOWN).chain((after.len() > SHOWN).then_some(&'…')));
+        let mut shown = String::new();
+        if before.len() > SHOWN {
+            shown.push('…');
+        }
+        shown.extend(&before[before.len().saturating_sub(SHOWN)..]);
+        shown.push('▶');
+        shown.extend(after.iter().take(SHOWN));
+        if after.len() > SHOWN {
+            shown.push('…');
+        }
         Ok(Some(shown.trim().to_owned()).filter(|excerpt| excerpt != "▶"))
     }
 }

@@ -1,4 +1,8 @@
 //! From files and streams to documents: unpacking, decoding, and finding places again.
+//!
+//! An [`Input`] is opened as *bytes*, which any thread can read at any offset: a file, a buffer, or a stream that is
+//! spooled as far as it has been asked for. Each compression and each zip makes new bytes from those before, and so
+//! does an encoding other than UTF-8. The last are a [`Document`].
 
 mod bytes;
 mod decode;

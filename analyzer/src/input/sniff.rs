@@ -9,6 +9,13 @@ use crate::{Cause, Failure};
 /// How much of a document is looked at.
 pub(super) const HEAD: usize = 16 << 10;
 
+/// Text has fewer control characters than one in so many bytes. Random bytes have one in ten.
+const BYTES_PER_CONTROL: usize = 50;
+/// Characters of a title or a first line that are quoted.
+const LONGEST_QUOTE: usize = 100;
+/// Rows that are compared to tell a table.
+const ROWS_COMPARED: usize = 20;
+
 macro_rules! pattern {
     ($source:literal) => {{
         static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($source).expect("the pattern is valid"));
@@ -62,7 +69,7 @@ fn binary(head: &[u8]) -> Option<Failure> {
         Some(format) if controls > 0 || format.extension() == "pdf" => {
             format!("a {} file, not JSON", format.extension().to_uppercase())
         }
-        _ if controls * 50 > head.len() => "binary data, not JSON".into(),
+        _ if controls * BYTES_PER_CONTROL > head.len() => "binary data, not JSON".into(),
         _ => return None,
     };
     Some(Failure::new(Cause::Binary, detail))
@@ -84,19 +91,19 @@ fn markup(text: &str, may_quote: bool) -> (Cause, String) {
 
 fn quoting(what: &str, words: Option<&str>) -> String {
     let words = words.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-    match words.chars().take(100).collect::<String>() {
+    match words.chars().take(LONGEST_QUOTE).collect::<String>() {
         words if words.is_empty() => format!("{what}, not JSON"),
         words => format!("{what} (\"{words}\"), not JSON"),
     }
 }
 
-/// The delimiter that gives most of the first rows the same width, of two columns or more.
+/// The delimiter that gives two thirds of the first rows the same width, of two columns or more.
 fn delimiter(text: &str) -> Option<&'static str> {
     let delimiters = [(b'\t', "tabs"), (b';', "semicolons"), (b',', "commas"), (b'|', "bars")];
     let fits = |delimiter: u8| {
         let mut reader = csv::ReaderBuilder::new();
         let mut reader = reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-        let widths: Vec<usize> = reader.byte_records().take(20).flatten().map(|row| row.len()).collect();
+        let widths: Vec<usize> = reader.byte_records().take(ROWS_COMPARED).flatten().map(|row| row.len()).collect();
         let rows_as_wide = |width: usize| widths.iter().filter(|&&other| other == width).count();
         match widths[..] {
             [only] => only > 2 && !text.contains(", "),

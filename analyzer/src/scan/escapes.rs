@@ -19,7 +19,8 @@ const SHORT: [u8; 256] = {
     let mut meanings = [0; 256];
     let mut pairs: &[u8] = b"\"\"\\\\//b\x08f\x0cn\nr\rt\t";
     while let [letter, meaning, rest @ ..] = pairs {
-        (meanings[*letter as usize], pairs) = (*meaning, rest);
+        meanings[*letter as usize] = *meaning;
+        pairs = rest;
     }
     meanings
 };
@@ -29,7 +30,8 @@ const SHORT: [u8; 256] = {
 pub(super) fn escaped_string_end(bytes: &[u8], mut at: usize) -> Result<usize, MistakeAt> {
     loop {
         let chunk = block::<72>(bytes, at);
-        let (mut stops, mut next) = (mask::<4>(chunk, string_stops), 64);
+        let mut stops = mask::<4>(chunk, string_stops);
+        let mut next = 64;
         while stops != 0 {
             let stop = stops.trailing_zeros() as usize;
             match block::<6>(chunk, stop) {
@@ -38,7 +40,8 @@ pub(super) fn escaped_string_end(bytes: &[u8], mut at: usize) -> Result<usize, M
                 escape => return Err(mistake_in(escape, at + stop)),
             }
             // The byte after the backslash may look like a stop too, and may lie in the next chunk.
-            (stops, next) = (stops & !(3 << stop), 64.max(stop + 2));
+            stops &= !(3 << stop);
+            next = 64.max(stop + 2);
         }
         at += next;
     }
@@ -109,17 +112,21 @@ pub(crate) struct Hazards {
     pub(crate) lone_surrogate: bool,
 }
 
-/// A string's raw text as UTF-8, written into `room`. A lone surrogate becomes U+FFFD.
+/// A string's raw text as UTF-8, written into `buffer`. A lone surrogate becomes U+FFFD.
 pub(crate) fn unescape<'a>(raw: Padded<'_>, buffer: &'a mut Vec<u8>) -> (Padded<'a>, Hazards) {
     // No escape is shorter than what it stands for. The least size spares short strings a growth each.
     buffer.resize(buffer.len().max(raw.len + 64).max(512), 0);
-    let (text, out, mut hazards) = (raw.with_padding(), &mut buffer[..], Hazards::default());
-    let (mut from, mut to) = (0, 0);
+    let text = raw.with_padding();
+    let out = &mut buffer[..];
+    let mut hazards = Hazards::default();
+    let mut from = 0;
+    let mut to = 0;
     // Too much is copied each time, and then written over.
     let copy_plain = |out: &mut [u8], from: usize, to: usize| out[to..to + 64].copy_from_slice(block::<64>(text, from));
     while from < raw.len {
         // One mask for many escapes, so that none is found only once the last is read.
-        let (start, end) = (from, raw.len.min(from + 64));
+        let start = from;
+        let end = raw.len.min(from + 64);
         let mut backslashes = mask_of::<4>(block::<64>(text, start), b'\\') & u64::MAX >> (64 - (end - start));
         while backslashes != 0 {
             let at = start + backslashes.trailing_zeros() as usize;
@@ -135,10 +142,12 @@ pub(crate) fn unescape<'a>(raw: Padded<'_>, buffer: &'a mut Vec<u8>) -> (Padded<
                 }
             };
             hazards.nul |= c == '\0';
-            (from, to) = (at + len, to + plain + c.encode_utf8(&mut out[to + plain..][..4]).len());
+            from = at + len;
+            to = to + plain + c.encode_utf8(&mut out[to + plain..][..4]).len();
         }
         copy_plain(out, from, to);
-        (from, to) = (from.max(end), to + end.saturating_sub(from));
+        to += end.saturating_sub(from);
+        from = from.max(end);
     }
     (Padded::new(buffer, 0, to), hazards)
 }

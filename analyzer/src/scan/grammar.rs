@@ -18,6 +18,8 @@ pub const MAX_NESTING: usize = 1000;
 /// Stands for the closing bracket where nothing is open. It is never a byte of UTF-8.
 const TOP: u8 = 0xff;
 const RECORD_SEPARATOR: u8 = 0x1e;
+/// Between top-level values a line end is white space in every layout.
+const ACROSS_LINES: bool = true;
 
 /// A point between tokens from which a scan can go on.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -127,25 +129,46 @@ impl Grammar {
 
     /// Goes on after a value that was scanned by other means.
     pub(super) fn skip_value(&mut self, end: u64) {
-        (self.position.offset, self.position.after, self.key_already_sent) = (end, After::Value, false);
+        self.position.offset = end;
+        self.position.after = After::Value;
+        self.key_already_sent = false;
     }
 
     /// Scans a window that starts at the position, until something halts it.
     ///
     /// One function, with its state in locals, so that the state stays in registers and the visitor inlines into it.
+    /// Each turn of the outer loop takes one item, which is a value and in an object its key, and then what follows it:
+    ///
+    /// ```text
+    ///  ┌─► first byte ── a closing bracket right after the opening one ──────────────────────┐
+    ///  │       ▼                                                                             │
+    ///  │   key and colon, in an object ── `Visitor::members` took the value too ─────────────┤
+    ///  │       ▼                                                                             │
+    ///  ├── value: `{` and `[` open a container ── a scalar, or a run of tuples ──────────────┤
+    ///  │                                                                                     ▼
+    ///  └── a comma, or the gap between top-level values ◄── closing brackets, each ending a container
+    /// ```
+    ///
+    /// `at` is the next byte to read. `item` is where the scan goes on if it halts now, and `after` what came before
+    /// that. `closer` is the bracket that closes the innermost container. The macros are steps that may halt.
     #[inline(never)]
     pub(super) fn scan<V: Visitor>(&mut self, window: Window<'_>, stop: Stop, visitor: &mut V) -> Halt<V::Error> {
-        let (bytes, base) = (window.text.as_bytes(), window.base);
+        let bytes = window.text.as_bytes();
+        let base = window.base;
         let spans_lines = self.layout != Layout::Lines;
         let stop_index = usize::try_from(stop.offset.saturating_sub(base)).unwrap_or(usize::MAX);
         // A number or a word that reaches this far may go on in the next window.
         let open_end = if window.is_last { usize::MAX } else { window.len() };
+        // The index of a key that the visitor has had already, in the window before and in this one.
         let resent_key = if self.key_already_sent { 0 } else { usize::MAX };
         let mut sent_key = resent_key;
-        let (mut closers, mut depth) = ([TOP; MAX_NESTING.next_power_of_two()], self.position.depth());
+        let mut closers = [TOP; MAX_NESTING.next_power_of_two()];
+        let mut depth = self.position.depth();
         closers[1..=depth].copy_from_slice(&self.position.closers);
-        let (mut closer, mut after) = (closers[depth], self.position.after);
-        let (mut at, mut item) = (0, 0);
+        let mut closer = closers[depth];
+        let mut after = self.position.after;
+        let mut at = 0;
+        let mut item = 0;
 
         macro_rules! next_byte {
             () => {{
@@ -202,7 +225,10 @@ impl Grammar {
                         halt!(Halt::Mistake(Mistake::TooDeep, at));
                     }
                     visit!(visitor.$begin(base + at as u64));
-                    (depth, closer, at, after) = (depth + 1, $closer, at + 1, After::Opening);
+                    depth += 1;
+                    closer = $closer;
+                    at += 1;
+                    after = After::Opening;
                     closers[depth] = closer;
                     continue 'items;
                 }};
@@ -225,6 +251,8 @@ impl Grammar {
                 if at >= stop_index && after == After::Separator && depth <= stop.depth && at < window.len() {
                     halt!(Halt::Stopped);
                 }
+
+                // The key.
                 if closer == b'}' {
                     let mut members = Members::new(bytes, base, at, limit!(), spans_lines);
                     if item != resent_key {
@@ -233,7 +261,8 @@ impl Grammar {
                     if members.member != item {
                         after = After::Separator;
                     }
-                    (item, at) = (members.member, members.at);
+                    item = members.member;
+                    at = members.at;
                     match members.progress {
                         Progress::Value => {
                             after = After::Value;
@@ -263,6 +292,7 @@ impl Grammar {
                     byte = next_byte!();
                 }
 
+                // The value.
                 if byte == b'{' {
                     open!(b'}', begin_object);
                 } else if byte == b'[' {
@@ -296,7 +326,8 @@ impl Grammar {
                     visit!(visitor.boolean(byte == b't', base + at as u64));
                     at = end;
                 } else if matches!(byte, b'-' | b'0'..=b'9' | b'N' | b'I') {
-                    let ((end, form), number) = (lex!(number_end(bytes, at)), NumberSpan::unusual(at, byte == b'-'));
+                    let (end, form) = lex!(number_end(bytes, at));
+                    let number = NumberSpan::unusual(at, byte == b'-');
                     number!(number, end, form);
                 } else {
                     halt!(window.halt((missing_value(byte, closer, after), at)));
@@ -324,12 +355,14 @@ impl Grammar {
                 let end = base + at as u64;
                 visit!(if closer == b'}' { visitor.end_object(end) } else { visitor.end_array(end) });
                 depth -= 1;
-                (closer, after) = (closers[depth % closers.len()], After::Value);
+                closer = closers[depth % closers.len()];
+                after = After::Value;
             }
             after = After::Separator;
         };
         closers[1..=depth].clone_into(&mut self.position.closers);
-        (self.position.offset, self.position.after) = (base + item as u64, after);
+        self.position.offset = base + item as u64;
+        self.position.after = after;
         self.key_already_sent = sent_key == item;
         halt
     }
@@ -353,9 +386,9 @@ impl Grammar {
     #[inline(always)]
     fn top_level_value(&mut self, window: Window<'_>, at: usize) -> usize {
         let bytes = window.text.as_bytes();
-        let (mut at, mut byte) = next_byte(bytes, at, true);
+        let (mut at, mut byte) = next_byte(bytes, at, ACROSS_LINES);
         while byte == RECORD_SEPARATOR && self.layout == Layout::Sequence {
-            (at, byte) = next_byte(bytes, at + 1, true);
+            (at, byte) = next_byte(bytes, at + 1, ACROSS_LINES);
         }
         self.value_start = window.base + at as u64;
         at

@@ -28,7 +28,7 @@ impl Document {
         if layout != Layout::Lines {
             return scanner.run(Stop::NEVER, visitor).map(drop);
         }
-        // A stretch at a time, so that the second reading of it finds it in the cache and output starts at once.
+        // A piece at a time, so that the second reading of it finds it in the cache and output starts at once.
         while scanner.run_past_bad_lines(scanner.position().offset + self.options.tuning.piece, visitor)? != Pause::End
         {
         }
@@ -157,6 +157,6 @@ pub fn scan_str<V: Visitor>(text: &str, visitor: &mut V) -> Result<(), V::Error>
         _ if grammar.position.depth() == 0 && grammar.position.offset == text.len() as u64 => return Ok(()),
         _ => (Mistake::Truncated, text.len()),
     };
-    let place = Some(Place::START.after(&text.as_bytes()[..at], false));
+    let place = Some(Place::START.after(&text.as_bytes()[..at], None));
     Err(Error::from(Failure { place, ..Failure::new(mistake.cause(), mistake.to_string()) }).into())
 }

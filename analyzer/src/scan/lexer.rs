@@ -82,15 +82,18 @@ pub(crate) fn number_end(bytes: &[u8], at: usize) -> Result<(usize, Form), Mista
         (_, b'I') => return Ok((word_end(bytes, start, b"Infinity")?, Form::NonFinite)),
         _ => {}
     }
-    let (mut end, mut form) = (digits_end(start)?, Form::Integer);
+    let mut end = digits_end(start)?;
+    let mut form = Form::Integer;
     if bytes[start] == b'0' && end > start + 1 {
         return Err((Mistake::LeadingZero, start));
     }
     if bytes[end] == b'.' {
-        (end, form) = (digits_end(end + 1)?, Form::Fraction);
+        end = digits_end(end + 1)?;
+        form = Form::Fraction;
     }
     if matches!(bytes[end], b'e' | b'E') {
-        (end, form) = (digits_end(end + 1 + usize::from(matches!(bytes[end + 1], b'+' | b'-')))?, Form::Exponent);
+        end = digits_end(end + 1 + usize::from(matches!(bytes[end + 1], b'+' | b'-')))?;
+        form = Form::Exponent;
     }
     Ok((end, form))
 }

@@ -29,7 +29,7 @@ impl BadLines {
 impl Scanner<'_> {
     /// Run `run`, but a bad line is reported and none of its tokens is seen.
     ///
-    /// A visitor cannot forget tokens, so each stretch is validated first. That keeps the cost away from clean input.
+    /// A visitor cannot forget tokens, so each piece is validated first. That keeps the cost away from clean input.
     pub(crate) fn run_past_bad_lines<V: Visitor>(
         &mut self,
         until: u64,

@@ -64,7 +64,8 @@ impl<'a> Members<'a> {
     /// Steps over a key that the visitor has found [`Self::ahead`], and that has `len` bytes with its quotes and colon.
     #[inline(always)]
     pub(crate) fn take_key(&mut self, len: u8) {
-        (self.at, self.progress) = (self.member + usize::from(len % 32), Progress::Key);
+        self.at = self.member + usize::from(len % 32);
+        self.progress = Progress::Key;
     }
 
     /// The member's value and its end, if it is plain.
@@ -76,10 +77,11 @@ impl<'a> Members<'a> {
             self.at += 1;
             chunk = block(text, self.at - self.member);
         }
-        let (at, first) = (self.at, chunk[0]);
+        let at = self.at;
+        let first = chunk[0];
         if first == b'"' {
             let end = at + 1 + plain_string_len(chunk, self.bytes, at)?;
-            return Some((Scalar::String(StringSpan::new(at + 1, end - at - 1, false)), end + 1));
+            return Some((Scalar::String(StringSpan::plain(at + 1, end - at - 1)), end + 1));
         }
         if first <= b'9' {
             let (number, end) = NumberSpan::read(chunk, at)?;
@@ -97,7 +99,8 @@ impl<'a> Members<'a> {
     /// Steps over the value, and says whether another member follows.
     #[inline(always)]
     pub(crate) fn take_value(&mut self, end: usize) -> bool {
-        (self.at, self.progress) = (end, Progress::Value);
+        self.at = end;
+        self.progress = Progress::Value;
         let text = block::<32>(self.bytes, end);
         let next = match text {
             [b',', b'"', ..] => end + 1,
@@ -111,7 +114,9 @@ impl<'a> Members<'a> {
             }
             _ => return false,
         };
-        (self.member, self.at, self.progress) = (next, next, Progress::Comma);
+        self.member = next;
+        self.at = next;
+        self.progress = Progress::Comma;
         next < self.limit
     }
 }

@@ -1,5 +1,21 @@
 //! The one scanner: it validates JSON as it streams past, and hands each token to a [`Visitor`].
 //!
+//! # Concepts
+//!
+//! - A *window* is a part of the text, checked to be UTF-8 and followed by zeros. No token can hold a zero, so no loop
+//!   tests for the end. A token that a window cuts is scanned again in the next.
+//! - The *grammar* scans one window. The *lexer* tells it where each token ends, and it tells the visitor. It has no
+//!   recursion, so it can halt between any two items, and go on from that *position* later or on another thread.
+//! - The *scanner* reads one window after another for the grammar, until the text ends or a *stop* is reached.
+//! - A [`Mistake`] is cheap: a name and an offset. Only one that is reported is given a line and an excerpt.
+//! - The [`Layout`](crate::Layout) says what may stand between top-level values. It is settled by trying the likeliest
+//!   first, so that most texts are read once.
+//!
+//! Two short cuts take what is plainly right without the grammar, and leave it all else, mistakes too: `members`, for
+//! keys that the visitor expects, and `tuples`, for runs of positions.
+//!
+//! # Example
+//!
 //! ```
 //! use jhound_analyzer::{Error, scan::{Number, Visitor, scan_str}};
 //!

@@ -45,7 +45,9 @@ impl Document {
 
     /// A header, such as a list of columns. `None` if it is not strict JSON of the wanted shape, or is huge.
     pub(crate) fn value_at<T: DeserializeOwned>(&self, offset: u64) -> Option<T> {
-        let reader = BufReader::new(self.text.reader(offset).take(32 << 20));
+        /// Socrata describes a column in a few kilobytes, so this is enough for the widest table.
+        const LONGEST: u64 = 32 << 20;
+        let reader = BufReader::new(self.text.reader(offset).take(LONGEST));
         serde_json::Deserializer::from_reader(reader).into_iter().next()?.ok()
     }
 }

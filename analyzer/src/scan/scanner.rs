@@ -12,8 +12,10 @@ use crate::{Document, Error, Layout, memory, simd::PADDING};
 
 /// A string value of more bytes than this may reach a visitor in parts.
 pub(crate) const LONG_STRING: usize = 1 << 20;
+/// Bytes read past a stop, which nearly always hold the end of the item that it falls in.
 const PAST_THE_STOP: u64 = 8 << 10;
 const ALIGNMENT: usize = 64;
+/// A token must fit one window, so this is also the limit on a key or a number.
 const LARGEST_WINDOW: usize = 256 << 20;
 /// After a jump the next is often near, so windows start small again.
 const WINDOW_AFTER_JUMP: usize = 512;
@@ -151,12 +153,16 @@ impl<'a> Scanner<'a> {
                     let part = match string_end(bytes, 0).map_err(|mistake_at| window.halt(mistake_at)) {
                         Ok((end, _)) => Ok((end, true)),
                         Err(Halt::RanOut(_)) if edge == Edge::More => {
-                            Ok((whole_escapes(&bytes[..window.len()], false), false))
+                            let is_last = false;
+                            Ok((whole_escapes(&bytes[..window.len()], is_last), is_last))
                         }
                         Err(halt) => Err(halt),
                     };
                     let sent = part.and_then(|(end, is_last)| {
-                        visitor.string_part(offset, window.text(0, end, true), is_last).map_err(Halt::Visitor)?;
+                        let may_be_escaped = true;
+                        visitor
+                            .string_part(offset, window.text(0, end, may_be_escaped), is_last)
+                            .map_err(Halt::Visitor)?;
                         Ok((end, is_last))
                     });
                     (sent, window.len(), edge)
@@ -208,13 +214,16 @@ fn with_window<T>(
     let skew = (base as usize).wrapping_sub(buffer.as_ptr().addr()) % ALIGNMENT;
     let buffer = &mut buffer[skew..];
     let read = document.text.read_at(base, &mut buffer[..size])?;
-    let (mut len, mut edge) =
-        if read < size { (read, Edge::End) } else { (whole_characters(&buffer[..read]), Edge::More) };
+    let mut edge = if read < size { Edge::End } else { Edge::More };
+    let mut len = if edge == Edge::End { read } else { whole_characters(&buffer[..read]) };
     loop {
         buffer[len..len + PADDING].fill(0);
         match simdutf8::compat::from_utf8(&buffer[..len + PADDING]) {
             Ok(text) => return Ok(scan(Window { text, base, is_last: edge != Edge::More }, edge)),
-            Err(error) => (len, edge) = (error.valid_up_to(), Edge::BadByte),
+            Err(error) => {
+                len = error.valid_up_to();
+                edge = Edge::BadByte;
+            }
         }
     }
 }

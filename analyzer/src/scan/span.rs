@@ -11,7 +11,12 @@ pub(crate) struct StringSpan(u64);
 impl StringSpan {
     #[inline(always)]
     pub(super) fn new(start: usize, len: usize, is_escaped: bool) -> Self {
-        Self(start as u64 | (len as u64) << 32 | u64::from(is_escaped) << 63)
+        Self(Self::plain(start, len).0 | u64::from(is_escaped) << 63)
+    }
+
+    #[inline(always)]
+    pub(super) fn plain(start: usize, len: usize) -> Self {
+        Self(start as u64 | (len as u64) << 32)
     }
 
     /// The index just past the opening quote.
@@ -68,9 +73,11 @@ impl NumberSpan {
         /// For each first byte, how many whole digits a number may have. One comparison then finds a lack of digits and
         /// a leading zero, where a branch on the count would be a coin toss.
         const MOST_WHOLE: [u8; 256] = {
-            let (mut most, mut digit) = ([0; 256], b'1' as usize);
+            let mut most = [0; 256];
+            let mut digit = b'1' as usize;
             while digit <= b'9' as usize {
-                (most[digit], digit) = (u8::MAX, digit + 1);
+                most[digit] = u8::MAX;
+                digit += 1;
             }
             most[b'0' as usize] = 1;
             most
@@ -101,7 +108,8 @@ impl NumberSpan {
 
     /// For up to 510 spans, two at a time.
     pub(crate) fn extent(spans: &[Self]) -> Extent {
-        let (mut most, mut same) = (u8x16::default(), u8x16::default());
+        let mut most = u8x16::default();
+        let mut same = u8x16::default();
         let mut add = |Self(first), Self(second)| {
             let lanes = vector([first, second].as_flattened(), 0);
             // This lays each count of whole digits over its length. All ones is minus one.
@@ -111,7 +119,8 @@ impl NumberSpan {
         let (pairs, last) = spans.as_chunks();
         pairs.iter().for_each(|&[first, second]| add(first, second));
         last.iter().for_each(|&last| add(last, Self::default()));
-        let (most, same) = (most.to_array(), same.to_array());
+        let most = most.to_array();
+        let same = same.to_array();
         let most = |at: usize| most[at].max(most[at + 8]);
         Extent {
             without_point: u16::from(same[LEN]) + u16::from(same[LEN + 8]) - last.len() as u16,
@@ -154,7 +163,7 @@ impl NumberSpan {
         self.0[WHOLE_DIGITS]
     }
 
-    /// Its place in its container: 0, 1, or 2 for any later one.
+    /// Its index in its container: 0, 1, or 2 for any later one.
     #[inline(always)]
     pub(crate) fn index(&self) -> u8 {
         self.0[INDEX]

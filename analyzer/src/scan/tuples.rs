@@ -66,8 +66,9 @@ pub(super) fn run(
 ) -> Option<usize> {
     READER.with_borrow_mut(|reader| {
         let (end, filled, width) = reader.read_run(bytes, at, limit, spans_lines)?;
-        let (first, last, count) =
-            (base + at as u64, base + end as u64 - 1, if width == 2 { filled / 2 } else { filled / 3 });
+        let first = base + at as u64;
+        let last = base + end as u64 - 1;
+        let count = if width == 2 { filled / 2 } else { filled / 3 };
         take(Tuples { first, last, count, width, numbers: &reader.numbers[..filled] });
         Some(end)
     })
@@ -87,7 +88,8 @@ impl TupleReader {
             && own == width
             && next <= limit
         {
-            (end, filled) = (next, filled + width);
+            end = next;
+            filled += width;
         }
         Some((end, filled, width))
     }
@@ -116,7 +118,8 @@ fn read(
         return Some((at + len, template.tuple.width));
     }
     let (len, width) = template.learn(&bytes[at..], spans_lines, buffer)?;
-    (*buffer, *closers) = (buffer.map(|number| number.moved_by(at)), closers_at(bytes, at + len));
+    *buffer = buffer.map(|number| number.moved_by(at));
+    *closers = closers_at(bytes, at + len);
     Some((at + len, width))
 }
 

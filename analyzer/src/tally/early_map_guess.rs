@@ -1,6 +1,6 @@
 //! A document's first map may be guessed from its first keys: a node for each key would cost ten times its scanning.
 //!
-//! The guess stands only if all the map's keys in the first stretch are data, and no map is found round it.
+//! The guess stands only if all the map's keys in the first lead-in are data, and no map is found round it.
 //! Otherwise the count starts over without one.
 
 use super::key_class::KeyClass;

@@ -25,7 +25,9 @@ pub(super) struct Frame {
 impl Frame {
     #[inline(always)]
     pub(super) fn new(node: NodeId, start: u64) -> Self {
-        let (child, expected, member) = (NodeId::NONE, NodeId::NONE, Member::NONE);
+        let child = NodeId::NONE;
+        let expected = NodeId::NONE;
+        let member = Member::NONE;
         Self { node, child, expected, keys_from: 0, len: 0, start, geo: GeoFrame::default(), member, is_object: false }
     }
 

@@ -1,4 +1,4 @@
-//! What the walk notes for GeoJSON. An object's members come in any order, so it is judged when it closes.
+//! What the walk notes for GeoJSON. An object's members come in any order, so it is checked when it closes.
 
 use strum::{EnumCount, VariantArray};
 
@@ -146,7 +146,7 @@ impl GeoFrame {
         self.members & member.0 != 0
     }
 
-    /// Takes in a later stretch of the same container.
+    /// Takes in a later piece of the same container.
     pub(super) fn merge(&mut self, later: Self) {
         if later.has(Member::TYPE) {
             self.kind = later.kind;

@@ -1,5 +1,13 @@
 //! What a key looks like: data, or the name of a field.
 
+/// `2020-01-31T08` has ten digits, and `T` and `Z` are the only letters of a timestamp.
+const TIMESTAMP_DIGITS: usize = 10;
+const TIMESTAMP_LETTERS: usize = 2;
+/// No word of so many letters is made of `a` to `f` alone.
+const SHORTEST_HASH: usize = 16;
+/// Among small letters, fewer digits are part of a name, as in `pm10`.
+const CODE_DIGITS: usize = 3;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum KeyClass {
     /// A number, a date, a UUID, a hash, a URL or an address.
@@ -17,19 +25,26 @@ impl KeyClass {
         if is_plain_word(key) {
             return Self::Identifier;
         }
-        let (mut digits, mut upper, mut lower) = (0, 0, 0);
+        let mut digits = 0;
+        let mut upper = 0;
+        let mut lower = 0;
         for byte in key.bytes() {
             digits += usize::from(byte.is_ascii_digit());
             upper += usize::from(byte.is_ascii_uppercase());
             lower += usize::from(byte.is_ascii_lowercase());
         }
-        let is_timestamp = digits >= 10 && upper <= 2 && lower == 0 && key.starts_with(|c: char| c.is_ascii_digit());
-        let is_hex = key.len() >= 16 && digits > 0 && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        let is_timestamp = digits >= TIMESTAMP_DIGITS
+            && upper <= TIMESTAMP_LETTERS
+            && lower == 0
+            && key.starts_with(|c: char| c.is_ascii_digit());
+        let is_hex = key.len() >= SHORTEST_HASH
+            && digits > 0
+            && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
         // Few keys have room for the three marks, which spares most the search.
         let is_url = digits + upper + lower + 3 <= key.len() && key.contains("://");
         if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || is_url {
             Self::Id
-        } else if (digits >= (upper + lower).max(if lower > 0 { 3 } else { 1 }) && key.is_ascii())
+        } else if (digits >= (upper + lower).max(if lower > 0 { CODE_DIGITS } else { 1 }) && key.is_ascii())
             || (matches!(key.len(), 2 | 3) && upper + digits == key.len())
         {
             Self::Code

@@ -4,7 +4,7 @@ use hashbrown::{HashTable, hash_table::Entry};
 
 use crate::values::Seen;
 
-/// The most keys remembered of one object.
+/// The most keys remembered of one object, which take 16 MB.
 const MOST: usize = 1_000_000;
 
 /// The hash and offset of each such key in the open objects, the innermost last.
@@ -37,12 +37,14 @@ impl KeyStack {
 
     /// Forgets the keys of the object that closes, and returns the repeats among them.
     pub(super) fn close(&mut self, from: usize) -> Seen {
-        let (keys, mut repeats) = (&self.keys[from..], Seen::default());
+        let keys = &self.keys[from..];
+        let mut repeats = Seen::default();
         if keys.len() <= 32 {
             // A bit for each hash spares most keys the search.
             let mut maybe_seen = [0u64; 4];
             for (index, &(hash, offset)) in keys.iter().enumerate() {
-                let (word, bit) = (&mut maybe_seen[(hash >> 62) as usize], 1 << (hash % 64));
+                let word = &mut maybe_seen[(hash >> 62) as usize];
+                let bit = 1 << (hash % 64);
                 if *word & bit != 0 && keys[..index].iter().any(|earlier| earlier.0 == hash) {
                     repeats.add(offset);
                 }

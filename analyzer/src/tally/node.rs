@@ -8,6 +8,10 @@ use crate::{
     values::{LengthRange, NumberTally, Seen, StringTally, Values, WindowText, merge_boxed},
 };
 
+/// A map's first keys are kept as examples, cut to a length that fits a line.
+const EXAMPLE_KEYS: usize = 3;
+const LONGEST_EXAMPLE: usize = 80;
+/// The bounding box says more of coordinates than any sample that mixes their axes, so a small one will do.
 const COORDINATES_SAMPLED: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,10 +34,10 @@ pub(crate) struct Node {
     pub(super) links: Links,
     pub(super) shortcuts: Shortcuts,
     pub(crate) counts: NodeCounts,
-    /// The offset of the latest sighting. Against the start of the open record, row or object, it tells whether the
+    /// The offset of the latest occurrence. Against the start of the open record, row or object, it tells whether the
     /// path has been seen there already, and so nothing needs clearing between them.
     pub(super) last: u64,
-    /// Values in the current window that are yet to be judged.
+    /// Values in the current window that are yet to be measured.
     pub(super) strings: Vec<StringSpan>,
     pub(super) numbers: Vec<NumberSpan>,
     pub(crate) values: Option<Box<Values>>,
@@ -93,10 +97,10 @@ pub(super) struct Shortcuts {
     pub(super) entry: NodeId,
 }
 
-/// The key that is expected at some place.
+/// The key that is expected to come next.
 ///
 /// It is slow to change. Were it always the latest, an optional key would leave the processor's own guesses nothing to
-/// go by: whether the bet held would no longer tell which key it was, and so which type of value comes.
+/// go by: whether the prediction held would no longer tell which key it was, and so which type of value comes.
 #[derive(Clone, Copy)]
 pub(super) struct Prediction {
     pub(super) id: NodeId,
@@ -120,7 +124,8 @@ impl Shortcuts {
 
     pub(super) fn new(key: Option<Padded<'_>>) -> Self {
         let spelling = key.map_or(Prefix::NONE, Prefix::of_key);
-        let (key_len, none) = (key.map_or(Self::NOT_A_KEY, |key| key.len as u32), NodeId::NONE);
+        let key_len = key.map_or(Self::NOT_A_KEY, |key| key.len as u32);
+        let none = NodeId::NONE;
         Self { spelling, key_len, next_key: Prediction::NONE, first_key: Prediction::NONE, item: none, entry: none }
     }
 }
@@ -140,18 +145,17 @@ pub(crate) struct NodeCounts {
 
 impl Node {
     pub(super) fn new(info: PathInfo, shortcuts: Shortcuts) -> Self {
-        let (strings, numbers, example_keys) = Default::default();
         Self {
             info,
             links: Links { first_child: NodeId::NONE, last_child: NodeId::NONE, next_sibling: NodeId::NONE },
             shortcuts,
             counts: NodeCounts::default(),
             last: 0,
-            strings,
-            numbers,
+            strings: Vec::new(),
+            numbers: Vec::new(),
             values: None,
             geo: None,
-            example_keys,
+            example_keys: Vec::new(),
         }
     }
 
@@ -241,7 +245,7 @@ impl Node {
         Type::NOT_NULL.into_iter().filter(|&kind| self.seen(kind).any())
     }
 
-    /// Its share of a sample. The bounding box says more of coordinates than any sample that mixes their axes.
+    /// Its share of a sample.
     pub(super) fn sample_size(&self, size: usize) -> usize {
         if self.info.in_coordinates { size.min(COORDINATES_SAMPLED) } else { size }
     }
@@ -278,7 +282,8 @@ impl Node {
     }
 
     pub(super) fn merge(&mut self, later: Self) {
-        let (ours, theirs) = (&mut self.counts, later.counts);
+        let ours = &mut self.counts;
+        let theirs = later.counts;
         ours.types.iter_mut().zip(theirs.types).for_each(|(ours, theirs)| *ours += theirs);
         ours.trues += theirs.trues;
         ours.array_lengths.merge(theirs.array_lengths);
@@ -293,17 +298,20 @@ impl Node {
 
     #[inline]
     pub(super) fn add_example_key(&mut self, key: &[u8]) {
-        if self.example_keys.len() < 3 {
-            self.example_keys.push(String::from_utf8_lossy(key).chars().take(80).collect());
+        if self.example_keys.len() < EXAMPLE_KEYS {
+            self.example_keys.push(String::from_utf8_lossy(key).chars().take(LONGEST_EXAMPLE).collect());
         }
     }
 }
 
-/// Keeps only modest room, or a path that was busy for one window would hold its memory to the end.
+/// Keeps only a modest capacity, or a path that was busy for one window would hold its memory to the end.
 fn empty<T>(batch: &mut Vec<T>) {
+    /// Capacity may be so many times what was used, and this much besides, so that an even load never reallocates.
+    const SLACK: usize = 8;
+    const ALWAYS_KEPT: usize = 1024;
     let used = batch.len();
     batch.clear();
-    if batch.capacity() > 8 * used + 1024 {
+    if batch.capacity() > SLACK * used + ALWAYS_KEPT {
         batch.shrink_to(2 * used);
     }
 }

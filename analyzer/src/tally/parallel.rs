@@ -23,19 +23,35 @@ use crate::{
     scan::{Position, Scanner, Stop},
 };
 
-/// Scans the items of the innermost open container, until it closes or the pass must change course.
+/// A piece is of little use if it holds fewer items than this, since its first is left to the piece before.
+const ITEMS_IN_A_PIECE: u64 = 8;
+/// A piece is at most so many times its usual size, or the threads would end far apart.
+const LARGEST_PIECE: u64 = 3;
+/// After so many pieces, each is twice the size. Small ones share out a small document evenly, and large ones cost less.
+const SMALL_PIECES: u64 = 24;
+/// For each thread, the most scanned pieces that may wait for their turn, and the most paths in all of them.
+const PIECES_AHEAD: usize = 8;
+const PATHS_AHEAD: usize = 5 * MANY_PATHS;
+/// A path with so many values is busy: each piece will have a sample of it to merge.
+const BUSY_PATH: u64 = 8;
+
+/// Scans the items of the innermost open container, until it closes or the plan changes.
 pub(super) fn scan_in_parallel(pass: &mut Pass<'_>, splitter: Splitter) -> Result<Flow> {
-    let (document, paths, threads) = (pass.document, pass.walker.tree.nodes.len(), rayon::current_num_threads());
+    let document = pass.document;
+    let paths = pass.walker.tree.nodes.len();
+    let threads = rayon::current_num_threads();
     let unit = document.options.tuning.piece;
     let scan = ParallelScan {
         document,
         layout: pass.layout,
         splitter,
         origin: pass.scanner.position().clone(),
-        // A piece pays once for each path, in time and in memory, and is of no use if it is smaller than an item.
-        piece_size: (splitter.mean_item * 8).max(unit * (paths / MANY_PATHS) as u64).clamp(unit, unit * 3),
+        // A piece pays once for each path, in time and in memory.
+        piece_size: (splitter.mean_item * ITEMS_IN_A_PIECE)
+            .max(unit * (paths / MANY_PATHS) as u64)
+            .clamp(unit, unit * LARGEST_PIECE),
         may_grow: paths < MANY_PATHS,
-        most_ahead: (threads * (5 * MANY_PATHS / paths).min(8)).max(threads / 2),
+        most_ahead: (threads * (PATHS_AHEAD / paths).min(PIECES_AHEAD)).max(threads / 2),
         is_over: AtomicBool::new(false),
         changed: Condvar::new(),
         state: Mutex::new(State {
@@ -52,18 +68,19 @@ pub(super) fn scan_in_parallel(pass: &mut Pass<'_>, splitter: Splitter) -> Resul
         (1..threads).for_each(|_| scope.spawn(|_| scan.work()));
         scan.work();
     });
-    scan.lock().result.take().expect("a scan ends with a result or a panic")
+    scan.lock().result.take().expect("a parallel scan ends with a result or a panic")
 }
 
 /// With thousands of busy paths, merging a piece takes as long as scanning it, and it doubles the memory. Even idle
 /// ones cost a piece so much that a short container is over before it has paid.
 fn template_from(pass: &Pass<'_>) -> Option<Arc<Walker>> {
     const MOST_BUSY_PATHS: usize = 3000;
-    let (walker, nodes) = (&pass.walker, &pass.walker.tree.nodes);
+    let walker = &pass.walker;
+    let nodes = &pass.walker.tree.nodes;
     let size = pass.scanner.position().offset - walker.frames.top().start;
     let is_long =
         nodes.len() < MANY_PATHS || size > nodes.len() as u64 * pass.document.options.tuning.piece / MANY_PATHS as u64;
-    let busy_paths = || nodes.iter().filter(|node| node.value_count() >= 8).count();
+    let busy_paths = || nodes.iter().filter(|node| node.value_count() >= BUSY_PATH).count();
     (rayon::current_num_threads() > 1 && is_long && busy_paths() <= MOST_BUSY_PATHS).then(|| Arc::new(walker.fork()))
 }
 
@@ -120,7 +137,8 @@ impl<'p, 'd> ParallelScan<'p, 'd> {
                     break;
                 }
                 state.template = template.unwrap_or_else(|| state.template.take());
-                (state.pass, state.next) = (Some(pass), next + 1);
+                state.pass = Some(pass);
+                state.next = next + 1;
                 self.changed.notify_all();
             } else if let Some(template) = state.template.clone().filter(|_| self.may_scan_ahead(&state)) {
                 let index = state.claimed;
@@ -143,8 +161,7 @@ impl<'p, 'd> ParallelScan<'p, 'd> {
     }
 
     fn cut(&self, index: u64) -> u64 {
-        // Small pieces share out a small document evenly; later ones are larger, and so cost less in all.
-        let doubled = if self.may_grow { index.saturating_sub(24) } else { 0 };
+        let doubled = if self.may_grow { index.saturating_sub(SMALL_PIECES) } else { 0 };
         self.origin.offset + (index + doubled) * self.piece_size
     }
 

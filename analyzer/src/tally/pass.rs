@@ -5,6 +5,7 @@ use super::{
     early_map_guess::EarlyMapGuess,
     maps::{self, Evidence},
     stretches::Stretches,
+    tree::BareRecords,
     walker::Walker,
 };
 use crate::{
@@ -17,11 +18,14 @@ pub(super) type Result<T> = std::result::Result<T, ScanError<Error>>;
 
 /// Below this many paths, maps wait for the end of the text, where the evidence is whole.
 const PATHS_WORTH_A_LOOK: usize = 500;
+/// Maps are looked for again when the paths have grown by one part in so many, which keeps the looking linear.
+const GROWTH_WORTH_A_LOOK: usize = 4;
 
+/// How a pass goes on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flow {
     Continue,
-    /// The container or the tree that a sweep relied on is gone.
+    /// The container or the tree that a parallel scan relied on is gone.
     Resplit,
     /// The plan changed so near the start that it is cheapest to begin again, or a guess was wrong.
     Restart,
@@ -52,12 +56,12 @@ impl<'d> Pass<'d> {
         let opening = if layout == Layout::Document { document.first_byte()? } else { None };
         let least_size = document.text.known_len().unwrap_or(u64::MAX).min(SMALL_STREAM as u64);
         let tree = Tree::new(&plan, opening == Some(b'{'));
-        let walker = Walker::new(plan, tree, Stretches::new(least_size), opening == Some(b'['));
+        let walker = Walker { unwraps: opening == Some(b'['), ..Walker::new(plan, tree, Stretches::new(least_size)) };
         let scanner = Scanner::new(document, layout, Position::start(document.start));
         Ok(Self { document, layout, scanner, walker, may_start_again, paths_at_last_look: 0 })
     }
 
-    /// Scans the first stretch, unless a guess at a map is made or refuted on the way.
+    /// Scans the first lead-in, unless a guess at a map is made or refuted on the way.
     pub(super) fn take_opening(&mut self, stop: Stop) -> Result<Flow> {
         let walker = &mut self.walker;
         walker.map_guess = walker.plan.map_guess;
@@ -99,13 +103,15 @@ impl<'d> Pass<'d> {
     /// Looks for maps if the paths have grown and are at least `fewest`, and says how to go on.
     fn after(&mut self, pause: Pause, fewest: usize) -> Flow {
         let paths = self.walker.tree.listed();
-        let has_grown = paths >= (self.paths_at_last_look * 5 / 4).clamp(fewest, self.walker.plan.max_paths);
+        let grown = self.paths_at_last_look + self.paths_at_last_look / GROWTH_WORTH_A_LOOK;
+        let has_grown = paths >= grown.clamp(fewest, self.walker.plan.max_paths);
         if pause != Pause::End && has_grown && paths != self.paths_at_last_look {
             self.paths_at_last_look = paths;
             self.walker.trim_samples();
             let mut collapsed = false;
             while self.collapse_maps(Evidence::Partial) {
-                (collapsed, self.paths_at_last_look) = (true, self.walker.tree.listed());
+                collapsed = true;
+                self.paths_at_last_look = self.walker.tree.listed();
             }
             if collapsed {
                 let is_near_start = self.scanner.position().offset < self.document.options.tuning.piece;
@@ -123,9 +129,10 @@ impl<'d> Pass<'d> {
 
     /// A piece that knew fewer paths than the pass may have left out, or listed, other paths than the pass would.
     fn fits(&self, piece: &Piece) -> bool {
-        let (tree, added) = (&self.walker.tree, piece.walker.tree.nodes.len() - piece.shared);
+        let tree = &self.walker.tree;
+        let added = piece.walker.tree.nodes.len() - piece.shared;
         let is_within_limit = tree.nodes.len() == piece.shared || tree.listed() + added < self.walker.plan.max_paths;
-        // A number's axis is its place in the array, which a piece that starts in the middle does not know.
+        // A number's axis is its index in the array, which a piece that starts in the middle does not know.
         let is_position =
             tree.nodes.get(self.walker.frames.top().node.index()).is_some_and(|node| node.info.in_coordinates)
                 && piece.walker.frames.top().geo.nesting.has_numbers();
@@ -137,7 +144,8 @@ impl<'d> Pass<'d> {
 
     /// Counts lines apart from the rest, so that the counts can be dropped if one of the lines turns out to be bad.
     fn take_lines(&mut self, stop: Stop) -> Result<Pause> {
-        let (start, shared) = (self.scanner.position().clone(), self.walker.tree.nodes.len());
+        let start = self.scanner.position().clone();
+        let shared = self.walker.tree.nodes.len();
         let mut apart = self.walker.fork();
         match self.scanner.run(stop, &mut apart) {
             Ok(pause) => {
@@ -158,7 +166,7 @@ impl<'d> Pass<'d> {
             // Presence cannot be had from the presence of the parts, so the counts are lost with the old paths.
             self.walker.is_dry_run = true;
             self.walker.tree.nodes.iter_mut().for_each(|node| node.values = None);
-            self.walker.rebuild(false);
+            self.walker.rebuild(BareRecords::Apart);
         }
         found
     }

@@ -19,12 +19,20 @@ pub(crate) struct Plan {
     pub(super) map_guess: EarlyMapGuess,
     pub(super) data_keys: DataKeys,
     pub(super) rows: RowPlan,
-    /// Whether each place in a row that is an array is a path of its own.
-    pub(super) by_position: bool,
+    pub(super) array_rows: ArrayRows,
     /// The tree's limits. They are never below the defaults, so that a short list does not change what is found.
     pub(super) max_paths: usize,
     pub(super) max_depth: usize,
     sample: usize,
+}
+
+/// How the values in a row that is an array are counted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ArrayRows {
+    /// All at one path, `[]`.
+    AsItems,
+    /// Each position at a path of its own, as a column.
+    ByPosition,
 }
 
 /// What becomes of the keys that [look like data](super::data_keys).
@@ -61,7 +69,7 @@ impl Plan {
             map_guess: if collapses_maps { EarlyMapGuess::Awaits(KEYS_FOR_A_GUESS) } else { EarlyMapGuess::Off },
             data_keys: if shows_values { DataKeys::Shown } else { DataKeys::ToBeHidden },
             rows: options.rows.clone().map_or(RowPlan::Likely, RowPlan::At),
-            by_position: false,
+            array_rows: ArrayRows::AsItems,
             max_paths: options.max_paths.clamp(default.max_paths, 1 << 30),
             max_depth: options.max_depth.max(default.max_depth),
             sample: if shows_values { options.sample } else { 0 },
@@ -69,8 +77,8 @@ impl Plan {
     }
 
     /// For another pass with the same maps.
-    pub(crate) fn again(&self, rows: RowPlan, by_position: bool) -> Self {
-        Self { rows, by_position, finds_maps: false, map_guess: EarlyMapGuess::Off, ..self.clone() }
+    pub(crate) fn again(&self, rows: RowPlan, array_rows: ArrayRows) -> Self {
+        Self { rows, array_rows, finds_maps: false, map_guess: EarlyMapGuess::Off, ..self.clone() }
     }
 
     /// Whether a key of an object goes to its path `*`. One that the user typed in the path of the rows does not.

@@ -7,7 +7,17 @@ use memchr::{memchr, memchr2, memchr3};
 use super::{NodeId, walker::Walker};
 use crate::{Document, Layout, Type};
 
-/// The container whose items are shared out.
+/// A container that has run for less than this fraction of a piece has not shown that it is long.
+const SHORTEST_RUN: u64 = 4;
+/// Items of over so many pieces would leave most threads with none. A container inside them is better.
+const LARGEST_ITEM: u64 = 4;
+/// A split point is looked for in so many items at a time, so that the outermost can be told from those inside it.
+const ITEMS_SEARCHED: u64 = 6;
+/// The least and the most bytes that this may be.
+const SHORTEST_SEARCH: u64 = 4 << 10;
+const LONGEST_SEARCH: u64 = 256 << 10;
+
+/// The container whose items are shared out, and how one of them is told from the next.
 #[derive(Clone, Copy)]
 pub(super) struct Splitter {
     /// Open containers, counting this one. Zero is the top level of a text of many values.
@@ -44,9 +54,12 @@ impl Splitter {
     pub(super) fn choose(walker: &Walker, layout: Layout, offset: u64, piece: u64) -> Option<Self> {
         let frames = walker.frames.all();
         frames.iter().enumerate().skip(usize::from(layout == Layout::Document)).find_map(|(depth, frame)| {
-            let (size, open_item) = (offset - frame.start, frames.get(depth + 1).map_or(0, |item| offset - item.start));
+            let size = offset - frame.start;
+            let open_item = frames.get(depth + 1).map_or(0, |item| offset - item.start);
             let mean_item = size / frame.len.max(1);
-            if layout != Layout::Lines && (size < piece / 4 || open_item > size / 2 || mean_item > 4 * piece) {
+            let is_mostly_one_item = open_item > size / 2;
+            let is_unfit = size < piece / SHORTEST_RUN || is_mostly_one_item || mean_item > LARGEST_ITEM * piece;
+            if is_unfit && layout != Layout::Lines {
                 return None;
             }
             let tree = &walker.tree;
@@ -77,12 +90,13 @@ impl Splitter {
     pub(super) fn guess(self, document: &Document, cut: u64, end: u64) -> SplitPoint {
         /// Enough to see the end of the item before.
         const BACK: u64 = 256;
-        let reach = (self.mean_item * 6).clamp(4 << 10, 256 << 10);
+        let reach = (self.mean_item * ITEMS_SEARCHED).clamp(SHORTEST_SEARCH, LONGEST_SEARCH);
         let mut buffer = vec![0; (reach + 2 * BACK) as usize];
         for from in (cut..end).step_by(reach as usize) {
             let base = from.saturating_sub(BACK);
             let Ok(len) = document.text.read_at(base, &mut buffer) else { break };
-            let (bytes, skipped) = (&buffer[..len], (from - base) as usize);
+            let bytes = &buffer[..len];
+            let skipped = (from - base) as usize;
             if bytes.len() <= skipped {
                 return if from == cut { SplitPoint::PastTheEnd } else { SplitPoint::NoItem };
             }
@@ -106,7 +120,9 @@ impl Splitter {
             Items::Arrays(_) => (b'[', b']'),
             Items::Scalars => (b'"', b','),
         };
-        let (mut at, mut depth, mut best) = (outside_strings(bytes), 0, None);
+        let mut at = outside_strings(bytes);
+        let mut depth = 0;
+        let mut best = None;
         while let Some(found) = bytes.get(at..).and_then(|rest| memchr3(b'"', open, close, rest)) {
             at += found + 1;
             match bytes[at - 1] {
@@ -161,14 +177,16 @@ fn outside_strings(bytes: &[u8]) -> usize {
         Some(index) => index,
         None => return 0,
     };
-    let (mut quote, mut is_even) = (first_quote, true);
+    let mut quote = first_quote;
+    let mut is_even = true;
     while quote + 1 < bytes.len() {
         let may_open = bytes[..quote].trim_ascii_end().last().is_none_or(|byte| b"{[,:".contains(byte));
         let may_close = bytes[quote + 1..].trim_ascii_start().first().is_none_or(|byte| b"}],:".contains(byte));
         if may_open != may_close {
             return if may_open == is_even { 0 } else { first_quote + 1 };
         }
-        (quote, is_even) = (past_string(bytes, quote + 1) - 1, !is_even);
+        quote = past_string(bytes, quote + 1) - 1;
+        is_even = !is_even;
     }
     0
 }

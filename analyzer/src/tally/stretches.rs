@@ -5,7 +5,7 @@
 use super::{Node, NodeId, Tree};
 use crate::Type;
 
-/// There are half as many to this many stretches.
+/// There are half as many to this many stretches: about as many as a terminal has cells for.
 const MOST: u64 = 32;
 
 pub(crate) struct Stretches {

@@ -42,6 +42,15 @@ pub(crate) enum Limit {
     Depth,
 }
 
+/// What becomes of the records that are not objects, when a tree's counts are moved to another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BareRecords {
+    /// They keep a node of their own.
+    Apart,
+    /// They join the key `value`, whose path they share.
+    WithKey,
+}
+
 #[derive(Default, Clone)]
 pub(crate) struct LeftOut {
     /// The first paths, each as its hash, its parent and its last step.
@@ -50,6 +59,7 @@ pub(crate) struct LeftOut {
 }
 
 impl LeftOut {
+    /// Enough to show what is missing, and few enough to be read.
     pub(crate) const NAMED: usize = 100;
 
     pub(crate) fn met(&self, limit: Limit) -> bool {
@@ -132,7 +142,9 @@ impl Tree {
         };
         let mut nodes = Vec::with_capacity(32);
         nodes.push(Node::new(info, Shortcuts::new(None)));
-        let (by_path, unlisted, left_out) = (HashTable::with_capacity(28), Vec::new(), LeftOut::default());
+        let by_path = HashTable::with_capacity(28);
+        let unlisted = Vec::new();
+        let left_out = LeftOut::default();
         Self {
             nodes,
             by_path,
@@ -192,7 +204,8 @@ impl Tree {
         if let Some(id) = self.bare_records {
             return id;
         }
-        let (root, step) = (&self[NodeId::ROOT].info, Step::Key(BARE_RECORD.into()));
+        let root = &self[NodeId::ROOT].info;
+        let step = Step::Key(BARE_RECORD.into());
         let leads_to_rows = plan.rows.step(0) == Some(&step);
         let is_row = root.is_row || (leads_to_rows && plan.rows.step(1).is_none());
         let info = PathInfo {
@@ -214,7 +227,8 @@ impl Tree {
     /// The node that a key leads to, which is the entry's if the parent is a map.
     #[inline(always)]
     pub(super) fn key_child(&mut self, plan: &Plan, parent: NodeId, key: Padded<'_>, hash: u64) -> NodeId {
-        let (info, step_ref) = (&self[parent].info, StepRef::Key(key, hash));
+        let info = &self[parent].info;
+        let step_ref = StepRef::Key(key, hash);
         if info.is_map | !info.is_listed {
             return self.child(plan, parent, StepRef::Entry);
         }
@@ -255,11 +269,13 @@ impl Tree {
         {
             return self.child(plan, parent, StepRef::Entry);
         }
-        let (path_hash, is_listed) = (step_ref.path_hash(above.path_hash), above.is_listed);
+        let path_hash = step_ref.path_hash(above.path_hash);
+        let is_listed = above.is_listed;
         let enclosing = above.enclosing + u16::from(matches!(step_ref, StepRef::Key(..) | StepRef::Entry));
-        let limit = match () {
-            () if usize::from(above.depth) >= plan.max_depth => Some(Limit::Depth),
-            () => (self.listed >= plan.max_paths).then_some(Limit::Paths),
+        let limit = if usize::from(above.depth) >= plan.max_depth {
+            Some(Limit::Depth)
+        } else {
+            (self.listed >= plan.max_paths).then_some(Limit::Paths)
         };
         let id = match (is_listed, limit) {
             (false, _) => self.unlisted_node(enclosing),
@@ -270,7 +286,7 @@ impl Tree {
             }
             (true, None) => {
                 let key = if let StepRef::Key(key, _) = step_ref { Some(key) } else { None };
-                let info = self.placement(plan, parent, step_ref.step(), path_hash, enclosing);
+                let info = self.path_info(plan, parent, step_ref.step(), path_hash, enclosing);
                 let id = self.push(info, key);
                 let nodes = &self.nodes;
                 self.by_path.insert_unique(path_hash, id, |id| nodes[id.index()].info.path_hash);
@@ -285,7 +301,7 @@ impl Tree {
         id
     }
 
-    fn placement(&self, plan: &Plan, parent: NodeId, step: Step, path_hash: u64, enclosing: u16) -> PathInfo {
+    fn path_info(&self, plan: &Plan, parent: NodeId, step: Step, path_hash: u64, enclosing: u16) -> PathInfo {
         let above = &self[parent].info;
         let depth = usize::from(above.depth) + 1;
         let is_many = matches!(step, Step::Item | Step::Entry);
@@ -362,16 +378,23 @@ impl Tree {
     }
 
     /// Finds or makes the node here for each node of another tree. Its first `shared` nodes are known to be the same.
-    ///
-    /// With `unite`, records that are not objects join the key `value`, whose path they share.
-    pub(super) fn counterparts(&mut self, plan: &Plan, other: &Self, shared: usize, unite: bool) -> Vec<NodeId> {
-        let (mut ids, mut scratch): (Vec<_>, _) = (self.ids().take(shared.max(1)).collect(), String::new());
+    pub(super) fn counterparts(
+        &mut self,
+        plan: &Plan,
+        other: &Self,
+        shared: usize,
+        bare_records: BareRecords,
+    ) -> Vec<NodeId> {
+        let mut ids: Vec<_> = self.ids().take(shared.max(1)).collect();
+        let mut scratch = String::new();
         for id in other.ids().skip(ids.len()) {
             let info = &other[id].info;
-            ids.push(match () {
-                () if !info.is_listed => self.unlisted_node(info.enclosing),
-                () if other.bare_records == Some(id) && !unite => self.bare_record_node(plan),
-                () => self.child(plan, ids[info.parent.index()], StepRef::of(&info.step, &mut scratch)),
+            ids.push(if !info.is_listed {
+                self.unlisted_node(info.enclosing)
+            } else if other.bare_records == Some(id) && bare_records == BareRecords::Apart {
+                self.bare_record_node(plan)
+            } else {
+                self.child(plan, ids[info.parent.index()], StepRef::of(&info.step, &mut scratch))
             });
         }
         self.bare_record_count += other.bare_record_count;
@@ -384,9 +407,9 @@ impl Tree {
     }
 
     /// Builds the tree again under a plan, and returns where each node went.
-    pub(super) fn rebuild(&mut self, plan: &Plan, unite: bool) -> Vec<NodeId> {
+    pub(super) fn rebuild(&mut self, plan: &Plan, bare_records: BareRecords) -> Vec<NodeId> {
         let old = std::mem::replace(self, Self::new(plan, self.has_one_record));
-        let ids = self.counterparts(plan, &old, 0, unite);
+        let ids = self.counterparts(plan, &old, 0, bare_records);
         ids.iter().zip(old.nodes).for_each(|(&id, node)| self[id].merge(node));
         ids
     }

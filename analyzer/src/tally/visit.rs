@@ -1,7 +1,7 @@
 //! What the walker does for each token. All of it inlines into the scanner's loop, but for what is marked not to.
 
 use super::{
-    Member, Node, NodeId,
+    ArrayRows, Member, Node, NodeId,
     early_map_guess::EarlyMapGuess,
     frame::Frame,
     node::Shortcuts,
@@ -24,7 +24,8 @@ impl Walker {
         let mut id = top.child;
         if id.index() >= self.tree.nodes.len() {
             if kind == Type::Object && top.node == NodeId::NONE {
-                (self.record_start, id) = (offset, NodeId::ROOT);
+                self.record_start = offset;
+                id = NodeId::ROOT;
             } else {
                 id = self.work_out_child(offset);
             }
@@ -41,7 +42,7 @@ impl Walker {
             self.tree[id].counts.present += 1;
             self.tree.bare_record_count += 1;
             id
-        } else if self.plan.by_position && self.tree[top.node].info.is_row {
+        } else if self.plan.array_rows == ArrayRows::ByPosition && self.tree[top.node].info.is_row {
             let id = self.tree.child(&self.plan, top.node, StepRef::Index((top.len - 1).min(u32::MAX.into()) as u32));
             self.tree[id].note_presence(offset, self.record_start, self.row_start);
             id
@@ -68,13 +69,15 @@ impl Walker {
     /// Takes a key that has a node of its own.
     #[inline(always)]
     fn take_key(&mut self, id: NodeId, offset: u64) {
-        let (node, top) = (&mut self.tree[id], self.frames.top_mut());
+        let node = &mut self.tree[id];
+        let top = self.frames.top_mut();
         if node.last > top.start {
             std::hint::cold_path();
             node.counts.repeats.add(offset);
         }
         node.note_presence(offset, self.record_start, self.row_start);
-        (top.child, top.expected) = (id, node.shortcuts.next_key.id);
+        top.child = id;
+        top.expected = node.shortcuts.next_key.id;
         top.note_member(node.info.member);
     }
 
@@ -104,7 +107,8 @@ impl Walker {
     /// Takes a key of a map, or one past a limit.
     #[inline(always)]
     fn take_pathless_key(&mut self, id: NodeId, key: Padded<'_>, hash: u64, offset: u64) {
-        let (node, top) = (&mut self.tree[id], self.frames.top_mut());
+        let node = &mut self.tree[id];
+        let top = self.frames.top_mut();
         if node.info.is_listed {
             node.note_presence(offset, self.record_start, self.row_start);
             node.add_example_key(key.text());
@@ -127,13 +131,15 @@ impl Walker {
         }
     }
 
-    /// Adds the first value of this window, or one for which there is no room.
+    /// Adds the first value of this window, or one for which there is no capacity.
     #[cold]
     fn start_batch<T>(&mut self, id: NodeId, batch: impl Fn(&mut Node) -> &mut Vec<T>, span: T) {
         // Growing step by step would cost a small document more than scanning it does.
         let capacity = if self.tree.nodes.len() < 256 { 128 } else { 1 };
         let batch = batch(&mut self.tree[id]);
-        self.waiting.extend(batch.is_empty().then_some(id));
+        if batch.is_empty() {
+            self.waiting.push(id);
+        }
         batch.reserve(capacity);
         batch.push(span);
     }
@@ -224,7 +230,9 @@ impl Visitor for Walker {
 
     /// What the brackets and numbers would have done one by one.
     fn tuples(&mut self, Tuples { first, last, count, width, numbers }: Tuples<'_>) {
-        let (count, width, top) = (count as u64, width as u64, self.frames.top_mut());
+        let count = count as u64;
+        let width = width as u64;
+        let top = self.frames.top_mut();
         let tuple = &mut self.tree[top.child];
         top.len += count;
         tuple.counts.types[Type::Array as usize] += Seen::times(count, first);
@@ -235,14 +243,17 @@ impl Visitor for Walker {
         let id = tuple.shortcuts.item;
         let item = &mut self.tree[id];
         item.note_presence(last, self.record_start, self.row_start);
-        self.waiting.extend(item.numbers.is_empty().then_some(id));
+        if item.numbers.is_empty() {
+            self.waiting.push(id);
+        }
         item.numbers.extend_from_slice(numbers);
     }
 
     /// What [`Self::key`] and the events for values would have done, while there is nothing to look up or allocate.
     #[inline(always)]
     fn members(&mut self, members: &mut Members<'_>) {
-        let (top, nodes) = (self.frames.top_mut(), &mut self.tree.nodes[..]);
+        let top = self.frames.top_mut();
+        let nodes = &mut self.tree.nodes[..];
         let mut id = top.expected;
         top.member = Member::NONE;
         while let Some(mut node) = nodes.get_mut(id.index()) {
@@ -262,7 +273,8 @@ impl Visitor for Walker {
             }
             node.note_presence(members.offset(), self.record_start, self.row_start);
             members.take_key(node.shortcuts.spelling.len);
-            (top.child, id) = (id, node.shortcuts.next_key.id);
+            top.child = id;
+            id = node.shortcuts.next_key.id;
             top.expected = id;
             if node.info.member != Member::NONE {
                 top.note_member(node.info.member);
@@ -352,7 +364,7 @@ impl Visitor for Walker {
         self.map_guess != EarlyMapGuess::Off && self.map_guess.wants_pause(self.tree.data_keys)
     }
 
-    /// Enough for each path to have several values to judge at once.
+    /// Enough for each path to have several values to measure at once.
     fn windows_wanted(&self) -> usize {
         (self.tree.nodes.len() / MANY_PATHS).clamp(1, 8)
     }

@@ -7,6 +7,7 @@ use super::{
     key_stack::KeyStack,
     recent_keys::RecentKeys,
     stretches::Stretches,
+    tree::BareRecords,
 };
 use crate::{
     scan::BadLines,
@@ -25,7 +26,7 @@ pub(crate) struct Walker {
     /// The counts will be thrown away, so only the paths matter.
     pub(super) is_dry_run: bool,
     pub(super) map_guess: EarlyMapGuess,
-    /// The nodes with values to judge in this window.
+    /// The nodes with values to measure in this window.
     pub(super) waiting: Vec<NodeId>,
     pub(super) recent_keys: RecentKeys,
     pub(super) keys: KeyStack,
@@ -38,14 +39,14 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
-    pub(super) fn new(plan: Plan, tree: Tree, stretches: Stretches, unwraps: bool) -> Self {
+    pub(super) fn new(plan: Plan, tree: Tree, stretches: Stretches) -> Self {
         Self {
             plan,
             tree,
             frames: Frames::new(Frame::new(NodeId::NONE, 0)),
             record_start: 0,
             row_start: 0,
-            unwraps,
+            unwraps: false,
             is_dry_run: false,
             map_guess: EarlyMapGuess::Off,
             waiting: Vec::with_capacity(32),
@@ -62,17 +63,18 @@ impl Walker {
 
     /// A walker with nothing counted, for later items of the innermost open container.
     pub(super) fn fork(&self) -> Self {
-        let walker = Self::new(self.plan.clone(), self.tree.fork(), self.stretches.fork(), false);
+        let walker = Self::new(self.plan.clone(), self.tree.fork(), self.stretches.fork());
         Self { frames: Frames::new(Frame::new(self.frames.top().node, 0)), is_dry_run: self.is_dry_run, ..walker }
     }
 
     /// Takes in a fork that started with `shared` nodes and went on exactly where this one stands.
     pub(super) fn absorb(&mut self, later: Self, shared: usize) {
-        let ids = self.tree.counterparts(&self.plan, &later.tree, shared, false);
+        let ids = self.tree.counterparts(&self.plan, &later.tree, shared, BareRecords::Apart);
         self.stretches.append(later.stretches, &self.tree, &ids);
         let top = self.frames.top_mut();
         let open = self.tree.nodes.get(top.node.index());
-        let (in_record, in_row) = (open.is_some(), open.is_some_and(|node| node.info.in_row));
+        let in_record = open.is_some();
+        let in_row = open.is_some_and(|node| node.info.in_row);
         for (&id, mut theirs) in ids.iter().zip(later.tree.nodes) {
             // A record or a row that spans the cut has been counted on both sides of it.
             let ours = &mut self.tree[id];
@@ -89,14 +91,16 @@ impl Walker {
         self.trim_samples();
     }
 
-    /// Builds the tree again after the plan has changed. See [`Tree::counterparts`] for `unite`.
-    pub(super) fn rebuild(&mut self, unite: bool) {
-        let ids = self.tree.rebuild(&self.plan, unite);
+    /// Builds the tree again after the plan has changed.
+    pub(super) fn rebuild(&mut self, bare_records: BareRecords) {
+        let ids = self.tree.rebuild(&self.plan, bare_records);
         self.stretches.follow(&self.tree, &ids);
         self.recent_keys = RecentKeys::default();
         for frame in self.frames.all_mut() {
             let follow = |id: NodeId| ids.get(id.index()).copied().unwrap_or(NodeId::NONE);
-            (frame.node, frame.child, frame.expected) = (follow(frame.node), follow(frame.child), NodeId::NONE);
+            frame.node = follow(frame.node);
+            frame.child = follow(frame.child);
+            frame.expected = NodeId::NONE;
         }
     }
 
@@ -110,7 +114,7 @@ impl Walker {
     pub(crate) fn finish(&mut self) {
         let size = self.plan.sample_size(self.tree.listed());
         if self.tree.bare_records.is_some() && self.tree.has_value_key() {
-            self.rebuild(true);
+            self.rebuild(BareRecords::WithKey);
         }
         for node in &mut self.tree.nodes {
             node.trim_sample(size);

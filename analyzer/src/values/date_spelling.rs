@@ -28,6 +28,7 @@ pub(super) fn may_start_with_name(text: Padded<'_>) -> bool {
 
 /// Stands in a spelling for a day or a month, until the values show which.
 pub(super) const UNKNOWN: &str = "??";
+/// A weekday and a month in full, with a time and its zone.
 const LONGEST: usize = 48;
 
 /// Where the digits of one number of a date stand: its last two at most.
@@ -64,19 +65,26 @@ pub(super) struct DateParts {
     pub(super) either_order: bool,
 }
 
+/// Whether some numbers make a date as they stand, and whether they do with day and month exchanged.
+#[derive(Clone, Copy)]
+pub(super) struct Validity {
+    pub(super) as_written: bool,
+    pub(super) exchanged: bool,
+}
+
 impl DateParts {
-    /// Whether the numbers make a date as they stand, and whether they do with day and month exchanged.
     #[inline(always)]
-    pub(super) fn check(self, text: Padded<'_>) -> (bool, bool) {
+    pub(super) fn check(self, text: Padded<'_>) -> Validity {
         const DAYS: [u16; 14] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0];
         let text = text.front;
         let is_time = self.hour.bits == 0 || (self.hour.read(text) <= 24) & (self.minute.read(text) < 60);
         if self.day.bits == 0 {
-            return (is_time, false);
+            return Validity { as_written: is_time, exchanged: false };
         }
-        let (day, month) = (self.day.read(text), self.month.read(text) | u16::from(self.month.bits == 0));
+        let day = self.day.read(text);
+        let month = self.month.read(text) | u16::from(self.month.bits == 0);
         let is_date = |day: u16, month: u16| is_time & (day.wrapping_sub(1) < DAYS[usize::from(month.min(13))]);
-        (is_date(day, month), self.either_order && is_date(month, day))
+        Validity { as_written: is_date(day, month), exchanged: self.either_order && is_date(month, day) }
     }
 }
 
@@ -178,11 +186,15 @@ impl Parser<'_> {
 
     /// Takes all of an optional part or none of it.
     fn attempt<T>(&mut self, part: impl FnOnce(&mut Self) -> Option<T>) -> bool {
-        let (at, parts, fields) = (self.at, self.parts, self.fields);
+        let at = self.at;
+        let parts = self.parts;
+        let fields = self.fields;
         let taken = part(self).is_some();
         if !taken {
             self.spelling[parts..self.parts].fill("");
-            (self.at, self.parts, self.fields) = (at, parts, fields);
+            self.at = at;
+            self.parts = parts;
+            self.fields = fields;
         }
         taken
     }

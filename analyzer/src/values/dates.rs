@@ -2,7 +2,7 @@
 
 use super::{
     Seen, WindowText,
-    date_spelling::{DateParts, UNKNOWN, parse},
+    date_spelling::{DateParts, UNKNOWN, Validity, parse},
 };
 use crate::{
     DateSpelling,
@@ -10,6 +10,7 @@ use crate::{
     simd::{Padded, Pattern},
 };
 
+/// Patterns kept for each path. Days, months and hours of one or two digits make eight of one spelling.
 const REMEMBERED: usize = 16;
 
 /// Whether a text is spelled as a date or a time.
@@ -50,7 +51,7 @@ impl Known {
 impl Counted {
     /// Takes dates that all make sense as they stand, or all with day and month exchanged, or all in both ways.
     #[inline(always)]
-    fn add(&mut self, seen: Seen, (as_written, exchanged): (bool, bool)) {
+    fn add(&mut self, seen: Seen, Validity { as_written, exchanged }: Validity) {
         if as_written | exchanged {
             self.seen += seen;
             self.day_first |= !exchanged;
@@ -75,12 +76,14 @@ impl DateTally {
         let Some(latest) = self.known.first().filter(|latest| !latest.fields.either_order) else { return 0 };
         let is_date = |span: &&StringSpan| {
             let text = span.plain_len(32).map(|len| source.padded(span.start(), len));
-            text.is_some_and(|text| latest.fits(text) && latest.fields.check(text).0)
+            text.is_some_and(|text| latest.fits(text) && latest.fields.check(text).as_written)
         };
         let count = spans.iter().take_while(is_date).count();
         if count > 0 {
-            self.spellings[latest.spelling as usize]
-                .add(Seen::times(count as u64, source.quote_offset(spans[0])), (true, false));
+            self.spellings[latest.spelling as usize].add(
+                Seen::times(count as u64, source.quote_offset(spans[0])),
+                Validity { as_written: true, exchanged: false },
+            );
         }
         count
     }
@@ -98,7 +101,9 @@ impl DateTally {
         if text.len <= 32 {
             self.known.truncate(REMEMBERED - 1);
             self.known.reserve_exact(1);
-            let (pattern, len, spelling) = (Pattern::of(text.front, text.len), text.len as u8, spelling as u32);
+            let pattern = Pattern::of(text.front, text.len);
+            let len = text.len as u8;
+            let spelling = spelling as u32;
             self.known.insert(0, Known { pattern, len, fields, spelling });
         }
     }

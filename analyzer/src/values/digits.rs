@@ -14,7 +14,8 @@ pub(super) struct Digits {
 
 impl Digits {
     pub(super) fn of(text: &str) -> Self {
-        let (bytes, spelling) = (text.as_bytes(), text.into());
+        let bytes = text.as_bytes();
+        let spelling = text.into();
         let (mantissa, exponent) = bytes.split_at(bytes.iter().position(|&byte| byte > b'9').unwrap_or(bytes.len()));
         let is_significant = |byte: &u8| *byte > b'0';
         let Some((first, last)) =

@@ -73,7 +73,8 @@ impl DistinctSketch {
 
     fn add_to_few(&mut self, hash: u32) {
         let Self::Few { slots, len } = self else { return };
-        let (mask, mut at) = (slots.len().wrapping_sub(1), hash as usize);
+        let mask = slots.len().wrapping_sub(1);
+        let mut at = hash as usize;
         while slots.get(at & mask).is_some_and(|&held| held != 0 && held != hash) {
             at += 1;
         }
@@ -89,7 +90,8 @@ impl DistinctSketch {
             self.merge(crowded);
             self.add(hash.into());
         } else if !is_known {
-            (slots[at & mask], *len) = (hash, *len + 1);
+            slots[at & mask] = hash;
+            *len += 1;
         }
     }
 
@@ -143,11 +145,15 @@ fn raise(registers: &mut [u8; REGISTERS], hash: u32) {
 /// Flajolet's estimate, with linear counting where many registers are still empty.
 fn estimate(registers: &[u8; REGISTERS]) -> f64 {
     let m = REGISTERS as f64;
-    let (mut harmonic, mut rank, mut left) = (0.0, 0, REGISTERS);
+    let mut harmonic = 0.0;
+    let mut rank = 0;
+    let mut left = REGISTERS;
     // A pass for each rank is done by the vector, and few ranks occur.
     while left > 0 {
         let count = bytecount::count(registers, rank);
-        (harmonic, rank, left) = (harmonic + count as f64 / f64::from(1_u32 << rank), rank + 1, left - count);
+        harmonic += count as f64 / f64::from(1_u32 << rank);
+        rank += 1;
+        left -= count;
     }
     let raw = 0.7213 / (1.0 + 1.079 / m) * m * m / harmonic;
     match bytecount::count(registers, 0) {

@@ -39,7 +39,8 @@ struct Ranked {
 impl Ranked {
     fn compare(&self, rank: Rank, spelling: &str) -> Ordering {
         // Numbers of one rank have the same sign and as many whole digits, so their bytes order them.
-        let (ours, theirs) = (self.spelling.as_str(), spelling);
+        let ours = self.spelling.as_str();
+        let theirs = spelling;
         self.rank.0.cmp(&rank.0).then_with(|| if rank.0 < 0 { theirs.cmp(ours) } else { ours.cmp(theirs) })
     }
 }

@@ -1,4 +1,4 @@
-//! A string of over a megabyte, judged part by part with the same result wherever it is cut.
+//! A string of over a megabyte, measured part by part with the same result wherever it is cut.
 
 use std::hash::{DefaultHasher, Hasher};
 
@@ -16,7 +16,9 @@ pub(crate) struct LongString {
     outline: Vec<u8>,
 }
 
+/// One digit more than a number may have and not be a code.
 const LONGEST_RUN: usize = 16;
+/// A number has five runs at most: spaces, whole digits, a fraction, an exponent and spaces.
 const LONGEST_OUTLINE: usize = 6 * LONGEST_RUN;
 
 impl LongString {

@@ -1,6 +1,6 @@
 //! Figures for the strings and numbers at one path.
 //!
-//! The walk only notes where each value lies. At the end of a window each path's values are judged in one tight loop,
+//! The walk only notes where each value lies. At the end of a window each path's values are measured in one tight loop,
 //! where the branches see one column and so predict well, whatever order the keys came in.
 //!
 //! Every figure merges exactly, so none depends on where windows or threads cut the text.

@@ -79,8 +79,9 @@ impl NumberTally {
     /// Returns its hash.
     #[inline(never)]
     fn add_rare(&mut self, span: NumberSpan, source: WindowText<'_>, axis: usize) -> u64 {
-        let ((spelling, form), offset, is_negative) =
-            (spelling(span, source), source.offset(span.start()), span.sign() < 0);
+        let (spelling, form) = spelling(span, source);
+        let offset = source.offset(span.start());
+        let is_negative = span.sign() < 0;
         let digits = &spelling.text()[is_negative.into()..];
         self.integers += u64::from(span.is_unusual() && form == Form::Integer);
         if form == Form::NonFinite {

@@ -33,20 +33,23 @@ impl Default for Outliers {
 impl Outliers {
     /// `axis_mask` has the bits of a number's index that are its axis.
     pub(super) fn start(&mut self, bounds: Bounds, axis_mask: u8) {
-        (self.bounds, self.axis_mask, self.len) = (bounds, axis_mask, 0);
+        self.bounds = bounds;
+        self.axis_mask = axis_mask;
+        self.len = 0;
     }
 
     #[inline(always)]
     pub(super) fn note(&mut self, span: &NumberSpan, rank: Rank) {
         let axis = self.axis(span);
-        let (least, greatest) = (&mut self.bounds.least[axis], &mut self.bounds.greatest[axis]);
+        let least = &mut self.bounds.least[axis];
+        let greatest = &mut self.bounds.greatest[axis];
         if rank.0 < *least || rank.0 > *greatest {
             std::hint::cold_path();
             // Written first, or the compiler would move the test below onto the common path.
             self.found[self.len] = (*span, rank);
             if !span.is_unusual() {
-                (*least, *greatest) =
-                    (i64::min(*least, rank.0 + rank.doubt()), i64::max(*greatest, rank.0 - rank.doubt()));
+                *least = i64::min(*least, rank.0 + rank.doubt());
+                *greatest = i64::max(*greatest, rank.0 - rank.doubt());
                 self.len += 1;
             }
         }

@@ -25,7 +25,7 @@ pub(crate) struct Sample {
     values: Vec<Sampled>,
     /// The numbers among them, converted, in the same order.
     numbers: Vec<f64>,
-    /// A value whose ticket is not below this is out.
+    /// A value whose offset's hash is not below this is out.
     cutoff: u64,
 }
 
@@ -144,14 +144,20 @@ impl Sample {
         }
         self.cutoff = cutoff;
         // Not `retain`, whose branch on each ticket would be a coin toss.
-        let (values, numbers) = (&mut self.values[..], &mut self.numbers[..]);
-        let (mut kept, mut numbers_seen, mut numbers_kept) = (0, 0, 0);
+        let values = &mut self.values[..];
+        let numbers = &mut self.numbers[..];
+        let mut kept = 0;
+        let mut numbers_seen = 0;
+        let mut numbers_kept = 0;
         for index in 0..values.len() {
-            let (value, stays) = (values[index], offset_hash(values[index].offset()) < cutoff);
-            (values[kept], kept) = (value, kept + usize::from(stays));
+            let value = values[index];
+            let stays = offset_hash(values[index].offset()) < cutoff;
+            values[kept] = value;
+            kept += usize::from(stays);
             if value.is_number() {
                 numbers[numbers_kept] = numbers[numbers_seen];
-                (numbers_seen, numbers_kept) = (numbers_seen + 1, numbers_kept + usize::from(stays));
+                numbers_seen += 1;
+                numbers_kept += usize::from(stays);
             }
         }
         self.values.truncate(kept);

@@ -46,7 +46,9 @@ impl WordFilter {
         while list < lists.len() {
             let mut index = 0;
             while index < lists[list].len() {
-                let (word, mut head, mut at) = (lists[list][index].as_bytes(), [0; 8], 0);
+                let word = lists[list][index].as_bytes();
+                let mut head = [0; 8];
+                let mut at = 0;
                 while at < word.len() && at < 8 {
                     head[at] = word[at];
                     at += 1;
@@ -84,7 +86,8 @@ impl Spelling {
     /// The commonest spellings of numbers, such as `12`, `-0.5` and `007`, from one mask of their digits.
     #[inline(always)]
     pub(super) fn of_plain_number(text: Padded<'_>) -> Option<Self> {
-        let (bytes, sign) = (text.front, usize::from(text.front[0] == b'-'));
+        let bytes = text.front;
+        let sign = usize::from(text.front[0] == b'-');
         let marks = (non_digits::<2>(bytes) | 1 << text.len.min(32)) - sign as u64;
         let point = marks.trailing_zeros() as usize % 64;
         // The most whole digits that a number can have and not be a code.
@@ -95,7 +98,8 @@ impl Spelling {
         } else {
             return None;
         };
-        let (whole, most) = (point - sign, std::hint::select_unpredictable(bytes[sign] == b'0', 1, most));
+        let whole = point - sign;
+        let most = std::hint::select_unpredictable(bytes[sign] == b'0', 1, most);
         (whole > 0 && text.len < 32).then_some(if whole > most { Self::Code } else { Self::Number })
     }
 
@@ -151,7 +155,8 @@ impl Spelling {
         while matches!(first, [b'1'..=b'9', ..] if first.len() <= 3)
             && let Some(([_, _, _], after)) = rest.strip_prefix(grouper.as_bytes()).map(digits)
         {
-            (groups, rest) = (groups + 1, after);
+            groups += 1;
+            rest = after;
         }
         let is_fraction = |text| !first.is_empty() && matches!(digits(text), ([_, ..], []));
         match (rest, grouper, groups) {

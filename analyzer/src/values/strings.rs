@@ -104,7 +104,8 @@ impl StringTally {
 
     #[inline(never)]
     fn add_escaped_or_long(&mut self, span: StringSpan, source: WindowText<'_>, scratch: &mut Vec<u8>) -> u64 {
-        let (raw, offset) = (source.padded(span.start(), span.raw_len()), source.quote_offset(span));
+        let raw = source.padded(span.start(), span.raw_len());
+        let offset = source.quote_offset(span);
         if raw.len > LONG_STRING {
             let mut string = LongString::new(offset);
             string.push(raw, scratch);

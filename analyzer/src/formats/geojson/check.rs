@@ -16,7 +16,7 @@ use crate::{
 /// What may stand at a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Slot {
-    /// Anything, so only the objects that are GeoJSON are judged.
+    /// Anything, so only the objects that are GeoJSON are checked.
     Free,
     /// The root of what was plainly meant to be GeoJSON.
     Root,
@@ -134,8 +134,9 @@ impl Checker<'_> {
             self.report(Rule::GeojsonType, at, tally.untyped, "an object with no known type");
         }
         for &kind in GeoType::VARIANTS {
-            let (whole, lacking, name): (_, _, &str) =
-                (tally.whole[kind as usize], tally.lacking[kind as usize], kind.into());
+            let whole = tally.whole[kind as usize];
+            let lacking = tally.lacking[kind as usize];
+            let name: &str = kind.into();
             let belongs = match slot {
                 Slot::Free | Slot::Root => true,
                 Slot::Feature => kind == GeoType::Feature,
@@ -193,7 +194,8 @@ impl Checker<'_> {
     }
 
     fn check_bbox(&mut self, bbox: Cursor<'_>) {
-        let (arrays, lengths) = (bbox.seen(Type::Array), bbox.counts.array_lengths.0);
+        let arrays = bbox.seen(Type::Array);
+        let lengths = bbox.counts.array_lengths.0;
         self.report(
             Rule::GeojsonBbox,
             bbox,
@@ -206,9 +208,10 @@ impl Checker<'_> {
             // Only the range of the lengths is known, so with several the first at fault cannot be pointed to.
             let path = FieldPath::from(bbox.path());
             let detail = "not two numbers for each axis";
-            match lengths.min == lengths.max {
-                true => self.drafts.add(Rule::GeojsonBbox, Some(&path), arrays, || detail.into()),
-                false => self.drafts.add_unplaced(Rule::GeojsonBbox, Some(&path), 1, detail.into()),
+            if lengths.min == lengths.max {
+                self.drafts.add(Rule::GeojsonBbox, Some(&path), arrays, || detail.into());
+            } else {
+                self.drafts.add_unplaced(Rule::GeojsonBbox, Some(&path), 1, detail.into());
             }
         }
     }
