@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Input, Options};
 use jhound_pipeline::FetchError;
-use jhound_tables::{Dialect, Error, Mapping, Plan, PlanOptions, TableName};
+use jhound_tables::{BadLines, Dialect, Error, Mapping, Plan, PlanOptions, StandIns, TableName};
 
 use crate::{
     exit,
@@ -60,15 +60,11 @@ impl InputFlags {
 
     /// The name that suits a table of these inputs.
     pub fn table_name(&self) -> TableName {
-        let name = |path: &PathBuf| match path.to_str() {
-            Some("-") => "stdin".into(),
-            // `.` says nothing, where the folder's own name may.
-            _ if path.is_dir() => fs::canonicalize(path).as_ref().unwrap_or(path).to_string_lossy().into_owned(),
-            _ => path.to_string_lossy().into_owned(),
-        };
-        let family = self.pick.family.iter().map(|id| format!("family_{id}"));
-        let names: Vec<String> = self.inputs.iter().map(name).chain(family).collect();
-        TableName::after(names.iter().map(String::as_str))
+        TableName::for_inputs(&self.inputs, self.pick.family.as_deref())
+    }
+
+    pub fn bad_lines(&self) -> BadLines {
+        if self.skip_bad { BadLines::Skip } else { BadLines::Refuse }
     }
 }
 
@@ -79,13 +75,13 @@ impl PlanFlags {
         Ok(self.profile.options(&self.read))
     }
 
-    pub fn plan(&self, inputs: &InputFlags, dialect: Dialect, force: bool) -> anyhow::Result<Plan> {
+    pub fn plan(&self, inputs: &InputFlags, dialect: Dialect, stand_ins: StandIns) -> anyhow::Result<Plan> {
         let options = PlanOptions {
             profile: self.profile_options()?,
             dialect,
             cast: self.cast,
-            skip_bad: inputs.skip_bad,
-            force,
+            bad_lines: inputs.bad_lines(),
+            stand_ins,
             renamed: source::renamed_addresses(&inputs.inputs),
         };
         if let Some(path) = &self.mapping {
@@ -95,7 +91,7 @@ impl PlanFlags {
             return Ok(Plan::mapped(inputs.open(&options.profile)?, &mapping, &options)?);
         }
         let name = self.table.as_deref().map_or_else(|| Ok(inputs.table_name()), str::parse)?;
-        Ok(Plan::unaided(inputs.open(&options.profile)?, &name, &options)?)
+        Ok(Plan::inferred(inputs.open(&options.profile)?, &name, &options)?)
     }
 }
 

@@ -71,6 +71,7 @@ pub mod scan;
 mod simd;
 mod tally;
 mod values;
+pub mod walk;
 pub mod words;
 
 pub use jhound_model::{Cause, Packing, file_name::named_as_lines};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Context;
 use jhound_reports::{Column, Table, Terminal, Tone, human};
 use jhound_store::Location;
-use jhound_tables::{FileFormat, Mode, Receipt, Target};
+use jhound_tables::{FileFormat, Mode, Receipt, StandIns, Target};
 
 use crate::{
     database,
@@ -66,9 +66,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 impl Args {
     fn load(&self) -> anyhow::Result<Status> {
-        let (location, mode) = (database::location(&self.into)?, self.mode()?);
+        let location = database::location(&self.into)?;
+        let mode = self.mode()?;
         let target = self.target(location.clone())?;
-        let plan = self.plan.plan(&self.inputs, target.dialect(), self.force)?;
+        let stand_ins = if self.force { StandIns::Accept } else { StandIns::Refuse };
+        let plan = self.plan.plan(&self.inputs, target.dialect(), stand_ins)?;
         let receipt = target.load(plan, &mode).with_context(|| format!("nothing was loaded into {location}"))?;
         io::stdout().write_all(text(&receipt, &location, Terminal::stdout()).as_bytes())?;
         Ok(Status::Done)

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use jhound_reports::human;
-use jhound_tables::{Dialect, Trino};
+use jhound_tables::{Dialect, StandIns, Trino};
 
 use crate::{
     exit::{self, Status},
@@ -60,7 +60,7 @@ impl Args {
 
     fn print(&self) -> anyhow::Result<Status> {
         let plan = |dialect| {
-            let plan = self.plan.plan(&self.inputs, dialect, true)?;
+            let plan = self.plan.plan(&self.inputs, dialect, StandIns::Accept)?;
             plan.notes().iter().for_each(exit::complain);
             anyhow::Ok(plan)
         };
@@ -69,7 +69,7 @@ impl Args {
                 let options = self.plan.profile_options()?;
                 format!(
                     "{:#}\n",
-                    jhound_tables::json_schema(self.inputs.open(&options)?, &options, self.inputs.skip_bad)?
+                    jhound_tables::json_schema(self.inputs.open(&options)?, &options, self.inputs.bad_lines())?
                 )
             }
             Format::Trino => match self.trino()? {
@@ -84,7 +84,7 @@ impl Args {
             },
             Format::Sqlite => plan(Dialect::Sqlite)?.ddl(),
             Format::Postgres => plan(Dialect::Postgres)?.ddl(),
-            Format::Mapping => self.plan.plan(&self.inputs, Dialect::Sqlite, true)?.mapping()?,
+            Format::Mapping => self.plan.plan(&self.inputs, Dialect::Sqlite, StandIns::Accept)?.mapping()?,
         };
         io::stdout().write_all(text.as_bytes())?;
         Ok(Status::Done)
@@ -92,7 +92,7 @@ impl Args {
 
     fn trino(&self) -> anyhow::Result<Trino> {
         let options = self.plan.profile_options()?;
-        let table = self.plan.table.clone().unwrap_or_else(|| self.inputs.table_name().to_string().to_lowercase());
+        let table = self.plan.table.clone().unwrap_or_else(|| self.inputs.table_name().for_trino());
         Ok(jhound_tables::trino(self.inputs.open(&options)?, &options, &table, self.location.as_deref())?)
     }
 }

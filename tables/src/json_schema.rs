@@ -3,16 +3,14 @@
 use jhound_analyzer::{Input, Options};
 use serde_json::{Map, Value};
 
-use crate::{Result, shape::Shape, sources::Sources, survey::Survey};
+use crate::{BadLines, Result, shape::Shape, sources::Sources, survey::Survey};
 
 /// The schema that all the inputs satisfy: of the whole text where that is one value, else of each of its values.
-///
-/// Malformed lines are an error, unless `skip_bad`.
-pub fn json_schema(inputs: Vec<Input>, options: &Options, skip_bad: bool) -> Result<Value> {
+pub fn json_schema(inputs: Vec<Input>, options: &Options, bad_lines: BadLines) -> Result<Value> {
     let mut all = Shape::default();
     let survey = |document: &_| Survey::of(document, options);
     Sources::open(inputs, &options.read, survey, |_, survey| {
-        if !skip_bad {
+        if bad_lines == BadLines::Refuse {
             survey.refuse_malformed_lines()?;
         }
         all.merge(if survey.listed {

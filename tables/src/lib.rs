@@ -1,7 +1,27 @@
 //! Schemas from JSON profiles, and lossless loading into tables.
 //!
-//! A load reads its inputs twice. The first pass profiles them and merges the profiles into one shape, from which a
-//! [`Plan`] lays out tables and columns. The second routes each value to its cell while another thread writes the rows.
+//! # Concepts
+//!
+//! - A *shape* says what the values at each path look like. The profiles of all inputs merge into one.
+//!   [`json_schema`] and [`trino`] print a shape in another language.
+//! - A [`Plan`] lays out tables and columns that hold every value of a shape. It is [inferred](Plan::inferred), or
+//!   [follows](Plan::mapped) a [`Mapping`] that the user wrote.
+//! - A [`Target`] is where the tables go: SQLite, PostgreSQL, or a folder of CSV or Parquet files. Its *catalog* records
+//!   what earlier loads made there, and a [`Mode`] says what to do about that.
+//!
+//! # How a load goes
+//!
+//! | step | module | does |
+//! |---|---|---|
+//! | survey | `sources`, `survey`, `plan::corpus` | profiles each document, and merges the shapes |
+//! | layout | `plan::layout` | turns the shape into a tree that says which table or field each path goes to |
+//! | trial | `plan::trial`, `plan::columns` | reads the values where a profile cannot settle a type, and makes the columns |
+//! | reconcile | `target::reconcile`, `target::reload` | fits the plan to the tables that are there |
+//! | write | `rows`, `target` | routes each value to its cell, while another thread writes the batches of rows |
+//!
+//! The target changes in one transaction, and a [`Receipt`] accounts for every value.
+
+#![warn(missing_docs)]
 
 mod error;
 mod json_schema;
@@ -14,7 +34,6 @@ mod sources;
 mod survey;
 mod table;
 mod target;
-mod trial;
 mod trino;
 mod values;
 
@@ -23,10 +42,10 @@ pub use crate::{
     json_schema::json_schema,
     mapping::Mapping,
     names::TableName,
-    plan::{Note, Plan, PlanOptions},
+    plan::{BadLines, Note, Plan, PlanOptions, StandIns},
     table::Dialect,
     target::{BadTarget, FileFormat, Mode, Receipt, Target},
-    trino::{Fault, Trino, trino},
+    trino::{Trino, TrinoFault, trino},
 };
 
 type Result<T, E = Error> = std::result::Result<T, E>;

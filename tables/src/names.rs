@@ -1,12 +1,15 @@
 //! Names for tables and columns: readable, distinct ignoring case, and short enough for PostgreSQL.
 
-use std::{cmp::Reverse, collections::HashSet, fmt, str::FromStr};
+use std::{cmp::Reverse, collections::HashSet, fmt, fs, path::PathBuf, str::FromStr};
 
 use jhound_analyzer::Step;
 
 use crate::{Error, Result, table::Role};
 
+/// PostgreSQL cuts a longer name short.
 const MAX_BYTES: usize = 63;
+/// Hex digits that tell two names apart. A suffix that is taken is hashed again.
+const SUFFIX_DIGITS: usize = 4;
 /// PostgreSQL's system columns. They are avoided everywhere, so that a column has one name in every target.
 const SYSTEM_COLUMNS: [&str; 6] = ["tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"];
 const RESERVED_TABLES: [&str; 2] = ["_jhound", "sqlite_"];
@@ -34,6 +37,23 @@ impl TableName {
         let name = [shared, &first].into_iter().find(|name| !name.is_empty()).unwrap_or("data");
         let name = if is_reserved_table(name) { format!("t_{name}") } else { name.to_owned() };
         Self(name[..name.floor_char_boundary(MAX_BYTES)].to_owned())
+    }
+
+    /// The name that suits what a user asked for: paths, addresses, `-` for standard input, and a family.
+    pub fn for_inputs(inputs: &[PathBuf], family: Option<&str>) -> Self {
+        let name = |path: &PathBuf| match path.to_str() {
+            Some("-") => "stdin".into(),
+            // `.` says nothing, where the folder's own name may.
+            _ if path.is_dir() => fs::canonicalize(path).as_ref().unwrap_or(path).to_string_lossy().into_owned(),
+            _ => path.to_string_lossy().into_owned(),
+        };
+        let names: Vec<String> = inputs.iter().map(name).chain(family.map(|id| format!("family_{id}"))).collect();
+        Self::after(names.iter().map(String::as_str))
+    }
+
+    /// The name as Trino's catalogs keep it, which is in lower case.
+    pub fn for_trino(&self) -> String {
+        self.0.to_lowercase()
     }
 }
 
@@ -150,7 +170,7 @@ impl Names {
         for i in order {
             let mut hash = blake3::hash(wishes[i].path.as_bytes());
             granted[i] = loop {
-                let name = with_suffix(&wishes[i].name, &hash.to_hex()[..4]);
+                let name = with_suffix(&wishes[i].name, &hash.to_hex()[..SUFFIX_DIGITS]);
                 if self.take(&name) {
                     break name;
                 }

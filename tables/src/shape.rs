@@ -85,11 +85,11 @@ impl Scalars {
 
 impl Shape {
     /// The tree of `fields`, each of which comes with its steps from the root. The root's own counts stay zero.
-    pub fn of<'a>(profile: &Profile, fields: impl Iterator<Item = (Vec<Step>, &'a Field)>) -> Self {
+    pub fn of<'a>(profile: &Profile, fields: impl Iterator<Item = (&'a [Step], &'a Field)>) -> Self {
         let mut root = Self::default();
         for (steps, field) in fields {
-            let shape = steps.into_iter().fold(&mut root, |shape, step| match step {
-                Step::Key(key) => shape.keys.entry(key.into()).or_default(),
+            let shape = steps.iter().fold(&mut root, |shape, step| match step {
+                Step::Key(key) => shape.keys.entry(key.to_string()).or_default(),
                 Step::Index(index) => shape.keys.entry(index.to_string()).or_default(),
                 Step::Entry => shape.entries.get_or_insert_default(),
                 Step::Item => shape.items.get_or_insert_default(),
@@ -209,11 +209,6 @@ impl Shape {
             self.keys.insert(key, theirs);
         }
     }
-}
-
-/// The steps of a path that a profile wrote.
-pub fn steps(path: &str) -> Vec<Step> {
-    path.parse::<Path>().expect("the paths of a profile parse").0
 }
 
 /// The path that `steps` spell.

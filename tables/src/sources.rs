@@ -3,14 +3,14 @@
 use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Document, Input, ReadOptions};
-use rayon::prelude::*;
+use jhound_support::map_in_order;
 
 use crate::{Error, Result};
 
 /// Up to this many inputs stay open between passes. More would use up the file handles, so they are opened again.
 const KEPT_OPEN: usize = 16;
-/// Inputs examined side by side, which bounds the results that wait to be merged.
-const AT_ONCE: usize = 128;
+/// Inputs that each thread may examine ahead of the oldest, which bounds the results that wait to be merged.
+const AHEAD_PER_THREAD: usize = 64;
 
 /// Which document this is.
 #[derive(Debug, Clone)]
@@ -45,21 +45,19 @@ impl Sources {
         inputs: Vec<Input>,
         options: &ReadOptions,
         examine: impl Fn(&Document) -> Result<T> + Sync,
-        mut collect: impl FnMut(&Source, T) -> Result<()>,
+        mut collect: impl FnMut(&Source, T) -> Result<()> + Send,
     ) -> Result<Self> {
-        let few = inputs.len() <= KEPT_OPEN;
-        let (mut inputs, mut all) = (inputs.into_iter(), Vec::new());
-        while inputs.len() > 0 {
-            let some: Vec<_> = inputs.by_ref().take(AT_ONCE).collect();
-            let results: Vec<_> = some.into_par_iter().map(|input| open(input, options, few, &examine)).collect();
-            for result in results {
-                let (opened, found) = result?;
-                for (source, found) in opened.sources.iter().zip(found) {
-                    collect(source, found).map_err(|error| error.within(&source.name))?;
-                }
-                all.push(opened);
+        let input_count = inputs.len();
+        let mut all = Vec::new();
+        let open = |input| open(input, options, input_count, &examine);
+        map_in_order(inputs, AHEAD_PER_THREAD, open, |result| -> Result<()> {
+            let (opened, found) = result?;
+            for (source, found) in opened.sources.iter().zip(found) {
+                collect(source, found).map_err(|error| error.within(&source.name))?;
             }
-        }
+            all.push(opened);
+            Ok(())
+        })?;
         let sources = Self { inputs: all, options: options.clone() };
         if sources.iter().next().is_none() { Err(Error::NoInputs) } else { Ok(sources) }
     }
@@ -97,7 +95,7 @@ impl Sources {
 fn open<T>(
     input: Input,
     options: &ReadOptions,
-    few: bool,
+    input_count: usize,
     examine: impl Fn(&Document) -> Result<T>,
 ) -> Result<(Opened, Vec<T>)> {
     let file = input.path().filter(|path| path.is_file()).map(PathBuf::from);
@@ -107,14 +105,16 @@ fn open<T>(
         _ => file.as_ref().and_then(|file| Some(fs::canonicalize(file).ok()?.to_string_lossy().into_owned())),
     };
     let again = input.again();
-    let (mut sources, mut kept, mut found) = (Vec::new(), Vec::new(), Vec::new());
+    let mut sources = Vec::new();
+    let mut kept = Vec::new();
+    let mut found = Vec::new();
     for outcome in input.open(options) {
         let name = outcome.source;
         let with_member =
             |file: &String| outcome.member.as_ref().map_or(file.clone(), |member| format!("{file}/{member}"));
         let document = outcome.result.map_err(|error| Error::from(error).within(&name))?;
         found.push(examine(&document).map_err(|error| error.within(&name))?);
-        if file.is_none() || (few && outcome.member.is_none()) {
+        if file.is_none() || (input_count <= KEPT_OPEN && outcome.member.is_none()) {
             kept.push(document);
         }
         sources.push(Source { name, identity: identity.as_ref().map(with_member), path: file.clone() });

@@ -4,6 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{names::fold, values::cast::Cast};
 
+/// The most columns that each database allows in a table.
+const POSTGRES_COLUMNS: usize = 1600;
+const SQLITE_COLUMNS: usize = 2000;
+
 /// The kind of target that tables are laid out for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -20,7 +24,7 @@ pub enum Dialect {
 impl Dialect {
     /// Folders keep to SQLite's limit, since adding to one passes through SQLite.
     pub(crate) fn max_columns(self) -> usize {
-        if self == Self::Postgres { 1600 } else { 2000 }
+        if self == Self::Postgres { POSTGRES_COLUMNS } else { SQLITE_COLUMNS }
     }
 
     pub(crate) fn is_database(self) -> bool {

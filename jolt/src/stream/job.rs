@@ -89,7 +89,8 @@ impl Job<'_> {
         if last.end - first.start > MAX_TEXT as u64 {
             return Err(self.fail(Fault::InputTooLarge, first));
         }
-        let (length, refuse) = (last.end - first.start, |fault| self.fail(fault, first));
+        let length = last.end - first.start;
+        let refuse = |fault| self.fail(fault, first);
         // The values can be counted only once the text is held.
         check_memory_for(length, || 0).map_err(refuse)?;
         let mut bytes = self.document.read(first.start..last.end)?;
@@ -161,7 +162,8 @@ impl Worker<'_> {
         };
         program.chain.apply(root, work, &mut self.scratch, options.explain.then_some(&mut self.dropped))?;
 
-        let (start, style) = (self.out.len(), if options.pretty { Style::Indented } else { Style::Compact });
+        let start = self.out.len();
+        let style = if options.pretty { Style::Indented } else { Style::Compact };
         let max_len = start.saturating_add(work.budget.memory);
         let mut writer = Writer { tree: &work.tree, texts: &work.texts, style, out: &mut self.out, max_len };
         writer.write(work.tree.get(Slot::ROOT)).inspect_err(|_| self.out.truncate(start))?;

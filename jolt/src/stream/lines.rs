@@ -5,6 +5,7 @@ use jhound_analyzer::Document;
 use super::batch::{Batch, Batcher};
 use crate::error::Error;
 
+/// The size of a batch, so that what is read is still in the cache when it is transformed.
 const READ_BYTES: u64 = 128 << 10;
 
 pub fn cut(document: &Document, rows: &mut Batcher<impl FnMut(Batch) -> Result<(), Error>>) -> Result<(), Error> {
@@ -12,7 +13,8 @@ pub fn cut(document: &Document, rows: &mut Batcher<impl FnMut(Batch) -> Result<(
     // Where the line in hand has its first byte that is no space.
     let mut start = None;
     loop {
-        let (bytes, mut from) = (document.read(offset..offset + READ_BYTES)?, 0);
+        let bytes = document.read(offset..offset + READ_BYTES)?;
+        let mut from = 0;
         if bytes.is_empty() {
             return start.map_or(Ok(()), |start| rows.add(start..offset, None));
         }

@@ -3,23 +3,23 @@
 mod batch;
 mod job;
 mod lines;
+mod options;
 mod queue;
-mod rows;
-mod terms;
+mod summary;
 
 use std::io::Write;
 
-use jhound_analyzer::{Document, Layout, Path, Profile};
+use jhound_analyzer::{Document, Layout, Path, Profile, walk::Skipped};
 
 use self::{
     batch::{Batch, Batcher},
     job::Job,
     queue::Queue,
-    rows::{Misfits, RowFinder},
 };
 pub use self::{
     job::Program,
-    terms::{Options, Scope, Summary},
+    options::{Options, Scope},
+    summary::Summary,
 };
 use crate::error::Error;
 
@@ -30,40 +30,36 @@ pub fn transform(
     out: &mut dyn Write,
 ) -> Result<Summary, Error> {
     let profile = survey(document, &options.scope)?;
-    let path = (options.scope != Scope::Whole)
-        .then(|| profile.rows_path.as_deref().unwrap_or_default().parse().expect("a profile's paths can be read back"));
-    let rows_are_lines = profile.layout == Layout::Lines
-        && profile.malformed_lines == 0
-        && path.as_ref().is_none_or(|path: &Path| path.0.is_empty());
-    // Among several records, rows are found unaided only as in `[meta, rows]`, where the others are meant to hold none.
-    let has_metadata_records = options.scope == Scope::Rows && profile.record_count > 1;
+    let rows_path = profile.rows_path.as_ref().filter(|_| options.scope != Scope::Whole);
+    let steps = rows_path.map_or(&[][..], |path| path.steps());
+    let layout = match profile.layout {
+        // A top-level array is then one value, and not a list of records.
+        Layout::Document if options.scope == Scope::Whole => Layout::Sequence,
+        layout => layout,
+    };
     let job = Job { program, document, options };
     rayon::in_place_scope(|scope| {
         let mut queue = Queue::new(&job, scope, out);
         let mut rows = Batcher { unsent: Batch::default(), send: |batch| queue.push(batch) };
-        let (mut first_malformed_line, mut misfits) = (None, Misfits::default());
-        if rows_are_lines {
+        let mut skipped = Skipped::default();
+        if layout == Layout::Lines && profile.malformed_lines == 0 && steps.is_empty() {
             lines::cut(document, &mut rows)?;
         } else {
-            let mut finder = RowFinder::new(profile.layout, path, &mut rows);
-            document.scan(profile.layout, &mut finder)?;
-            if let Some(line) = finder.first_bad_line {
-                first_malformed_line = Some((line.mistake.to_string(), job.locate(line.offset)?));
-            }
-            if !has_metadata_records {
-                misfits = finder.misfits;
-            }
+            skipped = document.find_rows(layout, steps, |row| rows.add(row.span, row.key))?;
         }
-        let first_misfit =
-            profile.rows_path.map(String::from).zip(misfits.first_offset.map(|offset| job.locate(offset)).transpose()?);
         let last = rows.unsent;
-        Ok(Summary {
-            malformed_lines: profile.malformed_lines,
-            first_malformed_line,
-            misfits: misfits.count,
-            first_misfit,
-            ..queue.finish(last)?
-        })
+        let mut summary = queue.finish(last)?;
+        summary.malformed_lines = profile.malformed_lines;
+        if let Some(line) = skipped.first_bad_line {
+            summary.first_malformed_line = Some((line.mistake.to_string(), job.locate(line.offset)?));
+        }
+        // Among several records, rows are inferred only as in `[meta, rows]`, where the others are meant to hold none.
+        let has_metadata_records = options.scope == Scope::Rows && profile.record_count > 1;
+        if let (Some(path), Some(offset), false) = (rows_path, skipped.first_misfit, has_metadata_records) {
+            summary.misfits = skipped.misfits;
+            summary.first_misfit = Some((path.to_string(), job.locate(offset)?));
+        }
+        Ok(summary)
     })
 }
 

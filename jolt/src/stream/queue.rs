@@ -1,10 +1,8 @@
 //! Hands batches to the pool, and writes their results in order. Only a few are ever in flight.
 
-use std::{
-    collections::VecDeque,
-    io::Write,
-    sync::mpsc::{self, Receiver},
-};
+use std::io::Write;
+
+use jhound_support::OrderedQueue;
 
 use super::{
     Summary,
@@ -13,43 +11,33 @@ use super::{
 };
 use crate::error::Error;
 
+/// Enough that no thread idles while the oldest batch is written.
 const IN_FLIGHT_PER_THREAD: usize = 4;
 
 pub struct Queue<'q, 'scope> {
     job: &'scope Job<'scope>,
-    scope: &'q rayon::Scope<'scope>,
     out: &'q mut dyn Write,
-    in_flight: VecDeque<Receiver<Done>>,
+    in_flight: OrderedQueue<'q, 'scope, Done>,
     summary: Summary,
 }
 
 impl<'q, 'scope> Queue<'q, 'scope> {
     pub fn new(job: &'scope Job<'scope>, scope: &'q rayon::Scope<'scope>, out: &'q mut dyn Write) -> Self {
-        Self { job, scope, out, in_flight: VecDeque::new(), summary: Summary::default() }
+        Self { job, out, in_flight: OrderedQueue::new(scope, IN_FLIGHT_PER_THREAD), summary: Summary::default() }
     }
 
     pub fn push(&mut self, batch: Batch) -> Result<(), Error> {
-        let ((sender, receiver), job) = (mpsc::sync_channel(1), self.job);
-        // Nobody listens any more if an earlier batch failed.
-        self.scope.spawn(move |_| drop(sender.send(job.run(batch))));
-        self.in_flight.push_back(receiver);
-        self.drain_to(IN_FLIGHT_PER_THREAD * rayon::current_num_threads())
+        let job = self.job;
+        self.in_flight.push(move || job.run(batch)).map_or(Ok(()), |oldest| self.write(oldest))
     }
 
     pub fn finish(mut self, last: Batch) -> Result<Summary, Error> {
         let done = self.job.run(last);
-        self.drain_to(0)?;
+        while let Some(oldest) = self.in_flight.pop() {
+            self.write(oldest)?;
+        }
         self.write(done)?;
         Ok(self.summary)
-    }
-
-    fn drain_to(&mut self, length: usize) -> Result<(), Error> {
-        while self.in_flight.len() > length
-            && let Some(oldest) = self.in_flight.pop_front()
-        {
-            self.write(wait_for(&oldest))?;
-        }
-        Ok(())
     }
 
     fn write(&mut self, mut done: Done) -> Result<(), Error> {
@@ -67,18 +55,6 @@ impl<'q, 'scope> Queue<'q, 'scope> {
                 return Ok(());
             }
             done = self.job.run(rest);
-        }
-    }
-}
-
-/// A thread of the pool helps while it waits. If it only blocked, a pool of one would never finish.
-fn wait_for(receiver: &Receiver<Done>) -> Done {
-    loop {
-        if let Ok(done) = receiver.try_recv() {
-            return done;
-        }
-        if rayon::yield_now() != Some(rayon::Yield::Executed) {
-            return receiver.recv().expect("a batch always sends its result");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! An unaided plan, written as a mapping.
+//! An inferred plan, written as a mapping.
 
 use jhound_analyzer::Step;
 
@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Error, Note, Plan, Result,
     names::{Names, Wish},
-    plan::{columns::column_word, tree::Place},
+    plan::{columns::column_word, tree::Destination},
     shape,
 };
 
@@ -22,7 +22,7 @@ const PARTIAL: &str =
     "# Paths past --max-paths or --max-depth have no line here, so this mapping may leave values out.\n";
 
 impl Plan {
-    /// An unaided plan as a mapping, for the user to edit.
+    /// An inferred plan as a mapping, for the user to edit.
     pub fn mapping(&self) -> Result<String> {
         if self.origin.is_uneven {
             let reason =
@@ -39,12 +39,13 @@ impl Plan {
     }
 
     fn entry(&self, index: usize) -> Entry {
-        let (table, draft) = (&self.tables[index], &self.tree.tables[index]);
+        let table = &self.tables[index];
+        let draft = &self.tree.tables[index];
         let mut names = Names::default();
         table.columns.iter().for_each(|column| _ = names.take(&column.name));
         let columns = self.tree.fields.iter().filter(|field| field.table == index).map(|field| {
-            let name = match field.place {
-                Place::Column { column, .. } => table.columns[column].name.clone(),
+            let name = match field.destination {
+                Destination::Column { column, .. } => table.columns[column].name.clone(),
                 _ => names.grant(&[Wish::column(column_word(field), shape::path(&field.steps))]).remove(0),
             };
             (name, self.json_path_in(index, &field.steps).into())

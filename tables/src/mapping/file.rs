@@ -88,7 +88,8 @@ impl FromStr for Mapping {
                 error.message()
             ))
         })?;
-        let (mut tables, mut names) = (Vec::new(), Names::default());
+        let mut tables = Vec::new();
+        let mut names = Names::default();
         for entry in file.table {
             let name = entry.name.parse::<TableName>()?.to_string();
             let table = if names.take(&name) { entry.check(&tables) } else { Err("it is named twice".into()) };

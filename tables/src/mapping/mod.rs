@@ -21,8 +21,8 @@ use crate::{
         Feed, Origin,
         columns::column_word,
         corpus::{Corpus, Surveyed},
-        layout::{Entrances, Layout},
-        tree::{Draft, Field, Mapped, Members, Node, Object, Place, Rows, Tree},
+        layout::{Roots, TreeBuilder},
+        tree::{Destination, Draft, Field, Mapped, Members, Node, Object, RowRoute, Tree},
     },
     shape::{self, Shape},
     sources::Sources,
@@ -30,16 +30,21 @@ use crate::{
     table::Role,
 };
 
+/// How many fields a message lists, so that it stays a few lines long.
+const FIELDS_NAMED: usize = 20;
+
 impl Plan {
     /// Profiles what a mapping selects from the inputs, and lays out its tables.
     pub fn mapped(inputs: Vec<Input>, mapping: &Mapping, options: &PlanOptions) -> Result<Self> {
         let corpus = Corpus::survey(inputs, options)?;
-        let (paths, mut projection) = (select::Paths::of(mapping), project::Projection::new(mapping)?);
+        let paths = select::Paths::of(mapping);
+        let mut projection = project::Projection::new(mapping)?;
         corpus.sources.each(|position, source, document| {
             projection.begin_source(&source.name);
             paths.select(document, &corpus.documents[position], &mut projection)
         })?;
-        let (mut tree, mut feeds) = (Tree::default(), Vec::new());
+        let mut tree = Tree::default();
+        let mut feeds = Vec::new();
         for (index, (table, rows)) in mapping.tables.iter().zip(projection.finish()?).enumerate() {
             let mut surveyed = None;
             let survey = |document: &_| survey_rows(document, table, &options.profile);
@@ -50,8 +55,8 @@ impl Plan {
             })?;
             let survey = surveyed.ok_or(Error::NoInputs)?;
             let node = lay_out(&mut tree, table, &survey.record, corpus.non_finite)?;
-            let entrances = Entrances { rows: Rows { table: Some(index), node }, outside: None };
-            feeds.push(Feed { sources, documents: vec![Surveyed::of(&survey)], entrances });
+            let roots = Roots { rows: RowRoute { table: Some(index), node }, outside: None };
+            feeds.push(Feed { sources, documents: vec![Surveyed::of(&survey)], roots });
         }
         Self::settle(tree, feeds, Origin::of(&corpus, options), options)
     }
@@ -81,11 +86,13 @@ fn lay_out(tree: &mut Tree, table: &MappedTable, row: &Shape, non_finite: bool) 
     let mapped = Some(table.rows.text.clone());
     tree.tables.push(Draft { name: table.name.clone(), named: true, load, parent, mapped, ..Draft::default() });
 
-    let (mut members, nothing) = (Members::default(), Shape::default());
+    let mut members = Members::default();
+    let nothing = Shape::default();
     for (position, slot) in table.slots.iter().enumerate() {
-        let (key, first) = (project::slot_key(position), tree.fields.len());
+        let key = project::slot_key(position);
+        let first = tree.fields.len();
         let shape = row.keys.get(&key).unwrap_or(&nothing);
-        let mut layout = Layout::flat(tree, non_finite);
+        let mut layout = TreeBuilder::flat(tree, non_finite);
         let (role, path) = match &slot.fill {
             Fill::Row => {
                 members.insert(key, layout.row(index, shape));
@@ -100,7 +107,7 @@ fn lay_out(tree: &mut Tree, table: &MappedTable, row: &Shape, non_finite: bool) 
         tree.fields[first].role = role;
         tree.fields[first].mapped = Some(Mapped { name: slot.name.clone(), path });
     }
-    if tree.fields.iter().all(|field| field.table != index || field.place == Place::Dropped) {
+    if tree.fields.iter().all(|field| field.table != index || field.destination == Destination::Dropped) {
         return Err(Error::Mapping(format!(
             "table {} has no columns: check what {} selects",
             table.name, table.rows.text
@@ -110,14 +117,14 @@ fn lay_out(tree: &mut Tree, table: &MappedTable, row: &Shape, non_finite: bool) 
     Ok(tree.nodes.len() - 1)
 }
 
-/// Applies `keep`, `drop` and `rename` to the fields of a flattened row, which go by their unaided names.
+/// Applies `keep`, `drop` and `rename` to the fields of a flattened row, which go by their inferred names.
 fn choose_columns(table: &MappedTable, fields: &mut [Field], has_rows: bool) -> Result<()> {
     let wishes: Vec<_> =
         fields.iter().map(|field| Wish::column(column_word(field), shape::path(&field.steps))).collect();
     let names = Names::default().grant(&wishes);
     let mut mentioned = table.keep.iter().flatten().chain(&table.drop).chain(table.rename.keys());
     if let Some(stranger) = mentioned.find(|name| has_rows && !names.contains(name)) {
-        let some = names[..names.len().min(20)].join(", ");
+        let some = names[..names.len().min(FIELDS_NAMED)].join(", ");
         return Err(Error::Mapping(format!(
             "the rows of {} have no {stranger} in these inputs; their first fields are {some}. \
              Mend the name, or choose with `columns`, which takes fields that come and go",
@@ -126,7 +133,7 @@ fn choose_columns(table: &MappedTable, fields: &mut [Field], has_rows: bool) -> 
     }
     for (field, name) in fields.iter_mut().zip(names) {
         if table.drop.contains(&name) || table.keep.as_ref().is_some_and(|keep| !keep.contains(&name)) {
-            field.place = Place::Dropped;
+            field.destination = Destination::Dropped;
         }
         let name = table.rename.get(&name).cloned().unwrap_or(name);
         field.mapped = Some(Mapped { name, path: query::json_path(&field.steps) });

@@ -17,6 +17,8 @@ use crate::{Error, Result, table::Role};
 
 /// Rows that wait for their parent's members go to disk past this size.
 const WAITING_BYTES: usize = 4 << 20;
+/// Each table has a buffer of this size, so that a write holds many rows.
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub fn slot_key(slot: usize) -> String {
     format!("slot{slot}")
@@ -27,12 +29,12 @@ fn temporary(error: io::Error) -> Error {
 }
 
 pub struct Projection<'m> {
-    tables: Vec<Rows<'m>>,
+    tables: Vec<ProjectedTable<'m>>,
     /// As JSON.
     source: String,
 }
 
-struct Rows<'m> {
+struct ProjectedTable<'m> {
     table: &'m MappedTable,
     /// What each slot has gathered, as the members of an object or the items of an array.
     slots: Vec<String>,
@@ -41,7 +43,7 @@ struct Rows<'m> {
     count: u64,
     /// The key of the current row or of the nearest parent that has one, as JSON.
     key: Option<String>,
-    /// Rows whose members may yet come, each ended by a NUL, which JSON text never holds.
+    /// ProjectedTable whose members may yet come, each ended by a NUL, which JSON text never holds.
     waiting: SpooledTempFile,
     out: BufWriter<File>,
     separator: &'static [u8],
@@ -49,7 +51,7 @@ struct Rows<'m> {
 
 impl<'m> Projection<'m> {
     pub fn new(mapping: &'m Mapping) -> Result<Self> {
-        let tables = mapping.tables.iter().map(Rows::new).collect::<io::Result<_>>().map_err(temporary)?;
+        let tables = mapping.tables.iter().map(ProjectedTable::new).collect::<io::Result<_>>().map_err(temporary)?;
         Ok(Self { tables, source: String::new() })
     }
 
@@ -59,7 +61,7 @@ impl<'m> Projection<'m> {
 
     /// One document for each table.
     pub fn finish(self) -> Result<Vec<File>> {
-        self.tables.into_iter().map(Rows::finish).collect::<io::Result<_>>().map_err(temporary)
+        self.tables.into_iter().map(ProjectedTable::finish).collect::<io::Result<_>>().map_err(temporary)
     }
 
     pub fn begin_row(&mut self, index: usize, position: &Position) {
@@ -94,13 +96,13 @@ impl<'m> Projection<'m> {
     /// A row of `parent` has ended, or else a record, so its children have all their members.
     pub fn end_parent(&mut self, parent: Option<usize>) -> Result<()> {
         let mut children = self.tables.iter_mut().filter(|rows| rows.table.parent == parent && rows.has_members());
-        children.try_for_each(Rows::release).map_err(temporary)
+        children.try_for_each(ProjectedTable::release).map_err(temporary)
     }
 }
 
-impl<'m> Rows<'m> {
+impl<'m> ProjectedTable<'m> {
     fn new(table: &'m MappedTable) -> io::Result<Self> {
-        let mut out = BufWriter::with_capacity(64 << 10, tempfile::tempfile()?);
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, tempfile::tempfile()?);
         out.write_all(b"[")?;
         Ok(Self {
             table,

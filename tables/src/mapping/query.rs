@@ -34,7 +34,10 @@ impl FromStr for Query {
         let parse = |path: &str| JsonPath::parse(path).map_err(|error| format!("{text} is no JSONPath: {error}"));
         parse(text)?;
         let all = &text[1..];
-        let (mut steps, mut unread, mut start, mut rest) = (Vec::new(), all, Vec::new(), all);
+        let mut steps = Vec::new();
+        let mut unread = all;
+        let mut start = Vec::new();
+        let mut rest = all;
         while let Some(segment) = SIMPLE.captures(unread) {
             let part = |name| segment.name(name).map(|part| part.as_str());
             // An index from the end is not known until the array has ended.
@@ -46,16 +49,20 @@ impl FromStr for Query {
             });
             unread = &unread[segment[0].len()..];
             if steps.iter().all(Option::is_some) {
-                (start, rest) = (steps.iter().flatten().cloned().collect(), unread);
+                start = steps.iter().flatten().cloned().collect();
+                rest = unread;
             }
         }
         let is_singular = unread.is_empty() && !steps.contains(&Some(Step::Entry));
         if rest.contains('$') {
             // A filter that looks back at the root needs all of it.
-            (start, rest) = (Vec::new(), all);
+            start = Vec::new();
+            rest = all;
         }
         let is_wrapped = rest.starts_with("[?") && !rest.contains([',', '$']);
-        start.extend(is_wrapped.then_some(Step::Entry));
+        if is_wrapped {
+            start.push(Step::Entry);
+        }
         let rest =
             (!rest.is_empty()).then(|| parse(&format!("${rest}")).map(|path| Rest { path, is_wrapped })).transpose()?;
         Ok(Self { text: text.into(), start, rest, is_singular })

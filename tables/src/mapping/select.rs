@@ -1,10 +1,11 @@
 //! Follows every path of a mapping at once through a stream of tokens.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use jhound_analyzer::{
     Document, Step,
-    scan::{Text, Visitor, scan_str},
+    scan::Text,
+    walk::{Container, Guide, Scalar, walk_str},
 };
 
 use super::{
@@ -14,11 +15,7 @@ use super::{
     project::Projection,
     query::{Query, Rest},
 };
-use crate::{
-    Error, Result,
-    plan::corpus::Surveyed,
-    values::{Scalar, text, visit_scalars},
-};
+use crate::{Error, Result, plan::corpus::Surveyed, values::text};
 
 /// The starts of all the paths, as one tree for the record and one for the row of each table.
 pub struct Paths<'m> {
@@ -65,13 +62,16 @@ impl<'m> Paths<'m> {
 
     fn add(&mut self, root: usize, query: &'m Query, usage: Use) {
         let end = query.start.iter().fold(root, |fork, step| {
-            let (new, fork) = (self.forks.len(), &mut self.forks[fork]);
+            let new = self.forks.len();
+            let fork = &mut self.forks[fork];
             let next = *match step {
                 Step::Key(key) => fork.keys.entry(key).or_insert(new),
                 Step::Index(index) => fork.indexes.entry((*index).into()).or_insert(new),
                 Step::Entry | Step::Item => fork.any.get_or_insert(new),
             };
-            self.forks.extend((next == new).then(Fork::default));
+            if next == new {
+                self.forks.push(Fork::default());
+            }
             next
         });
         self.forks[end].ends.push((usage, query.rest.as_ref()));
@@ -79,15 +79,14 @@ impl<'m> Paths<'m> {
 
     /// Gives everything that the paths select in a document to the projection.
     pub fn select(&self, document: &Document, surveyed: &Surveyed, projection: &mut Projection<'_>) -> Result<()> {
-        let mut selector = Selector::new(self, self.record, Origin::Document(document), projection);
-        selector.before_records = surveyed.listed;
-        document.scan(surveyed.layout, &mut selector)
+        let mut selector = Selector::new(self, self.record, Scanned::Document(document), projection);
+        document.walk(surveyed.layout, Open::default(), &mut selector)
     }
 }
 
 /// The text that is being scanned.
 #[derive(Clone, Copy)]
-enum Origin<'a> {
+enum Scanned<'a> {
     Document(&'a Document),
     /// One row that a filter selected.
     Row(&'a str),
@@ -96,25 +95,22 @@ enum Origin<'a> {
 struct Selector<'a, 'm, 'p> {
     paths: &'a Paths<'m>,
     root: usize,
-    origin: Origin<'a>,
+    scanned: Scanned<'a>,
     projection: &'a mut Projection<'p>,
-    before_records: bool,
-    records: u64,
     /// The forks that each open value has reached, the innermost value's last.
     reached: Vec<usize>,
-    open: Vec<Open>,
-    /// The depth inside a container in which no path goes on.
-    ignoring: usize,
     key: Key,
     json: String,
 }
 
-/// A value that has begun.
+/// A value that has begun. The default stands above the records.
+#[derive(Default)]
 struct Open {
     /// Where its forks start in `reached`.
     forks: usize,
     offset: u64,
-    is_object: bool,
+    container: Option<Container>,
+    is_record: bool,
     children: u64,
     position: Position,
 }
@@ -127,43 +123,27 @@ struct Key {
 }
 
 impl<'a, 'm, 'p> Selector<'a, 'm, 'p> {
-    fn new(paths: &'a Paths<'m>, root: usize, origin: Origin<'a>, projection: &'a mut Projection<'p>) -> Self {
-        let (reached, open, key, json) = Default::default();
-        Self {
-            paths,
-            root,
-            origin,
-            projection,
-            before_records: false,
-            records: 0,
-            reached,
-            open,
-            ignoring: 0,
-            key,
-            json,
-        }
+    fn new(paths: &'a Paths<'m>, root: usize, scanned: Scanned<'a>, projection: &'a mut Projection<'p>) -> Self {
+        Self { paths, root, scanned, projection, reached: Vec::new(), key: Key::default(), json: String::new() }
     }
 
-    /// Moves along every path, and says whether any goes on here.
-    fn begin(&mut self, offset: u64, is_object: bool) -> bool {
-        let (forks, first) = (&self.paths.forks, self.reached.len());
-        let (count, in_object) = match self.open.last_mut() {
-            Some(parent) => {
-                for from in parent.forks..first {
-                    let fork = &forks[self.reached[from]];
-                    let by_key = || fork.keys.get(self.key.name.as_deref()?);
-                    let named = if parent.is_object { by_key() } else { fork.indexes.get(&parent.children) };
-                    self.reached.extend(named.into_iter().chain(&fork.any));
-                }
-                (&mut parent.children, parent.is_object)
-            }
-            None => {
-                self.reached.push(self.root);
-                (&mut self.records, false)
-            }
-        };
-        let mut position = Position { index: *count, key: None };
-        *count += 1;
+    /// Moves along every path, and gives the value if any goes on here.
+    fn begin(&mut self, parent: &mut Open, container: Option<Container>, offset: u64) -> Option<Open> {
+        let forks = &self.paths.forks;
+        let first = self.reached.len();
+        let in_object = parent.container == Some(Container::Object);
+        let is_record = parent.container.is_none();
+        for from in parent.forks..first {
+            let fork = &forks[self.reached[from]];
+            let by_key = || fork.keys.get(self.key.name.as_deref()?);
+            let named = if in_object { by_key() } else { fork.indexes.get(&parent.children) };
+            self.reached.extend(named.into_iter().chain(&fork.any));
+        }
+        if is_record {
+            self.reached.push(self.root);
+        }
+        let mut position = Position { index: parent.children, key: None };
+        parent.children += 1;
         // A row that begins here brings in its own paths, which may end here too.
         let mut next = first;
         while let Some(&fork) = self.reached.get(next) {
@@ -179,13 +159,11 @@ impl<'a, 'm, 'p> Selector<'a, 'm, 'p> {
             next += 1;
         }
         let goes_on = self.reached.len() > first;
-        self.open.extend(goes_on.then_some(Open { forks: first, offset, is_object, children: 0, position }));
-        goes_on
+        goes_on.then_some(Open { forks: first, offset, container, is_record, children: 0, position })
     }
 
     /// Ends the innermost value: a container at `end`, or else the scalar in `self.json`.
-    fn end(&mut self, mut end: Option<u64>) -> Result<()> {
-        let Some(value) = self.open.pop() else { return Ok(()) };
+    fn end(&mut self, value: Open, mut end: Option<u64>) -> Result<()> {
         // Backwards, so that a row has all its values before it ends.
         for fork in self.reached.drain(value.forks..).rev() {
             for &(usage, rest) in &self.paths.forks[fork].ends {
@@ -194,7 +172,7 @@ impl<'a, 'm, 'p> Selector<'a, 'm, 'p> {
                     continue;
                 }
                 if let Some(end) = end.take() {
-                    self.json = self.origin.read(value.offset, end)?;
+                    self.json = self.scanned.read(value.offset, end)?;
                 }
                 let Some(rest) = rest else {
                     if let Use::Slot { table, slot } = usage {
@@ -207,34 +185,19 @@ impl<'a, 'm, 'p> Selector<'a, 'm, 'p> {
                         Use::Slot { table, slot } => self.projection.fill(table, slot, json),
                         Use::Row { table } => {
                             self.projection.begin_row(table, position.as_ref().unwrap_or(&value.position));
-                            scan_str(json, &mut Selector::new(self.paths, table, Origin::Row(json), self.projection))?;
+                            let mut selector = Selector::new(self.paths, table, Scanned::Row(json), self.projection);
+                            walk_str(json, Open::default(), &mut selector)?;
                             self.projection.end_row(table)?;
                         }
                     }
                 }
             }
         }
-        if self.open.is_empty() && self.root == self.paths.record { self.projection.end_parent(None) } else { Ok(()) }
-    }
-
-    fn begin_container(&mut self, offset: u64, is_object: bool) -> Result<()> {
-        if self.ignoring > 0 || !self.begin(offset, is_object) {
-            self.ignoring += 1;
-        }
-        Ok(())
-    }
-
-    fn scalar(&mut self, value: Scalar<'_>) -> Result<()> {
-        if self.ignoring > 0 || !self.begin(0, false) {
-            return Ok(());
-        }
-        self.json.clear();
-        value.write_json(&mut self.json);
-        self.end(None)
+        if value.is_record && self.root == self.paths.record { self.projection.end_parent(None) } else { Ok(()) }
     }
 }
 
-impl Origin<'_> {
+impl Scanned<'_> {
     fn read(self, start: u64, end: u64) -> Result<String> {
         match self {
             Self::Document(document) => String::from_utf8(document.read(start..end)?).map_err(|_| Error::Changed),
@@ -243,37 +206,29 @@ impl Origin<'_> {
     }
 }
 
-impl Visitor for Selector<'_, '_, '_> {
+impl Guide for Selector<'_, '_, '_> {
     type Error = Error;
+    type Frame = Open;
 
-    fn begin_object(&mut self, offset: u64) -> Result<()> {
-        self.begin_container(offset, true)
-    }
-
-    fn begin_array(&mut self, offset: u64) -> Result<()> {
-        if std::mem::take(&mut self.before_records) { Ok(()) } else { self.begin_container(offset, false) }
-    }
-
-    fn end_object(&mut self, end: u64) -> Result<()> {
-        if self.ignoring == 0 {
-            return self.end(Some(end));
-        }
-        self.ignoring -= 1;
+    fn key(&mut self, _: &mut Open, key: Text<'_>) -> Result<()> {
+        key.decode(&mut self.json).clone_into(self.key.name.get_or_insert_default());
+        self.key.name.take_if(|_| text::has_lone_surrogate(key));
+        key.raw().clone_into(&mut self.key.raw);
         Ok(())
     }
 
-    fn end_array(&mut self, end: u64) -> Result<()> {
-        self.end_object(end)
+    fn scalar(&mut self, parent: &mut Open, scalar: Scalar<'_>, span: Range<u64>) -> Result<()> {
+        let Some(value) = self.begin(parent, None, span.start) else { return Ok(()) };
+        self.json.clear();
+        scalar.write_json(&mut self.json);
+        self.end(value, None)
     }
 
-    fn key(&mut self, key: Text<'_>) -> Result<()> {
-        if self.ignoring == 0 {
-            key.decode(&mut self.json).clone_into(self.key.name.get_or_insert_default());
-            self.key.name.take_if(|_| text::has_lone_surrogate(key));
-            key.raw().clone_into(&mut self.key.raw);
-        }
-        Ok(())
+    fn enter(&mut self, parent: &mut Open, container: Container, offset: u64) -> Result<Option<Open>> {
+        Ok(self.begin(parent, Some(container), offset))
     }
 
-    visit_scalars!();
+    fn leave(&mut self, value: Open, end: u64) -> Result<()> {
+        self.end(value, Some(end))
+    }
 }

@@ -1,9 +1,9 @@
-//! Gives each field its type, its name and its place, within the target's limits.
+//! Gives each field its type, its name and its destination, within the target's limits.
 
 use super::{
-    Note,
-    tree::{Draft, Field, Place, Tree},
-    verdict::Verdict,
+    Note, Origin,
+    evidence::Evidence,
+    tree::{Destination, Draft, Field, Tree},
 };
 use crate::{
     Error, Result,
@@ -17,18 +17,22 @@ use crate::{
 const POSTGRES_ROW_BYTES: u64 = 7_750;
 /// The most that one value keeps in the row when PostgreSQL moves what it can out of it, with padding.
 const POSTGRES_VALUE_BYTES: u64 = 28;
+/// The most bytes that one character takes: seven, where it is spelled out as `␛0000`.
+const CHARACTER_BYTES: u64 = 7;
 
-/// The tables of a tree. Each field learns its place.
+/// The tables of a tree. Each field learns its destination.
 pub fn settle(
     tree: &mut Tree,
-    verdicts: &[Verdict],
+    evidence_by_field: &[Evidence],
     dialect: Dialect,
-    non_finite: bool,
+    origin: &Origin,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<Table>> {
     let mut fields: Vec<Vec<_>> = tree.tables.iter().map(|_| Vec::new()).collect();
-    for (field, verdict) in tree.fields.iter_mut().zip(verdicts).filter(|(field, _)| field.place != Place::Dropped) {
-        fields[field.table].push((field, verdict));
+    for (field, evidence) in
+        tree.fields.iter_mut().zip(evidence_by_field).filter(|(field, _)| field.destination != Destination::Dropped)
+    {
+        fields[field.table].push((field, evidence));
     }
     let names = table_names(&tree.tables);
     let tables = tree.tables.iter().zip(&names).zip(fields).map(|((draft, name), mut fields)| {
@@ -40,14 +44,16 @@ pub fn settle(
             mapped: draft.mapped.is_some(),
             columns: draft.own.iter().copied().map(Column::own).collect(),
         };
-        let left_over = place(&mut table, &mut fields, dialect);
+        let left_over = add_columns(&mut table, &mut fields, dialect);
         if draft.extra || left_over > 0 {
-            let kind = if non_finite { Type::LooseJson } else { Type::Json };
+            let kind = if origin.non_finite { Type::LooseJson } else { Type::Json };
             table.columns.push(Column { kind, ..Column::own(Role::Extra) });
         }
         name_columns(&mut table, &fields)?;
         notes.extend(fields.iter().flat_map(|(field, _)| remarks(&table, field)));
-        notes.extend((left_over > 0).then(|| Note::TooManyColumns { table: name.clone(), left_over }));
+        if left_over > 0 {
+            notes.push(Note::TooManyColumns { table: name.clone(), left_over });
+        }
         Ok(table)
     });
     tables.collect()
@@ -69,11 +75,12 @@ fn wish(drafts: &[Draft], draft: &Draft) -> Wish {
 }
 
 /// Adds a column for each field while there is room, and counts the others.
-fn place(table: &mut Table, fields: &mut [(&mut Field, &Verdict)], dialect: Dialect) -> usize {
-    let (mut bytes, mut left_over) = (0, 0);
-    for (field, verdict) in fields {
-        let kind = type_of(field, verdict, dialect);
-        let has_digits = kind == Type::Real && verdict.precision > Precision::Double;
+fn add_columns(table: &mut Table, fields: &mut [(&mut Field, &Evidence)], dialect: Dialect) -> usize {
+    let mut bytes = 0;
+    let mut left_over = 0;
+    for (field, evidence) in fields {
+        let kind = type_of(field, evidence, dialect);
+        let has_digits = kind == Type::Real && evidence.precision > Precision::Double;
         let grown = postgres_bytes(bytes, kind, field);
         // One column is kept free for `_extra`.
         let room = table.columns.len() + 1 + usize::from(has_digits) < dialect.max_columns();
@@ -82,26 +89,30 @@ fn place(table: &mut Table, fields: &mut [(&mut Field, &Verdict)], dialect: Dial
             continue;
         }
         bytes = grown;
-        let (column, role) = (table.columns.len(), field.role);
+        let column = table.columns.len();
+        let role = field.role;
         let path = field.mapped.as_ref().map_or_else(|| shape::path(&field.steps), |mapped| mapped.path.clone());
         let are_all = field.scalars.strings && field.scalars.types() == 1 && !field.nested;
-        let (casts, refusals) = (verdict.casts.clone(), verdict.refusals.clone());
+        let casts = evidence.casts.clone();
+        let refusals = evidence.refusals.clone();
         // Only a stored column of numbers takes codes, and it has no column for spare digits.
-        let codes = verdict.holds_codes().then(|| number_type(field, verdict, Dialect::Postgres));
-        let twins = verdict.twins.clone();
-        let strings = Strings { are_all, casts, refusals, empty: verdict.empty_strings, codes, twins };
+        let codes = evidence.holds_codes().then(|| number_type(field, evidence, Dialect::Postgres));
+        let twins = evidence.twins.clone();
+        let strings = Strings { are_all, casts, refusals, empty: evidence.empty_strings, codes, twins };
         let plain = Column::new(String::new(), kind, role, path.clone());
-        table.columns.push(Column { cast: verdict.cast(), strings, ..plain });
-        table.columns.extend(has_digits.then(|| Column::new(String::new(), Type::Text, Role::Digits, path)));
-        field.place = Place::Column { column, digits: has_digits.then_some(column + 1) };
+        table.columns.push(Column { cast: evidence.cast(), strings, ..plain });
+        if has_digits {
+            table.columns.push(Column::new(String::new(), Type::Text, Role::Digits, path));
+        }
+        field.destination = Destination::Column { column, digits: has_digits.then_some(column + 1) };
     }
     left_over
 }
 
-fn type_of(field: &Field, verdict: &Verdict, dialect: Dialect) -> Type {
+fn type_of(field: &Field, evidence: &Evidence, dialect: Dialect) -> Type {
     let scalars = field.scalars;
     let json = if field.non_finite { Type::LooseJson } else { Type::Json };
-    match verdict.cast() {
+    match evidence.cast() {
         Some(Cast::Boolean) => return Type::Boolean,
         Some(Cast::YearFirst | Cast::DayFirst | Cast::MonthFirst) => return Type::Date,
         Some(Cast::Timestamp) => return Type::Timestamp,
@@ -115,13 +126,13 @@ fn type_of(field: &Field, verdict: &Verdict, dialect: Dialect) -> Type {
         None if !scalars.numbers() => return Column::own(field.role).kind,
         None => {}
     }
-    number_type(field, verdict, dialect)
+    number_type(field, evidence, dialect)
 }
 
-fn number_type(field: &Field, verdict: &Verdict, dialect: Dialect) -> Type {
+fn number_type(field: &Field, evidence: &Evidence, dialect: Dialect) -> Type {
     let scalars = field.scalars;
-    let whole = !(scalars.decimals || scalars.non_finite || verdict.has_fraction);
-    match verdict.precision {
+    let whole = !(scalars.decimals || scalars.non_finite || evidence.has_fraction);
+    match evidence.precision {
         Precision::Text => Type::LooseJson,
         _ if whole && !scalars.past_53_bits => Type::Integer,
         _ if whole && !scalars.past_64_bits => Type::BigInteger,
@@ -138,17 +149,17 @@ fn postgres_bytes(so_far: u64, kind: Type, field: &Field) -> u64 {
     match kind {
         Type::Null => so_far,
         Type::Boolean => so_far + 1,
-        // A character takes four bytes, or seven where it is spelled out.
-        Type::Text => so_far + POSTGRES_VALUE_BYTES.min(1 + 7 * field.scalars.longest_string),
+        Type::Text => so_far + POSTGRES_VALUE_BYTES.min(1 + CHARACTER_BYTES * field.scalars.longest_string),
         Type::Decimal | Type::Json | Type::LooseJson => so_far + POSTGRES_VALUE_BYTES,
         _ => so_far.next_multiple_of(8) + 8,
     }
 }
 
-fn name_columns(table: &mut Table, fields: &[(&mut Field, &Verdict)]) -> Result<()> {
-    let (mut wishes, mut wishers) = (Vec::new(), Vec::new());
+fn name_columns(table: &mut Table, fields: &[(&mut Field, &Evidence)]) -> Result<()> {
+    let mut wishes = Vec::new();
+    let mut wishers = Vec::new();
     for (field, _) in fields {
-        let Place::Column { column, digits } = field.place else { continue };
+        let Destination::Column { column, digits } = field.destination else { continue };
         let path = &table.columns[column].path;
         let name = field.mapped.as_ref().map_or_else(|| column_word(field), |mapped| mapped.name.clone());
         if let Some(digits) = digits {
@@ -178,7 +189,7 @@ pub fn column_word(field: &Field) -> String {
 }
 
 fn remarks(table: &Table, field: &Field) -> Vec<Note> {
-    let Place::Column { column, digits } = field.place else { return Vec::new() };
+    let Destination::Column { column, digits } = field.destination else { return Vec::new() };
     let name = |column: usize| format!("{}.{}", table.name, table.columns[column].name);
     let is_mixed = table.columns[column].cast.is_none() && !field.nested && field.scalars.types() > 1;
     let remarks = [

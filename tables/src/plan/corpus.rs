@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::HashSet, mem};
 
 use indexmap::IndexMap;
-use jhound_analyzer::{Deviation, Input, Layout, Step};
+use jhound_analyzer::{Deviation, Field, Input, Layout, Step};
 
 use super::{Note, PlanOptions};
 use crate::{
@@ -32,7 +32,6 @@ pub struct Corpus {
 /// What the second pass must know of one document.
 pub struct Surveyed {
     pub layout: Layout,
-    pub listed: bool,
     pub records: u64,
     pub values: u64,
     /// Its records hold the rows, and are not the rows.
@@ -43,8 +42,9 @@ pub struct Surveyed {
 
 impl Surveyed {
     pub fn of(survey: &Survey) -> Self {
-        let (layout, records) = (survey.scan_layout(), survey.profile.record_count);
-        Self { layout, listed: survey.listed, records, values: survey.values(), wraps_rows: false, positions: vec![] }
+        let layout = survey.scan_layout();
+        let records = survey.profile.record_count;
+        Self { layout, records, values: survey.values(), wraps_rows: false, positions: vec![] }
     }
 }
 
@@ -58,8 +58,10 @@ struct Group {
 
 impl Corpus {
     pub fn survey(inputs: Vec<Input>, options: &PlanOptions) -> Result<Self> {
-        let (mut groups, mut documents) = (IndexMap::<RowsPath, Group>::new(), Vec::new());
-        let (mut non_finite, mut notes) = (false, Vec::new());
+        let mut groups = IndexMap::<RowsPath, Group>::new();
+        let mut documents = Vec::new();
+        let mut non_finite = false;
+        let mut notes = Vec::new();
         let survey = |document: &_| Survey::of(document, &options.profile);
         let sources = Sources::open(inputs, &options.profile.read, survey, |source, mut survey| {
             notes.extend(options.admit(source, &survey)?);
@@ -74,7 +76,9 @@ impl Corpus {
             Ok(())
         })?;
 
-        let (mut bare, mut outside, mut rows_paths) = (Shape::default(), None::<Shape>, Vec::new());
+        let mut bare = Shape::default();
+        let mut outside = None::<Shape>;
+        let mut rows_paths = Vec::new();
         for (path, group) in agree(groups) {
             let Some(path) = path else {
                 bare.merge(group.record);
@@ -131,13 +135,10 @@ fn agree(mut groups: IndexMap<RowsPath, Group>) -> Vec<(RowsPath, Group)> {
 /// differently. Gives the name at each position.
 fn name_positions(survey: &mut Survey, rows: &[Step]) -> Vec<String> {
     let profile = &survey.profile;
-    let from_the_row = |path: &str| {
-        let steps = shape::steps(path);
-        steps.into_iter().skip_while(|step| !matches!(step, Step::Index(_))).collect::<Vec<_>>()
-    };
-    let (mut names, mut taken) = (Vec::new(), HashSet::new());
+    let mut names = Vec::new();
+    let mut taken = HashSet::new();
     for column in &profile.columns {
-        if from_the_row(&column.path) == [Step::Index(names.len() as u32)] {
+        if from_the_row(column) == [Step::Index(names.len() as u32)] {
             let mut name = column.name.clone().unwrap_or_default();
             while !taken.insert(name.clone()) {
                 name = format!("{name}_{}", names.len());
@@ -148,7 +149,7 @@ fn name_positions(survey: &mut Survey, rows: &[Step]) -> Vec<String> {
     if names.is_empty() {
         return names;
     }
-    let mut by_position = Shape::of(profile, profile.columns.iter().map(|column| (from_the_row(&column.path), column)));
+    let mut by_position = Shape::of(profile, profile.columns.iter().map(|column| (from_the_row(column), column)));
     let keys = names.iter().cloned().zip(mem::take(&mut by_position.keys).into_values()).collect();
     let row = rows.iter().fold(&mut survey.record, Shape::step);
     let open = mem::take(&mut row.longest_array) > names.len() as u64;
@@ -156,4 +157,10 @@ fn name_positions(survey: &mut Survey, rows: &[Step]) -> Vec<String> {
     row.items = None;
     row.merge(named);
     names
+}
+
+/// The steps of a positional column from its position on.
+fn from_the_row(column: &Field) -> &[Step] {
+    let steps = column.path.steps();
+    &steps[steps.iter().take_while(|step| !matches!(step, Step::Index(_))).count()..]
 }

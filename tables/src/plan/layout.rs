@@ -1,35 +1,32 @@
 //! Decides what is flattened, what becomes a child table, and what stays JSON.
 
-use jhound_analyzer::Step;
+use jhound_analyzer::{Step, formats};
 
 use super::{
     corpus::Corpus,
-    tree::{Draft, Field, Node, Object, Place, Rows, Tree},
+    tree::{Destination, Draft, Field, Node, Object, RowRoute, Tree},
 };
 use crate::{names, shape::Shape, table::Role};
 
 /// Past this many tables, arrays and maps stay JSON. Each table of a folder holds a file open.
 const MAX_TABLES: usize = 200;
-/// The members that make an object with a `type` a geometry, in GeoJSON and TopoJSON.
-const GEOMETRY_MEMBERS: [&str; 3] = ["coordinates", "geometries", "arcs"];
-const ESRI_MEMBERS: [&str; 4] = ["x", "points", "paths", "rings"];
 
 /// Where records enter the tree.
 #[derive(Debug, Clone, Copy)]
-pub struct Entrances {
+pub struct Roots {
     /// Records that are rows.
-    pub rows: Rows,
+    pub rows: RowRoute,
     /// Records that hold rows.
-    pub outside: Option<Rows>,
+    pub outside: Option<RowRoute>,
 }
 
-pub struct Layout<'a> {
+pub struct TreeBuilder<'a> {
     tree: &'a mut Tree,
     /// Whether arrays and maps may become tables.
     children: bool,
     /// The inputs have `NaN` or an infinity somewhere.
     non_finite: bool,
-    rows: Option<Rows>,
+    rows: Option<RowRoute>,
 }
 
 /// Where a shape stands.
@@ -55,15 +52,17 @@ impl Spot<'_> {
 }
 
 /// Lays out a corpus, with its rows as table 0.
-pub fn unaided(corpus: &Corpus, name: &str) -> (Tree, Entrances) {
+pub fn infer(corpus: &Corpus, name: &str) -> (Tree, Roots) {
     let mut tree = Tree::default();
     let mut own = vec![Role::Id, Role::Source];
-    own.extend(corpus.rows_paths.iter().any(|path| path.contains(&Step::Entry)).then_some(Role::Key));
+    if corpus.rows_paths.iter().any(|path| path.contains(&Step::Entry)) {
+        own.push(Role::Key);
+    }
     let steps = corpus.rows_paths.first().cloned().unwrap_or_default();
     tree.tables.push(Draft { name: name.into(), named: true, steps, own: own.clone(), ..Draft::default() });
 
-    let mut layout = Layout { tree: &mut tree, children: true, non_finite: corpus.non_finite, rows: None };
-    let rows = Rows { table: Some(0), node: layout.node(&corpus.rows, Spot::row_of(0)) };
+    let mut layout = TreeBuilder { tree: &mut tree, children: true, non_finite: corpus.non_finite, rows: None };
+    let rows = RowRoute { table: Some(0), node: layout.node(&corpus.rows, Spot::row_of(0)) };
     layout.rows = Some(rows);
     let outside = corpus.outside.as_ref().map(|outside| {
         // With one record to a file, and the rows in one collection, `_source` says all that `_parent_id` would.
@@ -71,16 +70,17 @@ pub fn unaided(corpus: &Corpus, name: &str) -> (Tree, Entrances) {
         let one_collection = corpus.rows_paths.iter().all(|path| collections(path) == 1);
         let linked = !(one_record && one_collection);
         let table = (linked || !only_leads_to_rows(outside, &corpus.rows_paths)).then(|| {
-            let (name, own) = (format!("{name}__document"), vec![Role::Id, Role::Source]);
+            let name = format!("{name}__document");
+            let own = vec![Role::Id, Role::Source];
             layout.add_table(Draft { name, own, ..Draft::default() })
         });
         if linked {
             layout.tree.tables[0].own.splice(2..2, [Role::ParentId, Role::Index]);
         }
         let ways = corpus.rows_paths.iter().map(Vec::as_slice).collect();
-        Rows { table, node: layout.node(outside, Spot { table, steps: Vec::new(), ways }) }
+        RowRoute { table, node: layout.node(outside, Spot { table, steps: Vec::new(), ways }) }
     });
-    (tree, Entrances { rows, outside })
+    (tree, Roots { rows, outside })
 }
 
 fn collections(path: &[Step]) -> usize {
@@ -96,7 +96,7 @@ fn only_leads_to_rows(outside: &Shape, paths: &[Vec<Step>]) -> bool {
     count(outside, &ends) == paths.len() && !outside.any(holds_more)
 }
 
-impl<'t> Layout<'t> {
+impl<'t> TreeBuilder<'t> {
     /// The layout of a mapped table, in which arrays and maps stay JSON.
     pub fn flat(tree: &'t mut Tree, non_finite: bool) -> Self {
         Self { tree, children: false, non_finite, rows: None }
@@ -166,7 +166,7 @@ impl<'t> Layout<'t> {
             non_finite: self.non_finite
                 && shape.any(|s| s.scalars.non_finite || s.unknown || (s.open && s.objects > 0)),
             mapped: None,
-            place: Place::Extra,
+            destination: Destination::Extra,
         });
         Some(self.tree.fields.len() - 1)
     }
@@ -176,19 +176,20 @@ impl<'t> Layout<'t> {
         let typed = shape.keys.contains_key("type");
         let members = shape.keys.iter().map(|(key, member)| {
             let spot = spot.down(Step::Key(key.as_str().into()));
-            let spatial = typed && spot.ways.is_empty() && matches!(key.as_str(), "coordinates" | "arcs" | "bbox");
+            let spatial = typed && spot.ways.is_empty() && formats::holds_positions(key);
             (key.clone(), if spatial { self.whole(member, &spot) } else { self.node(member, spot) })
         });
         Object::Members(members.collect())
     }
 
     /// The table for the items or entries at a spot, unless they are to stay JSON.
-    fn rows(&mut self, shape: &Shape, container: &Spot, step: Step) -> Option<Rows> {
+    fn rows(&mut self, shape: &Shape, container: &Spot, step: Step) -> Option<RowRoute> {
         let spot = container.down(step.clone());
         if spot.ways.iter().any(|way| way.is_empty()) {
             let main = &mut self.tree.tables[0];
             if main.parent.is_none() && main.own.contains(&Role::ParentId) {
-                (main.parent, main.steps) = (spot.table, spot.steps);
+                main.parent = spot.table;
+                main.steps = spot.steps;
             }
             return self.rows;
         }
@@ -205,15 +206,15 @@ impl<'t> Layout<'t> {
             _ => "entries".into(),
         };
         let mut own = vec![Role::Id, Role::Source, Role::ParentId, Role::Index];
-        own.extend((step == Step::Entry).then_some(Role::Key));
+        if step == Step::Entry {
+            own.push(Role::Key);
+        }
         let name = format!("{}__{word}", self.tree.tables[parent].name);
         let table = self.add_table(Draft { name, parent: Some(parent), steps: spot.steps, own, ..Draft::default() });
-        Some(Rows { table: Some(table), node: self.node(shape, Spot { ways: spot.ways, ..Spot::row_of(table) }) })
+        Some(RowRoute { table: Some(table), node: self.node(shape, Spot { ways: spot.ways, ..Spot::row_of(table) }) })
     }
 }
 
 fn is_geometry(shape: &Shape, spot: &Spot) -> bool {
-    let has = |key: &&str| shape.keys.contains_key(*key);
-    let named_so = matches!(spot.steps.last(), Some(Step::Key(key)) if &**key == "geometry");
-    (has(&"type") && GEOMETRY_MEMBERS.iter().any(has)) || (named_so && ESRI_MEMBERS.iter().any(has))
+    formats::is_geometry(spot.steps.last().and_then(Step::key), |member| shape.keys.contains_key(member))
 }

@@ -2,21 +2,25 @@
 
 pub mod columns;
 pub mod corpus;
+mod evidence;
 pub mod layout;
 mod note;
 mod options;
 pub mod tree;
-pub mod twins;
-pub mod verdict;
+mod trial;
+mod twins;
 
 use std::collections::BTreeSet;
 
 use self::{
     corpus::{Corpus, Surveyed},
-    layout::Entrances,
+    layout::Roots,
     tree::Tree,
 };
-pub use self::{note::Note, options::PlanOptions};
+pub use self::{
+    note::Note,
+    options::{BadLines, PlanOptions, StandIns},
+};
 use crate::{Dialect, sources::Sources, table::Table, values::text::spelled};
 
 /// Inputs that have been profiled, and the tables that will hold them.
@@ -33,7 +37,7 @@ pub struct Plan {
 pub(crate) struct Feed {
     pub sources: Sources,
     pub documents: Vec<Surveyed>,
-    pub entrances: Entrances,
+    pub roots: Roots,
 }
 
 /// What the user's inputs were. With a mapping, the feeds are made from them.

@@ -14,24 +14,43 @@ pub struct PlanOptions {
     pub dialect: Dialect,
     /// Turn a column of strings into numbers, booleans or dates where every value converts exactly.
     pub cast: bool,
-    /// Leave out malformed lines, which are otherwise an error.
-    pub skip_bad: bool,
-    /// Take an error body, a pending status or a capped first page, which are otherwise an error.
-    pub force: bool,
+    /// What to do with malformed lines.
+    pub bad_lines: BadLines,
+    /// What to do with a document that is not the whole data.
+    pub stand_ins: StandIns,
     /// Inputs that an earlier load may have recorded under another name: that name, and the one that they have now.
     pub renamed: Vec<(String, String)>,
+}
+
+/// What to do with lines of JSON Lines that are not JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BadLines {
+    /// They are an error.
+    Refuse,
+    /// They are left out.
+    Skip,
+}
+
+/// What to do with an error body, a pending status or a capped first page.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StandIns {
+    /// They are an error.
+    Refuse,
+    /// They are taken as any other document is.
+    Accept,
 }
 
 impl PlanOptions {
     /// Refuses a document that should not be loaded, or says what is odd about it.
     pub(crate) fn admit(&self, source: &Source, survey: &Survey) -> Result<Vec<Note>> {
-        if !self.skip_bad {
+        if self.bad_lines == BadLines::Refuse {
             survey.refuse_malformed_lines()?;
         }
-        if !self.force {
+        if self.stand_ins == StandIns::Refuse {
             survey.refuse_stand_ins()?;
         }
-        let (profile, input) = (&survey.profile, || source.name.clone());
+        let profile = &survey.profile;
+        let input = || source.name.clone();
         let skipped = |&first| Note::SkippedLines { input: input(), count: profile.malformed_lines, first };
         let limited = (profile.max_paths_met || profile.max_depth_met).then(|| Note::PastLimits { input: input() });
         Ok(profile.malformed_line_numbers.first().map(skipped).into_iter().chain(limited).collect())

@@ -21,14 +21,14 @@ pub struct Node {
     /// Takes whatever `object` and `array` do not.
     pub field: Option<usize>,
     pub object: Option<Object>,
-    pub array: Option<Rows>,
+    pub array: Option<RowRoute>,
 }
 
 pub enum Object {
     /// It is flattened.
     Members(Members),
     /// Each entry is a row.
-    Map(Rows),
+    Map(RowRoute),
 }
 
 /// The node of each key.
@@ -36,7 +36,7 @@ pub type Members = IndexMap<String, usize, foldhash::fast::RandomState>;
 
 /// Values that each become a row.
 #[derive(Debug, Clone, Copy)]
-pub struct Rows {
+pub struct RowRoute {
     /// None for records that hold nothing but the way to the rows.
     pub table: Option<usize>,
     pub node: usize,
@@ -55,7 +55,7 @@ pub struct Field {
     pub non_finite: bool,
     /// What a mapping says of it.
     pub mapped: Option<Mapped>,
-    pub place: Place,
+    pub destination: Destination,
 }
 
 /// The name and path that a mapping gives to a field.
@@ -65,7 +65,7 @@ pub struct Mapped {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Destination {
     Column {
         column: usize,
         digits: Option<usize>,
@@ -76,7 +76,7 @@ pub enum Place {
     Dropped,
 }
 
-impl Place {
+impl Destination {
     pub fn is_column(self) -> bool {
         matches!(self, Self::Column { .. })
     }

@@ -60,8 +60,8 @@ impl Batch {
 
     /// Empties the batch, and gives what it held.
     pub fn take(&mut self) -> Self {
-        let (cells, text) =
-            (Vec::with_capacity(self.cells.len()), String::with_capacity(self.text.len().min(Self::BYTES)));
+        let cells = Vec::with_capacity(self.cells.len());
+        let text = String::with_capacity(self.text.len().min(Self::BYTES));
         std::mem::replace(self, Self { cells, text, ..*self })
     }
 }

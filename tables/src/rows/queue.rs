@@ -23,7 +23,8 @@ pub struct Inbox {
 }
 
 pub fn queue() -> (Outbox, Inbox) {
-    let (batches, written) = (channel(), channel());
+    let batches = channel();
+    let written = channel();
     (Outbox { batches: batches.0, written: written.1, backlog: 0 }, Inbox { batches: batches.1, written: written.0 })
 }
 

@@ -1,18 +1,21 @@
 //! Follows a document's tokens through the tree of a plan, and tells a sink where each value belongs.
 
+use std::ops::Range;
+
 use jhound_analyzer::{
     Document, Step, memory,
-    scan::{Text, Visitor},
+    scan::Text,
+    walk::{Container, Guide, Scalar, Token},
 };
 
 use crate::{
     Error, Result,
     plan::{
         corpus::Surveyed,
-        layout::Entrances,
-        tree::{Members, Object, Rows, Tree},
+        layout::Roots,
+        tree::{Members, Object, RowRoute, Tree},
     },
-    values::{Scalar, text, visit_scalars},
+    values::text,
 };
 
 /// Takes values for the innermost row that has begun and not ended.
@@ -36,10 +39,6 @@ pub struct Router<'a, S> {
     /// The node of each position in a row that is an array.
     positions: Vec<usize>,
     main_row: usize,
-    frame: Frame<'a>,
-    outer: Vec<Frame<'a>>,
-    /// The bracket of a top-level array is yet to come.
-    before_records: bool,
     /// The node of the member whose key came last. If the plan has none, `stray` is its path.
     member: Option<usize>,
     stray: String,
@@ -49,7 +48,7 @@ pub struct Router<'a, S> {
 
 /// A container that is being taken apart.
 #[derive(Clone, Copy)]
-struct Frame<'a> {
+pub struct Frame<'a> {
     holds: Holds<'a>,
     /// The index of the next item, or a guess at that of the next key.
     next: usize,
@@ -59,8 +58,8 @@ struct Frame<'a> {
 
 #[derive(Clone, Copy)]
 enum Holds<'a> {
-    Items(Rows),
-    Entries(Rows),
+    Items(RowRoute),
+    Entries(RowRoute),
     Members(&'a Members, &'a str),
     Positions,
 }
@@ -75,7 +74,6 @@ struct Arrival {
 /// A container that stays whole, as JSON without white space.
 #[derive(Default)]
 struct Capture {
-    depth: usize,
     json: String,
     needs_comma: bool,
     values: u64,
@@ -99,12 +97,18 @@ impl Capture {
     }
 
     #[inline]
-    fn token<S: Sink>(&mut self, is_complete: bool, write: impl FnOnce(&mut String)) {
-        if S::TAKES_JSON {
-            if std::mem::replace(&mut self.needs_comma, is_complete) {
-                self.json.push(',');
-            }
-            write(&mut self.json);
+    fn write(&mut self, token: Token<'_>) {
+        if self.needs_comma && !matches!(token, Token::End(_)) {
+            self.json.push(',');
+        }
+        self.needs_comma = matches!(token, Token::End(_) | Token::Scalar(_));
+        match token {
+            Token::Begin(Container::Object) => self.json.push('{'),
+            Token::Begin(Container::Array) => self.json.push('['),
+            Token::End(Container::Object) => self.json.push('}'),
+            Token::End(Container::Array) => self.json.push(']'),
+            Token::Key(key) => self.json.extend(["\"", key.raw(), "\":"]),
+            Token::Scalar(value) => value.write_json(&mut self.json),
         }
     }
 }
@@ -112,13 +116,13 @@ impl Capture {
 impl<'a, S: Sink> Router<'a, S> {
     pub fn route(
         tree: &'a Tree,
-        entrances: Entrances,
+        roots: Roots,
         surveyed: &Surveyed,
         document: &Document,
         sink: &'a mut S,
     ) -> Result<()> {
-        let records = entrances.outside.filter(|_| surveyed.wraps_rows).unwrap_or(entrances.rows);
-        let positions = match &tree.nodes[entrances.rows.node].object {
+        let records = roots.outside.filter(|_| surveyed.wraps_rows).unwrap_or(roots.rows);
+        let positions = match &tree.nodes[roots.rows.node].object {
             Some(Object::Members(members)) => {
                 surveyed.positions.iter().flat_map(|name| members.get(name)).copied().collect()
             }
@@ -128,49 +132,46 @@ impl<'a, S: Sink> Router<'a, S> {
             tree,
             sink,
             positions,
-            main_row: entrances.rows.node,
-            frame: Frame { holds: Holds::Items(records), next: 0, is_row: false },
-            outer: Vec::new(),
-            before_records: surveyed.listed,
+            main_row: roots.rows.node,
             member: None,
             stray: String::new(),
             capture: Capture::default(),
             scratch: String::new(),
         };
-        document.scan(surveyed.layout, &mut router)
+        document.walk(surveyed.layout, Frame { holds: Holds::Items(records), next: 0, is_row: false }, &mut router)
     }
 
     #[inline]
-    fn arrive(&mut self) -> Arrival {
-        match self.frame.holds {
+    fn arrive(&mut self, parent: &mut Frame<'a>) -> Arrival {
+        match parent.holds {
             Holds::Members(..) => Arrival { node: self.member, is_row: false },
             Holds::Entries(rows) => Arrival { node: Some(rows.node), is_row: rows.table.is_some() },
             Holds::Items(rows) => {
-                self.begin_row(rows, None);
+                self.begin_row(parent, rows, None);
                 Arrival { node: Some(rows.node), is_row: rows.table.is_some() }
             }
             Holds::Positions => {
-                let node = self.positions.get(self.frame.next).copied();
+                let node = self.positions.get(parent.next).copied();
                 if node.is_none() {
-                    self.stray = format!("[{}]", self.frame.next);
+                    self.stray = format!("[{}]", parent.next);
                 }
-                self.frame.next += 1;
+                parent.next += 1;
                 Arrival { node, is_row: false }
             }
         }
     }
 
     #[inline]
-    fn begin_row(&mut self, rows: Rows, key: Option<Text<'_>>) {
+    fn begin_row(&mut self, parent: &mut Frame<'a>, rows: RowRoute, key: Option<Text<'_>>) {
         if let Some(table) = rows.table {
-            self.sink.begin_row(table, self.frame.next as u64, key);
+            self.sink.begin_row(table, parent.next as u64, key);
         }
-        self.frame.next += 1;
+        parent.next += 1;
     }
 
     #[inline]
-    fn leave(&mut self, is_row: bool) -> Result<()> {
-        if is_row { self.sink.end_row() } else { Ok(()) }
+    fn depart(&mut self, arrival: Arrival) -> Result<()> {
+        if arrival.is_row { self.sink.end_row() } else { Ok(()) }
     }
 
     #[inline]
@@ -178,129 +179,47 @@ impl<'a, S: Sink> Router<'a, S> {
         self.tree.nodes[arrival.node?].field
     }
 
-    #[inline]
-    fn scalar(&mut self, value: Scalar<'_>) -> Result<()> {
-        if self.capture.depth > 0 {
-            self.capture.values += value.count();
-            self.capture.token::<S>(true, |json| value.write_json(json));
-            return self.capture.check_memory();
-        }
-        let arrival = self.arrive();
-        let taken = match self.field(arrival) {
-            Some(field) => self.sink.scalar(field, value),
-            None => arrival.node.is_some() && matches!(value, Scalar::Null),
-        };
-        if !taken {
-            self.capture.json.clear();
-            value.write_json(&mut self.capture.json);
-            self.keep_as_extra(arrival, value.count())?;
-        }
-        self.leave(arrival.is_row)
-    }
-
     #[cold]
     fn keep_as_extra(&mut self, arrival: Arrival, values: u64) -> Result<()> {
         let path = arrival.node.map_or(&self.stray, |node| &self.tree.nodes[node].path);
-        let has_column = self.field(arrival).is_some_and(|field| self.tree.fields[field].place.is_column());
+        let has_column = self.field(arrival).is_some_and(|field| self.tree.fields[field].destination.is_column());
         self.sink.extra(path, has_column, &self.capture.json, values)
     }
 
-    /// `holds` says how the container is taken apart at a node, if it is.
+    /// How a container is taken apart at a node, if it is.
     #[inline]
-    fn begin(
-        &mut self,
-        bracket: char,
-        offset: u64,
-        holds: impl FnOnce(&Self, usize) -> Option<Holds<'a>>,
-    ) -> Result<()> {
-        if self.capture.depth == 0 {
-            let arrival = self.arrive();
-            if let Some(holds) = arrival.node.and_then(|node| holds(self, node)) {
-                self.outer.push(self.frame);
-                self.frame = Frame { holds, next: 0, is_row: arrival.is_row };
-                return Ok(());
-            }
-            self.capture.json.clear();
-            self.capture.offset = offset;
-            (self.capture.needs_comma, self.capture.values, self.capture.arrival) = (false, 0, arrival);
+    fn holds(&self, index: usize, container: Container) -> Option<Holds<'a>> {
+        let node = &self.tree.nodes[index];
+        match container {
+            Container::Array if index == self.main_row && !self.positions.is_empty() => Some(Holds::Positions),
+            Container::Array => node.array.map(Holds::Items),
+            Container::Object => Some(match node.object.as_ref()? {
+                Object::Members(members) => Holds::Members(members, &node.path),
+                Object::Map(rows) => Holds::Entries(*rows),
+            }),
         }
-        self.capture.depth += 1;
-        self.capture.token::<S>(false, |json| json.push(bracket));
-        Ok(())
-    }
-
-    #[inline]
-    fn end(&mut self, bracket: char) -> Result<()> {
-        if self.capture.depth == 0 {
-            let is_row = self.frame.is_row;
-            self.frame = self.outer.pop().unwrap_or(self.frame);
-            return self.leave(is_row);
-        }
-        self.capture.depth -= 1;
-        self.capture.needs_comma = false;
-        self.capture.token::<S>(true, |json| json.push(bracket));
-        if self.capture.depth > 0 {
-            return Ok(());
-        }
-        let Capture { arrival, values, .. } = self.capture;
-        if !self.field(arrival).is_some_and(|field| self.sink.json(field, &self.capture.json, values)) {
-            self.keep_as_extra(arrival, values)?;
-        }
-        self.leave(arrival.is_row)
     }
 }
 
-impl<'a, S: Sink> Visitor for Router<'a, S> {
+impl<'a, S: Sink> Guide for Router<'a, S> {
     type Error = Error;
+    type Frame = Frame<'a>;
 
     #[inline]
-    fn begin_object(&mut self, offset: u64) -> Result<()> {
-        self.begin('{', offset, |router, node| {
-            let node = &router.tree.nodes[node];
-            Some(match node.object.as_ref()? {
-                Object::Members(members) => Holds::Members(members, &node.path),
-                Object::Map(rows) => Holds::Entries(*rows),
-            })
-        })
-    }
-
-    #[inline]
-    fn begin_array(&mut self, offset: u64) -> Result<()> {
-        if std::mem::take(&mut self.before_records) {
-            return Ok(());
-        }
-        self.begin('[', offset, |router, node| {
-            let by_position = node == router.main_row && !router.positions.is_empty();
-            if by_position { Some(Holds::Positions) } else { router.tree.nodes[node].array.map(Holds::Items) }
-        })
-    }
-
-    #[inline]
-    fn end_object(&mut self, _: u64) -> Result<()> {
-        self.end('}')
-    }
-
-    #[inline]
-    fn end_array(&mut self, _: u64) -> Result<()> {
-        self.end(']')
-    }
-
-    #[inline]
-    fn key(&mut self, key: Text<'_>) -> Result<()> {
-        match self.frame.holds {
-            _ if self.capture.depth > 0 => self.capture.token::<S>(false, |json| json.extend(["\"", key.raw(), "\":"])),
-            Holds::Entries(rows) => self.begin_row(rows, Some(key)),
+    fn key(&mut self, parent: &mut Frame<'a>, key: Text<'_>) -> Result<()> {
+        match parent.holds {
+            Holds::Entries(rows) => self.begin_row(parent, rows, Some(key)),
             Holds::Members(members, path) => {
                 let name = key.decode(&mut self.scratch);
                 // Keys mostly come in one order, and a comparison costs less than a hash.
-                let found = match members.get_index(self.frame.next) {
+                let found = match members.get_index(parent.next) {
                     _ if text::has_lone_surrogate(key) => None,
-                    Some((guess, node)) if guess == name => Some((self.frame.next, *node)),
+                    Some((guess, node)) if guess == name => Some((parent.next, *node)),
                     _ => members.get_full(name).map(|(index, _, node)| (index, *node)),
                 };
                 self.member = found.map(|(_, node)| node);
                 if let Some((index, _)) = found {
-                    self.frame.next = index + 1;
+                    parent.next = index + 1;
                 } else if text::has_lone_surrogate(key) {
                     self.stray = format!("{path}[\"{}\"]", key.raw());
                 } else {
@@ -313,5 +232,55 @@ impl<'a, S: Sink> Visitor for Router<'a, S> {
         Ok(())
     }
 
-    visit_scalars!();
+    #[inline]
+    fn scalar(&mut self, parent: &mut Frame<'a>, value: Scalar<'_>, _: Range<u64>) -> Result<()> {
+        let arrival = self.arrive(parent);
+        let taken = match self.field(arrival) {
+            Some(field) => self.sink.scalar(field, value),
+            None => arrival.node.is_some() && value.is_null(),
+        };
+        if !taken {
+            self.capture.json.clear();
+            value.write_json(&mut self.capture.json);
+            self.keep_as_extra(arrival, u64::from(!value.is_null()))?;
+        }
+        self.depart(arrival)
+    }
+
+    #[inline]
+    fn enter(&mut self, parent: &mut Frame<'a>, container: Container, offset: u64) -> Result<Option<Frame<'a>>> {
+        let arrival = self.arrive(parent);
+        if let Some(holds) = arrival.node.and_then(|node| self.holds(node, container)) {
+            return Ok(Some(Frame { holds, next: 0, is_row: arrival.is_row }));
+        }
+        self.capture.json.clear();
+        self.capture.needs_comma = false;
+        self.capture.values = 0;
+        self.capture.arrival = arrival;
+        self.capture.offset = offset;
+        Ok(None)
+    }
+
+    #[inline]
+    fn leave(&mut self, frame: Frame<'a>, _: u64) -> Result<()> {
+        if frame.is_row { self.sink.end_row() } else { Ok(()) }
+    }
+
+    #[inline]
+    fn token(&mut self, token: Token<'_>) -> Result<()> {
+        if S::TAKES_JSON {
+            self.capture.write(token);
+        }
+        let Token::Scalar(value) = token else { return Ok(()) };
+        self.capture.values += u64::from(!value.is_null());
+        self.capture.check_memory()
+    }
+
+    fn passed(&mut self, _: Range<u64>) -> Result<()> {
+        let Capture { arrival, values, .. } = self.capture;
+        if !self.field(arrival).is_some_and(|field| self.sink.json(field, &self.capture.json, values)) {
+            self.keep_as_extra(arrival, values)?;
+        }
+        self.depart(arrival)
+    }
 }

@@ -47,7 +47,9 @@ impl Catalog {
             Some(_) => database.query(&format!("SELECT {columns} FROM {}", database.qualified(table))),
             None => Ok(Vec::new()),
         };
-        let (tables, columns, sources) = (select(TABLES)?, select(COLUMNS)?, select(SOURCES)?);
+        let tables = select(TABLES)?;
+        let columns = select(COLUMNS)?;
+        let sources = select(SOURCES)?;
 
         let mut catalog = Self::default();
         for [load, source] in arrays(sources) {
@@ -58,7 +60,8 @@ impl Catalog {
             if let Ok(digest) = digest.parse() {
                 catalog.digests.insert(name.clone(), digest);
             }
-            let (parent, mapped) = (Some(parent).filter(|parent| !parent.is_empty()), made_by == "mapping");
+            let parent = Some(parent).filter(|parent| !parent.is_empty());
+            let mapped = made_by == "mapping";
             recorded.insert(name.clone(), Table { name, load, parent, path, mapped, columns: Vec::new() });
         }
         for [table, name, role, kind, path, _, cast] in arrays(columns) {

@@ -20,7 +20,7 @@ const GUARD: char = '\'';
 
 /// Who will read the text.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
+pub enum Audience {
     Database,
     /// Anyone, perhaps with a spreadsheet.
     Person,
@@ -42,10 +42,10 @@ impl fmt::Display for Real {
 pub fn header(columns: &[Column]) -> String {
     let mut batch = Batch::new(0, columns.len());
     batch.cells = columns.iter().map(|column| batch.write(|out| out.push_str(&column.name))).collect();
-    lines(&batch, Reader::Person)
+    lines(&batch, Audience::Person)
 }
 
-pub fn lines(batch: &Batch, reader: Reader) -> String {
+pub fn lines(batch: &Batch, audience: Audience) -> String {
     let mut out = String::with_capacity(batch.bytes());
     for row in batch.rows() {
         for &cell in row {
@@ -53,9 +53,9 @@ pub fn lines(batch: &Batch, reader: Reader) -> String {
                 Cell::Null => {}
                 Cell::Boolean(value) => out.push_str(if value { "true" } else { "false" }),
                 Cell::Integer(value) => _ = write!(out, "{value}"),
-                Cell::Real(f64::NEG_INFINITY) => write_text("-Infinity", reader, &mut out),
+                Cell::Real(f64::NEG_INFINITY) => write_text("-Infinity", audience, &mut out),
                 Cell::Real(value) => _ = write!(out, "{}", Real(value)),
-                Cell::Text { start, end } => write_text(&batch.text[start..end], reader, &mut out),
+                Cell::Text { start, end } => write_text(&batch.text[start..end], audience, &mut out),
             }
             out.push(',');
         }
@@ -65,9 +65,9 @@ pub fn lines(batch: &Batch, reader: Reader) -> String {
     out
 }
 
-fn write_text(text: &str, reader: Reader, out: &mut String) {
+fn write_text(text: &str, audience: Audience, out: &mut String) {
     out.push('"');
-    if reader == Reader::Person && (text.starts_with([GUARD, '\t', '\r', '\n']) || is_formula(text)) {
+    if audience == Audience::Person && (text.starts_with([GUARD, '\t', '\r', '\n']) || is_formula(text)) {
         out.push(GUARD);
     }
     let mut from = 0;
@@ -82,10 +82,12 @@ fn write_text(text: &str, reader: Reader, out: &mut String) {
 
 /// Reads back a file that was written here, and gives its rows to `take`.
 pub fn read(mut file: impl BufRead, table: &Table, mut take: impl FnMut(&Batch) -> io::Result<()>) -> io::Result<()> {
-    let (mut batch, mut line) = (Batch::new(0, table.columns.len()), String::new());
+    let mut batch = Batch::new(0, table.columns.len());
+    let mut line = String::new();
     read_record(&mut file, &mut line)?;
     while read_record(&mut file, &mut line)? {
-        let (mut quoted, before) = (false, batch.cells.len());
+        let mut quoted = false;
+        let before = batch.cells.len();
         let fields = line.strip_suffix('\n').unwrap_or(&line).split(|c| {
             quoted ^= c == '"';
             c == ',' && !quoted

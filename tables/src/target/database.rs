@@ -65,8 +65,9 @@ pub fn apply<D: Database>(
         Mode::Upsert(key) => Upsert::begin(database, plan, changes, key)?,
         _ => Upsert::default(),
     };
-    let tally = rows::pump(plan, &last_ids, |mut batch| {
-        let (table, stage) = (&plan.tables[batch.table], upsert.stage(plan, batch.table)?);
+    let written = rows::write_all(plan, &last_ids, |mut batch| {
+        let table = &plan.tables[batch.table];
+        let stage = upsert.stage(plan, batch.table)?;
         // SQLite numbers the rows of a new table just as the batch does, and then need not search for their places.
         let numbers_itself = D::DIALECT == Dialect::Sqlite
             && stage.is_none()
@@ -78,7 +79,7 @@ pub fn apply<D: Database>(
         database.insert(stage.unwrap_or(&table.name), &table.columns, &batch)
     })?;
     let replaced = upsert.finish(database, plan, catalog, &last_ids)?;
-    Ok((plan.receipt(&tally, replaced), tally.digests))
+    Ok((plan.receipt(&written, replaced), written.digests))
 }
 
 fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -> Result<()> {

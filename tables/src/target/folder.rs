@@ -7,16 +7,16 @@ use std::{
     path::Path,
 };
 
+use jhound_support::Staging;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    FileFormat, Mode, Receipt,
+    Mode, Receipt,
     catalog::Catalog,
     csv, parquet,
     reconcile::{Changes, reconcile},
     sql::{self, Database},
     sqlite::Sqlite,
-    staging::Staging,
 };
 use crate::{
     Dialect, Error, Plan, Result,
@@ -25,8 +25,20 @@ use crate::{
     table::Table,
 };
 
+/// The hidden folder in which new files gather.
+const STAGING: &str = ".jhound-staging";
 /// The most rows, in bytes, that wait for a row group in all the Parquet files together.
 const WAITING_BYTES: usize = 24 << 20;
+
+/// The format of the files in a folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum FileFormat {
+    /// RFC 4180, in UTF-8.
+    Csv,
+    /// Parquet, compressed with Snappy.
+    Parquet,
+}
 
 /// The catalog of a folder.
 #[derive(Default, Serialize, Deserialize)]
@@ -44,7 +56,8 @@ struct Folder<'a> {
 }
 
 pub fn load(path: &Path, format: FileFormat, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
-    let folder = Folder { path, format, staging: Staging::begin(path)? };
+    let staging = Staging::begin(path, STAGING).map_err(Error::file(path))?.ok_or_else(|| Error::Busy(path.into()))?;
+    let folder = Folder { path, format, staging };
     let Manifest { catalog: before, hashes } =
         folder.manifest(plan).map_err(Error::file(path.join(folder.manifest_name())))?;
     let mut catalog = before.clone();
@@ -53,14 +66,14 @@ pub fn load(path: &Path, format: FileFormat, plan: &mut Plan, mode: &Mode) -> Re
         folder.merge(plan, &before, &changes, &catalog, mode)?
     } else {
         let mut files = Files::create(&folder, &plan.tables)?;
-        let tally = rows::pump(plan, &vec![0; plan.tables.len()], |batch| files.write(batch))?;
+        let written = rows::write_all(plan, &vec![0; plan.tables.len()], |batch| files.write(batch))?;
         files.finish()?;
-        plan.receipt(&tally, 0)
+        plan.receipt(&written, 0)
     };
     folder.write_manifest(&catalog, &hashes).map_err(Error::file(path))?;
     let gone = changes.dropped.iter().filter(|name| catalog.table(name).is_none());
     let obsolete: Vec<_> = gone.map(|name| folder.file_name(name)).collect();
-    folder.staging.commit(&obsolete)?;
+    folder.staging.commit(&obsolete).map_err(Error::file(path))?;
     Ok(receipt)
 }
 
@@ -83,7 +96,8 @@ impl Folder<'_> {
         let is_touched = |table: &Table| planned.contains(&fold(&table.name)) || planned.contains(&fold(&table.load));
         let mut catalog = Catalog { sources: recorded.sources.clone(), ..Catalog::default() };
         for file in fs::read_dir(self.path)? {
-            let (file, extension) = (file?, self.file_name(""));
+            let file = file?;
+            let extension = self.file_name("");
             let Some(name) = file.file_name().to_string_lossy().strip_suffix(&extension).map(String::from) else {
                 continue;
             };
@@ -150,7 +164,7 @@ fn hash(file: &Path) -> io::Result<String> {
 struct Files<'a> {
     folder: &'a Path,
     csv: Vec<File>,
-    parquet: Vec<parquet::Writer>,
+    parquet: Vec<parquet::ParquetFile>,
 }
 
 impl<'a> Files<'a> {
@@ -163,7 +177,7 @@ impl<'a> Files<'a> {
                     file.write_all(csv::header(&table.columns).as_bytes())?;
                     files.csv.push(file);
                 }
-                FileFormat::Parquet => files.parquet.push(parquet::Writer::new(file, &table.columns)?),
+                FileFormat::Parquet => files.parquet.push(parquet::ParquetFile::new(file, &table.columns)?),
             }
             Ok(())
         });
@@ -172,7 +186,7 @@ impl<'a> Files<'a> {
 
     fn write(&mut self, batch: Batch) -> Result<()> {
         let written = match self.csv.get_mut(batch.table) {
-            Some(file) => file.write_all(csv::lines(&batch, csv::Reader::Person).as_bytes()),
+            Some(file) => file.write_all(csv::lines(&batch, csv::Audience::Person).as_bytes()),
             None => self.write_parquet(batch),
         };
         written.map_err(Error::file(self.folder))
@@ -180,7 +194,7 @@ impl<'a> Files<'a> {
 
     fn write_parquet(&mut self, batch: Batch) -> io::Result<()> {
         self.parquet[batch.table].push(batch);
-        if self.parquet.iter().map(parquet::Writer::waiting_bytes).sum::<usize>() > WAITING_BYTES
+        if self.parquet.iter().map(parquet::ParquetFile::waiting_bytes).sum::<usize>() > WAITING_BYTES
             && let Some(fullest) = self.parquet.iter_mut().max_by_key(|file| file.waiting_bytes())
         {
             fullest.write_row_group()?;
@@ -189,7 +203,7 @@ impl<'a> Files<'a> {
     }
 
     fn finish(self) -> Result<()> {
-        let mut files = self.csv.into_iter().map(Ok).chain(self.parquet.into_iter().map(parquet::Writer::finish));
+        let mut files = self.csv.into_iter().map(Ok).chain(self.parquet.into_iter().map(parquet::ParquetFile::finish));
         files.try_for_each(|file| file?.sync_all()).map_err(Error::file(self.folder))
     }
 }

@@ -4,26 +4,23 @@ mod catalog;
 mod csv;
 mod database;
 mod folder;
+mod mode;
 mod parquet;
-mod place;
+mod path;
 mod postgres;
+mod receipt;
 mod reconcile;
 mod references;
 mod reload;
 mod sql;
 mod sqlite;
-mod staging;
-mod terms;
 mod upsert;
 
 use std::path::PathBuf;
 
 use jhound_postgres::Address;
 
-pub use self::{
-    place::BadTarget,
-    terms::{FileFormat, Mode, Receipt},
-};
+pub use self::{folder::FileFormat, mode::Mode, path::BadTarget, receipt::Receipt};
 use crate::{Dialect, Plan, Result, names};
 
 /// Where a load goes.

@@ -27,14 +27,14 @@ use crate::{
 const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 const HOURS_PER_DAY: i64 = 24;
 
-pub struct Writer {
+pub struct ParquetFile {
     file: SerializedFileWriter<File>,
     kinds: Vec<Type>,
     /// The next row group.
     waiting: Vec<Batch>,
 }
 
-impl Writer {
+impl ParquetFile {
     pub fn new(file: File, columns: &[Column]) -> Result<Self> {
         let fields = columns.iter().map(|column| {
             let (physical, logical) = types(column.kind);
@@ -48,7 +48,9 @@ impl Writer {
     }
 
     pub fn push(&mut self, batch: Batch) {
-        self.waiting.extend((!batch.cells.is_empty()).then_some(batch));
+        if !batch.cells.is_empty() {
+            self.waiting.push(batch);
+        }
     }
 
     pub fn waiting_bytes(&self) -> usize {

@@ -3,7 +3,7 @@
 use futures_util::TryStreamExt;
 use jhound_postgres::Address;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::Runtime;
 
 use super::{
     csv,
@@ -54,7 +54,7 @@ pub struct Postgres {
 
 impl Postgres {
     pub fn begin(address: &Address, schema: Option<&str>) -> Result<Self> {
-        let runtime = Builder::new_current_thread().enable_all().build().map_err(sqlx::Error::Io)?;
+        let runtime = jhound_support::runtime::on_this_thread().map_err(sqlx::Error::Io)?;
         let connection = runtime.block_on(address.connect())?.connection;
         let mut database = Self { connection, runtime, schema: String::new() };
         database.execute("BEGIN; SET LOCAL extra_float_digits = 1")?;
@@ -108,7 +108,9 @@ impl Database for Postgres {
 
     fn widen(&mut self, table: &str, column: &Column) -> Result<()> {
         let in_use = Error::ColumnInUse { table: table.into(), column: column.name.clone() };
-        let (table, name, kind) = (self.qualified(table), quote(&column.name), column.kind.sql(Self::DIALECT));
+        let table = self.qualified(table);
+        let name = quote(&column.name);
+        let kind = column.kind.sql(Self::DIALECT);
         // Straight to `numeric`, a double keeps only 15 digits.
         match self.execute(&format!("ALTER TABLE {table} ALTER COLUMN {name} TYPE {kind} USING {name}::text::{kind}")) {
             Err(Error::Postgres(error)) if code(&error).as_deref() == Some(FEATURE_NOT_SUPPORTED) => Err(in_use),
@@ -118,7 +120,7 @@ impl Database for Postgres {
 
     fn insert(&mut self, table: &str, columns: &[Column], batch: &Batch) -> Result<()> {
         let statement = format!("COPY {} ({}) FROM STDIN (FORMAT csv)", self.qualified(table), sql::names(columns));
-        let rows = csv::lines(batch, csv::Reader::Database);
+        let rows = csv::lines(batch, csv::Audience::Database);
         self.runtime.block_on(async {
             let mut copy = self.connection.copy_in_raw(&statement).await?;
             copy.send(rows.as_bytes()).await?;

@@ -98,7 +98,8 @@ fn adopt_names(plan: &mut Plan, catalog: &Catalog) -> Vec<Option<usize>> {
     catalog.tables.iter().for_each(|table| _ = names.take(&table.name));
     let mut found = Vec::new();
     for (index, draft) in plan.tree.tables.iter().enumerate() {
-        let (new, load) = (&plan.tables[index], &plan.tables[draft.load].name);
+        let new = &plan.tables[index];
+        let load = &plan.tables[draft.load].name;
         let parent = draft.parent.map(|parent| &plan.tables[parent].name);
         let by_name = |old: &Table| plan.dialect.same_name(&old.name, &new.name);
         let by_path = |old: &Table| (&old.load, old.parent.as_ref(), &old.path) == (load, parent, &new.path);
@@ -125,9 +126,12 @@ fn adopt_names(plan: &mut Plan, catalog: &Catalog) -> Vec<Option<usize>> {
 fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Extension> {
     let mapped = new.mapped || old.mapped;
     if old.load.is_empty() || old.column(Role::Value).is_none() {
-        (old.load, old.path) = (new.load.clone(), new.path.clone());
+        old.load = new.load.clone();
+        old.path = new.path.clone();
     }
-    let (mut extension, mut names, mut unmatched) = (Extension::default(), Names::default(), Vec::new());
+    let mut extension = Extension::default();
+    let mut names = Names::default();
+    let mut unmatched = Vec::new();
     old.columns.iter().for_each(|column| _ = names.take(&column.name));
     let folded: Vec<_> = old.columns.iter().map(|column| fold(&column.name)).collect();
     for column in &mut new.columns {
@@ -142,7 +146,8 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
         };
         agree_on_cast(column, stored);
         let kind = common_type(stored, column.kind, dialect).ok_or_else(|| conflict(&old.name, stored, column))?;
-        (column.name, column.kind) = (stored.name.clone(), kind);
+        column.name = stored.name.clone();
+        column.kind = kind;
         if stored.role != Role::Foreign && kind != stored.kind {
             extension.widened.push((column.clone(), std::mem::replace(&mut stored.kind, kind)));
         }
@@ -154,7 +159,8 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
     }
     old.columns.extend(extension.added.iter().cloned());
     if old.parent.is_none() && new.parent.is_some() {
-        (old.parent, old.path) = (new.parent.clone(), new.path.clone());
+        old.parent = new.parent.clone();
+        old.path = new.path.clone();
     }
     Ok(extension)
 }

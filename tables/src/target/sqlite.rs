@@ -21,7 +21,10 @@ use crate::{
 
 /// Many rows to a statement spare SQLite opening and closing its cursor for each.
 const CELLS_PER_STATEMENT: usize = 1024;
+/// Long enough for another program's query, and short enough that a forgotten transaction is reported.
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
+/// Each table has two inserts, and few loads have more than thirty tables that fill batches.
+const CACHED_STATEMENTS: usize = 64;
 
 pub struct Sqlite(Connection);
 
@@ -30,18 +33,17 @@ pub fn load(path: &Path, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
     let loaded = Sqlite::begin(path).and_then(|database| super::database::load(database, plan, mode));
     if loaded.is_err() {
         // Whatever fails here, the first error is the one to report.
-        let _ = clear_up(path, is_new);
+        let _ = roll_back(path);
+        if is_new && fs::metadata(path).is_ok_and(|file| file.len() == 0) {
+            let _ = fs::remove_file(path);
+        }
     }
     loaded
 }
 
-fn clear_up(path: &Path, is_new: bool) -> Result<()> {
-    // After a failed write, SQLite leaves its journal for the next reader to play back.
-    open(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?.execute_batch("PRAGMA schema_version")?;
-    if is_new && fs::metadata(path).is_ok_and(|file| file.len() == 0) {
-        fs::remove_file(path).map_err(Error::file(path))?;
-    }
-    Ok(())
+/// After a failed write, SQLite leaves its journal for the next reader to play back.
+fn roll_back(path: &Path) -> rusqlite::Result<()> {
+    open(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?.execute_batch("PRAGMA schema_version")
 }
 
 fn open(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
@@ -53,7 +55,7 @@ impl Sqlite {
     pub fn begin(path: &Path) -> Result<Self> {
         let connection = open(path, OpenFlags::default())?;
         connection.busy_timeout(WAIT_FOR_LOCK)?;
-        connection.set_prepared_statement_cache_capacity(64);
+        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         // Children are written before their parents. The page size counts only in a new file.
         connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA page_size = 32768; BEGIN IMMEDIATE")?;
         Ok(Self(connection))
@@ -162,7 +164,9 @@ impl Database for Sqlite {
             })
         })?;
         let in_use = || Error::ColumnInUse { table: table.into(), column: column.name.clone() };
-        let (table, name, kind) = (quote(table), quote(&column.name), column.kind.sql(Self::DIALECT));
+        let table = quote(table);
+        let name = quote(&column.name);
+        let kind = column.kind.sql(Self::DIALECT);
         let widened = self.0.execute_batch(&format!(
             "ALTER TABLE {table} ADD COLUMN _jhound_wider {kind};
              UPDATE {table} SET _jhound_wider = jhound_spell({name});

@@ -11,6 +11,9 @@ use crate::{
     table::{Column, Role, Table, Type},
 };
 
+/// How many columns a message lists, so that it stays a line or two long.
+const COLUMNS_NAMED: usize = 12;
+
 #[derive(Default)]
 pub struct Upsert {
     /// None for any other kind of load.
@@ -70,9 +73,10 @@ impl Upsert {
 
     /// Where the new rows of a table go for now.
     pub fn stage(&self, plan: &Plan, index: usize) -> Result<Option<&str>> {
-        let (table, stage) = (&plan.tables[index], self.stages.iter().find(|stage| stage.table == index));
+        let table = &plan.tables[index];
+        let stage = self.stages.iter().find(|stage| stage.table == index);
         if let Some(key) = self.key.as_ref().filter(|_| stage.is_none() && table.name == table.load) {
-            let some: Vec<_> = table.columns.iter().take(12).map(|column| column.name.as_str()).collect();
+            let some: Vec<_> = table.columns.iter().take(COLUMNS_NAMED).map(|column| column.name.as_str()).collect();
             return Err(no_key(table, key, format!("there is no such column; the first are {}", some.join(", "))));
         }
         Ok(stage.map(|stage| stage.name.as_str()))
@@ -83,8 +87,9 @@ impl Upsert {
         let mut replaced = 0;
         for stage in self.stages {
             let table = &plan.tables[stage.table];
-            let (main, new, key) =
-                (database.qualified(&table.name), database.qualified(&stage.name), quote(&stage.key));
+            let main = database.qualified(&table.name);
+            let new = database.qualified(&stage.name);
+            let key = quote(&stage.key);
             if sql::first(database, &format!("SELECT 'null' FROM {new} WHERE {key} IS NULL LIMIT 1"))?.is_some() {
                 return Err(no_key(table, &stage.key, "some rows have no value for it"));
             }

@@ -7,6 +7,7 @@ use jhound_analyzer::{Document, Packing};
 use super::{record::Checker, types::Types};
 use crate::{Error, Result, sources::Source};
 
+/// Bytes read at a time, which bounds memory where lines are short.
 const CHUNK: u64 = 1 << 20;
 /// A line is checked in memory, so a longer one is refused.
 const MAX_LINE: usize = 64 << 20;
@@ -26,7 +27,8 @@ pub fn check(
     if let Some(path) = &source.path {
         objection_to_file(path, &source.name)?.into_iter().for_each(|reason| report(None, reason.into()));
     }
-    let (mut checker, mut number) = (Checker::new(types), 0);
+    let mut checker = Checker::new(types);
+    let mut number = 0;
     let mut check = |line: &[u8]| {
         number += 1;
         let line = line.strip_prefix(BOM).filter(|_| number == 1).unwrap_or(line);
@@ -34,7 +36,8 @@ pub fn check(
             report(Some(number), reason);
         }
     };
-    let (mut line, mut offset) = (Vec::new(), 0);
+    let mut line = Vec::new();
+    let mut offset = 0;
     loop {
         let chunk = document.read(offset..offset + CHUNK)?;
         offset += chunk.len() as u64;

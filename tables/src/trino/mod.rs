@@ -22,7 +22,7 @@ pub enum Trino {
     /// It would fail, or give other values than the files hold.
     Refused {
         /// The first twenty faults, one to a line at most.
-        faults: Vec<Fault>,
+        faults: Vec<TrinoFault>,
         /// How many more there are.
         more: u64,
     },
@@ -30,7 +30,7 @@ pub enum Trino {
 
 /// One reason for which Trino cannot read a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fault {
+pub struct TrinoFault {
     /// The input.
     pub source: String,
     /// From 1; none where the whole file is at fault.
@@ -39,7 +39,7 @@ pub struct Fault {
     pub reason: String,
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for TrinoFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
             Some(line) => write!(f, "{}: line {line}: {}", self.source, self.reason),
@@ -51,7 +51,8 @@ impl fmt::Display for Fault {
 /// Checks every line of the inputs, which one table is to read. `table` may start with a catalog and a schema.
 pub fn trino(inputs: Vec<Input>, options: &Options, table: &str, location: Option<&str>) -> Result<Trino> {
     let options = Options { read: ReadOptions { lines: true, ..options.read.clone() }, rows: None, ..options.clone() };
-    let (mut record, mut past_limits) = (Shape::default(), Vec::new());
+    let mut record = Shape::default();
+    let mut past_limits = Vec::new();
     let sources = Sources::open(
         inputs,
         &options.read,
@@ -64,11 +65,13 @@ pub fn trino(inputs: Vec<Input>, options: &Options, table: &str, location: Optio
     )?;
 
     let mut types = Types::of(record);
-    let (mut faults, mut more, mut last_source) = (Vec::new(), 0, String::new());
+    let mut faults = Vec::new();
+    let mut more = 0;
+    let mut last_source = String::new();
     sources.each(|position, source, document| {
         let mut report = |line, reason| match faults.len() {
             LISTED => more += 1,
-            _ => faults.push(Fault { source: source.name.clone(), line, reason }),
+            _ => faults.push(TrinoFault { source: source.name.clone(), line, reason }),
         };
         source.name.clone_into(&mut last_source);
         if past_limits[position] {
@@ -78,7 +81,7 @@ pub fn trino(inputs: Vec<Input>, options: &Options, table: &str, location: Optio
     })?;
     if faults.is_empty() && !types.has_columns() {
         let reason = "there are no records with keys, so there are no columns to declare".into();
-        faults.push(Fault { source: last_source, line: None, reason });
+        faults.push(TrinoFault { source: last_source, line: None, reason });
     }
     Ok(if faults.is_empty() {
         Trino::Reads(types.create_table(table, location))

@@ -1,21 +1,22 @@
 //! Checks the JSON on one line against the table's types.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
-use jhound_analyzer::scan::{Form, Text, Visitor, scan_str};
+use jhound_analyzer::{
+    scan::{Form, Text},
+    walk::{Container, Guide, Scalar, walk_str},
+};
 
 use super::types::{Node, Types};
 use crate::values::{
-    Scalar,
     number::{Precision, SAFE_DIGITS, precision},
-    text, visit_scalars,
+    text,
 };
 
 const TRAILING: &str = "more text after the object, which Trino silently drops";
 
 pub struct Checker<'a> {
     nodes: &'a mut [Node],
-    open: Vec<Container>,
     /// The node of the next value, where the profile lists one.
     next: Option<usize>,
     has_ended: bool,
@@ -23,9 +24,12 @@ pub struct Checker<'a> {
     scratch: String,
 }
 
-struct Container {
+/// An open object or list, or else the line.
+#[derive(Default)]
+pub struct Frame {
     node: Option<usize>,
-    is_object: bool,
+    container: Option<Container>,
+    is_record: bool,
     /// Tells this object from all others.
     serial: u64,
     /// The keys so far, of an object that is no `ROW`.
@@ -49,15 +53,14 @@ fn fault(reason: impl Into<String>) -> Result<(), Stop> {
 
 impl<'a> Checker<'a> {
     pub fn new(types: &'a mut Types) -> Self {
-        let (open, key, scratch) = Default::default();
-        Self { nodes: &mut types.nodes, open, next: None, has_ended: false, key, scratch }
+        Self { nodes: &mut types.nodes, next: None, has_ended: false, key: String::new(), scratch: String::new() }
     }
 
     /// The first fault of a line that starts with an object.
     pub fn check(&mut self, line: &str) -> Result<(), String> {
-        self.open.clear();
-        (self.next, self.has_ended) = (Some(0), false);
-        scan_str(line, self).map_err(|stop| match stop {
+        self.next = Some(0);
+        self.has_ended = false;
+        walk_str(line, Frame::default(), self).map_err(|stop| match stop {
             Stop::Fault(reason) => reason,
             Stop::NotJson(_) if self.has_ended => TRAILING.into(),
             Stop::NotJson(jhound_analyzer::Error::Document(failure)) => {
@@ -69,12 +72,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Gives the node of a value that is `kind`.
-    fn value(&mut self, kind: Option<&'static str>) -> Result<Option<usize>, Stop> {
+    fn value(&mut self, parent: &Frame, kind: Option<&'static str>) -> Result<Option<usize>, Stop> {
         if self.has_ended {
             fault(TRAILING)?;
         }
-        let index = match self.open.last() {
-            Some(list) if !list.is_object => list.node.and_then(|list| self.nodes[list].items),
+        let index = match parent.container {
+            Some(Container::Array) => parent.node.and_then(|list| self.nodes[list].items),
             _ => self.next,
         };
         if let (Some(node), Some(kind)) = (index.map(|index| &mut self.nodes[index]), kind) {
@@ -85,20 +88,32 @@ impl<'a> Checker<'a> {
         }
         Ok(index)
     }
+}
 
-    fn begin(&mut self, is_object: bool) -> Result<(), Stop> {
-        let node = self.value(Some(if is_object { "an object" } else { "a list" }))?;
+impl Guide for Checker<'_> {
+    type Error = Stop;
+    type Frame = Frame;
+
+    fn enter(&mut self, parent: &mut Frame, container: Container, _: u64) -> Result<Option<Frame>, Stop> {
+        let is_object = container == Container::Object;
+        let node = self.value(parent, Some(if is_object { "an object" } else { "a list" }))?;
         if let Some(node) = node.map(|node| &self.nodes[node]).filter(|node| is_object && node.is_keyless) {
             fault(format!("{} is an object that never has a key, which fails the DDL", node.path))?;
         }
         // The record has no key, so its own mark is free to count with, over all files.
         self.nodes[0].last_object += 1;
-        self.open.push(Container { node, is_object, serial: self.nodes[0].last_object, keys: HashSet::new() });
+        let serial = self.nodes[0].last_object;
+        let is_record = parent.container.is_none();
+        Ok(Some(Frame { node, container: Some(container), is_record, serial, keys: HashSet::new() }))
+    }
+
+    fn leave(&mut self, frame: Frame, _: u64) -> Result<(), Stop> {
+        self.has_ended = frame.is_record;
         Ok(())
     }
 
-    fn scalar(&mut self, value: Scalar<'_>) -> Result<(), Stop> {
-        let node = self.value((value.count() > 0).then_some("a scalar"))?;
+    fn scalar(&mut self, parent: &mut Frame, value: Scalar<'_>, _: Range<u64>) -> Result<(), Stop> {
+        let node = self.value(parent, (!value.is_null()).then_some("a scalar"))?;
         match value {
             Scalar::String(string) if text::has_lone_surrogate(string) => {
                 fault("a lone surrogate, which Trino replaces")
@@ -115,32 +130,10 @@ impl<'a> Checker<'a> {
             _ => Ok(()),
         }
     }
-}
 
-impl Visitor for Checker<'_> {
-    type Error = Stop;
-
-    fn begin_object(&mut self, _: u64) -> Result<(), Stop> {
-        self.begin(true)
-    }
-
-    fn begin_array(&mut self, _: u64) -> Result<(), Stop> {
-        self.begin(false)
-    }
-
-    fn end_object(&mut self, _: u64) -> Result<(), Stop> {
-        self.open.pop();
-        self.has_ended = self.open.is_empty();
-        Ok(())
-    }
-
-    fn end_array(&mut self, end: u64) -> Result<(), Stop> {
-        self.end_object(end)
-    }
-
-    fn key(&mut self, key: Text<'_>) -> Result<(), Stop> {
-        let Some(object) = self.open.last_mut() else { return Ok(()) };
-        let (written, node) = (key.decode(&mut self.scratch), object.node.map(|node| &self.nodes[node]));
+    fn key(&mut self, object: &mut Frame, key: Text<'_>) -> Result<(), Stop> {
+        let written = key.decode(&mut self.scratch);
+        let node = object.node.map(|node| &self.nodes[node]);
         written.clone_into(&mut self.key);
         let entries = node.and_then(|node| node.entries);
         if entries.is_none() {
@@ -161,6 +154,4 @@ impl Visitor for Checker<'_> {
             None => Ok(()),
         }
     }
-
-    visit_scalars!();
 }

@@ -75,7 +75,8 @@ impl Types {
     }
 
     fn add(&mut self, mut shape: Shape, path: String) -> usize {
-        let (index, nested) = (self.nodes.len(), !self.nodes.is_empty());
+        let index = self.nodes.len();
+        let nested = !self.nodes.is_empty();
         self.nodes.push(Node::default());
         if nested && shape.keys.keys().any(|key| objection(&key.to_ascii_lowercase(), true).is_some()) {
             let mut map = shape.clone();
@@ -99,7 +100,8 @@ impl Types {
         let entries = shape.entries.map(|values| child(*values, Step::Entry));
         let items = shape.items.map(|items| child(*items, Step::Item));
         let is_keyless = nested && shape.objects > 0 && fields.is_empty() && entries.is_none() && !shape.open;
-        let (is_array, scalars) = (shape.arrays > 0, shape.scalars);
+        let is_array = shape.arrays > 0;
+        let scalars = shape.scalars;
         self.nodes[index] = Node { path, fields, entries, items, is_keyless, is_array, scalars, ..Node::default() };
         index
     }

@@ -81,7 +81,7 @@ fn the_plan_says_what_it_did() {
     let mut database = Database::sqlite();
     database.options.cast = true;
     let rows = r#"[{"n":"1","d":"01/02/2024"},{"n":"","d":"01/03/2024"}]"#;
-    let plan = Plan::unaided(texts(&[rows]), &"t".parse().unwrap(), &database.options).unwrap();
+    let plan = Plan::inferred(texts(&[rows]), &"t".parse().unwrap(), &database.options).unwrap();
     let cast = Note::Cast { column: "t.n".into(), to: "numbers", nulled: 1 };
     assert_eq!(plan.notes(), [cast, Note::AmbiguousDates { column: "t.d".into() }]);
 }

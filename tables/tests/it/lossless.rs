@@ -9,7 +9,7 @@ use std::{
 };
 
 use jhound_analyzer::{Input, Layout, Options, ReadOptions};
-use jhound_tables::{Mode, Plan, json_schema};
+use jhound_tables::{BadLines, Mode, Plan, StandIns, json_schema};
 use proptest::{prelude::*, sample::select, strategy::ValueTree, test_runner::TestRunner};
 use regex::Regex;
 
@@ -104,7 +104,7 @@ fn check(name: &str, bytes: &[u8], profile: &Options, databases: &mut [Database]
     let Ok(values) = Json::read(&document) else { return false };
     let context = format!("{name}: {}", String::from_utf8_lossy(&bytes[..bytes.len().min(2000)]));
 
-    let schema = json_schema(vec![input()], profile, true).unwrap();
+    let schema = json_schema(vec![input()], profile, BadLines::Skip).unwrap();
     let validator = jsonschema::draft202012::new(&schema).unwrap();
     for value in values.iter().map(Json::to_value) {
         validator.validate(&value).unwrap_or_else(|error| panic!("{error} under {schema}, for {context}"));
@@ -118,7 +118,9 @@ fn check(name: &str, bytes: &[u8], profile: &Options, databases: &mut [Database]
     records.iter().enumerate().for_each(|(number, record)| record.leaves(&vec![Err(number)], &mut expected));
     expected.sort();
     for database in databases {
-        (database.options.profile, database.options.force, database.options.skip_bad) = (profile.clone(), true, true);
+        database.options.profile = profile.clone();
+        database.options.stand_ins = StandIns::Accept;
+        database.options.bad_lines = BadLines::Skip;
         let receipt = database.try_load(vec![input()], &Mode::Replace).unwrap_or_else(|e| panic!("{e}, for {context}"));
         assert_eq!([receipt.values_read, receipt.values_written], [expected.len() as u64; 2], "{context}");
         let found = leaves_in(database);
@@ -279,14 +281,15 @@ fn unlike_documents_share_one_schema_and_one_load() {
     let (documents, database) = (documents(cases(150)).collect::<Vec<_>>(), Database::sqlite());
     for (number, some) in documents.chunks(3).enumerate() {
         let mut options = database.options.clone();
-        (options.force, options.profile.max_paths) = (true, [5, 10_000][number % 2]);
+        options.stand_ins = StandIns::Accept;
+        options.profile.max_paths = [5, 10_000][number % 2];
         let inputs = || some.iter().map(|text| Input::bytes("generated.json", text.as_str())).collect::<Vec<_>>();
-        let schema = json_schema(inputs(), &options.profile, false).unwrap();
+        let schema = json_schema(inputs(), &options.profile, jhound_tables::BadLines::Refuse).unwrap();
         let validator = jsonschema::draft202012::new(&schema).unwrap();
         for value in some.iter().flat_map(|text| text.lines()).map(|line| Json::parse(line).to_value()) {
             validator.validate(&value).unwrap_or_else(|error| panic!("{error} under {schema}, for {some:?}"));
         }
-        let plan = Plan::unaided(inputs(), &"t".parse().unwrap(), &options).unwrap();
+        let plan = Plan::inferred(inputs(), &"t".parse().unwrap(), &options).unwrap();
         let receipt =
             database.target.load(plan, &Mode::Replace).unwrap_or_else(|error| panic!("{error}, for {some:?}"));
         assert_eq!(receipt.values_read, receipt.values_written);

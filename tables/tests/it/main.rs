@@ -2,6 +2,7 @@
 
 mod casts;
 mod folders;
+mod inferred;
 mod json;
 mod json_schema;
 mod lossless;
@@ -10,4 +11,3 @@ mod reloads;
 mod reruns;
 mod support;
 mod trino;
-mod unaided;

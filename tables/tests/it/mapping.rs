@@ -1,8 +1,8 @@
 use jhound_tables::{Error, Mapping, Mode, Plan, Receipt};
 
 use crate::{
+    inferred::{PEOPLE, socrata},
     support::{Database, assert_fails, databases, tables, texts},
-    unaided::{PEOPLE, socrata},
 };
 
 fn load(database: &Database, document: &str, mapping: &str, mode: &Mode) -> Result<Receipt, Error> {
@@ -83,16 +83,16 @@ fn a_printed_mapping_makes_the_tables_of_its_plan() {
     let topology = r#"{"type":"Topology","objects":{"wards":{"type":"GeometryCollection","geometries":[{"type":"Polygon","arcs":[[0]]}]}},"arcs":[[[0,1]]]}"#;
     for document in [PEOPLE, pages, topology, "[1,2]", &socrata(&["town", "at"], r#"[["Ely",{"x":[1]}],["Rye",null]]"#)]
     {
-        let (mut unaided, mut mapped) = (Database::sqlite(), Database::sqlite());
+        let (mut inferred, mut mapped) = (Database::sqlite(), Database::sqlite());
         let mapping =
-            Plan::unaided(texts(&[document]), &"t".parse().unwrap(), &unaided.options).unwrap().mapping().unwrap();
+            Plan::inferred(texts(&[document]), &"t".parse().unwrap(), &inferred.options).unwrap().mapping().unwrap();
         let (expected, receipt) =
-            (unaided.load(&[document]), load(&mapped, document, &mapping, &Mode::Refresh).unwrap());
+            (inferred.load(&[document]), load(&mapped, document, &mapping, &Mode::Refresh).unwrap());
         assert_eq!((receipt.values_written, receipt.tables.len()), (expected.values_written, expected.tables.len()));
         for (table, _) in tables(&expected) {
-            assert_eq!(mapped.columns(table), unaided.columns(table), "{mapping}");
+            assert_eq!(mapped.columns(table), inferred.columns(table), "{mapping}");
             let all = format!("SELECT * FROM {table}");
-            assert_eq!(mapped.rows(&all), unaided.rows(&all), "{mapping}");
+            assert_eq!(mapped.rows(&all), inferred.rows(&all), "{mapping}");
         }
     }
 }

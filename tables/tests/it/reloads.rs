@@ -86,7 +86,7 @@ fn a_load_of_another_table_does_not_forget_a_change() {
     for mut database in loaded() {
         database.execute("DELETE FROM t WHERE id = 2");
         let inputs = database.files(&[("other.json", PEOPLE)]);
-        let plan = jhound_tables::Plan::unaided(inputs, &"other".parse().unwrap(), &database.options).unwrap();
+        let plan = jhound_tables::Plan::inferred(inputs, &"other".parse().unwrap(), &database.options).unwrap();
         database.target.load(plan, &Mode::Refresh).unwrap();
         assert_fails(reload(&database, PEOPLE), "has been changed");
     }

@@ -141,7 +141,7 @@ fn a_bad_file_or_line_leaves_the_target_as_it_was() {
         assert_fails(database.try_load(texts(&[r#"[{"n":2}]"#, r#"[{"n":"#]), &Mode::Replace), "2.json");
         assert_fails(database.try_load(texts(&[lines]), &Mode::Replace), "line 3");
         assert_eq!(database.rows("SELECT n FROM t"), ["1"]);
-        database.options.skip_bad = true;
+        database.options.bad_lines = jhound_tables::BadLines::Skip;
         database.load(&[lines]);
         assert_eq!(database.rows("SELECT n FROM t"), ["2", "3", "4"]);
     }
@@ -154,7 +154,7 @@ fn a_file_that_changes_between_the_passes_fails_the_load() {
         // So many that they are opened anew for the second pass.
         let names: Vec<_> = (0..40).map(|number| format!("{number}.json")).collect();
         let files: Vec<_> = names.iter().map(|name| (name.as_str(), r#"[{"n":2}]"#)).collect();
-        let plan = Plan::unaided(database.files(&files), &"t".parse().unwrap(), &database.options).unwrap();
+        let plan = Plan::inferred(database.files(&files), &"t".parse().unwrap(), &database.options).unwrap();
         fs::write(database.path("39.json"), r#"[{"n":"2"}]"#).unwrap();
         assert_fails(database.target.load(plan, &Mode::Replace), "39.json: it changed");
         assert_eq!(database.rows("SELECT n FROM t"), ["1"]);

@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Input, Options};
-use jhound_tables::{Dialect, Error, Mode, Plan, PlanOptions, Receipt, Target};
+use jhound_tables::{BadLines, Dialect, Error, Mode, Plan, PlanOptions, Receipt, StandIns, Target};
 use jhound_testkit::Postgres;
 use rusqlite::types::ValueRef;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
@@ -15,8 +15,8 @@ pub fn options(dialect: Dialect) -> PlanOptions {
         profile: Options::default(),
         dialect,
         cast: false,
-        skip_bad: false,
-        force: false,
+        bad_lines: BadLines::Refuse,
+        stand_ins: StandIns::Refuse,
         renamed: Vec::new(),
     }
 }
@@ -29,7 +29,7 @@ pub fn texts(texts: &[&str]) -> Vec<Input> {
 
 /// Loads as the table `t`.
 pub fn load(target: &Target, inputs: Vec<Input>, mode: &Mode, options: &PlanOptions) -> Result<Receipt, Error> {
-    target.load(Plan::unaided(inputs, &"t".parse()?, options)?, mode)
+    target.load(Plan::inferred(inputs, &"t".parse()?, options)?, mode)
 }
 
 pub struct Database {

@@ -2,15 +2,14 @@
 
 use std::{collections::HashMap, fmt::Write};
 
-use jhound_analyzer::{literal, scan::Text};
+use jhound_analyzer::{literal, scan::Text, walk::Scalar};
 
 use super::{Batch, Cell, Digest, Sink, queue::Outbox};
 use crate::{
     Error, Plan, Result,
-    plan::tree::{Field, Place},
+    plan::tree::{Destination, Field},
     table::{Role, Table, Type},
     values::{
-        Scalar,
         cast::Cast,
         number::{self, Precision},
         text,
@@ -22,7 +21,7 @@ const ALL_BATCHES_BYTES: usize = 16 << 20;
 
 /// What the second pass wrote.
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct Written {
     /// For each table.
     pub rows: Vec<u64>,
     pub values: u64,
@@ -30,11 +29,11 @@ pub struct Tally {
     pub digests: Vec<Digest>,
 }
 
-pub struct Writer<'a> {
+pub struct BatchBuilder<'a> {
     planned: &'a [Table],
     digests: Vec<Digest>,
-    fields: Vec<FieldWriter>,
-    tables: Vec<TableWriter>,
+    fields: Vec<FieldRule>,
+    tables: Vec<OpenBatch>,
     /// The tables whose rows have begun, the innermost last. A table is never inside itself.
     open: Vec<usize>,
     source: String,
@@ -48,9 +47,9 @@ pub struct Writer<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct FieldWriter {
+struct FieldRule {
     table: usize,
-    place: Place,
+    destination: Destination,
     kind: Type,
     cast: Option<Cast>,
     is_data: bool,
@@ -58,7 +57,7 @@ struct FieldWriter {
     offset: i64,
 }
 
-struct TableWriter {
+struct OpenBatch {
     batch: Batch,
     /// The columns that are filled unasked. They come first.
     own: Vec<Role>,
@@ -77,25 +76,25 @@ struct TableWriter {
     extra_paths: HashMap<String, u64>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> BatchBuilder<'a> {
     pub fn new(plan: &'a Plan, last_ids: &[i64], outbox: Outbox) -> Self {
-        let column = |field: &Field| match field.place {
-            Place::Column { column, .. } => Some(&plan.tables[field.table].columns[column]),
-            Place::Extra | Place::Dropped => None,
+        let column = |field: &Field| match field.destination {
+            Destination::Column { column, .. } => Some(&plan.tables[field.table].columns[column]),
+            Destination::Extra | Destination::Dropped => None,
         };
-        let fields = plan.tree.fields.iter().map(|field| FieldWriter {
+        let fields = plan.tree.fields.iter().map(|field| FieldRule {
             table: field.table,
-            place: field.place,
+            destination: field.destination,
             kind: column(field).map_or(Type::Json, |column| column.kind),
             cast: column(field).and_then(|column| column.cast),
-            is_data: field.role == Role::Value && field.place != Place::Dropped,
+            is_data: field.role == Role::Value && field.destination != Destination::Dropped,
             offset: match field.role {
                 Role::Id => last_ids[field.table],
                 Role::ParentId => plan.tree.tables[field.table].parent.map_or(0, |parent| last_ids[parent]),
                 _ => 0,
             },
         });
-        let tables = plan.tables.iter().enumerate().map(|(index, table)| TableWriter {
+        let tables = plan.tables.iter().enumerate().map(|(index, table)| OpenBatch {
             batch: Batch::new(index, table.columns.len()),
             own: plan.tree.tables[index].own.clone(),
             row: 0,
@@ -136,9 +135,9 @@ impl<'a> Writer<'a> {
         self.written + self.passed
     }
 
-    pub fn finish(mut self) -> Result<Tally> {
+    pub fn finish(mut self) -> Result<Written> {
         let rows = self.tables.iter().map(|table| table.id.abs_diff(table.first_id)).collect();
-        self.send_all().map(|()| Tally { rows, values: self.written, digests: self.digests })
+        self.send_all().map(|()| Written { rows, values: self.written, digests: self.digests })
     }
 
     fn send(&mut self, index: usize) -> Result<()> {
@@ -165,14 +164,14 @@ impl<'a> Writer<'a> {
     #[inline]
     fn fill(
         &mut self,
-        field: FieldWriter,
+        field: FieldRule,
         values: u64,
-        make: impl FnOnce(&mut TableWriter, &mut String) -> Option<Cell>,
+        make: impl FnOnce(&mut OpenBatch, &mut String) -> Option<Cell>,
     ) -> bool {
-        match field.place {
-            Place::Extra => return false,
-            Place::Dropped => {}
-            Place::Column { column, .. } => {
+        match field.destination {
+            Destination::Extra => return false,
+            Destination::Dropped => {}
+            Destination::Column { column, .. } => {
                 let table = &mut self.tables[field.table];
                 let at = table.row + column;
                 let is_free = matches!(table.batch.cells[at], Cell::Null);
@@ -185,9 +184,9 @@ impl<'a> Writer<'a> {
     }
 }
 
-impl TableWriter {
+impl OpenBatch {
     #[inline]
-    fn cell(&mut self, field: FieldWriter, value: Scalar<'_>, scratch: &mut String) -> Option<Cell> {
+    fn cell(&mut self, field: FieldRule, value: Scalar<'_>, scratch: &mut String) -> Option<Cell> {
         match (field.kind, value) {
             (Type::Text, Scalar::String(string)) => Some(self.batch.write(|out| text::write(string, out))),
             (Type::Boolean, Scalar::Boolean(value)) => Some(Cell::Boolean(value)),
@@ -207,8 +206,8 @@ impl TableWriter {
     }
 
     #[inline]
-    fn number(&mut self, field: FieldWriter, number: &str) -> Option<Cell> {
-        if let Place::Column { digits: Some(digits), .. } = field.place
+    fn number(&mut self, field: FieldRule, number: &str) -> Option<Cell> {
+        if let Destination::Column { digits: Some(digits), .. } = field.destination
             && number::precision(number) > Precision::Double
         {
             self.batch.cells[self.row + digits] = self.batch.write(|out| out.push_str(number));
@@ -223,7 +222,7 @@ impl TableWriter {
     }
 }
 
-impl Sink for Writer<'_> {
+impl Sink for BatchBuilder<'_> {
     const TAKES_JSON: bool = true;
 
     #[inline]
@@ -260,7 +259,7 @@ impl Sink for Writer<'_> {
     #[inline]
     fn scalar(&mut self, field: usize, value: Scalar<'_>) -> bool {
         let field = self.fields[field];
-        matches!(value, Scalar::Null) || self.fill(field, 1, |table, scratch| table.cell(field, value, scratch))
+        value.is_null() || self.fill(field, 1, |table, scratch| table.cell(field, value, scratch))
     }
 
     fn json(&mut self, field: usize, json: &str, values: u64) -> bool {

@@ -1,33 +1,8 @@
-//! What a transform is asked to do, and what it has to tell.
+//! What a transform has to tell.
 
-use jhound_analyzer::{Path, Place};
+use jhound_analyzer::Place;
 
-use crate::{explain::Dropped, limits::Limits};
-
-/// What a spec is applied to.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum Scope {
-    /// The whole document, as in JOLT; in JSON Lines, each line.
-    #[default]
-    Whole,
-    /// Each row, where the document's profile finds them.
-    Rows,
-    /// Each value at a path, such as `data.stations[]`; with an empty path, each record.
-    RowsAt(Path),
-}
-
-/// How a document is transformed.
-#[derive(Debug, Clone, Default)]
-pub struct Options {
-    /// What the spec is applied to.
-    pub scope: Scope,
-    /// Indent the results.
-    pub pretty: bool,
-    /// Fill in [`Summary::dropped`].
-    pub explain: bool,
-    /// What any one value may cost.
-    pub limits: Limits,
-}
+use crate::explain::Dropped;
 
 /// What happened to a document besides its results.
 #[derive(Debug, Clone, Default)]

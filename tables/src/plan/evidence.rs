@@ -1,23 +1,26 @@
 //! What a profile cannot tell of a field: whether a double holds every long number, and a cast every string.
 
-use jhound_analyzer::{Step, names_a_code, scan::Form};
+use jhound_analyzer::{Step, names_a_code, scan::Form, walk::Scalar};
 
 use super::{
-    tree::{Draft, Field, Place},
+    PlanOptions,
+    tree::{Destination, Draft, Field},
     twins::Notation,
 };
 use crate::{
     table::Role,
     values::{
-        Scalar,
         cast::Cast,
         number::{self, Precision, SAFE_DIGITS},
     },
 };
 
+/// Enough of a string that a message about it lets the user find it.
+const QUOTED_CHARS: usize = 40;
+
 /// What the values of one field showed.
 #[derive(Debug, Clone, Default)]
-pub struct Verdict {
+pub struct Evidence {
     pub precision: Precision,
     /// The casts that every string so far allows, empty strings aside.
     pub casts: Vec<Cast>,
@@ -35,10 +38,10 @@ pub struct Verdict {
     pub twins: Option<[String; 2]>,
 }
 
-impl Verdict {
-    pub fn before(field: &Field, table: &Draft, cast: bool) -> Self {
+impl Evidence {
+    pub fn before(field: &Field, table: &Draft, options: &PlanOptions) -> Self {
         let scalars = field.scalars;
-        if field.nested || field.place == Place::Dropped {
+        if field.nested || field.destination == Destination::Dropped {
             return Self::default();
         }
         let fits = |cast: &Cast| match cast {
@@ -46,7 +49,7 @@ impl Verdict {
             Cast::Boolean => !scalars.numbers(),
             _ => scalars.types() == 1,
         };
-        let castable = cast && scalars.strings && field.role == Role::Value;
+        let castable = options.cast && scalars.strings && field.role == Role::Value;
         let casts: Vec<_> = Cast::ALL.into_iter().filter(|cast| castable && fits(cast)).collect();
         // A point takes one character, so this many hold no more than the safe digits.
         let long = scalars.decimals && scalars.longest_number > SAFE_DIGITS as u64 + 1;
@@ -104,7 +107,7 @@ impl Verdict {
             return self.empty_strings += 1;
         }
         let refused = self.casts.extract_if(.., |cast| !cast.reads(text));
-        self.refusals.extend(refused.map(|cast| (cast, text.chars().take(40).collect())));
+        self.refusals.extend(refused.map(|cast| (cast, text.chars().take(QUOTED_CHARS).collect())));
         if self.casts == [Cast::Number] {
             self.has_fraction |= text.contains(['.', 'e', 'E']);
             self.notation.get_or_insert_default().add(text);
@@ -115,10 +118,7 @@ impl Verdict {
 
 /// Goes by the field's key, or for the items of a list by the list's. A mapping's name and path count too.
 fn is_named_as_code(field: &Field, table: &Draft) -> bool {
-    let key = table.steps.iter().chain(&field.steps).rev().find_map(|step| match step {
-        Step::Key(key) => Some(key.as_str()),
-        _ => None,
-    });
+    let key = table.steps.iter().chain(&field.steps).rev().find_map(Step::key);
     // The values of a map are not what the map is named after.
     let is_entry = field.steps.is_empty() && table.steps.last() == Some(&Step::Entry);
     let mapped = field.mapped.iter().flat_map(|mapped| [mapped.name.as_str(), &mapped.path]);

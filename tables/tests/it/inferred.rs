@@ -143,7 +143,7 @@ fn stand_ins_for_data_are_refused_unless_forced() {
         let mut database = Database::sqlite();
         assert_fails(database.try_load(texts(&[text]), &Mode::Refresh), words);
         assert!(!database.path("test.db").exists());
-        database.options.force = true;
+        database.options.stand_ins = jhound_tables::StandIns::Accept;
         assert!(database.load(&[text]).values_written > 0);
     }
 }
@@ -151,7 +151,7 @@ fn stand_ins_for_data_are_refused_unless_forced() {
 #[test]
 fn the_ddl_is_what_a_load_runs() {
     let mut database = Database::sqlite();
-    let ddl = Plan::unaided(texts(&[PEOPLE]), &"t".parse().unwrap(), &database.options).unwrap().ddl();
+    let ddl = Plan::inferred(texts(&[PEOPLE]), &"t".parse().unwrap(), &database.options).unwrap().ddl();
     database.load(&[PEOPLE]);
     assert_eq!(database.rows("SELECT sql || ';\n' FROM sqlite_schema WHERE name LIKE 't%'").join("\n"), ddl);
 }

@@ -1,56 +1,55 @@
-//! Settles a plan, with a trial pass over the values where some field's [`Verdict`] needs one.
+//! Settles a plan, with a trial pass over the values where some field's [`Evidence`] needs one.
 
-use jhound_analyzer::{Input, scan::Text};
+use jhound_analyzer::{Input, scan::Text, walk::Scalar};
 
 use crate::{
     Error, Plan, PlanOptions, Result, TableName,
-    plan::{Feed, Origin, columns, corpus::Corpus, layout, tree::Tree, twins::TwinSearch, verdict::Verdict},
+    plan::{Feed, Origin, columns, corpus::Corpus, evidence::Evidence, layout, tree::Tree, twins::TwinSearch},
     rows::{Router, Sink},
-    values::Scalar,
 };
 
 impl Plan {
     /// Profiles all of the inputs, and lays out their rows as the table `name`, with tables for what the rows hold.
-    pub fn unaided(inputs: Vec<Input>, name: &TableName, options: &PlanOptions) -> Result<Self> {
+    pub fn inferred(inputs: Vec<Input>, name: &TableName, options: &PlanOptions) -> Result<Self> {
         let corpus = Corpus::survey(inputs, options)?;
-        let (tree, entrances) = layout::unaided(&corpus, &name.to_string());
+        let (tree, roots) = layout::infer(&corpus, &name.to_string());
         let origin = Origin::of(&corpus, options);
-        let feed = Feed { sources: corpus.sources, documents: corpus.documents, entrances };
+        let feed = Feed { sources: corpus.sources, documents: corpus.documents, roots };
         Self::settle(tree, vec![feed], origin, options)
     }
 
     pub(crate) fn settle(mut tree: Tree, feeds: Vec<Feed>, mut origin: Origin, options: &PlanOptions) -> Result<Self> {
-        let verdicts = try_values(&tree, &feeds, options.cast)?;
+        let evidence_by_field = try_values(&tree, &feeds, options)?;
         let mut notes = std::mem::take(&mut origin.notes);
-        let tables = columns::settle(&mut tree, &verdicts, options.dialect, origin.non_finite, &mut notes)?;
+        let tables = columns::settle(&mut tree, &evidence_by_field, options.dialect, &origin, &mut notes)?;
         Ok(Self { dialect: options.dialect, tables, tree, feeds, origin, notes })
     }
 }
 
-/// One verdict for each field.
-fn try_values(tree: &Tree, feeds: &[Feed], cast: bool) -> Result<Vec<Verdict>> {
-    let mut verdicts: Vec<_> =
-        tree.fields.iter().map(|field| Verdict::before(field, &tree.tables[field.table], cast)).collect();
+/// The evidence of each field.
+fn try_values(tree: &Tree, feeds: &[Feed], options: &PlanOptions) -> Result<Vec<Evidence>> {
+    let mut evidence_by_field: Vec<_> =
+        tree.fields.iter().map(|field| Evidence::before(field, &tree.tables[field.table], options)).collect();
     let mut scratch = String::new();
-    if verdicts.iter().any(Verdict::is_open) {
+    if evidence_by_field.iter().any(Evidence::is_open) {
         each_scalar(tree, feeds, |field, value| {
-            verdicts[field].weigh(value, &mut scratch);
+            evidence_by_field[field].weigh(value, &mut scratch);
             Ok(())
         })?;
     }
-    if verdicts.iter().any(Verdict::may_have_twins) {
+    if evidence_by_field.iter().any(Evidence::may_have_twins) {
         let mut search = TwinSearch::new()?;
         each_scalar(tree, feeds, |field, value| match value {
-            Scalar::String(text) if verdicts[field].may_have_twins() && !text.raw().is_empty() => {
+            Scalar::String(text) if evidence_by_field[field].may_have_twins() && !text.raw().is_empty() => {
                 search.add(field, text.decode(&mut scratch))
             }
             _ => Ok(()),
         })?;
         for (field, twins) in search.finish()? {
-            verdicts[field].refuse_twins(twins);
+            evidence_by_field[field].refuse_twins(twins);
         }
     }
-    Ok(verdicts)
+    Ok(evidence_by_field)
 }
 
 /// Reads the inputs, and gives `take` each scalar with its field.
@@ -58,7 +57,7 @@ fn each_scalar(tree: &Tree, feeds: &[Feed], take: impl FnMut(usize, Scalar<'_>) 
     let mut trial = Trial { take, failure: None };
     for feed in feeds {
         feed.sources.each(|position, _, document| {
-            Router::route(tree, feed.entrances, &feed.documents[position], document, &mut trial)
+            Router::route(tree, feed.roots, &feed.documents[position], document, &mut trial)
         })?;
     }
     trial.failure.map_or(Ok(()), Err)
