@@ -119,8 +119,7 @@ pub struct Nested<'a> {
 pub fn nesting<'a>(fields: &[&'a Field]) -> Vec<Nested<'a>> {
     let mut above: Vec<&Field> = Vec::new();
     let place = |&field: &&'a Field| {
-        let holds =
-            |parent: &Field| field.path.strip_prefix(&*parent.path).is_some_and(|own| own.starts_with(['.', '[']));
+        let holds = |parent: &Field| field.path != parent.path && field.path.steps().starts_with(parent.path.steps());
         while above.pop_if(|parent| !holds(parent)).is_some() {}
         let whole = label(field);
         let own = above.last().and_then(|parent| whole.strip_prefix(label(parent))).unwrap_or(whole);

@@ -53,7 +53,7 @@ impl Config {
             return Err(exit::usage(format_args!("{} is a file; name a folder for the report", report.display())));
         }
 
-        let is_only = sections.len() == 1;
+        let portal_count = sections.len();
         let mut portals = Vec::new();
         for mut section in sections {
             let url: Option<String> = section.take("url")?;
@@ -67,7 +67,7 @@ impl Config {
             let address: Address = url.parse().map_err(|error| section.mistake(error))?;
 
             let mut options = merged(&[&shared, &own], &args.crawl)?;
-            let is_alone = choose_token(&mut options.access, &own, &args.crawl.access, &address, is_only)?;
+            let is_alone = choose_token(&mut options.access, &own, &args.crawl.access, &address, portal_count)?;
             let in_file = |error: anyhow::Error| section.mistake(format_args!("{error:#}"));
             let is_from_flag =
                 args.crawl.access.token_file.is_some() && options.access.token_file == args.crawl.access.token_file;
@@ -117,8 +117,9 @@ fn choose_token(
     own: &Layer,
     flags: &AccessFlags,
     portal: &Address,
-    is_only: bool,
+    portal_count: usize,
 ) -> anyhow::Result<bool> {
+    let is_only = portal_count == 1;
     let is_given = flags.token_file.is_some() || env::var_os("JHOUND_TOKEN").is_some_and(|token| !token.is_empty());
     let is_given_for_this = is_given && access.owner()?.map_or(is_only, |owner| owner.covers(portal));
     let own_text = |key| own.get(key).and_then(Value::as_str).map(String::from);
