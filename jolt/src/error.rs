@@ -12,12 +12,12 @@ pub enum SpecError {
     Json(#[from] jhound_analyzer::Error),
     /// It is JSON, but not JOLT.
     #[error("{0}")]
-    Invalid(Remark),
+    Invalid(Diagnostic),
 }
 
 /// Something said of one place in a spec. It quotes the spec, so it is not safe to print as it is.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Remark {
+pub struct Diagnostic {
     /// What is wrong, and what was expected.
     pub message: String,
     /// The line and column.
@@ -26,7 +26,7 @@ pub struct Remark {
     pub path: String,
 }
 
-impl fmt::Display for Remark {
+impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.path.as_str() {
             "" => write!(f, "{}: {}", self.place, self.message),

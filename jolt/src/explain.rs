@@ -15,25 +15,26 @@ const MAX_STEPS: usize = 32;
 
 /// The most paths, and the most values of each, that are told apart.
 #[derive(Clone, Copy)]
-struct Room {
+struct Capacity {
     paths: usize,
     values: usize,
 }
 
-const IN_ALL: Room = Room { paths: 1_000, values: 10 };
+/// As much as a person would read.
+const IN_ALL: Capacity = Capacity { paths: 1_000, values: 10 };
 /// More than a batch of rows can hold, so that the counts of whatever is listed in the end are exact.
-const IN_A_BATCH: Room = Room { paths: 1 << 18, values: 1 << 18 };
+const IN_A_BATCH: Capacity = Capacity { paths: 1 << 18, values: 1 << 18 };
 
 /// The scalars and empty containers that no rule of a shift wrote anywhere, matched by their text, or dropped
 /// with `null`.
 #[derive(Debug, Clone, Default)]
 pub struct Dropped {
-    paths: IndexMap<(usize, String), Tally>,
+    paths: IndexMap<(usize, String), PathCounts>,
     unlisted: u64,
 }
 
 #[derive(Debug, Clone, Default)]
-struct Tally {
+struct PathCounts {
     count: u64,
     values: IndexMap<String, u64>,
 }
@@ -54,10 +55,10 @@ pub struct DroppedPath<'a> {
 impl Dropped {
     /// The first thousand paths, in order of first sight.
     pub fn paths(&self) -> impl Iterator<Item = DroppedPath<'_>> {
-        self.paths.iter().map(|((step, path), tally)| {
-            let mut values: Vec<_> = tally.values.iter().map(|(value, &count)| (value.as_str(), count)).collect();
+        self.paths.iter().map(|((step, path), counts)| {
+            let mut values: Vec<_> = counts.values.iter().map(|(value, &count)| (value.as_str(), count)).collect();
             values.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-            DroppedPath { step: *step, path, count: tally.count, values }
+            DroppedPath { step: *step, path, count: counts.count, values }
         })
     }
 
@@ -66,26 +67,32 @@ impl Dropped {
         self.unlisted
     }
 
-    fn add(&mut self, at: &(usize, String), count: u64, values: impl IntoIterator<Item = (String, u64)>, room: Room) {
-        if !self.paths.contains_key(at) && self.paths.len() < room.paths {
-            self.paths.insert(at.clone(), Tally::default());
+    fn add(
+        &mut self,
+        at: &(usize, String),
+        count: u64,
+        values: impl IntoIterator<Item = (String, u64)>,
+        capacity: Capacity,
+    ) {
+        if !self.paths.contains_key(at) && self.paths.len() < capacity.paths {
+            self.paths.insert(at.clone(), PathCounts::default());
         }
-        let Some(tally) = self.paths.get_mut(at) else {
+        let Some(counts) = self.paths.get_mut(at) else {
             self.unlisted += count;
             return;
         };
-        tally.count += count;
+        counts.count += count;
         for (value, count) in values {
-            if tally.values.len() < room.values || tally.values.contains_key(&value) {
-                *tally.values.entry(value).or_default() += count;
+            if counts.values.len() < capacity.values || counts.values.contains_key(&value) {
+                *counts.values.entry(value).or_default() += count;
             }
         }
     }
 
     pub(crate) fn merge(&mut self, later: Self) {
         self.unlisted += later.unlisted;
-        for (at, tally) in later.paths {
-            self.add(&at, tally.count, tally.values, IN_ALL);
+        for (at, counts) in later.paths {
+            self.add(&at, counts.count, counts.values, IN_ALL);
         }
     }
 
@@ -95,8 +102,10 @@ impl Dropped {
     }
 }
 
+/// A walk over a shift's input, in search of what is not marked as used.
 struct Search<'s> {
     dropped: &'s mut Dropped,
+    /// The step of the chain, and the path of the value in hand.
     at: (usize, String),
     source: &'s Tree,
     used: &'s [bool],
@@ -115,7 +124,7 @@ impl Search<'_> {
             match value {
                 _ if depth.0 >= MAX_STEPS => {}
                 Value::Array(_) => Step::Item.write_onto(&mut self.at.1),
-                _ => Step::Key(cut(self.work.texts.get(self.source.entry(child).key.span)).into())
+                _ => Step::Key(abridge(self.work.texts.get(self.source.entry(child).key.span)).into())
                     .write_onto(&mut self.at.1),
             }
             self.visit(child, depth.inside()?)?;
@@ -127,25 +136,20 @@ impl Search<'_> {
     fn note(&mut self, value: Value) -> Result<(), Fault> {
         let value = match value {
             // Only so much of it is shown, however long it is.
-            Value::String(span) => {
-                Value::String(span.slice(0..self.work.texts.get(span).floor_char_boundary(4 * MAX_CHARACTERS)))
-            }
+            Value::String(span) => Value::String(
+                span.slice(0..self.work.texts.get(span).floor_char_boundary(char::MAX_LEN_UTF8 * MAX_CHARACTERS)),
+            ),
             other => other,
         };
         let mut out = Vec::new();
-        Writer {
-            tree: self.source,
-            texts: &self.work.texts,
-            style: Style::Compact,
-            out: &mut out,
-            max_len: usize::MAX,
-        }
-        .write(value)?;
-        self.dropped.add(&self.at, 1, [(cut(&String::from_utf8_lossy(&out)), 1)], IN_A_BATCH);
+        let texts = &self.work.texts;
+        let mut writer = Writer { tree: self.source, texts, style: Style::Compact, out: &mut out, max_len: usize::MAX };
+        writer.write(value)?;
+        self.dropped.add(&self.at, 1, [(abridge(&String::from_utf8_lossy(&out)), 1)], IN_A_BATCH);
         Ok(())
     }
 }
 
-fn cut(text: &str) -> String {
+fn abridge(text: &str) -> String {
     text.char_indices().nth(MAX_CHARACTERS).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

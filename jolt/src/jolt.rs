@@ -5,7 +5,7 @@ use std::io::Write;
 use jhound_analyzer::{Document, Input};
 
 use crate::{
-    error::{Error, Remark, SpecError},
+    error::{Diagnostic, Error, SpecError},
     ops::{Chain, Operation},
     spec::{Compiler, Source, intern, unevaluated_expressions},
     stream::{self, Options, Program, Summary},
@@ -15,14 +15,15 @@ use crate::{
 /// A spec that has been checked, and can be applied to any number of documents, from any number of threads.
 pub struct Jolt {
     program: Program,
-    warnings: Vec<Remark>,
+    warnings: Vec<Diagnostic>,
     reads_context: bool,
 }
 
 impl Jolt {
     /// Reads a spec, which may hold `//` and `/* */` comments.
     pub fn compile(operation: Operation, spec: Input) -> Result<Self, SpecError> {
-        let (mut source, mut compiler) = (Source::read(spec)?, Compiler::new());
+        let mut source = Source::read(spec)?;
+        let mut compiler = Compiler::new();
         source.repeats.drain(..).for_each(|note| compiler.warn(note));
         let expressions = unevaluated_expressions(&source.root);
         let chain = match Chain::compile(operation, &source.root, &mut compiler) {
@@ -41,9 +42,10 @@ impl Jolt {
         Ok(Self { program, warnings: source.locate(warnings)?, reads_context })
     }
 
-    /// Sets the value that `^` reads. Returns a remark on the first key that is repeated in it, if any is.
-    pub fn set_context(&mut self, context: Input) -> Result<Option<Remark>, SpecError> {
-        let (mut source, constants) = (Source::read(context)?, &mut self.program.constants);
+    /// Sets the value that `^` reads. Returns a diagnostic on the first key that is repeated in it, if any is.
+    pub fn set_context(&mut self, context: Input) -> Result<Option<Diagnostic>, SpecError> {
+        let mut source = Source::read(context)?;
+        let constants = &mut self.program.constants;
         let value = intern(&source.root, constants);
         constants.tree.set(Slot::ROOT, value);
         let first_repeat = source.repeats.drain(..).take(1).collect();
@@ -56,7 +58,7 @@ impl Jolt {
     }
 
     /// What is allowed in the spec, but is unlikely to do what was meant.
-    pub fn warnings(&self) -> &[Remark] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 

@@ -4,6 +4,14 @@ use jhound_analyzer::{memory, scan::MAX_NESTING};
 
 use crate::error::Fault;
 
+// What each byte of input adds to the limits. They are far above what a spec that moves and copies values takes.
+const MEMORY_PER_BYTE: usize = 64;
+const STEPS_PER_BYTE: usize = 100;
+const PADDING_PER_BYTE: usize = 4;
+
+/// Reading this much text takes about as long as trying one rule.
+pub const BYTES_PER_STEP: usize = 16;
+
 /// What transforming one value may take. Each allowance grows with the size of that value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
@@ -17,6 +25,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
+        // A spec that runs away is stopped within seconds, and well within an ordinary machine's memory.
         Self { memory: 256 << 20, steps: 100_000_000, padding: 2_000_000 }
     }
 }
@@ -32,7 +41,11 @@ pub struct Budget {
 impl Budget {
     pub fn new(limits: Limits, input_bytes: usize) -> Self {
         let grown = |base: usize, per_byte: usize| base.saturating_add(input_bytes.saturating_mul(per_byte));
-        Self { memory: grown(limits.memory, 64), steps: grown(limits.steps, 100), padding: grown(limits.padding, 4) }
+        Self {
+            memory: grown(limits.memory, MEMORY_PER_BYTE),
+            steps: grown(limits.steps, STEPS_PER_BYTE),
+            padding: grown(limits.padding, PADDING_PER_BYTE),
+        }
     }
 
     #[inline]
@@ -44,7 +57,7 @@ impl Budget {
     /// Pays for a pass over some text.
     #[inline]
     pub fn read(&mut self, bytes: usize) -> Result<(), Fault> {
-        self.spend(1 + bytes / 16)
+        self.spend(1 + bytes / BYTES_PER_STEP)
     }
 
     /// Pays for the nulls between the end of a list and `index`.

@@ -4,7 +4,7 @@ use std::num::IntErrorKind;
 
 use crate::{
     error::Fault,
-    spec::{Capture, Index, Lookup, Matcher, Part, Path, Piece, Rules, Template},
+    spec::{Capture, Index, Lookup, Matcher, Part, Path, Piece, ROOT_LEVELS, Rules, Template},
     value::{Key, Number, Slot, Span, Tree, Value, Workspace},
 };
 
@@ -45,8 +45,9 @@ impl From<Name> for Match {
     }
 }
 
+/// What the walk knows of one level on the way down.
 #[derive(Clone, Copy)]
-struct Level {
+struct Frame {
     matched: Match,
     slot: Slot,
     /// How long the list of stars' parts is with this level's in it.
@@ -69,7 +70,7 @@ pub type Walked<'t> = Option<&'t Tree>;
 
 #[derive(Default)]
 pub struct Walk {
-    levels: Vec<Level>,
+    levels: Vec<Frame>,
     stars: Vec<Span>,
 }
 
@@ -77,18 +78,19 @@ impl Walk {
     pub fn start(&mut self, root: Key) {
         self.levels.clear();
         self.stars.clear();
-        self.enter(Name::Key(root).into(), Slot::ROOT);
-        self.enter(Name::Key(root).into(), Slot::ROOT);
+        for _ in 0..ROOT_LEVELS {
+            self.enter(Name::Key(root).into(), Slot::ROOT);
+        }
     }
 
     #[inline]
     pub fn enter(&mut self, matched: Match, slot: Slot) {
-        self.levels.push(Level { matched, slot, stars_end: self.stars.len(), counter: self.levels.len(), count: 0 });
+        self.levels.push(Frame { matched, slot, stars_end: self.stars.len(), counter: self.levels.len(), count: 0 });
     }
 
     /// Enters another value under the name of the current level.
     pub fn repeat(&mut self, slot: Slot) {
-        self.levels.push(Level { slot, ..*self.level(0) });
+        self.levels.push(Frame { slot, ..*self.level(0) });
     }
 
     #[inline]
@@ -105,7 +107,7 @@ impl Walk {
 
     /// That the level exists was checked when the spec was compiled.
     #[inline]
-    fn level(&self, up: usize) -> &Level {
+    fn level(&self, up: usize) -> &Frame {
         &self.levels[self.levels.len() - 1 - up]
     }
 

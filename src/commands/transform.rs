@@ -113,7 +113,9 @@ impl Args {
 
     /// Goes on after an input that fails. The error is one of writing.
     fn transform_all(&self, jolt: &Jolt, picked: Sources, out: impl Write) -> io::Result<Status> {
-        let (options, read, mut out) = (self.options(), self.read.options(), BufWriter::new(out));
+        let options = self.options();
+        let read = self.read.options();
+        let mut out = BufWriter::new(out);
         picked.complaints.iter().for_each(exit::complain);
         let replaced = self.out.as_ref().and_then(|out| fs::canonicalize(out).ok());
         let mut failed = !picked.complaints.is_empty();
@@ -185,10 +187,15 @@ fn explain(source: &str, dropped: &Dropped) -> io::Result<()> {
     for at in dropped.paths() {
         let others = at.count - at.values.iter().map(|(_, count)| count).sum::<u64>();
         let values = at.values.iter().map(|(value, count)| format!("{value} ×{count}"));
-        let values: Vec<_> = values.chain((others > 0).then(|| format!("and {others} more"))).collect();
+        let mut values: Vec<_> = values.collect();
+        if others > 0 {
+            values.push(format!("and {others} more"));
+        }
         let path = if at.path.is_empty() { "the input itself" } else { at.path };
         lines.push(format!("  step {}, {path} ({}): {}", at.step, at.count, values.join(", ")));
     }
-    lines.extend((dropped.unlisted() > 0).then(|| format!("  and {} at other paths", dropped.unlisted())));
+    if dropped.unlisted() > 0 {
+        lines.push(format!("  and {} at other paths", dropped.unlisted()));
+    }
     lines.iter().try_for_each(|line| writeln!(io::stderr(), "{}", printable(line)))
 }

@@ -35,7 +35,8 @@ impl Level {
         if members.is_empty() {
             return Err(json.expected(WANTED));
         }
-        let (mut own, mut rules) = (None, Vec::new());
+        let mut own = None;
+        let mut rules = Vec::new();
         for member in members {
             let action = match &member.value.kind {
                 Kind::Object(_) => Action::Descend(Arc::new(compiler.under(0, &member.value, Self::compile)?)),

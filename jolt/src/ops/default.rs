@@ -8,10 +8,16 @@ use crate::{
 
 /// One object of the spec.
 pub struct Level {
-    /// Whether its key ends in `[]`.
-    for_list: bool,
+    container: Container,
     /// In the order in which they are applied; the first to fill a place wins.
     rules: Vec<(Keys, Fill)>,
+}
+
+/// What a level applies to: a list if its key ends in `[]`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Container {
+    Object,
+    List,
 }
 
 enum Keys {
@@ -28,17 +34,24 @@ enum Fill {
 }
 
 impl Level {
-    pub fn compile(compiler: &mut Compiler, json: &Json, for_list: bool) -> Result<Self, Note> {
+    pub fn compile(compiler: &mut Compiler, json: &Json) -> Result<Self, Note> {
+        Self::compile_for(Container::Object, compiler, json)
+    }
+
+    fn compile_for(container: Container, compiler: &mut Compiler, json: &Json) -> Result<Self, Note> {
         let mut rules = Vec::new();
         for member in json.members(r#"an object of defaults, such as {"active": true}"#)? {
-            let (name, holds_list) = member.key.strip_suffix("[]").map_or((&*member.key, false), |name| (name, true));
+            let (name, inner) = match member.key.strip_suffix("[]") {
+                Some(name) => (name, Container::List),
+                None => (member.key.as_str(), Container::Object),
+            };
             let keys = Keys::parse(compiler, name, member)?;
-            if for_list && !keys.are_indexes() {
+            if container == Container::List && !keys.are_indexes() {
                 let problem = "expected an index, 0|1 or *, since the key above ends in []";
                 return Err(Note::about(&member.key, member.offset)(problem.into()));
             }
             let fill = compiler.under(0, &member.value, |compiler, json| match json.kind {
-                Kind::Object(_) => Self::compile(compiler, json, holds_list).map(Fill::Level),
+                Kind::Object(_) => Self::compile_for(inner, compiler, json).map(Fill::Level),
                 _ => Ok(Fill::Value(intern(json, &mut compiler.constants))),
             })?;
             let precedence = match &keys {
@@ -49,26 +62,30 @@ impl Level {
             rules.push((precedence, (keys, fill)));
         }
         rules.sort_by_key(|&(precedence, _)| precedence);
-        Ok(Self { for_list, rules: rules.into_iter().map(|(_, rule)| rule).collect() })
+        Ok(Self { container, rules: rules.into_iter().map(|(_, rule)| rule).collect() })
     }
 
     /// The root has no key to end in `[]`, so there the input decides.
     pub fn apply_to_root(&self, work: &mut Workspace) -> Result<(), Fault> {
-        let is_list = matches!(work.tree.get(Slot::ROOT), Value::Array(_));
-        if is_list && !self.rules.iter().all(|(keys, _)| keys.are_indexes()) {
+        let container = match work.tree.get(Slot::ROOT) {
+            Value::Array(_) => Container::List,
+            _ => Container::Object,
+        };
+        if container == Container::List && !self.rules.iter().all(|(keys, _)| keys.are_indexes()) {
             return Err(Fault::DefaultOnList);
         }
-        self.apply(Slot::ROOT, is_list, work)
+        self.apply(Slot::ROOT, container, work)
     }
 
-    fn apply(&self, slot: Slot, for_list: bool, work: &mut Workspace) -> Result<(), Fault> {
-        let node = match (work.tree.get(slot), for_list) {
+    fn apply(&self, slot: Slot, container: Container, work: &mut Workspace) -> Result<(), Fault> {
+        let node = match (work.tree.get(slot), container) {
             (Value::Null, _) => work.tree.open(),
-            (Value::Array(node), true) | (Value::Object(node), false) => node,
+            (Value::Array(node), Container::List) | (Value::Object(node), Container::Object) => node,
             _ => return Ok(()),
         };
-        work.tree.set(slot, if for_list { Value::Array(node) } else { Value::Object(node) });
-        let index = |literal: &Literal| literal.index.filter(|_| for_list);
+        let is_list = container == Container::List;
+        work.tree.set(slot, if is_list { Value::Array(node) } else { Value::Object(node) });
+        let index = |literal: &Literal| literal.index.filter(|_| is_list);
         for (keys, fill) in &self.rules {
             match keys {
                 Keys::One(literal) => {
@@ -123,7 +140,7 @@ impl Fill {
     fn apply(&self, slot: Slot, work: &mut Workspace) -> Result<(), Fault> {
         work.spend(1)?;
         match self {
-            Self::Level(level) => level.apply(slot, level.for_list, work)?,
+            Self::Level(level) => level.apply(slot, level.container, work)?,
             Self::Value(value) if work.tree.get(slot).is_null() => {
                 let value = work.copy(Some(work.constants), *value)?;
                 work.tree.set(slot, value);

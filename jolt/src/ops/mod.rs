@@ -69,7 +69,7 @@ impl FromStr for Operation {
     }
 }
 
-enum Step {
+enum CompiledStep {
     Shift(shift::Level),
     Default(default::Level),
     Remove(remove::Level),
@@ -85,20 +85,22 @@ pub struct Scratch {
     shift: shift::Scratch,
 }
 
-pub struct Chain(Vec<Step>);
+pub struct Chain(Vec<CompiledStep>);
 
 impl Chain {
     pub fn compile(operation: Operation, spec: &Json, compiler: &mut Compiler) -> Result<Self, Note> {
         let step = match operation {
             Operation::Chain => return Self::compile_list(spec, compiler),
-            Operation::Shift => Step::Shift(shift::Level::compile(compiler, spec)?),
-            Operation::Default => Step::Default(default::Level::compile(compiler, spec, false)?),
-            Operation::Remove => Step::Remove(remove::Level::compile(compiler, spec)?),
-            Operation::Cardinality => Step::Cardinality(cardinality::Level::compile(compiler, spec)?),
-            Operation::Sort => Step::Sort,
-            Operation::ModifyOverwrite => Step::Modify(modify::Level::compile(compiler, spec, Mode::Overwrite)?),
-            Operation::ModifyDefault => Step::Modify(modify::Level::compile(compiler, spec, Mode::Default)?),
-            Operation::ModifyDefine => Step::Modify(modify::Level::compile(compiler, spec, Mode::Define)?),
+            Operation::Shift => CompiledStep::Shift(shift::Level::compile(compiler, spec)?),
+            Operation::Default => CompiledStep::Default(default::Level::compile(compiler, spec)?),
+            Operation::Remove => CompiledStep::Remove(remove::Level::compile(compiler, spec)?),
+            Operation::Cardinality => CompiledStep::Cardinality(cardinality::Level::compile(compiler, spec)?),
+            Operation::Sort => CompiledStep::Sort,
+            Operation::ModifyOverwrite => {
+                CompiledStep::Modify(modify::Level::compile(compiler, spec, Mode::Overwrite)?)
+            }
+            Operation::ModifyDefault => CompiledStep::Modify(modify::Level::compile(compiler, spec, Mode::Default)?),
+            Operation::ModifyDefine => CompiledStep::Modify(modify::Level::compile(compiler, spec, Mode::Define)?),
         };
         Ok(Self(vec![step]))
     }
@@ -126,7 +128,7 @@ impl Chain {
             let operation = if let Kind::String(name) = &name.kind { name.parse().ok() } else { None };
             match operation {
                 None | Some(Operation::Chain) => return Err(name.expected(NAMES)),
-                Some(Operation::Sort) => steps.push(Step::Sort),
+                Some(Operation::Sort) => steps.push(CompiledStep::Sort),
                 Some(operation) => steps.extend(Self::compile(operation, member("spec")?, compiler)?.0),
             }
         }
@@ -144,17 +146,18 @@ impl Chain {
         for (position, step) in self.0.iter().enumerate() {
             walk.start(root);
             match step {
-                Step::Shift(level) => {
-                    level.apply(work, walk, shift, dropped.is_some())?;
+                CompiledStep::Shift(level) => {
+                    shift.tracks_use = dropped.is_some();
+                    level.apply(work, walk, shift)?;
                     if let Some(dropped) = &mut dropped {
                         dropped.gather(position + 1, &shift.source, &shift.used, work)?;
                     }
                 }
-                Step::Default(level) => level.apply_to_root(work)?,
-                Step::Remove(level) => level.apply(work.tree.get(Slot::ROOT), work)?,
-                Step::Cardinality(level) => level.apply(Slot::ROOT, work, walk)?,
-                Step::Sort => sort::apply(work)?,
-                Step::Modify(level) => level.apply(work.tree.get(Slot::ROOT), work, walk)?,
+                CompiledStep::Default(level) => level.apply_to_root(work)?,
+                CompiledStep::Remove(level) => level.apply(work.tree.get(Slot::ROOT), work)?,
+                CompiledStep::Cardinality(level) => level.apply(Slot::ROOT, work, walk)?,
+                CompiledStep::Sort => sort::apply(work)?,
+                CompiledStep::Modify(level) => level.apply(work.tree.get(Slot::ROOT), work, walk)?,
             }
         }
         Ok(())

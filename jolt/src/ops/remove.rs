@@ -2,6 +2,7 @@
 
 use crate::{
     error::Fault,
+    limits::BYTES_PER_STEP,
     spec::{Compiler, Json, Kind, Matcher, Note, Rules, alternatives},
     value::{Key, Texts, Value, Workspace},
     walk::Name,
@@ -15,7 +16,8 @@ pub struct Level {
 
 impl Level {
     pub fn compile(compiler: &mut Compiler, json: &Json) -> Result<Self, Note> {
-        let (mut removed, mut inner) = (Vec::new(), Vec::new());
+        let mut removed = Vec::new();
+        let mut inner = Vec::new();
         for member in json.members(r#"an object of keys to remove, such as {"secret": ""}"#)? {
             let matchers = alternatives(&member.key).into_iter().map(|key| Matcher::glob(key, &mut compiler.constants));
             let matchers: Vec<_> = matchers.collect();
@@ -45,7 +47,7 @@ impl Level {
         if self.removed.literals.is_empty() && self.removed.computed.is_empty() {
             return Ok(());
         }
-        let keys: usize = work.tree.entries(node).iter().map(|entry| 16 + entry.key.span.len()).sum();
+        let keys: usize = work.tree.entries(node).iter().map(|entry| BYTES_PER_STEP + entry.key.span.len()).sum();
         work.budget.read(keys.saturating_mul(1 + self.removed.computed.len()))?;
         work.tree.retain(container, |position, entry| !self.removes(container, position, entry.key, &work.texts));
         Ok(())

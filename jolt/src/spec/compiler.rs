@@ -8,6 +8,8 @@ use crate::value::{Constants, Value};
 
 /// Rules are compiled and run by recursion, on top of which comes a recursion over the data.
 const MAX_LEVELS: usize = 100;
+/// JOLT puts the root on its path twice, and specs count on that.
+pub const ROOT_LEVELS: usize = 2;
 /// Each is given a place and a path, which takes a pass over the spec.
 const MAX_WARNINGS: usize = 100;
 
@@ -24,13 +26,12 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn new() -> Self {
-        // JOLT puts the root on its path twice, and specs count on that.
         Self {
             constants: Constants::default(),
             warnings: Vec::new(),
             reads_context: false,
             separator_bytes: 0,
-            stars: vec![0, 0],
+            stars: vec![0; ROOT_LEVELS],
         }
     }
 
@@ -47,7 +48,7 @@ impl Compiler {
         json: &Json,
         compile: impl FnOnce(&mut Self, &Json) -> Result<T, Note>,
     ) -> Result<T, Note> {
-        if self.stars.len() >= MAX_LEVELS + 2 {
+        if self.stars.len() >= MAX_LEVELS + ROOT_LEVELS {
             return Err(Note::new(json.offset, format!("expected rules nested at most {MAX_LEVELS} deep")));
         }
         self.stars.push(stars);
@@ -58,7 +59,7 @@ impl Compiler {
 
     /// How many stars the key has that is `up` levels above, if there is such a level.
     pub fn stars_at(&self, up: usize) -> Result<usize, String> {
-        let root = self.stars.len() - 2;
+        let root = self.stars.len() - ROOT_LEVELS;
         let stars = self.stars.iter().rev().nth(up).copied();
         stars.ok_or_else(|| format!("there is nothing {up} levels up; expected a level from 0 to {root}, the root"))
     }
@@ -82,7 +83,8 @@ pub fn intern(json: &Json, constants: &mut Constants) -> Value {
         Kind::Object(members) => {
             let object = constants.tree.open();
             for member in members {
-                let (key, value) = (constants.key(&member.key), intern(&member.value, constants));
+                let key = constants.key(&member.key);
+                let value = intern(&member.value, constants);
                 constants.tree.insert(object, key, value);
             }
             Value::Object(object)

@@ -7,7 +7,7 @@ use jhound_analyzer::{
 };
 
 use super::note::Note;
-use crate::error::{Remark, SpecError};
+use crate::error::{Diagnostic, SpecError};
 
 /// A spec and its context together stay within what a span can point into.
 const MAX_BYTES: u64 = 64 << 20;
@@ -55,7 +55,8 @@ impl Json {
 
     /// The keys and indexes that lead to what starts at `offset`.
     fn path_to(&self, offset: u64) -> String {
-        let (mut path, mut here) = (String::new(), self);
+        let mut path = String::new();
+        let mut here = self;
         loop {
             let next = match &here.kind {
                 Kind::Array(items) => {
@@ -89,11 +90,16 @@ impl Source {
         let size = commented.size()?;
         if size > MAX_BYTES {
             let message = format!("expected at most {} MiB", MAX_BYTES >> 20);
-            return Err(SpecError::Invalid(Remark { message, place: commented.locate(&[0])?[0], path: String::new() }));
+            return Err(SpecError::Invalid(Diagnostic {
+                message,
+                place: commented.locate(&[0])?[0],
+                path: String::new(),
+            }));
         }
         // As UTF-8, the text is at most three times its size in any other encoding.
         let document = first_document(Input::bytes("spec", blank_comments(&commented.read(0..3 * size)?)))?;
-        let (layout, mut reader) = (document.layout()?, Reader::default());
+        let layout = document.layout()?;
+        let mut reader = Reader::default();
         document.scan(layout, &mut reader)?;
         let mut values = reader.values.into_iter();
         let root = values.next().unwrap_or(Json { offset: 0, kind: Kind::Null });
@@ -105,16 +111,20 @@ impl Source {
         Err(source.refuse(Note::new(second, "expected one JSON value, found several; put steps in a list: [{…}, {…}]")))
     }
 
-    pub fn locate(&self, mut notes: Vec<Note>) -> Result<Vec<Remark>, Error> {
+    pub fn locate(&self, mut notes: Vec<Note>) -> Result<Vec<Diagnostic>, Error> {
         notes.sort_by_key(|note| note.offset);
         let places = self.document.locate(&notes.iter().map(|note| note.offset).collect::<Vec<_>>())?;
-        let remark =
-            |(note, place): (Note, _)| Remark { path: self.root.path_to(note.offset), message: note.message, place };
-        Ok(notes.into_iter().zip(places).map(remark).collect())
+        let diagnostic = |(note, place): (Note, _)| Diagnostic {
+            path: self.root.path_to(note.offset),
+            message: note.message,
+            place,
+        };
+        Ok(notes.into_iter().zip(places).map(diagnostic).collect())
     }
 
     pub fn refuse(&self, note: Note) -> SpecError {
-        self.locate(vec![note]).map_or_else(SpecError::Json, |mut remarks| SpecError::Invalid(remarks.remove(0)))
+        self.locate(vec![note])
+            .map_or_else(SpecError::Json, |mut diagnostics| SpecError::Invalid(diagnostics.remove(0)))
     }
 }
 
@@ -197,7 +207,8 @@ impl Visitor for Reader {
     }
 
     fn end_object(&mut self, _: u64) -> Result<(), Error> {
-        let (open, mut members) = (self.close(), IndexMap::new());
+        let open = self.close();
+        let mut members = IndexMap::new();
         for ((key, offset), value) in open.keys.into_iter().zip(open.items) {
             if let Some(Member { key, .. }) = members.insert(key.clone(), Member { key, offset, value }) {
                 self.repeats

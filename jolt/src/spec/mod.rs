@@ -11,7 +11,7 @@ mod rules;
 mod selector;
 
 pub use self::{
-    compiler::{Compiler, intern},
+    compiler::{Compiler, ROOT_LEVELS, intern},
     escape::{alternatives, unescape_bars},
     json::{Json, Kind, Member, Source},
     nifi::unevaluated_expressions,

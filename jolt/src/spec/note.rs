@@ -1,6 +1,6 @@
 //! What is said of a spec while it is read and compiled.
 
-/// An error or a warning, before its offset is turned into a place.
+/// An error or a warning, which becomes a [`Diagnostic`](crate::Diagnostic) once its offset is turned into a place.
 pub struct Note {
     pub offset: u64,
     pub message: String,

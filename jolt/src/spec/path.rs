@@ -50,7 +50,8 @@ pub fn whole_number(text: &str) -> Option<usize> {
 
 /// The text inside the parenthesis that `text` starts with, and the text after it.
 fn parenthesized(text: &str) -> Result<(&str, &str), String> {
-    let (mut open, mut from) = (0, 0);
+    let mut open = 0;
+    let mut from = 0;
     while let Some(at) = escape::find(&text[from..], &['(', ')']).map(|at| from + at) {
         open += if text[at..].starts_with('(') { 1 } else { -1 };
         if open == 0 {
@@ -184,7 +185,8 @@ impl Part {
         // A lookup may have brackets of its own.
         let tail = if text.starts_with("@(") { parenthesized(&text[1..])?.1 } else { text };
         let end = text.len() - tail.len() + escape::find(tail, &[']']).ok_or("expected a ] to close the [")?;
-        let (inside, rest) = (&text[..end], &text[end + 1..]);
+        let inside = &text[..end];
+        let rest = &text[end + 1..];
         if !(rest.is_empty() || rest.starts_with(['.', '['])) {
             return Err("expected a dot or a [ after the ]".into());
         }

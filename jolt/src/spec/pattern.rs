@@ -13,7 +13,8 @@ impl Pattern {
     /// From the text round the stars, of which there is at least one.
     pub fn new(parts: impl IntoIterator<Item = String>) -> Self {
         let mut parts = parts.into_iter();
-        let (prefix, mut middles) = (parts.next().unwrap_or_default(), parts.collect::<Vec<_>>());
+        let prefix = parts.next().unwrap_or_default();
+        let mut middles = parts.collect::<Vec<_>>();
         Self { prefix, suffix: middles.pop().unwrap_or_default(), middles }
     }
 

@@ -11,6 +11,9 @@ use super::{
 };
 use crate::value::{Constants, Key, Texts};
 
+/// Java ranks all patterns with this many stars or more alike.
+const MOST_STARS_TOLD_APART: usize = 3;
+
 /// A key that stands for itself.
 #[derive(Clone, Copy)]
 pub struct Literal {
@@ -47,18 +50,20 @@ impl Matcher {
         if let Self::Pattern(pattern) = self { pattern.stars() } else { 0 }
     }
 
-    /// `&` first, then three stars or more, two, one, and `*`. Ties go to the longer, then the alphabetical.
+    /// Templates first, then patterns by their stars, and `*` last. Ties go to the longer, then the alphabetical.
     fn precedence(&self, constants: &Constants) -> impl Ord + use<> {
         let spell = |piece: &Piece| match piece {
             Piece::Text(span) => constants.get(*span).into(),
             Piece::Capture(capture) => format!("&({},{})", capture.up, capture.star),
         };
-        let (class, spelling) = match self {
-            Self::Template(template) => (0, template.0.iter().map(spell).collect()),
-            Self::Pattern(pattern) => (4 - pattern.stars().min(3), pattern.spelling()),
-            Self::Literal(_) | Self::Any => (4, String::new()),
+        let spelling = match self {
+            Self::Template(template) => template.0.iter().map(spell).collect(),
+            Self::Pattern(pattern) => pattern.spelling(),
+            Self::Literal(_) | Self::Any => String::new(),
         };
-        (class, Reverse(spelling.chars().count()), spelling)
+        let is_template = matches!(self, Self::Template(_));
+        let stars = self.stars().min(MOST_STARS_TOLD_APART);
+        (Reverse((is_template, stars, spelling.chars().count())), spelling)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Numbers as functions see them. One that no function touches is never converted.
 
-use std::{cmp::Ordering, fmt, iter};
+use std::{cmp::Ordering, fmt, iter, ops::Range};
+
+/// The sizes of the doubles that Java prints in full.
+const WITHOUT_EXPONENT: Range<f64> = 1e-3..1e7;
 
 /// A finite number. As in Java, `2` and `2.0` are of different types.
 #[derive(Debug, Clone, Copy)]
@@ -68,7 +71,7 @@ impl Number {
             return None;
         }
         let value = Self::parse(spelling)?.to_f64();
-        if value == 0.0 || (1e-3..1e7).contains(&value.abs()) {
+        if value == 0.0 || WITHOUT_EXPONENT.contains(&value.abs()) {
             return Some(format!("{value:?}"));
         }
         let scientific = format!("{value:E}");

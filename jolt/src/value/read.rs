@@ -25,7 +25,7 @@ struct Open {
     offset: u64,
 }
 
-/// Entries wait on a stack until their container closes, so that each container is one run with no slack.
+/// Entries wait on a stack until their container closes, so that each container is one extent with no slack.
 #[derive(Default)]
 pub struct Builder {
     open: Vec<Open>,
@@ -109,7 +109,8 @@ fn span_of(text: Text<'_>, work: &mut Workspace) -> Result<Span, Fault> {
 }
 
 fn decode(text: Text<'_>, spelling: Span, work: &mut Workspace) -> Result<Span, Fault> {
-    let (mark, mut lossy) = (work.texts.mark(), false);
+    let mark = work.texts.mark();
+    let mut lossy = false;
     for part in text.parts() {
         match part {
             Part::Plain(plain) => work.texts.push_str(plain),

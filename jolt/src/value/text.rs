@@ -12,11 +12,11 @@ use foldhash::fast::RandomState;
 use crate::error::Fault;
 
 const LENGTH_BITS: u32 = 30;
-/// The most bytes in each of the three homes of text.
+/// The most bytes of text from each [`Origin`].
 pub const MAX_TEXT: usize = (1 << LENGTH_BITS) - 1;
 
 #[derive(Clone, Copy)]
-enum Home {
+enum Origin {
     Input,
     Spec,
     Made,
@@ -24,7 +24,7 @@ enum Home {
 
 /// A stretch of the input, of the spec's constants, or of the text made for this row.
 ///
-/// From the lowest bit: 30 of length, 30 of start, 2 of home, and whether it is plain. As one word it travels in a
+/// From the lowest bit: 30 of length, 30 of start, 2 of origin, and whether it is plain. As one word it travels in a
 /// register; as a struct it was stored in pieces and loaded whole, which stalls the processor.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Span(u64);
@@ -34,8 +34,8 @@ impl Span {
     const RANGE: u64 = (1 << (2 * LENGTH_BITS)) - 1;
 
     #[inline]
-    fn new(home: Home, range: Range<usize>) -> Self {
-        Self((home as u64) << (2 * LENGTH_BITS)).with_range(range)
+    fn new(origin: Origin, range: Range<usize>) -> Self {
+        Self((origin as u64) << (2 * LENGTH_BITS)).with_range(range)
     }
 
     #[inline]
@@ -46,13 +46,13 @@ impl Span {
     /// Text of the input that is written out just as it stands.
     #[inline]
     pub fn of_input(range: Range<usize>) -> Self {
-        Self(Self::new(Home::Input, range).0 | Self::PLAIN)
+        Self(Self::new(Origin::Input, range).0 | Self::PLAIN)
     }
 
     /// For `text`, which stands at `start` among the constants.
     pub fn of_spec(start: usize, text: &str) -> Self {
         let plain = if text.bytes().any(needs_escape) { 0 } else { Self::PLAIN };
-        Self(Self::new(Home::Spec, start..start + text.len()).0 | plain)
+        Self(Self::new(Origin::Spec, start..start + text.len()).0 | plain)
     }
 
     /// Whether it is known to need no escape in JSON.
@@ -76,11 +76,11 @@ impl Span {
     }
 
     #[inline]
-    fn home(self) -> Home {
+    fn origin(self) -> Origin {
         match self.0 >> (2 * LENGTH_BITS) & 3 {
-            0 => Home::Input,
-            1 => Home::Spec,
-            _ => Home::Made,
+            0 => Origin::Input,
+            1 => Origin::Spec,
+            _ => Origin::Made,
         }
     }
 
@@ -119,7 +119,7 @@ impl Key {
     }
 }
 
-/// The three homes of text.
+/// The text that spans point into: the input, the spec's constants, and what has been made for this row.
 pub struct Texts<'a> {
     input: &'a str,
     spec: &'a str,
@@ -139,22 +139,22 @@ impl<'a> Texts<'a> {
     }
 
     #[inline]
-    fn home_of(&self, span: Span) -> &str {
-        match span.home() {
-            Home::Input => self.input,
-            Home::Spec => self.spec,
-            Home::Made => &self.made,
+    fn text_at_origin(&self, span: Span) -> &str {
+        match span.origin() {
+            Origin::Input => self.input,
+            Origin::Spec => self.spec,
+            Origin::Made => &self.made,
         }
     }
 
     #[inline]
     pub fn get(&self, span: Span) -> &str {
-        &self.home_of(span)[span.range()]
+        &self.text_at_origin(span)[span.range()]
     }
 
     #[inline]
     pub fn bytes(&self, span: Span) -> &[u8] {
-        &self.home_of(span).as_bytes()[span.range()]
+        &self.text_at_origin(span).as_bytes()[span.range()]
     }
 
     /// Appends the text to `out`.
@@ -162,7 +162,7 @@ impl<'a> Texts<'a> {
     pub fn copy_to(&self, span: Span, out: &mut Vec<u8>) {
         // Most text is short, and a copy of a fixed size needs no call and no branch on the length.
         const SHORT: usize = 32;
-        match self.home_of(span).as_bytes()[span.start()..].first_chunk::<SHORT>() {
+        match self.text_at_origin(span).as_bytes()[span.start()..].first_chunk::<SHORT>() {
             Some(chunk) if span.len() <= SHORT => {
                 let end = out.len() + span.len();
                 out.extend_from_slice(chunk);
@@ -193,10 +193,10 @@ impl<'a> Texts<'a> {
     }
 
     pub fn push(&mut self, span: Span) {
-        match span.home() {
-            Home::Input => self.made.push_str(&self.input[span.range()]),
-            Home::Spec => self.made.push_str(&self.spec[span.range()]),
-            Home::Made => self.made.extend_from_within(span.range()),
+        match span.origin() {
+            Origin::Input => self.made.push_str(&self.input[span.range()]),
+            Origin::Spec => self.made.push_str(&self.spec[span.range()]),
+            Origin::Made => self.made.extend_from_within(span.range()),
         }
     }
 
@@ -205,7 +205,7 @@ impl<'a> Texts<'a> {
         if self.made.len() > MAX_TEXT {
             Err(Fault::ResultTooLarge)
         } else {
-            Ok(Span::new(Home::Made, mark..self.made.len()))
+            Ok(Span::new(Origin::Made, mark..self.made.len()))
         }
     }
 

@@ -70,7 +70,8 @@ impl<'a> Workspace<'a> {
     }
 
     fn copy_container(&mut self, from: Option<&Tree>, value: Value, node: Node, depth: Depth) -> Result<Value, Fault> {
-        let (copy, depth) = (self.tree.duplicate(from, value, node), depth.inside()?);
+        let copy = self.tree.duplicate(from, value, node);
+        let depth = depth.inside()?;
         self.spend(1 + self.tree.len(copy))?;
         for slot in self.tree.slots(copy) {
             let child = self.tree.get(slot);

@@ -7,6 +7,9 @@ use super::{
 };
 use crate::{error::Fault, limits::Depth};
 
+/// Spaces for each level.
+const INDENT: usize = 2;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     Compact,
@@ -42,7 +45,8 @@ impl Writer<'_> {
     }
 
     fn container<const KEYED: bool>(&mut self, node: Node, outside: Depth) -> Result<(), Fault> {
-        let (entries, inside) = (self.tree.entries(node), outside.inside()?);
+        let entries = self.tree.entries(node);
+        let inside = outside.inside()?;
         self.out.push(if KEYED { b'{' } else { b'[' });
         for (at, entry) in entries.iter().enumerate() {
             if at > 0 {
@@ -72,7 +76,7 @@ impl Writer<'_> {
     fn new_line(&mut self, depth: Depth) {
         if self.style == Style::Indented {
             self.out.push(b'\n');
-            self.out.resize(self.out.len() + 2 * depth.0, b' ');
+            self.out.resize(self.out.len() + INDENT * depth.0, b' ');
         }
     }
 

@@ -27,10 +27,11 @@ pub enum Operand {
 impl Expression {
     /// One expression, or a list of alternatives.
     pub fn compile_all(compiler: &mut Compiler, json: &Json) -> Result<Vec<Self>, Note> {
-        let (alternatives, listed) = match &json.kind {
-            Kind::Array(items) if !items.is_empty() => (items.as_slice(), true),
-            _ => (std::slice::from_ref(json), false),
+        let alternatives = match &json.kind {
+            Kind::Array(items) if !items.is_empty() => items.as_slice(),
+            _ => std::slice::from_ref(json),
         };
+        let is_listed = matches!(json.kind, Kind::Array(_));
         let mut expressions = Vec::new();
         for json in alternatives {
             let Kind::String(text) = &json.kind else {
@@ -46,7 +47,7 @@ impl Expression {
             let (name, arguments) = split_call(call).map_err(&note)?;
             match Function::named(name) {
                 Ok(function) => expressions.push(Self::call(function, &arguments, compiler, &note)?),
-                Err(unknown) if listed => compiler.warn(note(format!("this alternative is skipped: {unknown}"))),
+                Err(unknown) if is_listed => compiler.warn(note(format!("this alternative is skipped: {unknown}"))),
                 Err(unknown) => return Err(note(unknown)),
             }
         }
@@ -64,8 +65,8 @@ impl Expression {
         }
         let operands = arguments.iter().map(|argument| Operand::argument(argument, compiler));
         let operands = operands.collect::<Result<Vec<_>, _>>().map_err(note)?;
-        if let (Function::Split(compiled), [Operand::Constant(Value::String(span)), ..]) =
-            (&mut function, &operands[..])
+        if let Function::Split(compiled) = &mut function
+            && let Some(Operand::Constant(Value::String(span))) = operands.first()
         {
             *compiled = separator(*span, compiler, note)?;
         }
@@ -78,10 +79,10 @@ impl Expression {
             Self::Operand(operand) => return operand.evaluate(work, walk),
             Self::Call(function, operands) => (function, operands.as_slice()),
         };
-        if let [leaders @ .., Operand::Context(path)] = operands
+        if let [before @ .., Operand::Context(path)] = operands
             && function.only_looks_up(operands.len())
         {
-            let index = leaders.first().map_or(Ok(None), |index| index.evaluate(work, walk))?;
+            let index = before.first().map_or(Ok(None), |index| index.evaluate(work, walk))?;
             return in_context(path, work, walk)?.map_or(Ok(None), |constant| function.look_up(index, constant, work));
         }
         let before = work.tree.checkpoint();
@@ -137,7 +138,8 @@ fn separator(
 fn split_call(call: &str) -> Result<(&str, Vec<&str>), String> {
     let Some((name, rest)) = call.split_once('(') else { return Ok((call, Vec::new())) };
     let inside = rest.trim_end().strip_suffix(')').ok_or("expected the call to end with )")?;
-    let (mut open, mut quoted) = (0_usize, false);
+    let mut open = 0_usize;
+    let mut quoted = false;
     let arguments = inside.split(|c| {
         match c {
             '\'' => quoted = !quoted,

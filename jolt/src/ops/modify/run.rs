@@ -1,6 +1,6 @@
 //! Runs a `modify` over a value, in place.
 
-use super::{Action, Level, Mode, Rule, Shape};
+use super::{Action, ContainerKind, Level, Mode, Rule};
 use crate::{
     error::Fault,
     value::{Node, Slot, Value, Workspace},
@@ -37,13 +37,14 @@ impl Target {
 
 impl Level {
     pub fn apply(&self, container: Value, work: &mut Workspace, walk: &mut Walk) -> Result<(), Fault> {
-        let node = match (self.shape, container) {
-            (Shape::Object | Shape::Either, Value::Object(node))
-            | (Shape::List(_) | Shape::Either, Value::Array(node)) => node,
+        let node = match (self.kind, container) {
+            (ContainerKind::Object | ContainerKind::Either, Value::Object(node))
+            | (ContainerKind::List(_) | ContainerKind::Either, Value::Array(node)) => node,
             _ => return Ok(()),
         };
-        let (is_list, given) = (matches!(container, Value::Array(_)), work.tree.len(node));
-        if let Shape::List(Some(last)) = self.shape {
+        let is_list = matches!(container, Value::Array(_));
+        let given = work.tree.len(node);
+        if let ContainerKind::List(Some(last)) = self.kind {
             work.item(node, last)?;
         }
         let target = |position, slot, work: &Workspace| {
@@ -109,11 +110,11 @@ impl Rule {
             }
             Action::Write(_) => {}
             Action::Descend(level) => {
-                let slot = match level.shape {
-                    Shape::Object if is_empty && may_write => {
+                let slot = match level.kind {
+                    ContainerKind::Object if is_empty && may_write => {
                         target.write(matched.name, Value::Object(work.tree.open()), work)?
                     }
-                    Shape::List(_) if is_empty && may_write => {
+                    ContainerKind::List(_) if is_empty && may_write => {
                         target.write(matched.name, Value::Array(work.tree.open()), work)?
                     }
                     _ => target.slot(),

@@ -39,7 +39,8 @@ impl Level {
         if members.is_empty() {
             return Err(json.expected(WANTED));
         }
-        let (mut specials, mut rules) = (Vec::new(), Vec::new());
+        let mut specials = Vec::new();
+        let mut rules = Vec::new();
         for member in members {
             let (selectors, stars) = selectors(compiler, member)?;
             let action = Arc::new(compiler.under(stars, &member.value, Action::compile)?);
@@ -65,7 +66,8 @@ impl Level {
 
 /// The alternatives of a key, and the most stars that any of them has.
 fn selectors(compiler: &mut Compiler, member: &Member) -> Result<(Vec<Selector>, usize), Note> {
-    let (mut selectors, mut stars) = (Vec::new(), 0);
+    let mut selectors = Vec::new();
+    let mut stars = 0;
     for key in alternatives(&member.key) {
         let selector = Selector::parse(key, compiler).map_err(Note::about(key, member.offset))?;
         if matches!((&selector, &member.value.kind), (Selector::Here | Selector::Name(_), Kind::Object(_))) {

@@ -14,31 +14,27 @@ use crate::{
 pub struct Scratch {
     /// The input of the last shift.
     pub source: Tree,
-    /// For each of its slots, whether that value went somewhere. Empty unless that was asked for.
+    /// Whether to fill in `used`, which only `--explain` needs.
+    pub tracks_use: bool,
+    /// For each of its slots, whether that value went somewhere.
     pub used: Vec<bool>,
     hops: Vec<Hop>,
 }
 
 impl Level {
-    pub fn apply(
-        &self,
-        work: &mut Workspace,
-        walk: &mut Walk,
-        scratch: &mut Scratch,
-        explain: bool,
-    ) -> Result<(), Fault> {
-        let Scratch { source, used, hops } = scratch;
+    pub fn apply(&self, work: &mut Workspace, walk: &mut Walk, scratch: &mut Scratch) -> Result<(), Fault> {
+        let Scratch { source, tracks_use, used, hops } = scratch;
         mem::swap(source, &mut work.tree);
         work.tree.clear();
         used.clear();
-        if explain {
+        if *tracks_use {
             used.resize(source.slot_count(), false);
         }
-        Run { source, work, walk, used, hops, writes: 0 }.level(self, Slot::ROOT)
+        Shifter { source, work, walk, used, hops, writes: 0 }.level(self, Slot::ROOT)
     }
 }
 
-struct Run<'r, 'a> {
+struct Shifter<'r, 'a> {
     source: &'r Tree,
     work: &'r mut Workspace<'a>,
     walk: &'r mut Walk,
@@ -47,12 +43,13 @@ struct Run<'r, 'a> {
     writes: u64,
 }
 
-impl Run<'_, '_> {
+impl Shifter<'_, '_> {
     fn level(&mut self, level: &Level, slot: Slot) -> Result<(), Fault> {
         for (special, action) in &level.specials {
             self.special(special, action, slot)?;
         }
-        let (rules, value) = (&level.rules, self.source.get(slot));
+        let rules = &level.rules;
+        let value = self.source.get(slot);
         let Some(node) = value.node() else { return self.scalar(level, slot) };
         if !level.in_input_order {
             self.work.spend(rules.literals.len())?;
@@ -90,7 +87,8 @@ impl Run<'_, '_> {
         }
         let Some(text) = self.work.text_of(self.source.get(slot))? else { return Ok(()) };
         self.work.budget.read(text.len())?;
-        let (name, writes) = (Name::Key(self.work.texts.key(text)), self.writes);
+        let name = Name::Key(self.work.texts.key(text));
+        let writes = self.writes;
         if let Some((matched, action)) = self.walk.choose(&level.rules, name, self.work)? {
             self.take(matched, action, Slot::NOWHERE)?;
         }
@@ -180,7 +178,9 @@ impl Run<'_, '_> {
             let Some(hop) = self.walk.hop(part, Some(self.source), self.work)? else { return Ok(None) };
             self.hops.push(hop);
         }
-        let (work, mut slot, mut filled_in) = (&mut *self.work, Slot::ROOT, self.hops.iter());
+        let work = &mut *self.work;
+        let mut slot = Slot::ROOT;
+        let mut filled_in = self.hops.iter();
         for part in &path.0 {
             let hop = match part {
                 Part::Key(key) => Hop::Key(*key),

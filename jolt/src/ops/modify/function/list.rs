@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Outcome, math};
+use super::{Computed, math};
 use crate::{
     error::Fault,
     limits::Depth,
@@ -14,7 +14,7 @@ pub fn element(mut items: Slots, index: usize, work: &Workspace) -> Option<Value
     items.nth(index).map(|slot| work.tree.get(slot))
 }
 
-pub fn element_at(index: Value, items: Slots, work: &mut Workspace) -> Outcome {
+pub fn element_at(index: Value, items: Slots, work: &mut Workspace) -> Computed {
     Ok(math::whole(index, work)?.and_then(|index| element(items, index, work)))
 }
 
@@ -35,11 +35,11 @@ pub fn collect(items: Slots, work: &mut Workspace) -> Result<Value, Fault> {
     Ok(list_of(values(items, work)?, work))
 }
 
-pub fn wrap(value: Value, work: &mut Workspace) -> Outcome {
+pub fn wrap(value: Value, work: &mut Workspace) -> Computed {
     Ok(Some(Value::Array(work.list_of(value))))
 }
 
-pub fn size(value: Value, work: &mut Workspace) -> Outcome {
+pub fn size(value: Value, work: &mut Workspace) -> Computed {
     match value {
         Value::Array(node) | Value::Object(node) => math::count(work.tree.len(node), work),
         Value::String(span) => {
@@ -51,7 +51,7 @@ pub fn size(value: Value, work: &mut Workspace) -> Outcome {
 }
 
 /// Sorts strings, numbers or booleans, but no mix of them.
-pub fn sort(items: Slots, work: &mut Workspace) -> Outcome {
+pub fn sort(items: Slots, work: &mut Workspace) -> Computed {
     let values = values(items, work)?;
     let bytes =
         values.iter().map(|value| if let Value::String(span) | Value::Number(span) = value { span.len() } else { 0 });
@@ -77,34 +77,38 @@ fn sorted_by<K: Copy>(
     Some(keyed.into_iter().map(|(_, value)| value).collect())
 }
 
-pub fn squash_nulls(value: Value, work: &mut Workspace) -> Outcome {
+pub fn squash_nulls(value: Value, work: &mut Workspace) -> Computed {
     let copy = work.copy(None, value)?;
     work.tree.retain(copy, |_, entry| !entry.value.is_null());
     Ok(Some(copy))
 }
 
-pub fn squash_nulls_throughout(value: Value, work: &mut Workspace) -> Outcome {
+pub fn squash_nulls_throughout(value: Value, work: &mut Workspace) -> Computed {
     let copy = work.copy(None, value)?;
     let mut pending = vec![copy];
     while let Some(value) = pending.pop() {
         work.tree.retain(value, |_, entry| {
-            pending.extend(entry.value.node().map(|_| entry.value));
+            if entry.value.node().is_some() {
+                pending.push(entry.value);
+            }
             !entry.value.is_null()
         });
     }
     Ok(Some(copy))
 }
 
-pub fn squash_duplicates(value: Value, work: &mut Workspace) -> Outcome {
+pub fn squash_duplicates(value: Value, work: &mut Workspace) -> Computed {
     let Value::Array(list) = value else { return Ok(Some(value)) };
-    let (mut seen, mut kept, mut room) = (HashSet::new(), Vec::new(), work.budget.memory);
+    let mut seen = HashSet::new();
+    let mut kept = Vec::new();
+    let mut max_bytes = work.budget.memory;
     for item in values(work.tree.slots(list), work)? {
-        let mut identity = Identity { bytes: Vec::new(), room };
+        let mut identity = Identity { bytes: Vec::new(), max_bytes };
         identity.add(item, Depth::default(), work)?;
         let length = identity.bytes.len();
         if seen.insert(identity.bytes) {
             kept.push(item);
-            room = room.saturating_sub(length);
+            max_bytes = max_bytes.saturating_sub(length);
         }
     }
     Ok(Some(list_of(kept, work)))
@@ -114,7 +118,7 @@ pub fn squash_duplicates(value: Value, work: &mut Workspace) -> Outcome {
 /// with `1.0` equal to `1.00` but not to `1`.
 struct Identity {
     bytes: Vec<u8>,
-    room: usize,
+    max_bytes: usize,
 }
 
 impl Identity {
@@ -143,6 +147,6 @@ impl Identity {
         }
         // No UTF-8 has this byte, so it can end anything.
         self.bytes.push(0xff);
-        if self.bytes.len() > self.room { Err(Fault::ResultTooLarge) } else { work.spend(1) }
+        if self.bytes.len() > self.max_bytes { Err(Fault::ResultTooLarge) } else { work.spend(1) }
     }
 }

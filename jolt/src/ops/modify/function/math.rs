@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Outcome, exactly};
+use super::{Computed, exactly};
 use crate::{
     error::Fault,
     value::{Number, Slots, Span, Value, Workspace},
@@ -31,11 +31,11 @@ fn integer(value: Value, work: &mut Workspace) -> Result<Option<i128>, Fault> {
     })
 }
 
-fn give(number: Option<Number>, work: &mut Workspace) -> Outcome {
+fn give(number: Option<Number>, work: &mut Workspace) -> Computed {
     number.map(|number| work.texts.make(number).map(Value::Number)).transpose()
 }
 
-pub fn count(count: usize, work: &mut Workspace) -> Outcome {
+pub fn count(count: usize, work: &mut Workspace) -> Computed {
     give(Some(Number::Integer(count as i128)), work)
 }
 
@@ -52,12 +52,12 @@ fn fold<T>(items: Slots, mut total: T, work: &mut Workspace, add: impl Fn(T, Num
     Ok(total)
 }
 
-pub fn if_number(value: Value, _: &mut Workspace) -> Outcome {
+pub fn if_number(value: Value, _: &mut Workspace) -> Computed {
     Ok(matches!(value, Value::Number(_)).then_some(value))
 }
 
 /// The least or the greatest. Of `2` and `2.0` it is the integer, as in Java.
-pub fn extreme(items: Slots, wanted: Ordering, work: &mut Workspace) -> Outcome {
+pub fn extreme(items: Slots, wanted: Ordering, work: &mut Workspace) -> Computed {
     let best = fold(items, None, work, |best: Option<Number>, next, _| match best.map(|best| next.compare(best)) {
         Some(Ordering::Equal) if matches!(next, Number::Integer(_)) => Some(next),
         Some(order) if order != wanted => best,
@@ -66,7 +66,7 @@ pub fn extreme(items: Slots, wanted: Ordering, work: &mut Workspace) -> Outcome 
     give(best, work)
 }
 
-pub fn abs(value: Value, work: &mut Workspace) -> Outcome {
+pub fn abs(value: Value, work: &mut Workspace) -> Computed {
     if let Some(span) = integer_spelling(value, work)? {
         let sign = usize::from(work.texts.get(span).starts_with('-'));
         return Ok(Some(Value::Number(span.slice(sign..span.len()))));
@@ -85,32 +85,32 @@ fn integer_spelling(value: Value, work: &mut Workspace) -> Result<Option<Span>, 
     Ok(Number::is_integer(work.texts.get(span)).then_some(span))
 }
 
-pub fn to_integer(value: Value, work: &mut Workspace) -> Outcome {
+pub fn to_integer(value: Value, work: &mut Workspace) -> Computed {
     if integer_spelling(value, work)?.is_some() {
         return Ok(Some(value));
     }
     give(spelling(value, work)?.and_then(Number::parse_whole_part).map(Number::Integer), work)
 }
 
-pub fn to_double(value: Value, work: &mut Workspace) -> Outcome {
+pub fn to_double(value: Value, work: &mut Workspace) -> Computed {
     give(number(value, work)?.map(|number| Number::Double(number.to_f64())), work)
 }
 
-pub fn integer_sum(items: Slots, work: &mut Workspace) -> Outcome {
+pub fn integer_sum(items: Slots, work: &mut Workspace) -> Computed {
     let sum = fold(items, Some(0_i128), work, |sum, next, text| sum?.checked_add(next.to_integer(text)?))?;
     give(sum.map(Number::Integer), work)
 }
 
-pub fn double_sum(items: Slots, work: &mut Workspace) -> Outcome {
+pub fn double_sum(items: Slots, work: &mut Workspace) -> Computed {
     give(Number::double(fold(items, 0.0, work, |sum, next, _| sum + next.to_f64())?), work)
 }
 
-pub fn average(items: Slots, work: &mut Workspace) -> Outcome {
+pub fn average(items: Slots, work: &mut Workspace) -> Computed {
     let (sum, count) = fold(items, (0.0, 0.0), work, |(sum, count), next, _| (sum + next.to_f64(), count + 1.0))?;
     give(Number::double(sum / count), work)
 }
 
-pub fn integer_difference(arguments: Slots, work: &mut Workspace) -> Outcome {
+pub fn integer_difference(arguments: Slots, work: &mut Workspace) -> Computed {
     let Some([a, b]) = exactly(arguments, work) else { return Ok(None) };
     give(integer(a, work)?.zip(integer(b, work)?).and_then(|(a, b)| a.checked_sub(b)).map(Number::Integer), work)
 }
@@ -119,7 +119,7 @@ fn doubles(a: Value, b: Value, work: &mut Workspace) -> Result<Option<(f64, f64)
     Ok(number(a, work)?.map(Number::to_f64).zip(number(b, work)?.map(Number::to_f64)))
 }
 
-pub fn double_difference(arguments: Slots, work: &mut Workspace) -> Outcome {
+pub fn double_difference(arguments: Slots, work: &mut Workspace) -> Computed {
     let Some([a @ Value::Number(_), b @ Value::Number(_)]) = exactly(arguments, work) else { return Ok(None) };
     give(doubles(a, b, work)?.and_then(|(a, b)| Number::double(a - b)), work)
 }
@@ -129,11 +129,11 @@ fn quotient(arguments: Slots, work: &mut Workspace) -> Result<Option<f64>, Fault
     Ok(doubles(a, b, work)?.map(|(a, b)| a / b))
 }
 
-pub fn divide(arguments: Slots, work: &mut Workspace) -> Outcome {
+pub fn divide(arguments: Slots, work: &mut Workspace) -> Computed {
     give(quotient(arguments, work)?.and_then(Number::double), work)
 }
 
-pub fn divide_and_round(places: Value, arguments: Slots, work: &mut Workspace) -> Outcome {
+pub fn divide_and_round(places: Value, arguments: Slots, work: &mut Workspace) -> Computed {
     let rounded =
         integer(places, work)?.zip(quotient(arguments, work)?).and_then(|(places, value)| round(value, places));
     give(rounded.and_then(Number::double), work)
@@ -142,7 +142,9 @@ pub fn divide_and_round(places: Value, arguments: Slots, work: &mut Workspace) -
 /// Rounds the exact value of a double to some decimal places, halves away from zero.
 fn round(value: f64, places: i128) -> Option<f64> {
     // No double has digits that matter outside this range.
-    let places = places.clamp(-308, 400) as i32;
+    const FEWEST_PLACES: i128 = -308;
+    const MOST_PLACES: i128 = 400;
+    let places = places.clamp(FEWEST_PLACES, MOST_PLACES) as i32;
     let rounded = if places < 0 {
         let unit = 10_f64.powi(-places);
         (value / unit).round() * unit

@@ -15,19 +15,19 @@ use crate::{
 };
 
 /// `None` when a function has nothing to say of its arguments, and nothing is written.
-type Outcome = Result<Option<Value>, Fault>;
+type Computed = Result<Option<Value>, Fault>;
 
 pub enum Function {
-    /// Takes one value. Given a list or several, it gives a list, in which those that it fails on stay as they are.
-    Each(fn(Value, &mut Workspace) -> Outcome),
+    /// Takes one value. Arguments a list or several, it gives a list, in which those that it fails on stay as they are.
+    Each(fn(Value, &mut Workspace) -> Computed),
     /// Takes the items of a list, or several arguments.
-    List(fn(Slots, &mut Workspace) -> Outcome),
+    List(fn(Slots, &mut Workspace) -> Computed),
     /// Takes those, or else one value.
-    ListOrOne(fn(Slots, &mut Workspace) -> Outcome, fn(Value, &mut Workspace) -> Outcome),
+    ListOrOne(fn(Slots, &mut Workspace) -> Computed, fn(Value, &mut Workspace) -> Computed),
     /// Takes one value, and after it a list or several more.
-    Led(fn(Value, Slots, &mut Workspace) -> Outcome),
+    FirstAndRest(fn(Value, Slots, &mut Workspace) -> Computed),
     /// Takes one value as a whole. Several arguments are a list.
-    Whole(fn(Value, &mut Workspace) -> Outcome),
+    Whole(fn(Value, &mut Workspace) -> Computed),
     /// Gives its first argument, if that passes.
     Test(fn(Value) -> bool),
     /// With its separator, if the spec spells that out.
@@ -61,12 +61,12 @@ const FUNCTIONS: [(&str, Make); 39] = {
         ("toLower", || Each(|value, work| text::change_case(value, str::to_lowercase, work))),
         ("toUpper", || Each(|value, work| text::change_case(value, str::to_uppercase, work))),
         ("concat", || List(text::concat)),
-        ("join", || Led(text::join)),
+        ("join", || FirstAndRest(text::join)),
         ("split", || Split(None)),
         ("substring", || List(text::substring)),
         ("trim", || Each(text::trim)),
-        ("leftPad", || Led(|value, rest, work| text::pad(value, rest, text::Side::Left, work))),
-        ("rightPad", || Led(|value, rest, work| text::pad(value, rest, text::Side::Right, work))),
+        ("leftPad", || FirstAndRest(|value, rest, work| text::pad(value, rest, text::Side::Left, work))),
+        ("rightPad", || FirstAndRest(|value, rest, work| text::pad(value, rest, text::Side::Right, work))),
         ("min", || ListOrOne(|items, work| math::extreme(items, Ordering::Less, work), math::if_number)),
         ("max", || ListOrOne(|items, work| math::extreme(items, Ordering::Greater, work), math::if_number)),
         ("abs", || Each(math::abs)),
@@ -78,7 +78,7 @@ const FUNCTIONS: [(&str, Make); 39] = {
         ("longSubtract", || List(math::integer_difference)),
         ("doubleSubtract", || List(math::double_difference)),
         ("divide", || List(math::divide)),
-        ("divideAndRound", || Led(math::divide_and_round)),
+        ("divideAndRound", || FirstAndRest(math::divide_and_round)),
         ("toInteger", || Each(math::to_integer)),
         ("toLong", || Each(math::to_integer)),
         ("toDouble", || Each(math::to_double)),
@@ -114,7 +114,7 @@ impl Function {
     }
 
     /// Calls such a function on a value among the constants, and copies only the result.
-    pub fn look_up(&self, index: Option<Value>, constant: Value, work: &mut Workspace) -> Outcome {
+    pub fn look_up(&self, index: Option<Value>, constant: Value, work: &mut Workspace) -> Computed {
         let constants = work.constants;
         let item = match (self, index, constant) {
             (Self::Size, _, Value::Array(node) | Value::Object(node)) => return math::count(constants.len(node), work),
@@ -128,29 +128,32 @@ impl Function {
         item.map(|slot| work.copy(Some(constants), constants.get(slot))).transpose()
     }
 
-    pub fn call(&self, arguments: Slots, work: &mut Workspace) -> Outcome {
+    pub fn call(&self, arguments: Slots, work: &mut Workspace) -> Computed {
         let Some(first) = list::element(arguments.clone(), 0, work) else { return Ok(None) };
-        match (self, Given::of(arguments, work)) {
+        match (self, Arguments::of(arguments, work)) {
             (Self::Test(passes), _) => Ok(passes(first).then_some(first)),
-            (Self::Size, Given::Many(items)) => math::count(items.len(), work),
-            (Self::Size, Given::One(value)) => list::size(value, work),
-            (_, Given::One(Value::Null)) => Ok(None),
-            (_, Given::Many(items)) if items.len() == 0 => Ok(None),
-            (Self::Each(one) | Self::ListOrOne(_, one) | Self::Whole(one), Given::One(value)) => one(value, work),
-            (Self::List(_) | Self::Led(_) | Self::Split(_) | Self::End(_) | Self::ElementAt, Given::One(_)) => Ok(None),
-            (Self::Each(one), Given::Many(items)) => each(items, one, work),
-            (Self::List(many) | Self::ListOrOne(many, _), Given::Many(items)) => many(items, work),
-            (Self::Whole(one), Given::Many(items)) => one(list::collect(items, work)?, work),
-            (Self::Led(led), Given::Many(items)) => match Given::after_leader(items, work) {
-                Some((leader, Given::Many(rest))) => led(leader, rest, work),
+            (Self::Size, Arguments::Many(items)) => math::count(items.len(), work),
+            (Self::Size, Arguments::One(value)) => list::size(value, work),
+            (_, Arguments::One(Value::Null)) => Ok(None),
+            (_, Arguments::Many(items)) if items.len() == 0 => Ok(None),
+            (Self::Each(one) | Self::ListOrOne(_, one) | Self::Whole(one), Arguments::One(value)) => one(value, work),
+            (
+                Self::List(_) | Self::FirstAndRest(_) | Self::Split(_) | Self::End(_) | Self::ElementAt,
+                Arguments::One(_),
+            ) => Ok(None),
+            (Self::Each(one), Arguments::Many(items)) => each(items, one, work),
+            (Self::List(many) | Self::ListOrOne(many, _), Arguments::Many(items)) => many(items, work),
+            (Self::Whole(one), Arguments::Many(items)) => one(list::collect(items, work)?, work),
+            (Self::FirstAndRest(function), Arguments::Many(items)) => match Arguments::split_first(items, work) {
+                Some((first, Arguments::Many(rest))) => function(first, rest, work),
                 _ => Ok(None),
             },
-            (Self::End(end), Given::Many(items)) => Ok(end.of(items).map(|slot| work.tree.get(slot))),
-            (Self::ElementAt, Given::Many(items)) => match Given::after_leader(items, work) {
-                Some((index, Given::Many(rest))) => list::element_at(index, rest, work),
+            (Self::End(end), Arguments::Many(items)) => Ok(end.of(items).map(|slot| work.tree.get(slot))),
+            (Self::ElementAt, Arguments::Many(items)) => match Arguments::split_first(items, work) {
+                Some((index, Arguments::Many(rest))) => list::element_at(index, rest, work),
                 _ => Ok(None),
             },
-            (Self::Split(compiled), Given::Many(items)) => match Given::after_leader(items, work) {
+            (Self::Split(compiled), Arguments::Many(items)) => match Arguments::split_first(items, work) {
                 Some((Value::String(pattern), rest)) => split::call(compiled.as_ref(), pattern, rest, work),
                 _ => Ok(None),
             },
@@ -159,12 +162,12 @@ impl Function {
 }
 
 /// Arguments as functions see them: one list is the same as its items written out.
-enum Given {
+enum Arguments {
     One(Value),
     Many(Slots),
 }
 
-impl Given {
+impl Arguments {
     fn of(arguments: Slots, work: &Workspace) -> Self {
         match exactly(arguments.clone(), work) {
             Some([Value::Array(list)]) => Self::Many(work.tree.slots(list)),
@@ -173,9 +176,9 @@ impl Given {
         }
     }
 
-    fn after_leader(mut arguments: Slots, work: &Workspace) -> Option<(Value, Self)> {
-        let leader = work.tree.get(arguments.next()?);
-        (arguments.len() > 0).then(|| (leader, Self::of(arguments, work)))
+    fn split_first(mut arguments: Slots, work: &Workspace) -> Option<(Value, Self)> {
+        let first = work.tree.get(arguments.next()?);
+        (arguments.len() > 0).then(|| (first, Self::of(arguments, work)))
     }
 }
 
@@ -184,7 +187,7 @@ fn exactly<const N: usize>(mut slots: Slots, work: &Workspace) -> Option<[Value;
     (slots.len() == N).then(|| [(); N].map(|()| slots.next().map_or(Value::Null, |slot| work.tree.get(slot))))
 }
 
-fn each(items: Slots, function: impl Fn(Value, &mut Workspace) -> Outcome, work: &mut Workspace) -> Outcome {
+fn each(items: Slots, function: impl Fn(Value, &mut Workspace) -> Computed, work: &mut Workspace) -> Computed {
     let results = work.tree.open();
     for slot in items {
         work.spend(1)?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fancy_regex::{Regex, RegexBuilder};
 
 use super::{
-    Given, Outcome, each,
+    Arguments, Computed, each,
     java_regex::{self, PatternError},
 };
 use crate::{
@@ -15,7 +15,9 @@ use crate::{
 
 /// How often one search may go back. Only look-around and back-references ever do.
 const MAX_BACKTRACKS: usize = 1_000_000;
+/// Far longer than a separator that anyone writes. With the next, it bounds the time that compiling takes.
 const MAX_PATTERN_BYTES: usize = 1_000;
+/// Enough for several of Unicode's categories, each of which compiles to tens of kilobytes.
 const MAX_COMPILED_BYTES: usize = 1 << 20;
 /// What it counts as to compile each byte of a regular expression while a spec runs.
 const STEPS_TO_COMPILE: usize = 2_000;
@@ -62,12 +64,14 @@ impl Separator {
     }
 
     /// As in Java, there are no empty parts at the end, and none before an empty match at the start.
-    fn split(&self, value: Value, work: &mut Workspace) -> Outcome {
+    fn split(&self, value: Value, work: &mut Workspace) -> Computed {
         let Value::String(span) = value else { return Ok(None) };
         work.spend(span.len())?;
         let mut cuts = self.find_all(work.texts.get(span))?;
         cuts.retain(|cut| cut.end > 0);
-        let (list, mut start, mut kept) = (work.tree.open(), 0, usize::from(cuts.is_empty()));
+        let list = work.tree.open();
+        let mut start = 0;
+        let mut kept = usize::from(cuts.is_empty());
         for cut in cuts.into_iter().chain(std::iter::once(span.len()..span.len())) {
             let part = span.slice(start..cut.start);
             work.spend(1)?;
@@ -93,7 +97,7 @@ fn translate(pattern: &str) -> Result<String, PatternError> {
     java_regex::translate(pattern)
 }
 
-pub(super) fn call(compiled: Option<&Separator>, pattern: Span, texts: Given, work: &mut Workspace) -> Outcome {
+pub(super) fn call(compiled: Option<&Separator>, pattern: Span, texts: Arguments, work: &mut Workspace) -> Computed {
     let from_data;
     let separator = match compiled {
         Some(separator) => separator,
@@ -109,7 +113,7 @@ pub(super) fn call(compiled: Option<&Separator>, pattern: Span, texts: Given, wo
         }
     };
     match texts {
-        Given::One(value) => separator.split(value, work),
-        Given::Many(items) => each(items, |value, work| separator.split(value, work), work),
+        Arguments::One(value) => separator.split(value, work),
+        Arguments::Many(items) => each(items, |value, work| separator.split(value, work), work),
     }
 }

@@ -1,6 +1,6 @@
 //! Functions of text. They count characters, so none cuts one in half.
 
-use super::{Outcome, exactly, math::whole};
+use super::{Computed, exactly, math::whole};
 use crate::{
     error::Fault,
     limits::Depth,
@@ -10,26 +10,28 @@ use crate::{
 /// The widest that Java's JOLT pads to.
 const MAX_WIDTH: usize = 500;
 
-fn made_since(mark: usize, work: &Workspace) -> Outcome {
+fn made_since(mark: usize, work: &Workspace) -> Computed {
     Ok(Some(Value::String(work.texts.since(mark)?)))
 }
 
-pub fn change_case(value: Value, change: fn(&str) -> String, work: &mut Workspace) -> Outcome {
+pub fn change_case(value: Value, change: fn(&str) -> String, work: &mut Workspace) -> Computed {
     let Value::String(span) = value else { return Ok(None) };
-    let (changed, mark) = (change(work.texts.get(span)), work.texts.mark());
+    let changed = change(work.texts.get(span));
+    let mark = work.texts.mark();
     work.texts.push_str(&changed);
     made_since(mark, work)
 }
 
-pub fn trim(value: Value, work: &mut Workspace) -> Outcome {
+pub fn trim(value: Value, work: &mut Workspace) -> Computed {
     let Value::String(span) = value else { return Ok(None) };
     work.budget.read(span.len())?;
     let is_space = |c| c <= ' ';
     let kept = work.texts.get(span).trim_end_matches(is_space);
-    Ok(Some(Value::String(span.slice(kept.len() - kept.trim_start_matches(is_space).len()..kept.len()))))
+    let start = kept.len() - kept.trim_start_matches(is_space).len();
+    Ok(Some(Value::String(span.slice(start..kept.len()))))
 }
 
-pub fn concat(items: Slots, work: &mut Workspace) -> Outcome {
+pub fn concat(items: Slots, work: &mut Workspace) -> Computed {
     let mark = work.texts.mark();
     work.spend(items.len())?;
     for slot in items {
@@ -42,12 +44,13 @@ pub fn concat(items: Slots, work: &mut Workspace) -> Outcome {
 }
 
 /// As in Java, nulls and empty strings are left out, but the separator before the last one is not.
-pub fn join(separator: Value, mut items: Slots, work: &mut Workspace) -> Outcome {
+pub fn join(separator: Value, mut items: Slots, work: &mut Workspace) -> Computed {
     let Value::String(separator) = separator else { return Ok(None) };
     let mark = work.texts.mark();
     work.spend(items.len())?;
     while let Some(slot) = items.next() {
-        let (value, before) = (work.tree.get(slot), work.texts.mark());
+        let value = work.tree.get(slot);
+        let before = work.texts.mark();
         if !value.is_null() {
             print(value, Depth::default(), work)?;
         }
@@ -58,7 +61,7 @@ pub fn join(separator: Value, mut items: Slots, work: &mut Workspace) -> Outcome
     made_since(mark, work)
 }
 
-pub fn substring(arguments: Slots, work: &mut Workspace) -> Outcome {
+pub fn substring(arguments: Slots, work: &mut Workspace) -> Computed {
     let Some([Value::String(span), start, end]) = exactly(arguments, work) else { return Ok(None) };
     work.budget.read(span.len())?;
     let range = whole(start, work)?.zip(whole(end, work)?).and_then(|(start, end)| {
@@ -74,14 +77,15 @@ pub enum Side {
     Right,
 }
 
-pub fn pad(value: Value, rest: Slots, side: Side, work: &mut Workspace) -> Outcome {
-    let (Value::String(span), Some([width, Value::String(filler)])) = (value, exactly(rest, work)) else {
+pub fn pad(value: Value, rest: Slots, side: Side, work: &mut Workspace) -> Computed {
+    let Value::String(span) = value else { return Ok(None) };
+    let Some([width, Value::String(filler)]) = exactly(rest, work) else { return Ok(None) };
+    let Some(width @ 1..=MAX_WIDTH) = whole(width, work)? else { return Ok(None) };
+    if work.texts.get(filler).parse::<char>().is_err() {
         return Ok(None);
-    };
-    let (Some(width @ 1..=MAX_WIDTH), Ok(_)) = (whole(width, work)?, work.texts.get(filler).parse::<char>()) else {
-        return Ok(None);
-    };
-    let (missing, mark) = (width - work.texts.get(span).chars().take(width).count(), work.texts.mark());
+    }
+    let missing = width - work.texts.get(span).chars().take(width).count();
+    let mark = work.texts.mark();
     if side == Side::Right {
         work.texts.push(span);
     }
@@ -92,7 +96,7 @@ pub fn pad(value: Value, rest: Slots, side: Side, work: &mut Workspace) -> Outco
     made_since(mark, work)
 }
 
-pub fn to_boolean(value: Value, work: &mut Workspace) -> Outcome {
+pub fn to_boolean(value: Value, work: &mut Workspace) -> Computed {
     let spells = |span, word: &str| work.texts.get(span).eq_ignore_ascii_case(word);
     Ok(match value {
         Value::True | Value::False => Some(value),
@@ -102,7 +106,7 @@ pub fn to_boolean(value: Value, work: &mut Workspace) -> Outcome {
     })
 }
 
-pub fn to_string(value: Value, work: &mut Workspace) -> Outcome {
+pub fn to_string(value: Value, work: &mut Workspace) -> Computed {
     if let Some(text) = work.text_of(value)? {
         return Ok(Some(Value::String(text)));
     }
