@@ -96,7 +96,8 @@ impl From<sqlx::Error> for Problem {
     fn from(error: sqlx::Error) -> Self {
         match error {
             sqlx::Error::Database(error) => {
-                let (code, message) = (error.code().unwrap_or_default(), error.message().to_owned());
+                let code = error.code().unwrap_or_default();
+                let message = error.message().to_owned();
                 match error.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
                     Some(_) => of_sqlite(code.parse().unwrap_or_default(), message),
                     None => of_postgres(&code, message),

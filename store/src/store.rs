@@ -274,7 +274,8 @@ pub(crate) async fn retry<T, F: Future<Output = Result<T>>>(
     may_pass: impl Fn(&Error) -> bool,
     mut work: impl FnMut() -> F,
 ) -> Result<T> {
-    let (start, mut pause) = (Instant::now(), Duration::from_millis(10));
+    let start = Instant::now();
+    let mut pause = Duration::from_millis(10);
     loop {
         match work().await {
             Err(error) if may_pass(&error) && start.elapsed() < patience => {}

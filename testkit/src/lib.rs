@@ -5,6 +5,7 @@ mod portal;
 mod postgres;
 mod reply;
 mod server;
+mod skip;
 mod tls;
 mod wire;
 
@@ -14,6 +15,7 @@ pub use crate::{
     postgres::{Pooler, Postgres},
     reply::Reply,
     server::Server,
+    skip::{shared_data, skip_without},
     tls::{Authority, Identity},
     wire::Request,
 };

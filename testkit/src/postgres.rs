@@ -2,7 +2,6 @@
 
 use std::{
     env, fs,
-    io::Write,
     net::{TcpListener, TcpStream},
     os::unix::{
         fs::{MetadataExt, PermissionsExt, chown},
@@ -16,6 +15,8 @@ use std::{
     },
     time::{Duration, Instant},
 };
+
+use crate::skip_without;
 
 /// A server in a temporary folder. Both end with this value, or with the process however that ends.
 #[derive(Debug)]
@@ -217,13 +218,6 @@ impl Drop for Pooler {
     fn drop(&mut self) {
         let _ = self.janitor.wait();
     }
-}
-
-fn skip_without(program: &str) {
-    let is_required = env::var_os("JHOUND_REQUIRE_SERVICES").is_some_and(|value| value == "1");
-    assert!(!is_required, "JHOUND_REQUIRE_SERVICES is set, but {program} is not installed");
-    // Not `eprintln!`, whose output the test harness hides.
-    let _ = writeln!(std::io::stderr(), "skipped: the tests on {program}, which is not installed");
 }
 
 fn free_port() -> u16 {

@@ -10,7 +10,8 @@ use crate::desk::{Desk, Ran};
 /// A desk with one run in its database, and the command that makes another.
 fn crawled(portal: &Portal, flags: &str) -> (Desk, String) {
     portal.add("first", Reply::json(r#"{"a":1}"#));
-    let (desk, crawl) = (Desk::new(), format!("crawl {} --rate 0 {flags}", portal.root()));
+    let desk = Desk::new();
+    let crawl = format!("crawl {} --rate 0 {flags}", portal.root());
     desk.ok(&crawl);
     (desk, crawl)
 }
@@ -75,7 +76,8 @@ fn read_only() {
 #[test]
 fn read_only_on_postgres() {
     let Some(server) = Postgres::shared() else { return };
-    let (portal, address) = (Portal::start(), server.database());
+    let portal = Portal::start();
+    let address = server.database();
     let flag = format!("--db {address}");
     let (desk, crawl) = crawled(&portal, &flag);
     let name = address.rsplit('/').next().unwrap();

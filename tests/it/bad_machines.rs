@@ -70,7 +70,8 @@ fn little_memory_is_told_beforehand() {
 
 #[test]
 fn too_few_file_handles() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let desk = Desk::new();
+    let portal = Portal::start();
     for index in 0..100 {
         portal.add(&format!("d{index}"), Reply::json("[1]").after(Duration::from_millis(200)));
     }

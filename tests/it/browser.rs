@@ -1,8 +1,7 @@
 //! Headless Chromium, driven by WebDriver.
 
 use std::{
-    env,
-    io::{self, BufRead, BufReader, Write},
+    io::{BufRead, BufReader},
     os::unix::fs::MetadataExt,
     path::Path,
     process::{Child, Command, Stdio},
@@ -28,10 +27,7 @@ impl Browser {
         let mut driver = Command::new("chromedriver");
         driver.arg("--port=0").env("TMPDIR", scratch.path()).stdout(Stdio::piped()).stderr(Stdio::null());
         let Ok(mut driver) = driver.spawn() else {
-            let is_required = env::var_os("JHOUND_REQUIRE_SERVICES").is_some_and(|value| value == "1");
-            assert!(!is_required, "JHOUND_REQUIRE_SERVICES is set, but chromedriver is not installed");
-            // Not `eprintln!`, whose output the test harness hides.
-            let _ = writeln!(io::stderr(), "skipped: a test in Chromium, since chromedriver is not installed");
+            jhound_testkit::skip_without("ChromeDriver");
             return None;
         };
         let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map(Result::unwrap);

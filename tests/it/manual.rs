@@ -36,7 +36,8 @@ fn assert_mentions(name: &str, words: impl IntoIterator<Item = impl Display>) {
 #[test]
 fn examples_print_what_the_docs_show() {
     let binaries = Path::new(env!("CARGO_BIN_EXE_jhound")).parent().unwrap();
-    let (mut ran, mut wrong) = (0, Vec::new());
+    let mut ran = 0;
+    let mut wrong = Vec::new();
     for name in pages() {
         let desk = Desk::new();
         for file in
@@ -66,7 +67,8 @@ fn examples_print_what_the_docs_show() {
 
 #[test]
 fn every_command_and_flag_is_documented_and_has_an_example() {
-    let (desk, manual) = (Desk::new(), pages().iter().map(|name| page(name)).collect::<String>());
+    let desk = Desk::new();
+    let manual = pages().iter().map(|name| page(name)).collect::<String>();
     let commands = captures(r"(?m)^  ([a-z]+)  ", &desk.ok("--help"));
     assert!(commands.len() > 10);
     let mut missing = Vec::new();

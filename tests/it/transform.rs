@@ -34,7 +34,8 @@ fn standard_input_is_the_default() {
 #[test]
 fn an_address_is_fetched_and_a_dead_one_stops_no_other() {
     let server = Server::start();
-    let (dead, live) = (server.serve("/b", Reply::status(404)), server.serve("/a", Reply::json(r#"{"a":1}"#)));
+    let dead = server.serve("/b", Reply::status(404));
+    let live = server.serve("/a", Reply::json(r#"{"a":1}"#));
     let ran = desk().run(&format!("transform spec {dead} {live}")).ends_with(1);
     assert_eq!(ran.out, "{\"b\":1}\n");
     assert!(ran.err.contains(&dead) && ran.err.contains("404"), "{}", ran.err);

@@ -73,9 +73,9 @@ fn breaches() {
 /// The folder's name is the verdict.
 #[test]
 fn outside_cases() {
-    let Some(shared) = std::env::var_os("JHOUND_SHARED") else { return crate::skipped("JHOUND_SHARED is not set") };
+    let Some(cases) = jhound_testkit::shared_data("geojson-cases") else { return };
     for (folder, is_broken) in [("valid", false), ("problematic_structure", false), ("invalid_structure", true)] {
-        for file in std::path::Path::new(&shared).join("data/geojson-cases").join(folder).read_dir().unwrap() {
+        for file in cases.join(folder).read_dir().unwrap() {
             let path = file.unwrap().path();
             let found = profile(std::fs::read(&path).unwrap());
             assert_eq!(found.findings.iter().any(|finding| finding.severity == Severity::Error), is_broken, "{path:?}");

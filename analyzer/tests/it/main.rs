@@ -67,8 +67,3 @@ fn finding(profile: &Profile, rule: Rule) -> &Finding {
 fn joined(count: usize, item: impl FnMut(usize) -> String) -> String {
     (0..count).map(item).collect::<Vec<_>>().join(",")
 }
-
-#[expect(clippy::print_stderr, reason = "a skipped test says so")]
-fn skipped(why: &str) {
-    eprintln!("skipped: {why}");
-}

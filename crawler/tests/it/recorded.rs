@@ -1,6 +1,6 @@
 //! Answers recorded from real portals, in `$JHOUND_SHARED/data/ckan-responses`. Their links are never fetched.
 
-use std::{env, fs, io::Write, path::Path};
+use std::fs;
 
 use jhound_crawler::Selection;
 use jhound_testkit::{Portal, Reply};
@@ -10,14 +10,11 @@ use crate::{client, list_with, quick};
 
 #[tokio::test]
 async fn every_recorded_page_is_understood() {
-    let folder = env::var_os("JHOUND_SHARED").map(|shared| Path::new(&shared).join("data/ckan-responses"));
-    let Some(Ok(files)) = folder.map(fs::read_dir) else {
-        return writeln!(std::io::stderr(), "skipped: JHOUND_SHARED names no folder with recorded answers").unwrap();
-    };
+    let Some(folder) = jhound_testkit::shared_data("ckan-responses") else { return };
     let portal = Portal::start();
     let client = client(&portal.root(), quick());
     let mut found_in_all = 0;
-    for path in files.map(|file| file.unwrap().path()) {
+    for path in folder.read_dir().unwrap().map(|file| file.unwrap().path()) {
         let (name, mut text) = (path.display().to_string(), fs::read_to_string(&path).unwrap());
         if name.ends_with("_result.json") {
             text = format!(r#"{{"success": true, "result": {text}}}"#);

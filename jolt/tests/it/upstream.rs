@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -44,12 +43,11 @@ fn result(mut jolt: Jolt, case: &Value) -> String {
 
 #[test]
 fn valid_cases_give_their_results_and_invalid_specs_are_refused() {
-    let Some(shared) = std::env::var_os("JHOUND_SHARED") else {
-        // Not `eprintln!`, whose output the test harness hides.
-        return writeln!(io::stderr(), "skipped JOLT's own cases: JHOUND_SHARED is not set").unwrap();
-    };
-    let (mut valid, mut invalid, mut failures) = (0, 0, Vec::new());
-    let folders = children(&Path::new(&shared).join("data/jolt-cases")).filter(|path| path.is_dir());
+    let Some(cases) = jhound_testkit::shared_data("jolt-cases") else { return };
+    let mut valid = 0;
+    let mut invalid = 0;
+    let mut failures = Vec::new();
+    let folders = children(&cases).filter(|path| path.is_dir());
     for path in folders.flat_map(|folder| children(&folder)) {
         let case: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
         let compiled = compile(case["operation"].as_str().unwrap(), &case["spec"].to_string());
@@ -57,8 +55,8 @@ fn valid_cases_give_their_results_and_invalid_specs_are_refused() {
             (None, Err(SpecError::Invalid(_))) => invalid += 1,
             (None, _) => failures.push(format!("{}: not refused", path.display())),
             (Some(expected), compiled) => {
-                let (found, expected) =
-                    (compiled.map_or_else(|e| e.to_string(), |jolt| result(jolt, &case)), canonical(expected, &case));
+                let found = compiled.map_or_else(|e| e.to_string(), |jolt| result(jolt, &case));
+                let expected = canonical(expected, &case);
                 if found == expected {
                     valid += 1;
                 } else {

@@ -21,7 +21,8 @@ pub fn uri(text: &str) -> Result<Parameters, BadAddress> {
         return Err(BadAddress::Malformed);
     }
     let (hosts, ports): (Vec<_>, Vec<_>) = servers.split(',').map(host_and_port).collect::<Result<_, _>>()?;
-    let (hosts, ports) = (hosts.join(","), ports.join(","));
+    let hosts = hosts.join(",");
+    let ports = ports.join(",");
     for (name, value) in
         [("user", user), ("password", password), ("host", &hosts), ("port", &ports), ("dbname", database)]
     {

@@ -142,7 +142,8 @@ pub(super) async fn fetch_sqlite<T: DeserializeOwned + Send>(
     connection: &mut SqliteConnection,
     query: sqlx::Result<SqliteQuery>,
 ) -> sqlx::Result<Vec<T>> {
-    let (mut rows, mut all) = (query?.fetch(connection), Vec::new());
+    let mut rows = query?.fetch(connection);
+    let mut all = Vec::new();
     while let Some(row) = rows.try_next().await? {
         all.push(row::read(&row, sqlite_values(&row)?)?);
     }
@@ -153,7 +154,8 @@ pub(super) async fn fetch_postgres<T: DeserializeOwned + Send>(
     connection: &mut PgConnection,
     query: sqlx::Result<PostgresQuery>,
 ) -> sqlx::Result<Vec<T>> {
-    let (mut rows, mut all) = (query?.fetch(connection), Vec::new());
+    let mut rows = query?.fetch(connection);
+    let mut all = Vec::new();
     while let Some(row) = rows.try_next().await? {
         all.push(row::read(&row, postgres_values(&row)?)?);
     }

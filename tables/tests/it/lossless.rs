@@ -1,12 +1,6 @@
 //! Every value is found again, at its own place and with its own type, using only what the docs promise.
 
-use std::{
-    collections::HashMap,
-    fs,
-    io::{self, Write},
-    path::Path,
-    sync::LazyLock,
-};
+use std::{collections::HashMap, fs, sync::LazyLock};
 
 use jhound_analyzer::{Input, Layout, Options, ReadOptions};
 use jhound_tables::{BadLines, Mode, Plan, StandIns, json_schema};
@@ -132,13 +126,10 @@ fn check(name: &str, bytes: &[u8], profile: &Options, databases: &mut [Database]
 
 #[test]
 fn shared_files_validate_and_load_whole() {
-    let Some(shared) = std::env::var_os("JHOUND_SHARED") else {
-        // Not `eprintln!`, whose output the test harness hides.
-        return writeln!(io::stderr(), "skipped loading real open data: JHOUND_SHARED is not set").unwrap();
-    };
     let (mut databases, mut readable) = (databases(), 0);
     for folder in ["open-data", "edge-cases"] {
-        for file in fs::read_dir(Path::new(&shared).join("data").join(folder)).unwrap().map(Result::unwrap) {
+        let Some(folder) = jhound_testkit::shared_data(folder) else { return };
+        for file in fs::read_dir(folder).unwrap().map(Result::unwrap) {
             let (name, bytes) = (file.file_name().into_string().unwrap(), fs::read(file.path()).unwrap());
             readable += usize::from(check(&name, &bytes, &Options::default(), &mut databases));
         }
