@@ -13,7 +13,6 @@ mod flags;
 mod help;
 mod pick;
 mod plan;
-mod replace;
 mod scope;
 mod secrets;
 mod source;

@@ -10,12 +10,12 @@ use anyhow::Context;
 use jhound_analyzer::Input;
 use jhound_jolt::{Dropped, Error, Jolt, Operation, Options, Scope, Summary};
 use jhound_reports::{human, printable};
+use jhound_support::Replacement;
 
 use crate::{
     exit::{self, Status},
     flags::ReadFlags,
     pick::PickFlags,
-    replace::Replacement,
     source::Sources,
 };
 
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let Some(path) = &args.out else { return Ok(args.transform_all(&jolt, picked, io::stdout().lock())?) };
     let cannot_write = || format!("cannot write {}", path.display());
     let mut file = Replacement::begin(path).with_context(cannot_write)?;
-    let status = args.transform_all(&jolt, picked, file.writer()).with_context(cannot_write)?;
+    let status = args.transform_all(&jolt, picked, file.file()).with_context(cannot_write)?;
     match status {
         Status::Done => file.commit().with_context(cannot_write)?,
         Status::Failed => {

@@ -8,7 +8,7 @@ use crate::{
     db::{Pool, params},
     judging::judge_run,
     run,
-    store::patiently,
+    store::retry,
 };
 
 impl Store {
@@ -20,9 +20,9 @@ impl Store {
             // The planner has not seen this run's rows yet, and would take them to be a handful.
             self.execute("ANALYZE (SKIP_LOCKED) check_rows (run_id, verdict), state_rows, listed_rows", &[]).await?;
         }
-        patiently(|| self.assign_families()).await?;
+        retry(|| self.assign_families()).await?;
         // Last, since a finding is new only once, and a failure after this would keep it from being told.
-        patiently(|| self.close_and_judge(run.id)).await
+        retry(|| self.close_and_judge(run.id)).await
     }
 
     async fn close_and_judge(&self, run: RunId) -> Result<()> {

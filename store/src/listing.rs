@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     ContentKey, Result, Store,
     db::{Param, Session, params},
-    store::patiently,
+    store::retry,
 };
 
 const ENTRIES: (&str, &str, &str) = (
@@ -150,7 +150,7 @@ impl Store {
         if resources.is_empty() {
             return Ok(Vec::new());
         }
-        patiently(|| async {
+        retry(|| async {
             let mut tx = self.transaction().await?;
             let mut keys = Vec::with_capacity(resources.len());
             for page in resources.chunks(2048) {

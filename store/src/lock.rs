@@ -1,20 +1,20 @@
 //! One live crawl for each portal and database. Both kinds of lock end with the process that holds them.
 
 use std::{
-    fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use jhound_model::fingerprint;
+use jhound_support::LockFile;
 use sqlx::{Connection, PgConnection, postgres::PgConnectOptions};
 use tokio::task::JoinHandle;
 
 use crate::{
     Error, Location, Problem, Result, Store,
     db::Pool,
-    store::{beside, connect_postgres, retry},
+    store::{beside, connect_postgres, retry_for},
 };
 
 /// The server needs a moment to notice that a holder was killed, and a look at a lock holds it for a moment.
@@ -23,16 +23,14 @@ const PING_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(crate) enum PortalLock {
-    File { path: PathBuf, _held: File },
+    File { _held: LockFile },
     Advisory(JoinHandle<()>),
 }
 
 impl Drop for PortalLock {
     fn drop(&mut self) {
-        match self {
-            // A file that stays behind is harmless: the next crawl takes it over.
-            Self::File { path, .. } => drop(fs::remove_file(path)),
-            Self::Advisory(keeper) => keeper.abort(),
+        if let Self::Advisory(keeper) = self {
+            keeper.abort();
         }
     }
 }
@@ -49,16 +47,13 @@ impl Store {
             let taken = || Problem::AlreadyRunning(portal.into());
             lock.and_then(|lock| lock.ok_or_else(taken)).map_err(|problem| self.error(problem))
         };
-        retry(GRACE, |error: &Error| matches!(error.problem, Problem::AlreadyRunning(_)), attempt).await
+        retry_for(GRACE, |error: &Error| matches!(error.problem, Problem::AlreadyRunning(_)), attempt).await
     }
 
     /// Whether a live process is crawling this portal.
     pub(crate) async fn is_locked(&self, portal: &str) -> Result<bool> {
         match &*self.location {
-            Location::Sqlite(database) => {
-                let file = lock_path(database, portal).and_then(File::open);
-                Ok(file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock))))
-            }
+            Location::Sqlite(database) => Ok(lock_path(database, portal).is_ok_and(|path| LockFile::is_held(&path))),
             Location::Postgres(_) => {
                 let key = [advisory_key(portal).into()];
                 self.session().await?.one("SELECT NOT pg_try_advisory_xact_lock_shared($1)", &key).await
@@ -72,19 +67,8 @@ fn lock_path(database: &Path, portal: &str) -> io::Result<PathBuf> {
 }
 
 fn lock_file(database: &Path, portal: &str) -> io::Result<Option<PortalLock>> {
-    let path = lock_path(database, portal)?;
-    let file = File::options().create(true).write(true).truncate(false).open(&path)?;
-    match file.try_lock() {
-        // The last holder may have removed the file between our opening and locking it.
-        Ok(())
-            if same_file::Handle::from_path(&path).ok() != Some(same_file::Handle::from_file(file.try_clone()?)?) =>
-        {
-            Ok(None)
-        }
-        Ok(()) => Ok(Some(PortalLock::File { path, _held: file })),
-        Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(error)) => Err(error),
-    }
+    let lock = LockFile::try_acquire(&lock_path(database, portal)?)?;
+    Ok(lock.map(|_held| PortalLock::File { _held }))
 }
 
 fn of_lock_file(error: &io::Error) -> Problem {

@@ -5,7 +5,7 @@ use jhound_model::{DocumentId, RunId};
 use crate::{
     Result, Store,
     db::{Link, Param, Session, params},
-    store::patiently,
+    store::retry,
 };
 
 impl Store {
@@ -17,7 +17,7 @@ impl Store {
         for portal in self.all::<String>("SELECT portal FROM run_rows WHERE status = 'running'", &[]).await? {
             is_alone &= !self.is_locked(&portal).await?;
         }
-        patiently(|| async {
+        retry(|| async {
             let mut tx = self.transaction().await?;
             let sql = "WITH ours AS (SELECT run_id, portal, status FROM run_rows
                            WHERE portal = (SELECT portal FROM run_rows WHERE run_id = $1))

@@ -10,7 +10,7 @@ use crate::{
     ContentKey, Outcome, Result, Store,
     db::{Param, Session, params, to_json},
     documents, listing,
-    store::patiently,
+    store::retry,
 };
 
 const CHECKS: &str = "check_rows (run_id, resource_key, part, entry_key, member, verdict, cause, detail, document_id, \
@@ -59,7 +59,7 @@ impl Store {
     ///
     /// A resource whose content is said to be stored, and is not, stays pending.
     pub async fn record(&self, run: RunId, outcomes: &[Outcome]) -> Result<()> {
-        patiently(|| async {
+        retry(|| async {
             let mut tx = self.transaction().await?;
             let contents = store_contents(&mut tx, outcomes).await?;
             store_checks(&mut tx, run, outcomes, &contents).await?;

@@ -7,6 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use backon::{ExponentialBuilder, Retryable};
 use jhound_migrations::{Dialect, LATEST, TABLE, migrator};
 use jhound_postgres::{Address, Connected};
 use serde::de::DeserializeOwned;
@@ -26,6 +27,9 @@ use crate::{
 const WAIT: Duration = Duration::from_secs(10);
 /// How long work in mid-run is tried again, which covers a restart of the database.
 const PATIENCE: Duration = Duration::from_secs(120);
+/// Most locks are held for one commit, and a server that is back should be noticed at once.
+const FIRST_PAUSE: Duration = Duration::from_millis(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 /// jhound's metrics database. Clones share their connections.
 #[derive(Debug, Clone)]
@@ -138,7 +142,7 @@ impl Store {
     async fn upgraded(self, access: Access) -> Result<Self> {
         // SQLite does not wait for a lock while another process is changing its journal.
         let is_locked = |error: &Error| error.problem == Problem::Locked;
-        if let Err(error) = retry(WAIT, is_locked, || self.upgrade(access)).await {
+        if let Err(error) = retry_for(WAIT, is_locked, || self.upgrade(access)).await {
             self.close().await;
             return Err(error);
         }
@@ -207,7 +211,7 @@ impl Store {
 
     /// Every row of a statement that stands alone, and does no harm if it is run twice.
     pub(crate) async fn all<T: DeserializeOwned + Send>(&self, sql: &str, params: &[Param<'_>]) -> Result<Vec<T>> {
-        patiently(|| async { self.session().await?.all(sql, params).await }).await
+        retry(|| async { self.session().await?.all(sql, params).await }).await
     }
 
     /// The first of [`all`](Self::all).
@@ -265,23 +269,22 @@ pub(crate) async fn connect_postgres(options: &PgConnectOptions) -> Result<PgCon
 }
 
 /// Does work that may be done twice, and does it again while the database is locked or away.
-pub(crate) async fn patiently<T, F: Future<Output = Result<T>>>(work: impl FnMut() -> F) -> Result<T> {
-    retry(PATIENCE, Error::is_transient, work).await
+pub(crate) async fn retry<T, F: Future<Output = Result<T>>>(work: impl FnMut() -> F) -> Result<T> {
+    retry_for(PATIENCE, Error::is_transient, work).await
 }
 
-pub(crate) async fn retry<T, F: Future<Output = Result<T>>>(
+/// Does the work again after each error that may pass, until it has been at it for as long as `patience`.
+pub(crate) async fn retry_for<T, F: Future<Output = Result<T>>>(
     patience: Duration,
     may_pass: impl Fn(&Error) -> bool,
-    mut work: impl FnMut() -> F,
+    work: impl FnMut() -> F,
 ) -> Result<T> {
     let start = Instant::now();
-    let mut pause = Duration::from_millis(10);
-    loop {
-        match work().await {
-            Err(error) if may_pass(&error) && start.elapsed() < patience => {}
-            result => return result,
-        }
-        tokio::time::sleep(pause).await;
-        pause = (pause * 2).min(Duration::from_millis(500));
-    }
+    let pauses =
+        ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE).without_max_times();
+    work.retry(pauses)
+        .sleep(tokio::time::sleep)
+        .when(|error| may_pass(error) && start.elapsed() < patience)
+        .notify(|error, pause| tracing::info!("retrying in {pause:.0?}: {error}"))
+        .await
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use crate::{
     Result, Store,
     db::{Param, Session, params},
-    store::patiently,
+    store::retry,
 };
 
 impl Store {
@@ -15,7 +15,7 @@ impl Store {
     ///
     /// Later runs honour a finding's waiver until its end, whether or not they call this.
     pub async fn apply_waivers(&self, run: RunId, waivers: &[Waiver]) -> Result<()> {
-        patiently(|| async {
+        retry(|| async {
             let mut tx = self.transaction().await?;
             let sql =
                 "SELECT finding_id, state, waiver, resource_id, dataset, publisher, host, rule, path FROM findings

@@ -1,4 +1,7 @@
 //! JSON values in memory: small copyable handles into arenas that are reused from one row to the next.
+//!
+//! The few functions that are always inlined run for each key or value. Left to the compiler, a shift takes 10 to 14%
+//! longer.
 
 mod handle;
 mod number;

@@ -161,6 +161,7 @@ impl<'a> Texts<'a> {
     #[inline(always)]
     pub fn copy_to(&self, span: Span, out: &mut Vec<u8>) {
         // Most text is short, and a copy of a fixed size needs no call and no branch on the length.
+        // A shift takes 3 to 4% longer without this.
         const SHORT: usize = 32;
         match self.text_at_origin(span).as_bytes()[span.start()..].first_chunk::<SHORT>() {
             Some(chunk) if span.len() <= SHORT => {
@@ -179,7 +180,7 @@ impl<'a> Texts<'a> {
 
     #[inline(always)]
     pub fn same(&self, a: Key, b: Key) -> bool {
-        a.hash == b.hash && same_bytes(self.bytes(a.span), self.bytes(b.span))
+        a.hash == b.hash && self.bytes(a.span) == self.bytes(b.span)
     }
 
     /// How much text has been made: the start of whatever is pushed next.
@@ -224,19 +225,4 @@ impl<'a> Texts<'a> {
         let (decoded, spelling) = self.spellings[at];
         (decoded == span).then_some(spelling)
     }
-}
-
-/// `a == b` with no call for the short text that keys are: the first and the last bytes, which may overlap, cover it.
-#[inline(always)]
-fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    fn ends<const N: usize>(text: &[u8]) -> Option<([u8; N], [u8; N])> {
-        Some((*text.first_chunk()?, *text.last_chunk()?))
-    }
-    a.len() == b.len()
-        && match a.len() {
-            2..=4 => ends::<2>(a) == ends::<2>(b),
-            5..=8 => ends::<4>(a) == ends::<4>(b),
-            9..=16 => ends::<8>(a) == ends::<8>(b),
-            _ => a == b,
-        }
 }
