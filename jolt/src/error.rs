@@ -45,7 +45,7 @@ pub enum Error {
     #[error("the value at {place} cannot be transformed: {fault}")]
     Apply {
         /// What stood in the way.
-        fault: Fault,
+        fault: ApplyError,
         /// Where the value starts.
         place: Place,
     },
@@ -57,7 +57,7 @@ pub enum Error {
 /// Why a spec cannot be applied to a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Fault {
+pub enum ApplyError {
     /// The value is too large to hold whole.
     #[error("it is larger than 1 GiB; use --each to take it a row at a time")]
     InputTooLarge,

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use jhound_analyzer::Step;
 
 use crate::{
-    error::Fault,
+    error::ApplyError,
     limits::Depth,
-    value::{Slot, Style, Tree, Value, Workspace, Writer},
+    value::{JsonWriter, Slot, Style, Tree, Value, Workspace},
 };
 
 /// Keys and values are cut to this many characters, and paths to this many steps.
@@ -97,7 +97,13 @@ impl Dropped {
     }
 
     /// Adds the values of a shift's input that are not marked as used.
-    pub(crate) fn gather(&mut self, step: usize, source: &Tree, used: &[bool], work: &Workspace) -> Result<(), Fault> {
+    pub(crate) fn gather(
+        &mut self,
+        step: usize,
+        source: &Tree,
+        used: &[bool],
+        work: &Workspace,
+    ) -> Result<(), ApplyError> {
         Search { dropped: self, at: (step, String::new()), source, used, work }.visit(Slot::ROOT, Depth::default())
     }
 }
@@ -113,7 +119,7 @@ struct Search<'s> {
 }
 
 impl Search<'_> {
-    fn visit(&mut self, slot: Slot, depth: Depth) -> Result<(), Fault> {
+    fn visit(&mut self, slot: Slot, depth: Depth) -> Result<(), ApplyError> {
         if self.used[slot.index()] {
             return Ok(());
         }
@@ -133,7 +139,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn note(&mut self, value: Value) -> Result<(), Fault> {
+    fn note(&mut self, value: Value) -> Result<(), ApplyError> {
         let value = match value {
             // Only so much of it is shown, however long it is.
             Value::String(span) => Value::String(
@@ -143,7 +149,8 @@ impl Search<'_> {
         };
         let mut out = Vec::new();
         let texts = &self.work.texts;
-        let mut writer = Writer { tree: self.source, texts, style: Style::Compact, out: &mut out, max_len: usize::MAX };
+        let mut writer =
+            JsonWriter { tree: self.source, texts, style: Style::Compact, out: &mut out, max_len: usize::MAX };
         writer.write(value)?;
         self.dropped.add(&self.at, 1, [(abridge(&String::from_utf8_lossy(&out)), 1)], IN_A_BATCH);
         Ok(())

@@ -45,7 +45,7 @@ mod value;
 mod walk;
 
 pub use crate::{
-    error::{Diagnostic, Error, Fault, SpecError},
+    error::{ApplyError, Diagnostic, Error, SpecError},
     explain::{Dropped, DroppedPath},
     jolt::Jolt,
     limits::Limits,

@@ -2,7 +2,7 @@
 
 use jhound_analyzer::{memory, scan::MAX_NESTING};
 
-use crate::error::Fault;
+use crate::error::ApplyError;
 
 // What each byte of input adds to the limits. They are far above what a spec that moves and copies values takes.
 const MEMORY_PER_BYTE: usize = 64;
@@ -49,26 +49,26 @@ impl Budget {
     }
 
     #[inline]
-    pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
-        self.steps = self.steps.checked_sub(steps).ok_or(Fault::TooManySteps)?;
+    pub fn spend(&mut self, steps: usize) -> Result<(), ApplyError> {
+        self.steps = self.steps.checked_sub(steps).ok_or(ApplyError::TooManySteps)?;
         Ok(())
     }
 
     /// Pays for a pass over some text.
     #[inline]
-    pub fn read(&mut self, bytes: usize) -> Result<(), Fault> {
+    pub fn read(&mut self, bytes: usize) -> Result<(), ApplyError> {
         self.spend(1 + bytes / BYTES_PER_STEP)
     }
 
     /// Pays for the nulls between the end of a list and `index`.
-    pub fn pad(&mut self, length: usize, index: usize) -> Result<(), Fault> {
-        self.padding = self.padding.checked_sub(index - length).ok_or(Fault::IndexTooLarge(index))?;
+    pub fn pad(&mut self, length: usize, index: usize) -> Result<(), ApplyError> {
+        self.padding = self.padding.checked_sub(index - length).ok_or(ApplyError::IndexTooLarge(index))?;
         Ok(())
     }
 }
 
 /// Asks the system beforehand for the memory that a large value will take.
-pub fn check_memory_for(bytes: u64, count_values: impl FnOnce() -> u64) -> Result<(), Fault> {
+pub fn check_memory_for(bytes: u64, count_values: impl FnOnce() -> u64) -> Result<(), ApplyError> {
     /// Less text needs some tens of megabytes at most. Batches of ordinary rows are below it, and pay for no count.
     const SMALL: u64 = 256 << 10;
     /// Its text as read, as decoded and as written, each with room to grow.
@@ -78,7 +78,7 @@ pub fn check_memory_for(bytes: u64, count_values: impl FnOnce() -> u64) -> Resul
     if bytes < SMALL {
         return Ok(());
     }
-    memory::ask_for(bytes * PER_BYTE + count_values() * PER_VALUE).map_err(Fault::OutOfMemory)
+    memory::ask_for(bytes * PER_BYTE + count_values() * PER_VALUE).map_err(ApplyError::OutOfMemory)
 }
 
 /// Each value inside another follows a comma or an opening bracket. Those in strings count too, which errs on the
@@ -93,7 +93,7 @@ pub struct Depth(pub usize);
 
 impl Depth {
     #[inline]
-    pub fn inside(self) -> Result<Self, Fault> {
-        if self.0 < MAX_NESTING { Ok(Self(self.0 + 1)) } else { Err(Fault::TooDeep) }
+    pub fn inside(self) -> Result<Self, ApplyError> {
+        if self.0 < MAX_NESTING { Ok(Self(self.0 + 1)) } else { Err(ApplyError::TooDeep) }
     }
 }

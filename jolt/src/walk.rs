@@ -3,7 +3,7 @@
 use std::num::IntErrorKind;
 
 use crate::{
-    error::Fault,
+    error::ApplyError,
     spec::{Capture, Index, Lookup, Matcher, Part, Path, Piece, ROOT_LEVELS, Rules, Template},
     value::{Key, Number, Slot, Span, Tree, Value, Workspace},
 };
@@ -23,7 +23,7 @@ impl Name {
     }
 
     #[inline]
-    pub fn key(self, work: &mut Workspace) -> Result<Key, Fault> {
+    pub fn key(self, work: &mut Workspace) -> Result<Key, ApplyError> {
         match self {
             Self::Key(key) => Ok(key),
             Self::Index(index) => work.texts.make(index).map(|span| work.texts.key(span)),
@@ -118,7 +118,7 @@ impl Walk {
         rules: &'r Rules<T>,
         name: Name,
         work: &mut Workspace,
-    ) -> Result<Option<(Match, &'r T)>, Fault> {
+    ) -> Result<Option<(Match, &'r T)>, ApplyError> {
         let literal = match name {
             Name::Key(key) => rules.literal(key, &work.texts).map(|rule| (name, rule)),
             Name::Index(index) => rules.item(index).map(|(literal, rule)| (Name::Key(literal.key), rule)),
@@ -136,7 +136,7 @@ impl Walk {
         rules: &'r Rules<T>,
         name: Name,
         work: &mut Workspace,
-    ) -> Result<Option<(Match, &'r T)>, Fault> {
+    ) -> Result<Option<(Match, &'r T)>, ApplyError> {
         match rules.computed.as_slice() {
             [] => Ok(None),
             [(Matcher::Any, rule), ..] => Ok(Some((name.into(), rule))),
@@ -152,7 +152,7 @@ impl Walk {
         }
     }
 
-    fn fit(&mut self, matcher: &Matcher, key: Key, work: &mut Workspace) -> Result<Option<(usize, usize)>, Fault> {
+    fn fit(&mut self, matcher: &Matcher, key: Key, work: &mut Workspace) -> Result<Option<(usize, usize)>, ApplyError> {
         work.budget.read(key.span.len())?;
         let start = self.level(0).stars_end;
         self.stars.truncate(start);
@@ -171,7 +171,7 @@ impl Walk {
 
     /// `None` if the star belongs to another of the alternatives in `a|b*`.
     #[inline]
-    pub fn captured(&self, capture: Capture, work: &mut Workspace) -> Result<Option<Name>, Fault> {
+    pub fn captured(&self, capture: Capture, work: &mut Workspace) -> Result<Option<Name>, ApplyError> {
         let Match { name, stars: (start, end) } = self.level(capture.up).matched;
         let Some(star) = capture.star.checked_sub(1) else { return Ok(Some(name)) };
         let Some(&span) = self.stars[start..end].get(star) else { return Ok(None) };
@@ -179,7 +179,7 @@ impl Walk {
         Ok(Some(Name::Key(work.texts.key(span))))
     }
 
-    fn fill(&self, template: &Template, work: &mut Workspace) -> Result<Option<Key>, Fault> {
+    fn fill(&self, template: &Template, work: &mut Workspace) -> Result<Option<Key>, ApplyError> {
         if let [Piece::Capture(capture)] = template.0[..] {
             return self.captured(capture, work)?.map(|name| name.key(work)).transpose();
         }
@@ -198,7 +198,7 @@ impl Walk {
         Ok(Some(work.texts.key(work.texts.since(mark)?)))
     }
 
-    pub fn look_up(&self, lookup: &Lookup, walked: Walked, work: &mut Workspace) -> Result<Option<Slot>, Fault> {
+    pub fn look_up(&self, lookup: &Lookup, walked: Walked, work: &mut Workspace) -> Result<Option<Slot>, ApplyError> {
         self.follow(&lookup.path, walked, self.level(lookup.up).slot, walked, work)
     }
 
@@ -210,7 +210,7 @@ impl Walk {
         mut slot: Slot,
         walked: Walked,
         work: &mut Workspace,
-    ) -> Result<Option<Slot>, Fault> {
+    ) -> Result<Option<Slot>, ApplyError> {
         work.spend(path.0.len())?;
         for part in &path.0 {
             let hop = self.hop(part, walked, work)?;
@@ -228,7 +228,7 @@ impl Walk {
 
     /// `None` if the part refers to something that is missing, or that can be no key or index.
     #[inline]
-    pub fn hop(&self, part: &Part, walked: Walked, work: &mut Workspace) -> Result<Option<Hop>, Fault> {
+    pub fn hop(&self, part: &Part, walked: Walked, work: &mut Workspace) -> Result<Option<Hop>, ApplyError> {
         Ok(match part {
             Part::Key(key) => Some(Hop::Key(*key)),
             Part::Append => Some(Hop::Append),
@@ -238,7 +238,7 @@ impl Walk {
         })
     }
 
-    fn index(&self, index: &Index, walked: Walked, work: &mut Workspace) -> Result<Option<usize>, Fault> {
+    fn index(&self, index: &Index, walked: Walked, work: &mut Workspace) -> Result<Option<usize>, ApplyError> {
         let text = match index {
             Index::Fixed(index) => return Ok(Some(*index)),
             Index::Count(up) => return Ok(Some(self.levels[self.level(*up).counter].count)),
@@ -258,7 +258,7 @@ impl Walk {
     }
 
     /// A looked-up value as a key. As in Java, a number loses its fraction.
-    fn text_at(&self, lookup: &Lookup, walked: Walked, work: &mut Workspace) -> Result<Option<Span>, Fault> {
+    fn text_at(&self, lookup: &Lookup, walked: Walked, work: &mut Workspace) -> Result<Option<Span>, ApplyError> {
         let Some(slot) = self.look_up(lookup, walked, work)? else { return Ok(None) };
         let text = match walked.unwrap_or(&work.tree).get(slot) {
             Value::Number(span) if !Number::is_integer(work.texts.get(span)) => {

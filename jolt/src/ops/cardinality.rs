@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    error::Fault,
+    error::ApplyError,
     spec::{Compiler, Json, Kind, Matcher, Note, Rules, alternatives},
     value::{Slot, Value, Workspace},
     walk::{Name, Walk},
@@ -55,7 +55,7 @@ impl Level {
         Ok(Self { own, rules: Rules::new(rules, &compiler.constants) })
     }
 
-    pub fn apply(&self, slot: Slot, work: &mut Workspace, walk: &mut Walk) -> Result<(), Fault> {
+    pub fn apply(&self, slot: Slot, work: &mut Workspace, walk: &mut Walk) -> Result<(), ApplyError> {
         if let Some(cardinality) = self.own {
             cardinality.apply(slot, work);
         }

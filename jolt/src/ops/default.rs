@@ -1,7 +1,7 @@
 //! `default`: fills in what is missing or null.
 
 use crate::{
-    error::Fault,
+    error::ApplyError,
     spec::{Compiler, Json, Kind, Literal, Member, Note, alternatives, intern, unescape_bars},
     value::{Slot, Value, Workspace},
 };
@@ -66,18 +66,18 @@ impl Level {
     }
 
     /// The root has no key to end in `[]`, so there the input decides.
-    pub fn apply_to_root(&self, work: &mut Workspace) -> Result<(), Fault> {
+    pub fn apply_to_root(&self, work: &mut Workspace) -> Result<(), ApplyError> {
         let container = match work.tree.get(Slot::ROOT) {
             Value::Array(_) => Container::List,
             _ => Container::Object,
         };
         if container == Container::List && !self.rules.iter().all(|(keys, _)| keys.are_indexes()) {
-            return Err(Fault::DefaultOnList);
+            return Err(ApplyError::DefaultOnList);
         }
         self.apply(Slot::ROOT, container, work)
     }
 
-    fn apply(&self, slot: Slot, container: Container, work: &mut Workspace) -> Result<(), Fault> {
+    fn apply(&self, slot: Slot, container: Container, work: &mut Workspace) -> Result<(), ApplyError> {
         let node = match (work.tree.get(slot), container) {
             (Value::Null, _) => work.tree.open(),
             (Value::Array(node), Container::List) | (Value::Object(node), Container::Object) => node,
@@ -137,7 +137,7 @@ impl Keys {
 }
 
 impl Fill {
-    fn apply(&self, slot: Slot, work: &mut Workspace) -> Result<(), Fault> {
+    fn apply(&self, slot: Slot, work: &mut Workspace) -> Result<(), ApplyError> {
         work.spend(1)?;
         match self {
             Self::Level(level) => level.apply(slot, level.container, work)?,

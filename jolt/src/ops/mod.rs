@@ -11,7 +11,7 @@ use std::str::FromStr;
 
 use self::modify::Mode;
 use crate::{
-    error::Fault,
+    error::ApplyError,
     explain::Dropped,
     spec::{Compiler, Json, Kind, Note},
     value::{Key, Slot, Workspace},
@@ -142,7 +142,7 @@ impl Chain {
         work: &mut Workspace,
         Scratch { walk, shift }: &mut Scratch,
         mut dropped: Option<&mut Dropped>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ApplyError> {
         for (position, step) in self.0.iter().enumerate() {
             walk.start(root);
             match step {

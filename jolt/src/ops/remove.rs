@@ -1,7 +1,7 @@
 //! `remove`: takes keys and items out. Unlike in `shift`, every rule that fits a key applies to it.
 
 use crate::{
-    error::Fault,
+    error::ApplyError,
     limits::BYTES_PER_STEP,
     spec::{Compiler, Json, Kind, Matcher, Note, Rules, alternatives},
     value::{Key, Texts, Value, Workspace},
@@ -30,7 +30,7 @@ impl Level {
         Ok(Self { removed: Rules::new(removed, &compiler.constants), inner })
     }
 
-    pub fn apply(&self, container: Value, work: &mut Workspace) -> Result<(), Fault> {
+    pub fn apply(&self, container: Value, work: &mut Workspace) -> Result<(), ApplyError> {
         let Some(node) = container.node() else { return Ok(()) };
         for (matchers, level) in &self.inner {
             for matcher in matchers {

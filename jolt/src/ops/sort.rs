@@ -3,16 +3,16 @@
 use std::cmp::Ordering;
 
 use crate::{
-    error::Fault,
+    error::ApplyError,
     limits::Depth,
     value::{Entry, Slot, Value, Workspace},
 };
 
-pub fn apply(work: &mut Workspace) -> Result<(), Fault> {
+pub fn apply(work: &mut Workspace) -> Result<(), ApplyError> {
     sort(work.tree.get(Slot::ROOT), Depth::default(), work)
 }
 
-fn sort(value: Value, depth: Depth, work: &mut Workspace) -> Result<(), Fault> {
+fn sort(value: Value, depth: Depth, work: &mut Workspace) -> Result<(), ApplyError> {
     let Some(node) = value.node() else { return Ok(()) };
     work.spend(1 + work.tree.len(node))?;
     if let Value::Object(_) = value {

@@ -9,11 +9,11 @@ use jhound_analyzer::{
 
 use super::{Options, batch::Batch};
 use crate::{
-    error::{Error, Fault},
+    error::{ApplyError, Error},
     explain::Dropped,
     limits::{Budget, check_memory_for, most_values_in},
     ops::{Chain, Scratch},
-    value::{Builder, Constants, Key, MAX_TEXT, Repeats, Slot, Span, Style, Value, Workspace, Writer},
+    value::{Builder, Constants, JsonWriter, Key, MAX_TEXT, Repeats, Slot, Span, Style, Value, Workspace},
 };
 
 /// A batch stops early once it has written this much, so that memory is bounded however much a spec makes of a row.
@@ -47,7 +47,7 @@ impl Job<'_> {
         Ok(self.document.locate(&[offset])?[0])
     }
 
-    fn fail(&self, fault: Fault, row: &Range<u64>) -> Error {
+    fn fail(&self, fault: ApplyError, row: &Range<u64>) -> Error {
         self.locate(row.start).map_or_else(|error| error, |place| Error::Apply { fault, place })
     }
 
@@ -73,7 +73,7 @@ impl Job<'_> {
         let rest = match (unread, scanned) {
             (Some(error), _) => Err(error),
             (_, Err(Stop::Unreadable(error))) => Err(Error::Read(error)),
-            (_, Err(Stop::Fault(fault))) => Err(self.fail(fault, &batch.rows[finished])),
+            (_, Err(Stop::ApplyError(fault))) => Err(self.fail(fault, &batch.rows[finished])),
             (_, Ok(()) | Err(Stop::Full)) => {
                 batch.rows.drain(..finished);
                 batch.keys.drain(..finished.min(batch.keys.len()));
@@ -87,7 +87,7 @@ impl Job<'_> {
     fn read(&self, rows: &[Range<u64>]) -> Result<String, Error> {
         let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return Ok(String::new()) };
         if last.end - first.start > MAX_TEXT as u64 {
-            return Err(self.fail(Fault::InputTooLarge, first));
+            return Err(self.fail(ApplyError::InputTooLarge, first));
         }
         let length = last.end - first.start;
         let refuse = |fault| self.fail(fault, first);
@@ -111,7 +111,7 @@ fn changed() -> jhound_analyzer::Error {
 
 enum Stop {
     Full,
-    Fault(Fault),
+    ApplyError(ApplyError),
     Unreadable(jhound_analyzer::Error),
 }
 
@@ -121,9 +121,9 @@ impl From<jhound_analyzer::Error> for Stop {
     }
 }
 
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
+impl From<ApplyError> for Stop {
+    fn from(fault: ApplyError) -> Self {
+        Self::ApplyError(fault)
     }
 }
 
@@ -165,7 +165,7 @@ impl Worker<'_> {
         let start = self.out.len();
         let style = if options.pretty { Style::Indented } else { Style::Compact };
         let max_len = start.saturating_add(work.budget.memory);
-        let mut writer = Writer { tree: &work.tree, texts: &work.texts, style, out: &mut self.out, max_len };
+        let mut writer = JsonWriter { tree: &work.tree, texts: &work.texts, style, out: &mut self.out, max_len };
         writer.write(work.tree.get(Slot::ROOT)).inspect_err(|_| self.out.truncate(start))?;
         self.out.push(b'\n');
         self.finished += 1;

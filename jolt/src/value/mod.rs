@@ -18,5 +18,5 @@ pub use self::{
     text::{Key, MAX_TEXT, Span, Texts},
     tree::Tree,
     workspace::{Constants, Workspace},
-    write::{Style, Writer},
+    write::{JsonWriter, Style},
 };

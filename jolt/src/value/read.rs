@@ -7,7 +7,7 @@ use super::{
     text::{Key, Span},
     workspace::Workspace,
 };
-use crate::error::Fault;
+use crate::error::ApplyError;
 
 /// Keys that stood twice in one object, of which the last value was kept.
 #[derive(Debug, Default)]
@@ -47,14 +47,14 @@ impl Builder {
     }
 
     #[inline]
-    pub fn key(&mut self, key: Text<'_>, work: &mut Workspace) -> Result<(), Fault> {
+    pub fn key(&mut self, key: Text<'_>, work: &mut Workspace) -> Result<(), ApplyError> {
         let span = span_of(key, work)?;
         self.key = if key.is_escaped() { work.texts.key(span) } else { Key::new(span, key.raw()) };
         Ok(())
     }
 
     #[inline]
-    pub fn string(&mut self, text: Text<'_>, work: &mut Workspace) -> Result<(), Fault> {
+    pub fn string(&mut self, text: Text<'_>, work: &mut Workspace) -> Result<(), ApplyError> {
         self.value(Value::String(span_of(text, work)?), work);
         Ok(())
     }
@@ -103,12 +103,12 @@ impl Builder {
 }
 
 #[inline]
-fn span_of(text: Text<'_>, work: &mut Workspace) -> Result<Span, Fault> {
+fn span_of(text: Text<'_>, work: &mut Workspace) -> Result<Span, ApplyError> {
     let spelling = Span::of_input(text.offset() as usize + 1..text.end() as usize - 1);
     if text.is_escaped() { decode(text, spelling, work) } else { Ok(spelling) }
 }
 
-fn decode(text: Text<'_>, spelling: Span, work: &mut Workspace) -> Result<Span, Fault> {
+fn decode(text: Text<'_>, spelling: Span, work: &mut Workspace) -> Result<Span, ApplyError> {
     let mark = work.texts.mark();
     let mut lossy = false;
     for part in text.parts() {

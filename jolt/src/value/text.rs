@@ -9,7 +9,7 @@ use std::{
 
 use foldhash::fast::RandomState;
 
-use crate::error::Fault;
+use crate::error::ApplyError;
 
 const LENGTH_BITS: u32 = 30;
 /// The most bytes of text from each [`Origin`].
@@ -202,15 +202,15 @@ impl<'a> Texts<'a> {
     }
 
     /// Everything pushed since a [`mark`](Self::mark).
-    pub fn since(&self, mark: usize) -> Result<Span, Fault> {
+    pub fn since(&self, mark: usize) -> Result<Span, ApplyError> {
         if self.made.len() > MAX_TEXT {
-            Err(Fault::ResultTooLarge)
+            Err(ApplyError::ResultTooLarge)
         } else {
             Ok(Span::new(Origin::Made, mark..self.made.len()))
         }
     }
 
-    pub fn make(&mut self, text: impl fmt::Display) -> Result<Span, Fault> {
+    pub fn make(&mut self, text: impl fmt::Display) -> Result<Span, ApplyError> {
         let mark = self.mark();
         write!(self.made, "{text}").expect("a String takes any text");
         self.since(mark)

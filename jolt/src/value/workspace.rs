@@ -7,7 +7,7 @@ use super::{
     tree::Tree,
 };
 use crate::{
-    error::Fault,
+    error::ApplyError,
     limits::{Budget, Depth},
 };
 
@@ -53,23 +53,29 @@ impl<'a> Workspace<'a> {
 
     /// Pays for some steps, and checks the memory taken so far.
     #[inline]
-    pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
+    pub fn spend(&mut self, steps: usize) -> Result<(), ApplyError> {
         if self.tree.bytes() + self.texts.mark() > self.budget.memory || self.tree.slot_count() > MAX_SLOTS {
-            return Err(Fault::ResultTooLarge);
+            return Err(ApplyError::ResultTooLarge);
         }
         self.budget.spend(steps)
     }
 
     /// A deep copy of a value of another tree, or with `None` of this one.
     #[inline]
-    pub fn copy(&mut self, from: Option<&Tree>, value: Value) -> Result<Value, Fault> {
+    pub fn copy(&mut self, from: Option<&Tree>, value: Value) -> Result<Value, ApplyError> {
         match value.node() {
             Some(node) => self.copy_container(from, value, node, Depth::default()),
             None => Ok(value),
         }
     }
 
-    fn copy_container(&mut self, from: Option<&Tree>, value: Value, node: Node, depth: Depth) -> Result<Value, Fault> {
+    fn copy_container(
+        &mut self,
+        from: Option<&Tree>,
+        value: Value,
+        node: Node,
+        depth: Depth,
+    ) -> Result<Value, ApplyError> {
         let copy = self.tree.duplicate(from, value, node);
         let depth = depth.inside()?;
         self.spend(1 + self.tree.len(copy))?;
@@ -90,7 +96,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// The slot of an index, up to which the array is filled with nulls.
-    pub fn item(&mut self, array: Node, index: usize) -> Result<Slot, Fault> {
+    pub fn item(&mut self, array: Node, index: usize) -> Result<Slot, ApplyError> {
         if let Some(slot) = self.tree.item(array, index) {
             return Ok(slot);
         }
@@ -110,7 +116,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// A string, a number or a boolean as the text that Java's JOLT would see.
-    pub fn text_of(&mut self, value: Value) -> Result<Option<Span>, Fault> {
+    pub fn text_of(&mut self, value: Value) -> Result<Option<Span>, ApplyError> {
         Ok(Some(match value {
             Value::String(span) => span,
             Value::True | Value::False => self.texts.make(matches!(value, Value::True))?,

@@ -5,7 +5,7 @@ use super::{
     text::{Span, Texts},
     tree::Tree,
 };
-use crate::{error::Fault, limits::Depth};
+use crate::{error::ApplyError, limits::Depth};
 
 /// Spaces for each level.
 const INDENT: usize = 2;
@@ -16,7 +16,7 @@ pub enum Style {
     Indented,
 }
 
-pub struct Writer<'a> {
+pub struct JsonWriter<'a> {
     pub tree: &'a Tree,
     pub texts: &'a Texts<'a>,
     pub style: Style,
@@ -25,13 +25,13 @@ pub struct Writer<'a> {
     pub max_len: usize,
 }
 
-impl Writer<'_> {
-    pub fn write(&mut self, value: Value) -> Result<(), Fault> {
+impl JsonWriter<'_> {
+    pub fn write(&mut self, value: Value) -> Result<(), ApplyError> {
         self.value(value, Depth::default())
     }
 
     #[inline(always)]
-    fn value(&mut self, value: Value, depth: Depth) -> Result<(), Fault> {
+    fn value(&mut self, value: Value, depth: Depth) -> Result<(), ApplyError> {
         match value {
             Value::Null => self.out.extend_from_slice(b"null"),
             Value::True => self.out.extend_from_slice(b"true"),
@@ -44,7 +44,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn container<const KEYED: bool>(&mut self, node: Node, outside: Depth) -> Result<(), Fault> {
+    fn container<const KEYED: bool>(&mut self, node: Node, outside: Depth) -> Result<(), ApplyError> {
         let entries = self.tree.entries(node);
         let inside = outside.inside()?;
         self.out.push(if KEYED { b'{' } else { b'[' });
@@ -62,7 +62,7 @@ impl Writer<'_> {
             }
             self.value(entry.value, inside)?;
             if self.out.len() > self.max_len {
-                return Err(Fault::ResultTooLarge);
+                return Err(ApplyError::ResultTooLarge);
             }
         }
         if !entries.is_empty() {

@@ -1,10 +1,10 @@
 //! Specs and data that try to take all the stack, time or memory.
 
-use jhound_jolt::{Error, Fault, Limits, Options};
+use jhound_jolt::{ApplyError, Error, Limits, Options};
 
 use crate::{apply, compile, run};
 
-fn fault(operation: &str, spec: &str, input: &str) -> Fault {
+fn fault(operation: &str, spec: &str, input: &str) -> ApplyError {
     let limits = Limits { memory: 1 << 20, steps: 200_000, ..Limits::default() };
     match run(&compile(operation, spec).unwrap(), input, &Options { limits, ..Options::default() }) {
         (out, Err(Error::Apply { fault, .. })) if out.is_empty() => fault,
@@ -22,34 +22,40 @@ fn repeated(step: &str, times: usize) -> String {
 
 #[test]
 fn an_index_cannot_exhaust_memory() {
-    assert_eq!(fault("shift", r#"{"*":"[&]"}"#, r#"{"4000000000":1}"#), Fault::IndexTooLarge(4_000_000_000));
-    assert_eq!(fault("shift", r#"{"v":"[@(1,i)]"}"#, r#"{"v":1,"i":2e9}"#), Fault::IndexTooLarge(2_000_000_000));
-    assert_eq!(fault("shift", r#"{"*":"[&]"}"#, r#"{"99999999999999999999999":1}"#), Fault::IndexTooLarge(usize::MAX));
-    assert_eq!(fault("default", r#"{"a[]":{"999999999":1}}"#, "{}"), Fault::IndexTooLarge(999_999_999));
-    assert_eq!(fault("modify-define", r#"{"[999999999]":1}"#, "[]"), Fault::IndexTooLarge(999_999_999));
+    assert_eq!(fault("shift", r#"{"*":"[&]"}"#, r#"{"4000000000":1}"#), ApplyError::IndexTooLarge(4_000_000_000));
+    assert_eq!(fault("shift", r#"{"v":"[@(1,i)]"}"#, r#"{"v":1,"i":2e9}"#), ApplyError::IndexTooLarge(2_000_000_000));
+    assert_eq!(
+        fault("shift", r#"{"*":"[&]"}"#, r#"{"99999999999999999999999":1}"#),
+        ApplyError::IndexTooLarge(usize::MAX)
+    );
+    assert_eq!(fault("default", r#"{"a[]":{"999999999":1}}"#, "{}"), ApplyError::IndexTooLarge(999_999_999));
+    assert_eq!(fault("modify-define", r#"{"[999999999]":1}"#, "[]"), ApplyError::IndexTooLarge(999_999_999));
 }
 
 #[test]
 fn doubling_is_stopped() {
     let copies = repeated(r#"{"operation":"shift","spec":{"@":["a","b"]}}"#, 64);
-    assert_eq!(fault("chain", &copies, "1"), Fault::ResultTooLarge);
+    assert_eq!(fault("chain", &copies, "1"), ApplyError::ResultTooLarge);
     let text = repeated(r#"{"operation":"modify-overwrite","spec":{"a":"=concat(@0,@0)"}}"#, 64);
-    assert_eq!(fault("chain", &text, r#"{"a":"x"}"#), Fault::ResultTooLarge);
+    assert_eq!(fault("chain", &text, r#"{"a":"x"}"#), ApplyError::ResultTooLarge);
     let shared = repeated(r#"{"operation":"shift","spec":{"@":["a","b"]}}"#, 10);
-    assert_eq!(fault("chain", &shared, &format!("\"{}\"", "x".repeat(10_000))), Fault::ResultTooLarge);
+    assert_eq!(fault("chain", &shared, &format!("\"{}\"", "x".repeat(10_000))), ApplyError::ResultTooLarge);
 }
 
 #[test]
 fn matching_never_explodes() {
-    assert_eq!(fault("shift", &nested("#a|#b", 90, "null"), "1"), Fault::TooManySteps);
-    assert_eq!(fault("remove", &nested("*|*", 90, r#""""#), &nested("a", 90, "1")), Fault::TooManySteps);
+    assert_eq!(fault("shift", &nested("#a|#b", 90, "null"), "1"), ApplyError::TooManySteps);
+    assert_eq!(fault("remove", &nested("*|*", 90, r#""""#), &nested("a", 90, "1")), ApplyError::TooManySteps);
     assert_eq!(apply("shift", &nested("a|b", 90, r#""x""#), &nested("b", 90, "1")), r#"{"x":1}"#);
     let stars = format!(r#"{{"{}b*":"x"}}"#, "*a".repeat(50));
     assert_eq!(apply("shift", &stars, &format!(r#"{{"{}":1}}"#, "a".repeat(10_000))), "null");
     let from_data = r#"{"a":"=split(@(1,pattern),@0)"}"#;
-    assert_eq!(fault("modify-overwrite", from_data, r#"{"pattern":"\\G","a":"b"}"#), Fault::UnsupportedPattern);
+    assert_eq!(fault("modify-overwrite", from_data, r#"{"pattern":"\\G","a":"b"}"#), ApplyError::UnsupportedPattern);
     let backtracks = r#"{"a":"=split('(a)(a|aa|\\1a)+\\1(?=b)',@0)"}"#;
-    assert_eq!(fault("modify-overwrite", backtracks, &format!(r#"{{"a":"{}"}}"#, "a".repeat(80))), Fault::TooManySteps);
+    assert_eq!(
+        fault("modify-overwrite", backtracks, &format!(r#"{{"a":"{}"}}"#, "a".repeat(80))),
+        ApplyError::TooManySteps
+    );
 }
 
 #[test]
@@ -69,8 +75,8 @@ fn the_deepest_input_passes_through_every_recursion() {
 
 #[test]
 fn nesting_past_the_limits_is_refused() {
-    assert_eq!(fault("shift", r#"{"@":"x"}"#, &nested("a", 1000, "1")), Fault::TooDeep);
-    assert_eq!(fault("shift", &format!(r#"{{"@":"{}"}}"#, "a.".repeat(5_000)), "1"), Fault::TooDeep);
+    assert_eq!(fault("shift", r#"{"@":"x"}"#, &nested("a", 1000, "1")), ApplyError::TooDeep);
+    assert_eq!(fault("shift", &format!(r#"{{"@":"{}"}}"#, "a.".repeat(5_000)), "1"), ApplyError::TooDeep);
     for operation in ["shift", "default", "remove", "cardinality", "modify-define"] {
         let error = compile(operation, &nested("a", 1000, "\"\"")).err().unwrap();
         assert!(error.to_string().contains("at most 100 deep"), "{error}");

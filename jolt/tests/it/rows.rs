@@ -1,4 +1,4 @@
-use jhound_jolt::{Error, Fault, Options, Scope};
+use jhound_jolt::{ApplyError, Error, Options, Scope};
 
 use crate::{compile, run};
 
@@ -104,5 +104,5 @@ fn a_batch_that_writes_a_lot_is_resumed() {
 fn a_fault_names_its_row_and_comes_after_the_rows_before_it() {
     let (out, result) = run(&compile("default", r#"{"a":1}"#).unwrap(), "{}\n{}\n[]\n{}\n", &Options::default());
     assert_eq!(out, "{\"a\":1}\n{\"a\":1}");
-    assert!(matches!(result, Err(Error::Apply { fault: Fault::DefaultOnList, place }) if place.line == 3));
+    assert!(matches!(result, Err(Error::Apply { fault: ApplyError::DefaultOnList, place }) if place.line == 3));
 }

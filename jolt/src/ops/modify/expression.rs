@@ -2,7 +2,7 @@
 
 use super::function::{Function, PatternError, Separator};
 use crate::{
-    error::Fault,
+    error::ApplyError,
     spec::{Compiler, Json, Kind, Lookup, Note, Part, Path, intern},
     value::{Number, Slot, Slots, Span, Value, Workspace},
     walk::Walk,
@@ -74,7 +74,12 @@ impl Expression {
     }
 
     /// The result may be a part of the workspace's tree, so it must be copied before it is stored.
-    pub fn evaluate(&self, current: Option<Value>, work: &mut Workspace, walk: &Walk) -> Result<Option<Value>, Fault> {
+    pub fn evaluate(
+        &self,
+        current: Option<Value>,
+        work: &mut Workspace,
+        walk: &Walk,
+    ) -> Result<Option<Value>, ApplyError> {
         let (function, operands) = match self {
             Self::Operand(operand) => return operand.evaluate(work, walk),
             Self::Call(function, operands) => (function, operands.as_slice()),
@@ -191,7 +196,7 @@ impl Operand {
         })
     }
 
-    fn evaluate(&self, work: &mut Workspace, walk: &Walk) -> Result<Option<Value>, Fault> {
+    fn evaluate(&self, work: &mut Workspace, walk: &Walk) -> Result<Option<Value>, ApplyError> {
         work.spend(1)?;
         let constants = work.constants;
         let constant = match self {
@@ -204,7 +209,7 @@ impl Operand {
 }
 
 /// The value stays among the constants, so it must be copied before the workspace's tree can hold it.
-fn in_context(path: &Path, work: &mut Workspace, walk: &Walk) -> Result<Option<Value>, Fault> {
+fn in_context(path: &Path, work: &mut Workspace, walk: &Walk) -> Result<Option<Value>, ApplyError> {
     let constants = work.constants;
     Ok(walk.follow(path, Some(constants), Slot::ROOT, None, work)?.map(|slot| constants.get(slot)))
 }

@@ -2,7 +2,7 @@
 
 use super::{Action, ContainerKind, Level, Mode, Rule};
 use crate::{
-    error::Fault,
+    error::ApplyError,
     value::{Node, Slot, Value, Workspace},
     walk::{Match, Name, Walk},
 };
@@ -25,7 +25,7 @@ impl Target {
         }
     }
 
-    fn write(self, name: Name, value: Value, work: &mut Workspace) -> Result<Slot, Fault> {
+    fn write(self, name: Name, value: Value, work: &mut Workspace) -> Result<Slot, ApplyError> {
         if let Self::Missing(object) = self {
             let key = name.key(work)?;
             return Ok(work.tree.insert(object, key, value));
@@ -36,7 +36,7 @@ impl Target {
 }
 
 impl Level {
-    pub fn apply(&self, container: Value, work: &mut Workspace, walk: &mut Walk) -> Result<(), Fault> {
+    pub fn apply(&self, container: Value, work: &mut Workspace, walk: &mut Walk) -> Result<(), ApplyError> {
         let node = match (self.kind, container) {
             (ContainerKind::Object | ContainerKind::Either, Value::Object(node))
             | (ContainerKind::List(_) | ContainerKind::Either, Value::Array(node)) => node,
@@ -85,7 +85,7 @@ impl Level {
 }
 
 impl Rule {
-    fn apply(&self, matched: Match, target: Target, work: &mut Workspace, walk: &mut Walk) -> Result<(), Fault> {
+    fn apply(&self, matched: Match, target: Target, work: &mut Workspace, walk: &mut Walk) -> Result<(), ApplyError> {
         let current = if let Target::Present(slot) = target { Some(work.tree.get(slot)) } else { None };
         if self.if_present && current.is_none() {
             return Ok(());

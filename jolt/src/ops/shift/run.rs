@@ -4,7 +4,7 @@ use std::mem;
 
 use super::{Action, Level, Special};
 use crate::{
-    error::Fault,
+    error::ApplyError,
     spec::{Index, Part, Path},
     value::{Slot, Tree, Value, Workspace},
     walk::{Hop, Match, Name, Walk},
@@ -22,7 +22,7 @@ pub struct Scratch {
 }
 
 impl Level {
-    pub fn apply(&self, work: &mut Workspace, walk: &mut Walk, scratch: &mut Scratch) -> Result<(), Fault> {
+    pub fn apply(&self, work: &mut Workspace, walk: &mut Walk, scratch: &mut Scratch) -> Result<(), ApplyError> {
         let Scratch { source, tracks_use, used, hops } = scratch;
         mem::swap(source, &mut work.tree);
         work.tree.clear();
@@ -44,7 +44,7 @@ struct Shifter<'r, 'a> {
 }
 
 impl Shifter<'_, '_> {
-    fn level(&mut self, level: &Level, slot: Slot) -> Result<(), Fault> {
+    fn level(&mut self, level: &Level, slot: Slot) -> Result<(), ApplyError> {
         for (special, action) in &level.specials {
             self.special(special, action, slot)?;
         }
@@ -81,7 +81,7 @@ impl Shifter<'_, '_> {
     }
 
     /// Under a scalar, rules match its text, as if that were a key whose value is null.
-    fn scalar(&mut self, level: &Level, slot: Slot) -> Result<(), Fault> {
+    fn scalar(&mut self, level: &Level, slot: Slot) -> Result<(), ApplyError> {
         if level.rules.literals.is_empty() && level.rules.computed.is_empty() {
             return Ok(());
         }
@@ -99,7 +99,7 @@ impl Shifter<'_, '_> {
     }
 
     #[inline]
-    fn take(&mut self, matched: Match, action: &Action, slot: Slot) -> Result<(), Fault> {
+    fn take(&mut self, matched: Match, action: &Action, slot: Slot) -> Result<(), ApplyError> {
         self.walk.enter(matched, slot);
         self.act(action, slot)?;
         self.walk.leave();
@@ -108,14 +108,14 @@ impl Shifter<'_, '_> {
     }
 
     #[inline]
-    fn act(&mut self, action: &Action, slot: Slot) -> Result<(), Fault> {
+    fn act(&mut self, action: &Action, slot: Slot) -> Result<(), ApplyError> {
         match action {
             Action::Descend(level) => self.level(level, slot),
             Action::Write(paths) => self.write_all(paths, self.source.get(slot), slot),
         }
     }
 
-    fn special(&mut self, special: &Special, action: &Action, here: Slot) -> Result<(), Fault> {
+    fn special(&mut self, special: &Special, action: &Action, here: Slot) -> Result<(), ApplyError> {
         self.work.spend(1)?;
         match special {
             Special::Here => {
@@ -142,7 +142,7 @@ impl Shifter<'_, '_> {
     }
 
     /// Enters a level that is named by the text of a `$` or a `#`, and writes that text.
-    fn text(&mut self, name: Name, action: &Action, here: Slot) -> Result<(), Fault> {
+    fn text(&mut self, name: Name, action: &Action, here: Slot) -> Result<(), ApplyError> {
         let key = name.key(self.work)?;
         self.walk.enter(Name::Key(key).into(), here);
         match action {
@@ -152,7 +152,7 @@ impl Shifter<'_, '_> {
     }
 
     #[inline]
-    fn write_all(&mut self, paths: &[Path], value: Value, origin: Slot) -> Result<(), Fault> {
+    fn write_all(&mut self, paths: &[Path], value: Value, origin: Slot) -> Result<(), ApplyError> {
         // A rule with no path drops its value on purpose, which needs no explaining.
         let mut written = paths.is_empty();
         for path in paths {
@@ -170,7 +170,7 @@ impl Shifter<'_, '_> {
     }
 
     /// Makes the way to a path. `None` if a reference in it leads nowhere, or a value of another type is in the way.
-    fn reach(&mut self, path: &Path) -> Result<Option<Slot>, Fault> {
+    fn reach(&mut self, path: &Path) -> Result<Option<Slot>, ApplyError> {
         self.work.spend(1 + path.0.len())?;
         // All references are filled in first, so that a path that fails leaves no empty containers behind.
         self.hops.clear();
@@ -201,7 +201,7 @@ impl Shifter<'_, '_> {
     }
 
     #[inline]
-    fn store(&mut self, target: Slot, value: Value) -> Result<(), Fault> {
+    fn store(&mut self, target: Slot, value: Value) -> Result<(), ApplyError> {
         let value = self.work.copy(Some(self.source), value)?;
         match self.work.tree.get(target) {
             Value::Null => self.work.tree.set(target, value),
@@ -224,7 +224,7 @@ impl Shifter<'_, '_> {
 
     /// A value that became a key or an index of the output went somewhere too.
     #[inline]
-    fn mark_keys_used(&mut self, path: &Path) -> Result<(), Fault> {
+    fn mark_keys_used(&mut self, path: &Path) -> Result<(), ApplyError> {
         if self.used.is_empty() {
             return Ok(());
         }

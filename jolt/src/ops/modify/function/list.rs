@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Computed, math};
 use crate::{
-    error::Fault,
+    error::ApplyError,
     limits::Depth,
     ops::sort::compare_text,
     value::{Number, Slots, Value, Workspace},
@@ -26,12 +26,12 @@ fn list_of(values: Vec<Value>, work: &mut Workspace) -> Value {
     Value::Array(list)
 }
 
-fn values(items: Slots, work: &mut Workspace) -> Result<Vec<Value>, Fault> {
+fn values(items: Slots, work: &mut Workspace) -> Result<Vec<Value>, ApplyError> {
     work.spend(items.len())?;
     Ok(items.map(|slot| work.tree.get(slot)).collect())
 }
 
-pub fn collect(items: Slots, work: &mut Workspace) -> Result<Value, Fault> {
+pub fn collect(items: Slots, work: &mut Workspace) -> Result<Value, ApplyError> {
     Ok(list_of(values(items, work)?, work))
 }
 
@@ -122,7 +122,7 @@ struct Identity {
 }
 
 impl Identity {
-    fn add(&mut self, value: Value, depth: Depth, work: &mut Workspace) -> Result<(), Fault> {
+    fn add(&mut self, value: Value, depth: Depth, work: &mut Workspace) -> Result<(), ApplyError> {
         let tag = match value {
             Value::Null => b'0',
             Value::True | Value::False => b'?',
@@ -147,6 +147,6 @@ impl Identity {
         }
         // No UTF-8 has this byte, so it can end anything.
         self.bytes.push(0xff);
-        if self.bytes.len() > self.max_bytes { Err(Fault::ResultTooLarge) } else { work.spend(1) }
+        if self.bytes.len() > self.max_bytes { Err(ApplyError::ResultTooLarge) } else { work.spend(1) }
     }
 }

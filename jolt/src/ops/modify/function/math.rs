@@ -4,27 +4,27 @@ use std::cmp::Ordering;
 
 use super::{Computed, exactly};
 use crate::{
-    error::Fault,
+    error::ApplyError,
     value::{Number, Slots, Span, Value, Workspace},
 };
 
 /// The text of a number, or of a string, which may spell one.
-fn spelling<'w>(value: Value, work: &'w mut Workspace) -> Result<Option<&'w str>, Fault> {
+fn spelling<'w>(value: Value, work: &'w mut Workspace) -> Result<Option<&'w str>, ApplyError> {
     let (Value::Number(span) | Value::String(span)) = value else { return Ok(None) };
     work.budget.read(span.len())?;
     Ok(Some(work.texts.get(span)))
 }
 
-fn number(value: Value, work: &mut Workspace) -> Result<Option<Number>, Fault> {
+fn number(value: Value, work: &mut Workspace) -> Result<Option<Number>, ApplyError> {
     Ok(spelling(value, work)?.and_then(Number::parse))
 }
 
 /// An index or a length, which must be written as an integer.
-pub fn whole(value: Value, work: &mut Workspace) -> Result<Option<usize>, Fault> {
+pub fn whole(value: Value, work: &mut Workspace) -> Result<Option<usize>, ApplyError> {
     Ok(integer(value, work)?.and_then(|integer| integer.try_into().ok()))
 }
 
-fn integer(value: Value, work: &mut Workspace) -> Result<Option<i128>, Fault> {
+fn integer(value: Value, work: &mut Workspace) -> Result<Option<i128>, ApplyError> {
     Ok(match (value, number(value, work)?) {
         (Value::Number(_), Some(Number::Integer(integer))) => Some(integer),
         _ => None,
@@ -40,7 +40,12 @@ pub fn count(count: usize, work: &mut Workspace) -> Computed {
 }
 
 /// Folds the numbers among the items, each with its spelling, and passes over the rest.
-fn fold<T>(items: Slots, mut total: T, work: &mut Workspace, add: impl Fn(T, Number, &str) -> T) -> Result<T, Fault> {
+fn fold<T>(
+    items: Slots,
+    mut total: T,
+    work: &mut Workspace,
+    add: impl Fn(T, Number, &str) -> T,
+) -> Result<T, ApplyError> {
     work.spend(items.len())?;
     for slot in items {
         if let Some(text) = spelling(work.tree.get(slot), work)?
@@ -79,7 +84,7 @@ pub fn abs(value: Value, work: &mut Workspace) -> Computed {
 }
 
 /// The text of a JSON integer, which may be too long for any arithmetic.
-fn integer_spelling(value: Value, work: &mut Workspace) -> Result<Option<Span>, Fault> {
+fn integer_spelling(value: Value, work: &mut Workspace) -> Result<Option<Span>, ApplyError> {
     let Value::Number(span) = value else { return Ok(None) };
     work.budget.read(span.len())?;
     Ok(Number::is_integer(work.texts.get(span)).then_some(span))
@@ -115,7 +120,7 @@ pub fn integer_difference(arguments: Slots, work: &mut Workspace) -> Computed {
     give(integer(a, work)?.zip(integer(b, work)?).and_then(|(a, b)| a.checked_sub(b)).map(Number::Integer), work)
 }
 
-fn doubles(a: Value, b: Value, work: &mut Workspace) -> Result<Option<(f64, f64)>, Fault> {
+fn doubles(a: Value, b: Value, work: &mut Workspace) -> Result<Option<(f64, f64)>, ApplyError> {
     Ok(number(a, work)?.map(Number::to_f64).zip(number(b, work)?.map(Number::to_f64)))
 }
 
@@ -124,7 +129,7 @@ pub fn double_difference(arguments: Slots, work: &mut Workspace) -> Computed {
     give(doubles(a, b, work)?.and_then(|(a, b)| Number::double(a - b)), work)
 }
 
-fn quotient(arguments: Slots, work: &mut Workspace) -> Result<Option<f64>, Fault> {
+fn quotient(arguments: Slots, work: &mut Workspace) -> Result<Option<f64>, ApplyError> {
     let Some([a, b]) = exactly(arguments, work) else { return Ok(None) };
     Ok(doubles(a, b, work)?.map(|(a, b)| a / b))
 }

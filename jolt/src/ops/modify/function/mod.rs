@@ -10,12 +10,12 @@ use std::cmp::Ordering;
 
 pub use self::{java_regex::PatternError, split::Separator};
 use crate::{
-    error::Fault,
+    error::ApplyError,
     value::{Slot, Slots, Value, Workspace},
 };
 
 /// `None` when a function has nothing to say of its arguments, and nothing is written.
-type Computed = Result<Option<Value>, Fault>;
+type Computed = Result<Option<Value>, ApplyError>;
 
 pub enum Function {
     /// Takes one value. Arguments a list or several, it gives a list, in which those that it fails on stay as they are.

@@ -9,7 +9,7 @@ use super::{
     java_regex::{self, PatternError},
 };
 use crate::{
-    error::Fault,
+    error::ApplyError,
     value::{Span, Value, Workspace},
 };
 
@@ -45,7 +45,7 @@ impl Separator {
         if is_plain_text(pattern) { Ok(()) } else { translate(pattern).map(drop) }
     }
 
-    fn find_all(&self, text: &str) -> Result<Vec<Range<usize>>, Fault> {
+    fn find_all(&self, text: &str) -> Result<Vec<Range<usize>>, ApplyError> {
         let regex = match self {
             Self::Text(separator) => {
                 return Ok(text.match_indices(separator).map(|(at, found)| at..at + found.len()).collect());
@@ -55,7 +55,7 @@ impl Separator {
         // Not `find_iter`, which skips an empty match right after another match. Java takes it.
         let mut matches = Vec::new();
         let mut from = 0;
-        while let Some(found) = regex.find_from_pos(text, from).or(Err(Fault::TooManySteps))? {
+        while let Some(found) = regex.find_from_pos(text, from).or(Err(ApplyError::TooManySteps))? {
             matches.push(found.range());
             let Some(next) = text[found.end()..].chars().next() else { break };
             from = found.end() + if found.range().is_empty() { next.len_utf8() } else { 0 };
@@ -108,7 +108,7 @@ pub(super) fn call(compiled: Option<&Separator>, pattern: Span, texts: Arguments
             match &from_data {
                 Ok(separator) => separator,
                 Err(PatternError::Invalid(_)) => return Ok(None),
-                Err(PatternError::Unsupported(_)) => return Err(Fault::UnsupportedPattern),
+                Err(PatternError::Unsupported(_)) => return Err(ApplyError::UnsupportedPattern),
             }
         }
     };

@@ -2,7 +2,7 @@
 
 use super::{Computed, exactly, math::whole};
 use crate::{
-    error::Fault,
+    error::ApplyError,
     limits::Depth,
     value::{Slots, Value, Workspace},
 };
@@ -116,7 +116,7 @@ pub fn to_string(value: Value, work: &mut Workspace) -> Computed {
 }
 
 /// Adds a value to the text being made, as Java prints it: `[1, a]`, `{key=value}`.
-fn print(value: Value, depth: Depth, work: &mut Workspace) -> Result<(), Fault> {
+fn print(value: Value, depth: Depth, work: &mut Workspace) -> Result<(), ApplyError> {
     work.spend(1)?;
     let (node, brackets) = match value {
         Value::Array(node) => (node, ["[", "]"]),
