@@ -50,8 +50,6 @@
 //!
 //! To read the tokens themselves, give [`Document::scan`] a [`scan::Visitor`]. To compare two profiles, see [`diff()`].
 
-#![warn(missing_docs)]
-
 #[macro_use]
 mod macros;
 mod diff;

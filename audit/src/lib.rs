@@ -15,8 +15,6 @@
 //! The store loads what these functions take and saves what they give. Profiles are large, so it is told
 //! [which ones will be compared](Baseline::pairs), and hands over what they show as [`Evidence`].
 
-#![warn(missing_docs)]
-
 mod coverage;
 mod evidence;
 pub mod families;

@@ -13,8 +13,6 @@
 //! What is wrong with one resource is a [`Fault`](jhound_model::Fault), and stops nothing. An [`Error`] stops a
 //! portal, or the whole crawl. Each request, retry and wait is told to `tracing`, with no secret in it.
 
-#![warn(missing_docs)]
-
 mod address;
 mod catalogue;
 mod error;

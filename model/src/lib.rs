@@ -4,8 +4,6 @@
 //! has a [`Fault`]: one [`Cause`] from a closed list, and the particulars in words. Whatever is drawn from a resource
 //! carries a [`Visibility`], which says who may see it.
 
-#![warn(missing_docs)]
-
 mod answer;
 mod cause;
 mod command;

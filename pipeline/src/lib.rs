@@ -12,8 +12,6 @@
 //! whatever has no outcome in the store. That is all that resuming a run needs, or sharing it with a [`Worker`].
 //! A [`LocalRun`] stores the user's own files in the same way.
 
-#![warn(missing_docs)]
-
 mod check;
 mod crawl;
 mod distributed;

@@ -11,8 +11,6 @@
 //! sqlx ── loopback ──> tunnel ── TLS ──> server
 //! ```
 
-#![warn(missing_docs)]
-
 mod address;
 mod connect;
 mod tls;

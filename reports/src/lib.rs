@@ -7,8 +7,6 @@
 //! spells figures. Text from a portal or a document must stay text, so it reaches its reader only through
 //! [`printable`], [`markdown::escape`], [`csv`] or a template of [`html`].
 
-#![warn(missing_docs)]
-
 pub mod changes;
 pub mod csv;
 pub mod families;

@@ -5,8 +5,6 @@
 //! - [`map_in_order`] and [`OrderedQueue`] work side by side on rayon's pool, and hand on the results in order.
 //! - [`runtime`] starts tokio.
 
-#![warn(missing_docs)]
-
 mod lock_file;
 mod ordered;
 mod replacement;

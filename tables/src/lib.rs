@@ -21,8 +21,6 @@
 //!
 //! The target changes in one transaction, and a [`Receipt`] accounts for every value.
 
-#![warn(missing_docs)]
-
 mod error;
 mod json_schema;
 mod mapping;

@@ -18,6 +18,7 @@ impl Dataset {
         self.with("organization", json!({"name": title.to_lowercase().replace(' ', "-"), "title": title}))
     }
 
+    /// Gives it a maintainer's address.
     pub fn contact(self, email: &str) -> Self {
         self.with("maintainer_email", email)
     }

@@ -59,6 +59,7 @@ struct Catalogue {
 }
 
 impl Portal {
+    /// An empty portal on a server of its own.
     pub fn start() -> Self {
         Self::on(Server::start(), "")
     }
@@ -102,6 +103,7 @@ impl Portal {
         lock(&self.catalogue).by_id.retain(|_, dataset| dataset["name"] != name);
     }
 
+    /// Makes it misbehave in these ways from now on.
     pub fn set_quirks(&self, quirks: Quirks) {
         lock(&self.catalogue).quirks = quirks;
     }

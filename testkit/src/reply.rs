@@ -55,15 +55,18 @@ impl Reply {
         Self { manner: Manner::HangUp, ..Self::status(200) }
     }
 
+    /// The same answer with another status.
     pub fn with_status(self, status: u16) -> Self {
         Self { status, ..self }
     }
 
+    /// Adds a header.
     pub fn header(mut self, name: &str, value: impl AsRef<str>) -> Self {
         self.headers.push((name.into(), value.as_ref().into()));
         self
     }
 
+    /// Replaces the body.
     pub fn body(self, body: impl AsRef<[u8]>) -> Self {
         Self { body: body.as_ref().into(), ..self }
     }

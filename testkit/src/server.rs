@@ -66,6 +66,7 @@ impl Server {
         server
     }
 
+    /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.reserved.local_addr().expect("the socket is bound")
     }
@@ -86,6 +87,7 @@ impl Server {
         self.serve_with(path, move |_| replies[asked.fetch_add(1, Ordering::Relaxed).min(replies.len() - 1)].clone())
     }
 
+    /// Answers this path with whatever the handler gives, and returns its address.
     pub fn serve_with(&self, path: &str, handler: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> String {
         lock(&self.state).routes.insert(path.into(), Arc::new(handler));
         self.url(path)
@@ -130,6 +132,7 @@ impl Server {
         lock(&self.state).requests.iter().filter(|request| request.target.starts_with(prefix)).cloned().collect()
     }
 
+    /// Empties the list of requests.
     pub fn forget_requests(&self) {
         lock(&self.state).requests.clear();
     }

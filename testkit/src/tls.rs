@@ -13,6 +13,7 @@ pub struct Authority(CertifiedIssuer<'static, KeyPair>);
 pub struct Identity(Arc<ServerConfig>);
 
 impl Authority {
+    /// A new authority, with a new key.
     pub fn generate() -> Self {
         let mut parameters = CertificateParams::default();
         parameters.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);

@@ -24,6 +24,20 @@ fn captures(pattern: &str, text: &str) -> Vec<String> {
     Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
 }
 
+/// Whether the text has these very words, and not only longer ones that begin or end with them.
+fn mentions(text: &str, words: &str) -> bool {
+    let is_of_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    let stands_alone =
+        |at: usize| !text[..at].ends_with(is_of_word) && !text[at + words.len()..].starts_with(is_of_word);
+    text.match_indices(words).any(|(at, _)| stands_alone(at))
+}
+
+#[test]
+fn a_longer_flag_does_not_stand_for_a_shorter() {
+    assert!(!mentions("`--allow-private`, --all-in", "--all"));
+    assert!(mentions("`--allow-private`, `--all`", "--all"));
+}
+
 #[track_caller]
 fn assert_mentions(name: &str, words: impl IntoIterator<Item = impl Display>) {
     let (text, words): (_, Vec<_>) = (page(name), words.into_iter().map(|word| format!("`{word}`")).collect());
@@ -32,6 +46,8 @@ fn assert_mentions(name: &str, words: impl IntoIterator<Item = impl Display>) {
 }
 
 /// A `console` block is a shell session. In its output a line `...` stands for any lines, and `[..]` for any text.
+///
+/// Half of the examples need a shell, which trycmd does not have, so this takes only its matcher, snapbox.
 #[cfg(unix)]
 #[test]
 fn examples_print_what_the_docs_show() {
@@ -51,13 +67,11 @@ fn examples_print_what_the_docs_show() {
                 let mut shell = Command::new("sh");
                 shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(desk.path("")).env_clear();
                 let printed = Ran::of(shell.env("PATH", format!("{}:/usr/bin:/bin", binaries.display()))).out;
-                let line = |line: &str| match line {
-                    "..." => "(.*\n)*".into(),
-                    _ => regex::escape(line).replace(r"\[\.\.\]", ".*") + "\n",
-                };
-                let expected =
-                    Regex::new(&format!(r"^{}\s*$", shown.trim_end().lines().map(line).collect::<String>())).unwrap();
-                wrong.extend((!expected.is_match(&printed)).then(|| format!("{name}: $ {command}\n{printed}")));
+                let matcher = snapbox::Assert::new().normalize_paths(false);
+                let expected = format!("{}\n", shown.trim_end());
+                if matcher.try_eq(None, format!("{}\n", printed.trim_end()).into(), expected.into()).is_err() {
+                    wrong.push(format!("{name}: $ {command}\n{printed}"));
+                }
                 ran += 1;
             }
         }
@@ -77,9 +91,9 @@ fn every_command_and_flag_is_documented_and_has_an_example() {
         assert!(help.contains(&format!("Examples:\n  jhound {command}")), "{help}");
         assert!(help.lines().count() <= 44, "{help}");
         let explained = captures(r"(?m)^ {2,6}(?:-\w, )?(--[a-z-]+)", &desk.ok(&format!("help {command}")));
-        assert!(explained.iter().all(|flag| help.contains(flag)), "{help}");
+        assert!(explained.iter().all(|flag| mentions(&help, flag)), "{help}");
         let flags = explained.into_iter().filter(|flag| flag != "--help");
-        missing.extend(flags.chain([format!("jhound {command}")]).filter(|word| !manual.contains(word)));
+        missing.extend(flags.chain([format!("jhound {command}")]).filter(|word| !mentions(&manual, word)));
     }
     assert_eq!(missing, [""; 0]);
 }

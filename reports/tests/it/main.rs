@@ -1,1 +1,3 @@
+//! The formats of reports, from plain data.
+
 mod formats;
