@@ -7,17 +7,17 @@ use std::{
 
 use jhound_testkit::{Dataset, Portal, Postgres, Quirks, Reply, Server};
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 const QUICK: &str = "rate = 0\nretries = 0\nallow_private = true\n";
 
-fn configure(desk: &Desk, top: &str, portals: &[&Portal]) {
+fn configure(project: &TempProject, top: &str, portals: &[&Portal]) {
     let portals: String = portals.iter().map(|portal| format!("[[portal]]\nurl = '{}'\n", portal.root())).collect();
-    desk.write("jhound.toml", format!("{QUICK}{top}\n{portals}"));
+    project.write("jhound.toml", format!("{QUICK}{top}\n{portals}"));
 }
 
-fn rows(desk: &Desk, db: &str, sql: &str) -> Vec<String> {
-    let out = Ran::of(desk.command(&format!("sql --format csv --db {db}")).arg(sql)).ends_with(0).out;
+fn rows(project: &TempProject, db: &str, sql: &str) -> Vec<String> {
+    let out = Ran::of(project.command(&format!("sql --format csv --db {db}")).arg(sql)).ends_with(0).out;
     out.lines().skip(1).map(String::from).collect()
 }
 
@@ -43,18 +43,19 @@ fn five_runs_on_postgres() {
 }
 
 fn five_runs(db: &str) {
-    let (desk, portal, host) = (Desk::new(), Portal::start(), Server::start());
-    configure(&desk, &format!("db = '{db}'\nno_report = true"), &[&portal]);
+    let (project, portal, host) = (TempProject::new(), Portal::start(), Server::start());
+    configure(&project, &format!("db = '{db}'\nno_report = true"), &[&portal]);
     let plain = table(r#"{"id":#,"name":"x"}"#);
     let serve = |name: &str, body: &str| portal.add(name, Reply::json(body));
     let (gone, busy) = (|name| portal.add(name, Reply::status(404)), |name| portal.add(name, Reply::status(500)));
     let map =
         |first: u32| (first..first + 200).map(|n| format!(r#""m{n:05}":{{"kwh":1}}"#)).collect::<Vec<_>>().join(",");
-    let findings =
-        || rows(&desk, db, "SELECT coalesce(resource_id, 'host'), rule, severity, state FROM findings ORDER BY 1, 2");
+    let findings = || {
+        rows(&project, db, "SELECT coalesce(resource_id, 'host'), rule, severity, state FROM findings ORDER BY 1, 2")
+    };
     let changes = |run| {
         rows(
-            &desk,
+            &project,
             db,
             &format!("SELECT resource_id, change, path, breaking FROM changes WHERE run_id = {run} ORDER BY 1, 2, 3"),
         )
@@ -83,7 +84,7 @@ fn five_runs(db: &str) {
     portal.publish(
         Dataset::new("hosted").link("h1", elsewhere("h1")).link("h2", elsewhere("h2")).link("h3", elsewhere("h3")),
     );
-    desk.run("audit --fail-on new").ends_with(1);
+    project.run("audit --fail-on new").ends_with(1);
     assert_eq!(findings(), ["mends,not_found,error,new", "sloppy,numbers_as_text,warning,new"]);
     assert_eq!(changes(1), [""; 0]);
 
@@ -95,7 +96,7 @@ fn five_runs(db: &str) {
     host.go_down();
     serve("same", &table("\n  {\"name\": \"y\", \"id\": 1#}"));
     serve("map", &format!("{{{}}}", map(5000)));
-    let summary = desk.run("audit --fail-on breaking").ends_with(0).out;
+    let summary = project.run("audit --fail-on breaking").ends_with(0).out;
     let lead: Vec<_> = summary.lines().skip(1).take(3).map(str::trim).collect();
     assert_eq!(lead, ["Now: 3 errors and 2 warnings.", "New: 2 errors and 1 warning.", "Fixed: none."]);
     assert_eq!(
@@ -123,12 +124,12 @@ fn five_runs(db: &str) {
     portal.withdraw("withdrawn");
     portal.add("added", Reply::silence());
     let before = findings();
-    let mut killed = desk.command("audit").stdout(Stdio::null()).spawn().unwrap();
+    let mut killed = project.command("audit").stdout(Stdio::null()).spawn().unwrap();
     portal.wait_for("/files/added", 1);
     killed.kill().and_then(|()| killed.wait()).unwrap();
     assert_eq!(findings(), before);
     serve("added", &plain);
-    desk.run("audit --fail-on breaking").ends_with(1);
+    project.run("audit --fail-on breaking").ends_with(1);
     let mut expected = vec![
         "collapsed,row_count_collapsed,error,new",
         "dies,not_found,error,open",
@@ -164,7 +165,7 @@ fn five_runs(db: &str) {
     gone("flaps");
     portal.withdraw("dies");
     portal.set_quirks(Quirks { phantoms: 1, ..Quirks::default() });
-    let summary = &desk.run("audit --format json").json()[0];
+    let summary = &project.run("audit --format json").json()[0];
     assert_eq!(
         (&summary["status"], &summary["new"]["errors"], &summary["fixed"]["errors"]),
         (&"incomplete".into(), &3.into(), &0.into())
@@ -191,59 +192,62 @@ fn five_runs(db: &str) {
     serve("flaps", &plain);
     serve("busy", &plain);
     host.come_up();
-    let summary = desk.run("audit --quiet --format markdown --fail-on new,broken,breaking").ends_with(0).out;
+    let summary = project.run("audit --quiet --format markdown --fail-on new,broken,breaking").ends_with(0).out;
     assert!(summary.contains("Now: none.\n\nNew: none.\n\nFixed: 4 errors.\n"), "{summary}");
     let all_fixed: Vec<_> = expected.iter().map(|row| format!("{},fixed", row.rsplit_once(',').unwrap().0)).collect();
     assert_eq!(findings(), all_fixed);
     assert_eq!(changes(5), ["dies,resource_removed,,false"]);
-    assert_eq!(Vec::from_iter(rows(&desk, db, "flapping").iter().map(|row| row.split(',').nth(3).unwrap())), ["flaps"]);
     assert_eq!(
-        rows(&desk, db, "SELECT status FROM runs ORDER BY run_id"),
+        Vec::from_iter(rows(&project, db, "flapping").iter().map(|row| row.split(',').nth(3).unwrap())),
+        ["flaps"]
+    );
+    assert_eq!(
+        rows(&project, db, "SELECT status FROM runs ORDER BY run_id"),
         ["complete", "complete", "complete", "incomplete", "complete"]
     );
 }
 
 #[test]
 fn an_unchanged_portal_is_silent() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     portal.add("sloppy", Reply::json(table(r##"{"fee":"#.5"}"##)));
     portal.add("untagged", Reply::json("[1]").untagged());
     portal.add("dead", Reply::status(404));
-    configure(&desk, "", &[&portal]);
+    configure(&project, "", &[&portal]);
     let crawl = format!("crawl {} --rate 0 --db crawled.db", portal.root());
     for (command, db) in [("audit", "jhound.db"), (&crawl, "crawled.db")] {
-        assert!(desk.run(&format!("{command} --quiet --fail-on new")).ends_with(1).out.contains("not_found"));
-        let again = desk.run(&format!("{command} --quiet --fail-on new --fail-on breaking")).ends_with(0);
+        assert!(project.run(&format!("{command} --quiet --fail-on new")).ends_with(1).out.contains("not_found"));
+        let again = project.run(&format!("{command} --quiet --fail-on new --fail-on breaking")).ends_with(0);
         assert_eq!((&*again.out, &*again.err), ("", ""));
         assert_eq!(
-            rows(&desk, db, "SELECT (SELECT count(*) FROM changes), state, count(*) FROM findings GROUP BY state"),
+            rows(&project, db, "SELECT (SELECT count(*) FROM changes), state, count(*) FROM findings GROUP BY state"),
             ["0,open,2"]
         );
-        assert_eq!(desk.run(&format!("{command} --quiet --fail-on broken")).ends_with(1).out, "");
+        assert_eq!(project.run(&format!("{command} --quiet --fail-on broken")).ends_with(1).out, "");
     }
-    assert!(desk.read("report/index.html").contains(&portal.root()));
+    assert!(project.read("report/index.html").contains(&portal.root()));
 }
 
 #[test]
 fn one_portal_failing_does_not_stop_the_others() {
-    let (desk, down, up) = (Desk::new(), Portal::start(), Portal::start());
+    let (project, down, up) = (TempProject::new(), Portal::start(), Portal::start());
     up.add("a", Reply::json("[1]"));
     down.go_down();
-    configure(&desk, "", &[&down, &up]);
-    let ran = desk.run("audit --format json").ends_with(3);
+    configure(&project, "", &[&down, &up]);
+    let ran = project.run("audit --format json").ends_with(3);
     assert_eq!(ran.json().iter().map(|summary| &summary["portal"]).collect::<Vec<_>>(), [&up.root()]);
     assert!(ran.err.contains(&down.address().to_string()) && ran.err.contains("1 of 2 portals"), "{}", ran.err);
-    assert!(desk.path("report/index.html").exists());
+    assert!(project.path("report/index.html").exists());
 }
 
 #[test]
 fn flags_beat_the_environment_which_beats_the_file() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     let config =
         format!("db = 'file.db'\nreport = 'site'\nuser_agent = 'top'\n[[portal]]\nurl = '{}'\n", portal.root());
     let agent = |own: &str, flags: &str, variables: &[(&str, &str)]| {
-        desk.write("etc/jhound.toml", format!("{config}{own}"));
-        Ran::of(desk.command(&format!("audit --config etc/jhound.toml {flags}")).envs(variables.iter().copied()))
+        project.write("etc/jhound.toml", format!("{config}{own}"));
+        Ran::of(project.command(&format!("audit --config etc/jhound.toml {flags}")).envs(variables.iter().copied()))
             .ends_with(0);
         portal.requests().pop().unwrap().header("user-agent").unwrap().to_owned()
     };
@@ -253,49 +257,49 @@ fn flags_beat_the_environment_which_beats_the_file() {
         [agent(own, "", &variables), agent(own, "--user-agent flag --db flag.db", &variables)],
         ["variable", "flag"]
     );
-    let runs = ["etc/file.db", "variable.db", "flag.db"].map(|db| rows(&desk, db, "SELECT * FROM runs").len());
+    let runs = ["etc/file.db", "variable.db", "flag.db"].map(|db| rows(&project, db, "SELECT * FROM runs").len());
     assert_eq!(runs, [2, 1, 1]);
-    assert!(desk.path("etc/site/index.html").exists());
+    assert!(project.path("etc/site/index.html").exists());
 }
 
 #[test]
 fn each_token_goes_to_its_own_portal() {
-    let (desk, portals) = (Desk::new(), [(); 3].map(|()| Portal::start()));
+    let (project, portals) = (TempProject::new(), [(); 3].map(|()| Portal::start()));
     let [a, b, c] = portals.each_ref().map(Portal::root);
     let config = format!(
         "[[portal]]\nurl = '{a}'\ntoken_file = 'a'\n[[portal]]\nurl = '{b}'\ntoken_file = 'b'\n[[portal]]\nurl = '{c}'"
     );
-    desk.write("a", "of-a\n").write("b", "of-b").write("jhound.toml", config);
+    project.write("a", "of-a\n").write("b", "of-b").write("jhound.toml", config);
     let tokens = |variables: &[(&str, &str)]| {
-        Ran::of(desk.command("audit --no-report").envs(variables.iter().copied())).ends_with(0);
+        Ran::of(project.command("audit --no-report").envs(variables.iter().copied())).ends_with(0);
         portals
             .each_ref()
             .map(|portal| portal.requests().pop().unwrap().header("authorization").unwrap_or("none").to_owned())
     };
     assert_eq!(tokens(&[]), ["of-a", "of-b", "none"]);
     assert_eq!(tokens(&[("JHOUND_TOKEN", "given"), ("JHOUND_TOKEN_FOR", &b)]), ["of-a", "given", "none"]);
-    assert!(Ran::of(desk.command("audit").env("JHOUND_TOKEN", "given")).ends_with(2).err.contains("--token-for"));
+    assert!(Ran::of(project.command("audit").env("JHOUND_TOKEN", "given")).ends_with(2).err.contains("--token-for"));
 }
 
 #[test]
 fn waivers_and_pruning_come_from_the_file() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     portal.add("dead", Reply::status(404));
     let audit = |until: &str| {
         let waiver = format!("[[portal.waiver]]\ndataset = 'dead'\nreason = 'being moved'\nuntil = {until}");
-        configure(&desk, "keep_runs = 2\nfail_on = 'new'\nquiet = true\nno_report = true", &[&portal]);
-        desk.write("jhound.toml", desk.read("jhound.toml") + &waiver).run("audit")
+        configure(&project, "keep_runs = 2\nfail_on = 'new'\nquiet = true\nno_report = true", &[&portal]);
+        project.write("jhound.toml", project.read("jhound.toml") + &waiver).run("audit")
     };
     assert_eq!(audit("9000-01-01").ends_with(0).out, "");
     assert_eq!(audit("'9000-01-01'").ends_with(0).out, "");
     assert!(audit("2020-01-01").ends_with(1).out.contains("not_found"));
-    assert_eq!(rows(&desk, "jhound.db", "SELECT run_id FROM runs ORDER BY 1"), ["2", "3"]);
-    assert_eq!(rows(&desk, "jhound.db", "SELECT run_id, event FROM finding_events ORDER BY 1"), ["1,new", "3,new"]);
+    assert_eq!(rows(&project, "jhound.db", "SELECT run_id FROM runs ORDER BY 1"), ["2", "3"]);
+    assert_eq!(rows(&project, "jhound.db", "SELECT run_id, event FROM finding_events ORDER BY 1"), ["1,new", "3,new"]);
 }
 
 #[test]
 fn a_mistake_in_the_file_is_told_with_its_line() {
-    let (desk, portal) = (Desk::new(), "[[portal]]\nurl = 'http://127.0.0.1:9'\n");
+    let (project, portal) = (TempProject::new(), "[[portal]]\nurl = 'http://127.0.0.1:9'\n");
     let cases = [
         ("keep_run = 3\n@", "line 1: unknown key keep_run; did you mean keep_runs?"),
         ("@per-host = 3", "line 3: unknown key per-host; did you mean per_host?"),
@@ -317,22 +321,23 @@ fn a_mistake_in_the_file_is_told_with_its_line() {
         ("", "names no portal"),
     ];
     for (text, expected) in cases {
-        let ran = desk.write("jhound.toml", text.replace('@', portal)).run("audit").ends_with(2);
+        let ran = project.write("jhound.toml", text.replace('@', portal)).run("audit").ends_with(2);
         assert!(
             ran.err.contains(expected) && ran.err.lines().count() == 1 && !ran.err.contains("hunter2"),
             "{}",
             ran.err
         );
     }
-    assert!(!desk.path("jhound.db").exists());
+    assert!(!project.path("jhound.db").exists());
 }
 
 #[test]
 fn the_example_config_is_valid() {
-    let desk = Desk::new();
+    let project = TempProject::new();
     // It is checked whole before the first wait, and this year is not reached.
-    desk.write("jhound.toml", include_str!("../../examples/audit/jhound.toml"));
-    let mut waiting = desk.command("audit --schedule").arg("0 0 0 1 1 * 2999").stderr(Stdio::piped()).spawn().unwrap();
+    project.write("jhound.toml", include_str!("../../examples/audit/jhound.toml"));
+    let mut waiting =
+        project.command("audit --schedule").arg("0 0 0 1 1 * 2999").stderr(Stdio::piped()).spawn().unwrap();
     let said = BufReader::new(waiting.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     terminate(&waiting);
     assert_eq!(
@@ -344,10 +349,10 @@ fn the_example_config_is_valid() {
 
 #[test]
 fn a_schedule_keeps_to_its_time_zone_and_refuses_an_unknown_one() {
-    let desk = Desk::new();
-    desk.write("jhound.toml", "schedule = '0 0 0 1 1 * 2999'\n[[portal]]\nurl = 'http://127.0.0.1:1'");
+    let project = TempProject::new();
+    project.write("jhound.toml", "schedule = '0 0 0 1 1 * 2999'\n[[portal]]\nurl = 'http://127.0.0.1:1'");
     for (zone, expected) in [("Europe/Zurch", "TZ is \"Europe/Zurch\""), ("JST-9", "00:00:00 JST"), ("", " UTC")] {
-        let mut waiting = desk.command("audit").env("TZ", zone).stderr(Stdio::piped()).spawn().unwrap();
+        let mut waiting = project.command("audit").env("TZ", zone).stderr(Stdio::piped()).spawn().unwrap();
         let said = BufReader::new(waiting.stderr.take().unwrap()).lines().next().unwrap().unwrap();
         waiting.kill().unwrap();
         waiting.wait().unwrap();
@@ -357,72 +362,73 @@ fn a_schedule_keeps_to_its_time_zone_and_refuses_an_unknown_one() {
 
 #[test]
 fn a_schedule_outlives_failures_and_stops_cleanly_in_mid_run() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     portal.serve_in_turn("/a.json", [Reply::json("[1]"), Reply::json("[2]"), Reply::silence()]);
     portal.publish(Dataset::new("a").link("a", portal.url("/a.json")));
-    configure(&desk, "schedule = '* * * * * *'\nquiet = true", &[&portal]);
+    configure(&project, "schedule = '* * * * * *'\nquiet = true", &[&portal]);
     portal.go_down();
-    let mut audit = desk.command("audit").stderr(Stdio::piped()).spawn().unwrap();
+    let mut audit = project.command("audit").stderr(Stdio::piped()).spawn().unwrap();
     let mut complaints = BufReader::new(audit.stderr.take().unwrap()).lines();
     assert!(complaints.next().unwrap().unwrap().contains(&portal.address().to_string()));
     portal.come_up();
     portal.wait_for("/a.json", 3);
     terminate(&audit);
     assert_eq!(audit.wait().unwrap().code(), Some(0));
-    assert!(desk.ok("runs").contains("It was interrupted"));
+    assert!(project.ok("runs").contains("It was interrupted"));
 
     portal.serve("/a.json", Reply::json("[3]"));
-    desk.ok("audit --once");
-    assert_eq!(rows(&desk, "jhound.db", "SELECT status FROM runs"), ["complete"; 3]);
+    project.ok("audit --once");
+    assert_eq!(rows(&project, "jhound.db", "SELECT status FROM runs"), ["complete"; 3]);
 }
 
 #[test]
 fn an_audit_of_one_publisher_follows_what_it_adds_and_removes() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     let publish = |name: &str, publisher| {
         let url = portal.serve(&format!("/{name}"), Reply::json("[1]"));
         portal.publish(Dataset::new(name).publisher(publisher).link(name, url));
     };
     [("ponds", "parks"), ("trees", "parks"), ("signs", "roads")].into_iter().for_each(|(name, of)| publish(name, of));
-    configure(&desk, "", &[&portal]);
-    desk.ok("audit");
-    desk.ok("audit --publisher parks");
-    desk.ok("audit --dataset ponds");
+    configure(&project, "", &[&portal]);
+    project.ok("audit");
+    project.ok("audit --publisher parks");
+    project.ok("audit --dataset ponds");
 
     ["ponds", "signs"].into_iter().for_each(|name| portal.withdraw(name));
     publish("lawns", "parks");
-    desk.ok("audit --publisher parks");
-    let listed = rows(&desk, "jhound.db", "SELECT resource_id FROM resources ORDER BY 1");
+    project.ok("audit --publisher parks");
+    let listed = rows(&project, "jhound.db", "SELECT resource_id FROM resources ORDER BY 1");
     assert_eq!(listed, ["lawns", "signs", "trees"]);
-    let changes = rows(&desk, "jhound.db", "SELECT resource_id, change FROM changes ORDER BY 1");
+    let changes = rows(&project, "jhound.db", "SELECT resource_id, change FROM changes ORDER BY 1");
     assert_eq!(changes, ["lawns,resource_added", "ponds,resource_removed"]);
-    assert!(desk.ok("diff").contains("resource_removed"));
+    assert!(project.ok("diff").contains("resource_removed"));
 
     portal.withdraw("trees");
-    let mistyped = desk.run("audit --quiet --publisher parks --publisher raods").ends_with(0).err;
-    assert_eq!(rows(&desk, "jhound.db", "SELECT resource_id FROM resources ORDER BY 1"), ["lawns", "signs"]);
+    let mistyped = project.run("audit --quiet --publisher parks --publisher raods").ends_with(0).err;
+    assert_eq!(rows(&project, "jhound.db", "SELECT resource_id FROM resources ORDER BY 1"), ["lawns", "signs"]);
     assert!(mistyped.contains("raods") && !mistyped.contains("parks"), "{mistyped}");
 }
 
 #[test]
 fn the_database_and_the_report_lie_beside_the_file() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     portal.add("ponds", Reply::json("[1]"));
-    desk.write("etc/audit.toml", format!("{QUICK}[[portal]]\nurl = '{}'", portal.root()))
+    project
+        .write("etc/audit.toml", format!("{QUICK}[[portal]]\nurl = '{}'", portal.root()))
         .ok("audit --config etc/audit.toml");
-    let exist = ["etc/jhound.db", "etc/report", "jhound.db", "report"].map(|name| desk.path(name).exists());
+    let exist = ["etc/jhound.db", "etc/report", "jhound.db", "report"].map(|name| project.path(name).exists());
     assert_eq!(exist, [true, true, false, false]);
 }
 
 #[test]
 fn a_token_from_a_pipe_is_read_once_and_a_missing_one_is_no_fault_of_the_file() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     portal.set_quirks(Quirks { token: Some("piped".into()), ..Quirks::default() });
     portal.publish(Dataset::new("salaries").private().link("salaries", portal.serve("/s", Reply::json("[1]"))));
-    configure(&desk, "", &[&portal]);
+    configure(&project, "", &[&portal]);
     let script = ["-c", "echo piped | \"$0\" audit --token-file /dev/stdin", env!("CARGO_BIN_EXE_jhound")];
-    Ran::of(Command::new("sh").args(script).current_dir(desk.path(""))).ends_with(0);
-    assert_eq!(rows(&desk, "jhound.db", "SELECT resource_id FROM resources"), ["salaries"]);
-    let err = desk.run("audit --token-file nowhere").ends_with(3).err;
+    Ran::of(Command::new("sh").args(script).current_dir(project.path(""))).ends_with(0);
+    assert_eq!(rows(&project, "jhound.db", "SELECT resource_id FROM resources"), ["salaries"]);
+    let err = project.run("audit --token-file nowhere").ends_with(3).err;
     assert!(err.contains("nowhere") && !err.contains("jhound.toml"), "{err}");
 }

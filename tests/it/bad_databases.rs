@@ -5,15 +5,15 @@ use std::{fs, process::Command};
 use jhound_testkit::{Portal, Postgres, Reply};
 use sqlx::{ConnectOptions, Executor, sqlite::SqliteConnectOptions};
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
-/// A desk with one run in its database, and the command that makes another.
-fn crawled(portal: &Portal, flags: &str) -> (Desk, String) {
+/// A project with one run in its database, and the command that makes another.
+fn crawled(portal: &Portal, flags: &str) -> (TempProject, String) {
     portal.add("first", Reply::json(r#"{"a":1}"#));
-    let desk = Desk::new();
+    let project = TempProject::new();
     let crawl = format!("crawl {} --rate 0 {flags}", portal.root());
-    desk.ok(&crawl);
-    (desk, crawl)
+    project.ok(&crawl);
+    (project, crawl)
 }
 
 #[track_caller]
@@ -22,55 +22,55 @@ fn says(ran: Ran, expected: &str) {
     assert!(ran.err.contains(expected) && ran.err.lines().count() == 1, "{}", ran.err);
 }
 
-fn ok_checks(desk: &Desk, flags: &str) -> serde_json::Value {
-    let mut count = desk.command(&format!("sql --format json {flags}"));
+fn ok_checks(project: &TempProject, flags: &str) -> serde_json::Value {
+    let mut count = project.command(&format!("sql --format json {flags}"));
     Ran::of(count.arg("SELECT count(*) AS n FROM checks WHERE verdict = 'ok'")).ends_with(0).json()[0]["n"].take()
 }
 
 #[tokio::test]
 async fn locked() {
     let portal = Portal::start();
-    let (desk, crawl) = crawled(&portal, "");
-    let mut other = SqliteConnectOptions::new().filename(desk.path("jhound.db")).connect().await.unwrap();
+    let (project, crawl) = crawled(&portal, "");
+    let mut other = SqliteConnectOptions::new().filename(project.path("jhound.db")).connect().await.unwrap();
     other.execute("BEGIN IMMEDIATE").await.unwrap();
-    says(desk.run(&crawl), "jhound.db: another program holds the database locked");
-    assert_eq!(ok_checks(&desk, ""), 1, "reading goes on");
+    says(project.run(&crawl), "jhound.db: another program holds the database locked");
+    assert_eq!(ok_checks(&project, ""), 1, "reading goes on");
     other.execute("ROLLBACK").await.unwrap();
-    desk.ok(&crawl);
+    project.ok(&crawl);
 }
 
 #[test]
 fn damaged() {
     let portal = Portal::start();
-    let (desk, crawl) = crawled(&portal, "");
-    let whole = fs::read(desk.path("jhound.db")).unwrap();
+    let (project, crawl) = crawled(&portal, "");
+    let whole = fs::read(project.path("jhound.db")).unwrap();
     let mut scrambled = whole.clone();
     scrambled[4096..].fill(0xAB);
     for bytes in [&whole[..whole.len() / 2], &scrambled, "a file of the user's own\n".repeat(50).as_bytes()] {
-        desk.write("jhound.db", bytes);
+        project.write("jhound.db", bytes);
         for command in [&*crawl, "runs", "sql unusable"] {
-            says(desk.run(command), "jhound.db: the database is damaged, or is no database");
+            says(project.run(command), "jhound.db: the database is damaged, or is no database");
         }
-        assert_eq!(fs::read(desk.path("jhound.db")).unwrap(), bytes);
+        assert_eq!(fs::read(project.path("jhound.db")).unwrap(), bytes);
     }
-    says(desk.run(&format!("{crawl} --db no/such/folder.db")), "no/such/folder.db: the database cannot be opened");
+    says(project.run(&format!("{crawl} --db no/such/folder.db")), "no/such/folder.db: the database cannot be opened");
 }
 
 #[test]
 fn read_only() {
     let portal = Portal::start();
-    let (desk, crawl) = crawled(&portal, "");
-    let programs = Desk::new();
+    let (project, crawl) = crawled(&portal, "");
+    let programs = TempProject::new();
     programs.set_mode("", 0o755);
-    let run = |arguments: &str| Ran::of(&mut desk.command_without_privilege(arguments, &programs));
-    desk.set_mode("jhound.db", 0o444);
+    let run = |arguments: &str| Ran::of(&mut project.command_without_privilege(arguments, &programs));
+    project.set_mode("jhound.db", 0o444);
     for folder in [0o555, 0o777] {
-        desk.set_mode("", folder);
+        project.set_mode("", folder);
         says(run(&crawl), "jhound.db: the database may not be written");
         assert!(run("runs").ends_with(0).out.contains("complete"));
         assert!(run("sql repositories").ends_with(0).out.contains("100.0"));
     }
-    assert_eq!(ok_checks(&desk, ""), 1);
+    assert_eq!(ok_checks(&project, ""), 1);
 }
 
 #[test]
@@ -79,17 +79,17 @@ fn read_only_on_postgres() {
     let portal = Portal::start();
     let address = server.database();
     let flag = format!("--db {address}");
-    let (desk, crawl) = crawled(&portal, &flag);
+    let (project, crawl) = crawled(&portal, &flag);
     let name = address.rsplit('/').next().unwrap();
     server.psql(&address, &format!("ALTER DATABASE {name} SET default_transaction_read_only = on"));
-    says(desk.run(&crawl), "the database may not be written");
-    assert_eq!(ok_checks(&desk, &flag), 1);
+    says(project.run(&crawl), "the database may not be written");
+    assert_eq!(ok_checks(&project, &flag), 1);
 }
 
 #[test]
 fn full() {
     let portal = Portal::start();
-    let (desk, crawl) = crawled(&portal, "--no-maps");
+    let (project, crawl) = crawled(&portal, "--no-maps");
     for n in 0..40 {
         let members: Vec<_> = (0..100).map(|field| format!(r#""{}":{n}"#, "key".repeat(field + 1))).collect();
         portal.add(&format!("wide{n}"), Reply::json(format!("{{{}}}", members.join(","))));
@@ -97,8 +97,8 @@ fn full() {
     // A limit on the size of files refuses writes as a full disk does, and takes no privilege.
     let mut limited = Command::new("sh");
     limited.args(["-c", r#"trap '' XFSZ; ulimit -f 1000; exec "$@""#, "sh", env!("CARGO_BIN_EXE_jhound")]);
-    limited.args(crawl.split_whitespace()).current_dir(desk.path("")).env_clear();
+    limited.args(crawl.split_whitespace()).current_dir(project.path("")).env_clear();
     says(Ran::of(&mut limited), "jhound.db: the database has no room to grow");
-    assert!(desk.ok(&crawl).contains("run 2, complete"));
-    assert_eq!(ok_checks(&desk, ""), 42);
+    assert!(project.ok(&crawl).contains("run 2, complete"));
+    assert_eq!(ok_checks(&project, ""), 42);
 }

@@ -3,7 +3,7 @@
 use jhound_testkit::Postgres;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 fn row(keys: &str) -> Value {
     keys.split(' ').map(|key| (key, 1)).collect()
@@ -15,16 +15,17 @@ fn geojson(keys: &str) -> String {
     json!({"type": "FeatureCollection", "features": [feature, feature]}).to_string()
 }
 
-fn desk() -> Desk {
-    let (desk, trees) = (Desk::new(), row("id species height planted ward"));
-    desk.write("in/plain.json", json!([trees, trees]).to_string());
-    desk.write("in/same.json", json!([trees, trees]).to_string());
-    desk.write("in/wrapped.json", json!({"meta": {"page": 1}, "data": {"items": [trees, trees, trees]}}).to_string());
-    desk.write("in/more.jsonl", format!("{}\n", row("ward planted height species id girth")).repeat(2));
-    desk.write("in/mapped.geojson", geojson("id species height planted"));
-    desk.write("in/schools.geojson", geojson("school")).write("in/bins.geojson", geojson("litres"));
-    desk.write("in/numbers.json", "[1, 2]").write("in/words.json", "[\"a\", \"b\"]");
-    desk
+fn project() -> TempProject {
+    let (project, trees) = (TempProject::new(), row("id species height planted ward"));
+    project.write("in/plain.json", json!([trees, trees]).to_string());
+    project.write("in/same.json", json!([trees, trees]).to_string());
+    project
+        .write("in/wrapped.json", json!({"meta": {"page": 1}, "data": {"items": [trees, trees, trees]}}).to_string());
+    project.write("in/more.jsonl", format!("{}\n", row("ward planted height species id girth")).repeat(2));
+    project.write("in/mapped.geojson", geojson("id species height planted"));
+    project.write("in/schools.geojson", geojson("school")).write("in/bins.geojson", geojson("litres"));
+    project.write("in/numbers.json", "[1, 2]").write("in/words.json", "[\"a\", \"b\"]");
+    project
 }
 
 fn members(family: &Value) -> Vec<&str> {
@@ -37,9 +38,11 @@ fn documents_are_grouped_by_their_rows_whatever_wraps_them() {
     let postgres = Postgres::shared().map(Postgres::database);
     let mut ids = Vec::new();
     for db in ["jhound.db"].into_iter().chain(postgres.as_deref()) {
-        let desk = desk();
-        desk.ok(&format!("profile in --db {db}"));
-        let [trees] = &desk.run(&format!("families --format json --db {db}")).json()[..] else { panic!("one family") };
+        let project = project();
+        project.ok(&format!("profile in --db {db}"));
+        let [trees] = &project.run(&format!("families --format json --db {db}")).json()[..] else {
+            panic!("one family")
+        };
         assert_eq!(members(trees), ["mapped.geojson", "more.jsonl", "plain.json", "same.json", "wrapped.json"]);
         assert_eq!(trees["common_fields"], json!(["height", "id", "planted", "species"]));
         assert_eq!(trees["members"][0]["lacking_fields"], json!(["ward"]));
@@ -48,7 +51,7 @@ fn documents_are_grouped_by_their_rows_whatever_wraps_them() {
         ids.push(trees["family_id"].clone());
 
         let sql = "SELECT count(*) AS documents, count(DISTINCT family_id) AS families FROM families";
-        let view = Ran::of(desk.command(&format!("sql --format json --db {db}")).arg(sql)).json();
+        let view = Ran::of(project.command(&format!("sql --format json --db {db}")).arg(sql)).json();
         assert_eq!(view, [json!({"documents": 8, "families": 5})]);
     }
     assert!(ids.iter().all(|id| *id == ids[0]));
@@ -56,28 +59,31 @@ fn documents_are_grouped_by_their_rows_whatever_wraps_them() {
 
 #[test]
 fn an_id_outlives_the_documents_that_founded_it() {
-    let desk = desk();
-    desk.ok("profile in --db jhound.db");
-    let id = desk.run("families --format json").json()[0]["family_id"].as_str().unwrap().to_owned();
-    std::fs::remove_dir_all(desk.path("in")).unwrap();
+    let project = project();
+    project.ok("profile in --db jhound.db");
+    let id = project.run("families --format json").json()[0]["family_id"].as_str().unwrap().to_owned();
+    std::fs::remove_dir_all(project.path("in")).unwrap();
     for name in ["a", "b", "c"] {
-        desk.write(
+        project.write(
             &format!("in/{name}.json"),
             json!([row(&format!("id species height planted ward {name}"))]).to_string(),
         );
     }
-    desk.ok("profile in --db jhound.db");
-    assert_eq!(members(&desk.run(&format!("families {id} --format json")).json()[0]), ["a.json", "b.json", "c.json"]);
-    assert!(desk.run("families f0000000").ends_with(2).err.contains("there is no family"));
+    project.ok("profile in --db jhound.db");
+    assert_eq!(
+        members(&project.run(&format!("families {id} --format json")).json()[0]),
+        ["a.json", "b.json", "c.json"]
+    );
+    assert!(project.run("families f0000000").ends_with(2).err.contains("there is no family"));
 }
 
 #[test]
 fn the_terminal_says_why_and_what_to_type_next() {
-    let desk = desk();
-    desk.ok("profile in --db jhound.db");
-    let out = desk.ok("families");
+    let project = project();
+    project.ok("profile in --db jhound.db");
+    let out = project.ok("families");
     let said = ["5 documents (1 duplicate), 9 rows", "height, id, planted and species", "adds girth", "lacks ward"];
     assert!(said.iter().all(|text| out.contains(text)) && out.contains("4 other documents with no kin"), "{out}");
     assert!(out.contains("jhound load --family f"), "{out}");
-    assert_eq!(desk.ok("families --all --format csv").lines().count(), 10);
+    assert_eq!(project.ok("families --all --format csv").lines().count(), 10);
 }

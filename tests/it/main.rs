@@ -8,7 +8,6 @@ mod bad_machines;
 #[cfg(unix)]
 mod browser;
 mod crawl;
-mod desk;
 mod families;
 mod load;
 mod manual;
@@ -24,6 +23,7 @@ mod report_in_browser;
 mod schema;
 mod secrets;
 mod sql;
+mod temp_project;
 mod transform;
 #[cfg(unix)]
 mod unreadable;

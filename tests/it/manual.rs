@@ -6,7 +6,7 @@ use regex::Regex;
 use strum::VariantArray;
 use walkdir::WalkDir;
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -55,17 +55,17 @@ fn examples_print_what_the_docs_show() {
     let mut ran = 0;
     let mut wrong = Vec::new();
     for name in pages() {
-        let desk = Desk::new();
+        let project = TempProject::new();
         for file in
             WalkDir::new(Path::new(ROOT).join("examples")).into_iter().flatten().filter(|it| it.path().is_file())
         {
-            desk.write(file.path().strip_prefix(ROOT).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
+            project.write(file.path().strip_prefix(ROOT).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
         }
         for session in captures(r"(?s)```console(\n.*?)\n```", &page(&name)) {
             for step in session.split("\n$ ").skip(1) {
                 let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
                 let mut shell = Command::new("sh");
-                shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(desk.path("")).env_clear();
+                shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(project.path("")).env_clear();
                 let printed = Ran::of(shell.env("PATH", format!("{}:/usr/bin:/bin", binaries.display()))).out;
                 let matcher = snapbox::Assert::new().normalize_paths(false);
                 let expected = format!("{}\n", shown.trim_end());
@@ -81,16 +81,16 @@ fn examples_print_what_the_docs_show() {
 
 #[test]
 fn every_command_and_flag_is_documented_and_has_an_example() {
-    let desk = Desk::new();
+    let project = TempProject::new();
     let manual = pages().iter().map(|name| page(name)).collect::<String>();
-    let commands = captures(r"(?m)^  ([a-z]+)  ", &desk.ok("--help"));
+    let commands = captures(r"(?m)^  ([a-z]+)  ", &project.ok("--help"));
     assert!(commands.len() > 10);
     let mut missing = Vec::new();
     for command in commands.iter().filter(|command| *command != "help") {
-        let help = desk.ok(&format!("{command} --help"));
+        let help = project.ok(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  jhound {command}")), "{help}");
         assert!(help.lines().count() <= 44, "{help}");
-        let explained = captures(r"(?m)^ {2,6}(?:-\w, )?(--[a-z-]+)", &desk.ok(&format!("help {command}")));
+        let explained = captures(r"(?m)^ {2,6}(?:-\w, )?(--[a-z-]+)", &project.ok(&format!("help {command}")));
         assert!(explained.iter().all(|flag| mentions(&help, flag)), "{help}");
         let flags = explained.into_iter().filter(|flag| flag != "--help");
         missing.extend(flags.chain([format!("jhound {command}")]).filter(|word| !mentions(&manual, word)));
@@ -125,9 +125,9 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
 
 #[test]
 fn completions_and_man_pages_come_from_the_flags() {
-    let desk = Desk::new();
-    assert!(desk.ok("completions zsh").contains("--per-host"));
-    assert!(desk.ok("man").contains(r"jhound\-crawl(1)"));
-    desk.ok("man --out pages");
-    assert!(desk.read("pages/jhound-crawl.1").contains(r"\-\-per\-host"));
+    let project = TempProject::new();
+    assert!(project.ok("completions zsh").contains("--per-host"));
+    assert!(project.ok("man").contains(r"jhound\-crawl(1)"));
+    project.ok("man --out pages");
+    assert!(project.read("pages/jhound-crawl.1").contains(r"\-\-per\-host"));
 }

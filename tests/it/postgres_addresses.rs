@@ -5,7 +5,7 @@ use std::{fs, os::unix::fs::PermissionsExt, process::Command};
 use jhound_store::Location;
 use jhound_testkit::{Portal, Postgres, Reply};
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 /// How a connection came about. One that is refused has no such answer.
 const TRANSPORT: &str = "SELECT CASE WHEN ssl THEN 'tls' WHEN inet_client_addr() IS NULL THEN 'socket' ELSE 'plain' END \
@@ -16,12 +16,12 @@ const EITHER: &str = "host all all 127.0.0.1/32 password";
 /// A server, and a home folder for its clients.
 struct Setting {
     server: Postgres,
-    home: Desk,
+    home: TempProject,
 }
 
 impl Setting {
     fn new() -> Option<Self> {
-        Some(Self { server: Postgres::start()?, home: Desk::new() })
+        Some(Self { server: Postgres::start()?, home: TempProject::new() })
     }
 
     /// Makes `NAME.crt` and `NAME.key` as PostgreSQL's manual does: self-signed, and fit to be an authority.
@@ -191,12 +191,12 @@ fn an_address_is_shown_with_all_but_its_password() {
 fn use_in_every_way(address: &str) {
     let portal = Portal::start();
     portal.add("first", Reply::json(r#"[{"név": "Győr 東京", "ratio": 0.30000000000000004}]"#));
-    let desk = Desk::new();
-    let ask = |question| Ran::of(desk.command("sql").args(["--db", address, question])).ends_with(0).out;
-    desk.ok(&format!("crawl {} --rate 0 --db {address}", portal.root()));
-    desk.ok(&format!("crawl {} --rate 0 --db {address} --distributed", portal.root()));
+    let project = TempProject::new();
+    let ask = |question| Ran::of(project.command("sql").args(["--db", address, question])).ends_with(0).out;
+    project.ok(&format!("crawl {} --rate 0 --db {address}", portal.root()));
+    project.ok(&format!("crawl {} --rate 0 --db {address} --distributed", portal.root()));
     assert!(ask("SELECT path FROM fields").contains("név"));
-    desk.write("t.json", r#"[{"a": "東京"}]"#).ok(&format!("load t.json --into {address}"));
+    project.write("t.json", r#"[{"a": "東京"}]"#).ok(&format!("load t.json --into {address}"));
     assert!(ask("SELECT a FROM t").contains("東京"));
 }
 
@@ -223,7 +223,8 @@ fn pgbouncer_in_session_mode_serves() {
     let Some(pooler) = server.pooler() else { return };
     let address = server.database().replace(&format!(":{}/", server.port()), &format!(":{}/", pooler.port));
     use_in_every_way(&address);
-    let err = Desk::new().run(&format!("runs --db {}", address.replace(Postgres::PASSWORD, "wrong"))).ends_with(3).err;
+    let err =
+        TempProject::new().run(&format!("runs --db {}", address.replace(Postgres::PASSWORD, "wrong"))).ends_with(3).err;
     assert!(err.contains("refused the connection"), "{err}");
 }
 
@@ -238,7 +239,7 @@ fn a_new_database_must_be_able_to_hold_any_text() {
     use_in_every_way(&format!("{address}_sql_ascii"));
 
     let latin = format!("{address}_latin1");
-    let err = Desk::new().write("a.json", "[1]").run(&format!("profile a.json --db {latin}")).ends_with(3).err;
+    let err = TempProject::new().write("a.json", "[1]").run(&format!("profile a.json --db {latin}")).ends_with(3).err;
     assert!(err.contains("LATIN1") && err.contains("--encoding UTF8"), "{err}");
     assert_eq!(server.psql(&latin, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'"), "0");
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 use jhound_testkit::{Dataset, Portal, Postgres, Quirks, Reply};
 use regex::Regex;
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 const POINT: &str =
     r#"{"type": "Feature", "properties": {"ok": "true"}, "geometry": {"type": "Point", "coordinates": [1, 2]}}"#;
@@ -26,8 +26,8 @@ fn portal() -> Portal {
     portal
 }
 
-fn crawl(desk: &Desk, portal: &Portal, flags: &str) {
-    desk.ok(&format!("crawl {} --rate 0 --retries 0 {flags}", portal.root()));
+fn crawl(project: &TempProject, portal: &Portal, flags: &str) {
+    project.ok(&format!("crawl {} --rate 0 --retries 0 {flags}", portal.root()));
 }
 
 /// Every file under a folder, by its name from there.
@@ -42,21 +42,21 @@ fn unescape(html: &str) -> String {
 }
 
 /// Reads each figure from the page, follows its link, and runs the SQL that stands there.
-fn assert_figures_equal_their_sql(desk: &Desk, db: &str, flags: &str) {
-    desk.ok(&format!("report --db {db} {flags}"));
+fn assert_figures_equal_their_sql(project: &TempProject, db: &str, flags: &str) {
+    project.ok(&format!("report --db {db} {flags}"));
     let link = Regex::new(r#"<a href="(figures/[^"]+)".*?</svg><span[^>]*>([\d,]+)<"#).unwrap();
     let tile = Regex::new(r#"<a href="(figures/[^"]+)">\w+<b>([\d,]+)<"#).unwrap();
-    let [structure, overview] = ["structure", "index"].map(|page| desk.read(&format!("report/{page}.html")));
+    let [structure, overview] = ["structure", "index"].map(|page| project.read(&format!("report/{page}.html")));
     let (mut shown, mut queries) = (Vec::new(), Vec::new());
     for found in link.captures_iter(&structure).chain(tile.captures_iter(&overview)) {
-        let page = desk.read(&format!("report/{}", &found[1]));
+        let page = project.read(&format!("report/{}", &found[1]));
         let sql = page.split_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
         queries.push(format!("({}) AS \"{}\"", unescape(sql), &found[1]));
         shown.push((found[1].to_owned(), found[2].replace(',', "").parse::<u64>().unwrap()));
     }
     assert_eq!(shown.len(), structure.matches("href=\"figures/").count() + 3);
     assert!(shown.iter().filter(|figure| figure.1 > 0).count() > 40, "{shown:?}");
-    let mut sql = desk.command(&format!("sql --db {db} --format json"));
+    let mut sql = project.command(&format!("sql --db {db} --format json"));
     let answers = Ran::of(sql.arg(format!("SELECT {}", queries.join(", ")))).ends_with(0).json().remove(0);
     shown.iter().for_each(|(page, figure)| assert_eq!(answers[page], *figure, "{page} with {flags}"));
 }
@@ -65,30 +65,30 @@ fn assert_figures_equal_their_sql(desk: &Desk, db: &str, flags: &str) {
 fn each_figure_equals_its_sql() {
     let postgres = Postgres::shared().map(Postgres::database);
     for db in ["jhound.db"].into_iter().chain(postgres.as_deref()) {
-        let (desk, portal) = (Desk::new(), portal());
-        crawl(&desk, &portal, &format!("--db {db}"));
+        let (project, portal) = (TempProject::new(), portal());
+        crawl(&project, &portal, &format!("--db {db}"));
         portal.withdraw("copy");
         portal.add("page", Reply::json("[1]"));
-        crawl(&desk, &portal, &format!("--db {db}"));
-        desk.write("o'clock/a.json", "[{\"a\": 1}]").ok(&format!("profile o'clock --db {db}"));
+        crawl(&project, &portal, &format!("--db {db}"));
+        project.write("o'clock/a.json", "[{\"a\": 1}]").ok(&format!("profile o'clock --db {db}"));
         for flags in ["", "--run 1", "--portal 127.0.0.1 --include-private"] {
-            assert_figures_equal_their_sql(&desk, db, flags);
+            assert_figures_equal_their_sql(&project, db, flags);
         }
-        desk.ok(&format!("report --db {db} --portal o'clock"));
-        assert!(desk.read("report/index.html").contains("<h1>1 file is usable.</h1>"));
+        project.ok(&format!("report --db {db} --portal o'clock"));
+        assert!(project.read("report/index.html").contains("<h1>1 file is usable.</h1>"));
     }
 }
 
 #[test]
 fn every_link_leads_to_a_file_of_the_report() {
-    let (desk, portal) = (Desk::new(), portal());
-    crawl(&desk, &portal, "");
-    desk.ok("report");
+    let (project, portal) = (TempProject::new(), portal());
+    crawl(&project, &portal, "");
+    project.ok("report");
     let address = Regex::new(r#" (?:href|src|data-rows)="([^"]*)""#).unwrap();
-    for (name, html) in files(&desk.path("report")).iter().filter(|file| file.0.ends_with(".html")) {
+    for (name, html) in files(&project.path("report")).iter().filter(|file| file.0.ends_with(".html")) {
         for link in address.captures_iter(html).map(|found| found[1].to_owned()) {
             let is_ours = !link.starts_with(&portal.url("/"));
-            assert!(!is_ours || desk.path("report").join(name).with_file_name(&link).is_file(), "{link} in {name}");
+            assert!(!is_ours || project.path("report").join(name).with_file_name(&link).is_file(), "{link} in {name}");
             assert!(!is_ours || !name.starts_with("publishers/"), "{name} cannot be forwarded alone: {link}");
         }
     }
@@ -96,10 +96,10 @@ fn every_link_leads_to_a_file_of_the_report() {
 
 #[test]
 fn a_publisher_gets_evidence_a_fix_and_a_link() {
-    let (desk, portal) = (Desk::new(), portal());
-    crawl(&desk, &portal, "");
-    desk.ok("report");
-    let files = files(&desk.path("report/publishers"));
+    let (project, portal) = (TempProject::new(), portal());
+    crawl(&project, &portal, "");
+    project.ok("report");
+    let files = files(&project.path("report/publishers"));
     let file =
         |extension| files.iter().find(|it| it.0.starts_with("parks-gardens-") && it.0.ends_with(extension)).unwrap().1;
     let fix = jhound_model::Cause::NotFound.advice();
@@ -112,119 +112,120 @@ fn a_publisher_gets_evidence_a_fix_and_a_link() {
 
 #[test]
 fn the_second_report_says_what_is_new_fixed_and_changed() {
-    let (desk, portal) = (Desk::new(), portal());
-    crawl(&desk, &portal, "");
+    let (project, portal) = (TempProject::new(), portal());
+    crawl(&project, &portal, "");
     portal.add("page", Reply::json("[{}]"));
     portal.add("point", Reply::status(410));
     portal.add("nested", Reply::json("{}"));
-    crawl(&desk, &portal, "");
-    let list = |name: &str| desk.read(&format!("report/lists/{name}.csv"));
-    desk.ok("report");
+    crawl(&project, &portal, "");
+    let list = |name: &str| project.read(&format!("report/lists/{name}.csv"));
+    project.ok("report");
     let new = list("state-new");
     assert!(new.contains("error,not_found,point,") && !new.contains("/gone.json"), "{new}");
     assert!(list("state-fixed").contains("error,html,page,"));
     assert!(list("changes").lines().any(|line| line.starts_with("breaking,") && line.contains(",place,nested,")));
-    assert!(desk.read("report/index.html").contains("Run by run"));
-    assert_eq!(files(&desk.path("report/resources")).values().filter(|it| it.contains("<h2>History")).count(), 9);
+    assert!(project.read("report/index.html").contains("Run by run"));
+    assert_eq!(files(&project.path("report/resources")).values().filter(|it| it.contains("<h2>History")).count(), 9);
 
-    desk.ok("report --run 1");
+    project.ok("report --run 1");
     assert!(list("state-new").contains("error,html,page,") && !list("findings").contains("not_found,point"));
     assert_eq!((list("state-fixed").lines().count(), list("runs").lines().count()), (1, 2));
-    assert!(desk.run("report --run 9").ends_with(2).err.contains("there is no run 9"));
+    assert!(project.run("report --run 9").ends_with(2).err.contains("there is no run 9"));
 }
 
 #[test]
 fn private_datasets_are_left_out_unless_asked_for() {
-    let (desk, portal) = (Desk::new(), portal());
+    let (project, portal) = (TempProject::new(), portal());
     let url = portal.serve("/secret.json", Reply::json(POINT.replace("\"ok\"", "\"secret_key\": [], \"ok\"")));
     portal.publish(Dataset::new("secret").publisher("Secret Service").private().link("secret-file", url));
     portal.set_quirks(Quirks { token: Some("key".into()), ..Quirks::default() });
-    crawl(desk.write("token", "key"), &portal, "--token-file token");
+    crawl(project.write("token", "key"), &portal, "--token-file token");
     let mentions = |flags| {
-        desk.ok(&format!("report {flags}"));
-        let families = desk.ok(&format!("families --all {flags}"));
-        let files = files(&desk.path("report")).into_iter().map(|(name, text)| name + &text).chain([families]);
+        project.ok(&format!("report {flags}"));
+        let families = project.ok(&format!("families --all {flags}"));
+        let files = files(&project.path("report")).into_iter().map(|(name, text)| name + &text).chain([families]);
         files.filter(|text| text.to_lowercase().contains("secret")).count()
     };
     assert!(mentions("--include-private") > 10);
     assert_eq!([mentions(""), mentions("--run 1")], [0, 0]);
-    assert!(desk.read("report/index.html").contains("Of 9 JSON links"));
+    assert!(project.read("report/index.html").contains("Of 9 JSON links"));
 }
 
 #[test]
 fn an_earlier_run_does_not_show_what_has_become_private() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     let dataset = || Dataset::new("secret").link("secret-file", portal.serve("/secret.json", Reply::json(POINT)));
     portal.add("open", Reply::json("[1]"));
     portal.set_quirks(Quirks { token: Some("key".into()), ..Quirks::default() });
     for dataset in [dataset(), dataset().private()] {
         portal.publish(dataset);
-        crawl(desk.write("token", "key"), &portal, "--token-file token");
+        crawl(project.write("token", "key"), &portal, "--token-file token");
     }
-    desk.ok("report --run 1");
-    assert!(files(&desk.path("report")).values().all(|text| !text.contains("secret")));
+    project.ok("report --run 1");
+    assert!(files(&project.path("report")).values().all(|text| !text.contains("secret")));
 }
 
 #[test]
 fn a_host_that_is_down_is_one_task_and_counts_no_private_dataset() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     for n in 0..7 {
         let url = portal.serve(&format!("/{n}.json"), Reply::status(500));
         let dataset = Dataset::new(&format!("set-{n}")).publisher("Parks").link(&format!("file-{n}"), url);
         portal.publish(if n < 3 { dataset } else { dataset.private() });
     }
     portal.set_quirks(Quirks { token: Some("key".into()), ..Quirks::default() });
-    crawl(desk.write("token", "key"), &portal, "--token-file token");
-    desk.ok("report");
+    crawl(project.write("token", "key"), &portal, "--token-file token");
+    project.ok("report");
 
-    let (_, list) = files(&desk.path("report/publishers")).into_iter().find(|(name, _)| name.ends_with(".md")).unwrap();
+    let (_, list) =
+        files(&project.path("report/publishers")).into_iter().find(|(name, _)| name.ends_with(".md")).unwrap();
     assert!(
         list.contains("host_down · 3 resources") && list.contains("3 of its resources") && !list.contains("7 of"),
         "{list}"
     );
     assert!(
-        desk.read("report/lists/publishers.csv").ends_with(",0,1,0\n"),
+        project.read("report/lists/publishers.csv").ends_with(",0,1,0\n"),
         "{}",
-        desk.read("report/lists/publishers.csv")
+        project.read("report/lists/publishers.csv")
     );
 }
 
 #[test]
 fn only_the_files_of_the_last_report_are_replaced() {
-    let desk = Desk::new();
-    desk.write("in/a.json", "[{\"a\": 1}]").write("in/b.json", "[{\"b\": 1}]").ok("profile in --db jhound.db");
-    desk.write("report/mine.txt", "mine").write("report/resources/mine.html", "mine").ok("report");
-    let pages = || files(&desk.path("report/resources")).keys().filter(|name| name.ends_with(".html")).count();
+    let project = TempProject::new();
+    project.write("in/a.json", "[{\"a\": 1}]").write("in/b.json", "[{\"b\": 1}]").ok("profile in --db jhound.db");
+    project.write("report/mine.txt", "mine").write("report/resources/mine.html", "mine").ok("report");
+    let pages = || files(&project.path("report/resources")).keys().filter(|name| name.ends_with(".html")).count();
     assert_eq!(pages(), 3);
 
-    fs::remove_file(desk.path("in/b.json")).unwrap();
-    desk.ok("profile in --db jhound.db");
-    desk.write("report/.jhound-report", desk.read("report/.jhound-report") + "../in/a.json\n").ok("report");
+    fs::remove_file(project.path("in/b.json")).unwrap();
+    project.ok("profile in --db jhound.db");
+    project.write("report/.jhound-report", project.read("report/.jhound-report") + "../in/a.json\n").ok("report");
     assert_eq!(pages(), 2);
-    assert!(["report/mine.txt", "report/resources/mine.html", "in/a.json"].iter().all(|it| desk.path(it).exists()));
+    assert!(["report/mine.txt", "report/resources/mine.html", "in/a.json"].iter().all(|it| project.path(it).exists()));
 
-    desk.write("site/index.html", "my home page");
-    assert!(desk.run("report --out site").ends_with(3).err.contains("index.html is in the way"));
-    assert_eq!(desk.read("site/index.html"), "my home page");
+    project.write("site/index.html", "my home page");
+    assert!(project.run("report --out site").ends_with(3).err.contains("index.html is in the way"));
+    assert_eq!(project.read("site/index.html"), "my home page");
 }
 
 #[test]
 fn a_failed_report_leaves_the_one_before_it_whole() {
-    let desk = Desk::new();
-    desk.write("in/a.json", "[{\"a\": 1}]").ok("profile in --db jhound.db");
-    desk.ok("report");
-    desk.write("in/b.json", "[{\"a\": \"1.5\"}, {\"a\": 1}]");
-    desk.write("report/lists/rule-mixed_types.html", "mine");
+    let project = TempProject::new();
+    project.write("in/a.json", "[{\"a\": 1}]").ok("profile in --db jhound.db");
+    project.ok("report");
+    project.write("in/b.json", "[{\"a\": \"1.5\"}, {\"a\": 1}]");
+    project.write("report/lists/rule-mixed_types.html", "mine");
     let wide: serde_json::Value = (0..900).map(|at| (format!("column_{at}"), at)).collect();
-    desk.write("in/wide.json", format!("[{wide}, {wide}]")).ok("profile in --db jhound.db --no-maps");
-    let before = files(&desk.path("report"));
-    desk.run("report").ends_with(3);
-    assert!(files(&desk.path("report")) == before);
+    project.write("in/wide.json", format!("[{wide}, {wide}]")).ok("profile in --db jhound.db --no-maps");
+    let before = files(&project.path("report"));
+    project.run("report").ends_with(3);
+    assert!(files(&project.path("report")) == before);
 
     // A limit on the size of files stands in for a disk that fills up half way.
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "trap '' XFSZ; ulimit -f 128; exec \"$0\" report", env!("CARGO_BIN_EXE_jhound")]);
-    let failed = Ran::of(limited.current_dir(desk.path("")).env_remove("JHOUND_DB")).ends_with(3);
+    let failed = Ran::of(limited.current_dir(project.path("")).env_remove("JHOUND_DB")).ends_with(3);
     assert!(failed.err.contains("cannot write report/"), "{failed:?}");
-    assert!(files(&desk.path("report")) == before);
+    assert!(files(&project.path("report")) == before);
 }

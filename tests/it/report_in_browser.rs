@@ -3,11 +3,11 @@
 use jhound_testkit::{Dataset, Portal, Reply, Server};
 use serde_json::json;
 
-use crate::{browser::Browser, desk::Desk};
+use crate::{browser::Browser, temp_project::TempProject};
 
 /// The report of a portal in which every text is markup that would fetch something from `trap`. Also gives that text.
-fn report_of_markup(trap: &Server) -> (Desk, String) {
-    let (desk, portal, bait) = (Desk::new(), Portal::start(), trap.url("/bait"));
+fn report_of_markup(trap: &Server) -> (TempProject, String) {
+    let (project, portal, bait) = (TempProject::new(), Portal::start(), trap.url("/bait"));
     let markup =
         format!(r#""'></a></pre></title></script><img src={bait} onerror=console.error(1)><script src={bait}>"#);
     let rows = |n: usize| json!(vec![json!({&markup: &markup, "fee": "1.5", "sizes": [1, 2]}); n]).to_string();
@@ -21,13 +21,13 @@ fn report_of_markup(trap: &Server) -> (Desk, String) {
     portal.publish(dataset("script", "javascript:console.error(1)"));
     let wide: serde_json::Map<_, _> = (0..600).map(|at| (format!("zone_{at}"), json!("12.5"))).collect();
     portal.add("wide", Reply::json(json!([wide, wide]).to_string()));
-    desk.ok(&format!("crawl {} --rate 0 --retries 0 --no-maps", portal.root()));
-    desk.ok("report");
-    (desk, markup)
+    project.ok(&format!("crawl {} --rate 0 --retries 0 --no-maps", portal.root()));
+    project.ok("report");
+    (project, markup)
 }
 
-fn follow_a_bar_to_its_resource(browser: &Browser, desk: &Desk, markup: &str) {
-    browser.open(&desk.path("report/index.html"));
+fn follow_a_bar_to_its_resource(browser: &Browser, project: &TempProject, markup: &str) {
+    browser.open(&project.path("report/index.html"));
     assert_eq!(browser.texts("h1"), ["Of 4 JSON links, 3 are usable and 1 is broken."]);
     browser.click("//nav/a[.='Structure']");
     browser.click("//section[h2='Types, by value']//a[span='number']");
@@ -44,8 +44,8 @@ fn follow_a_bar_to_its_resource(browser: &Browser, desk: &Desk, markup: &str) {
 fn markup_stays_text_from_the_overview_to_a_resource() {
     let Some(browser) = Browser::start(true) else { return };
     let trap = Server::start();
-    let (desk, markup) = report_of_markup(&trap);
-    follow_a_bar_to_its_resource(&browser, &desk, &markup);
+    let (project, markup) = report_of_markup(&trap);
+    follow_a_bar_to_its_resource(&browser, &project, &markup);
 
     // The rows that a search finds on another page come by way of a script.
     browser.click("//nav/a[.='Fields']");
@@ -65,7 +65,7 @@ fn markup_stays_text_from_the_overview_to_a_resource() {
     assert_eq!(browser.texts("tbody td:nth-child(5)"), ["9", "2", "2", ""]);
 
     let folders = ["families", "figures", "lists", "publishers", "resources"];
-    let files = folders.into_iter().flat_map(|folder| desk.path("report").join(folder).read_dir().unwrap());
+    let files = folders.into_iter().flat_map(|folder| project.path("report").join(folder).read_dir().unwrap());
     let pages = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "html");
     for page in pages.filter(|page| !page.to_str().unwrap().contains("/figures/") || page.ends_with("listed.html")) {
         browser.open(&page);
@@ -80,8 +80,8 @@ fn markup_stays_text_from_the_overview_to_a_resource() {
 #[test]
 fn the_report_reads_without_javascript() {
     let Some(browser) = Browser::start(false) else { return };
-    let (desk, markup) = report_of_markup(&Server::start());
-    follow_a_bar_to_its_resource(&browser, &desk, &markup);
+    let (project, markup) = report_of_markup(&Server::start());
+    follow_a_bar_to_its_resource(&browser, &project, &markup);
     browser.click("//nav/a[.='Findings']");
     browser.click("//a[starts-with(., 'numbers_as_text')]");
     browser.click("//nav[@aria-label='Pages']/a[.='2']");

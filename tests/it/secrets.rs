@@ -5,7 +5,7 @@ use std::fs;
 use jhound_testkit::{Portal, Postgres, Reply, Server};
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 const KEY: &str = "hunter2hunter";
 
@@ -30,13 +30,13 @@ fn keyed(server: &Server, name: &str) -> String {
     server.url(&format!("/{name}.json?f=json&api_key={KEY}"))
 }
 
-fn ask(desk: &Desk, db: &str, sql: &str) -> Vec<Value> {
-    Ran::of(desk.command(&format!("sql --format json --db {db}")).arg(sql)).ends_with(0).json()
+fn ask(project: &TempProject, db: &str, sql: &str) -> Vec<Value> {
+    Ran::of(project.command(&format!("sql --format json --db {db}")).arg(sql)).ends_with(0).json()
 }
 
 #[track_caller]
-fn assert_no_file_has_the_key(desk: &Desk) {
-    for file in walkdir::WalkDir::new(desk.path("")).into_iter().flatten().filter(|it| it.path().is_file()) {
+fn assert_no_file_has_the_key(project: &TempProject) {
+    for file in walkdir::WalkDir::new(project.path("")).into_iter().flatten().filter(|it| it.path().is_file()) {
         let content = fs::read(file.path()).unwrap();
         let name = file.path().display().to_string();
         assert!(!String::from_utf8_lossy(&content).contains(KEY) && !name.contains(KEY), "{name}");
@@ -45,9 +45,9 @@ fn assert_no_file_has_the_key(desk: &Desk) {
 
 #[test]
 fn no_command_prints_or_stores_the_key() {
-    let desk = Desk::new();
+    let project = TempProject::new();
     let server = server();
-    desk.write("spec", r#"[{"operation": "remove", "spec": {"next": "", "api_key": "", "error": ""}}]"#);
+    project.write("spec", r#"[{"operation": "remove", "spec": {"next": "", "api_key": "", "error": ""}}]"#);
     let sound = ["stops", "paged", "refused", "text", "moved", "gone"].map(|name| keyed(&server, name));
     let unsound = [sound[0].replace("http://", "ftp://"), sound[0].replace("http://", "")];
     for url in sound.iter().chain(&unsound) {
@@ -60,46 +60,46 @@ fn no_command_prints_or_stores_the_key() {
             "diff URL URL",
             "diff URL URL URL",
         ] {
-            let Ran { out, err, .. } = desk.run(&command.replace("URL", url));
+            let Ran { out, err, .. } = project.run(&command.replace("URL", url));
             assert!(!out.contains(KEY) && !err.contains(KEY), "{command} of {url}: {out}{err}");
         }
     }
     for url in &sound[2..] {
-        let err = desk.run(&format!("load {url} --into data.db")).ends_with(1).err;
+        let err = project.run(&format!("load {url} --into data.db")).ends_with(1).err;
         assert!(err.contains("api_key=***") && !err.contains(KEY), "{err}");
     }
     for target in ["data.db", "csv/ --format csv", "parquet/ --format parquet"] {
-        assert!(!desk.ok(&format!("load {} --into {target}", sound[0])).contains(KEY));
+        assert!(!project.ok(&format!("load {} --into {target}", sound[0])).contains(KEY));
     }
-    desk.ok("report");
-    assert_no_file_has_the_key(&desk);
-    assert_eq!(ask(&desk, "data.db", "SELECT key_length FROM stops"), [json!({"key_length": KEY.len()})]);
+    project.ok("report");
+    assert_no_file_has_the_key(&project);
+    assert_eq!(ask(&project, "data.db", "SELECT key_length FROM stops"), [json!({"key_length": KEY.len()})]);
 }
 
 #[test]
 fn addresses_that_differ_only_in_a_key_stay_two_sources() {
-    let desk = Desk::new();
+    let project = TempProject::new();
     let server = server();
     let first = keyed(&server, "stops");
     let second = format!("{first}2");
     for _ in 0..2 {
-        desk.ok(&format!("load {first} {second} --into data.db"));
-        desk.ok(&format!("profile {first} {second} --db jhound.db"));
+        project.ok(&format!("load {first} {second} --into data.db"));
+        project.ok(&format!("profile {first} {second} --db jhound.db"));
     }
-    let sources = ask(&desk, "data.db", "SELECT _source AS url FROM stops ORDER BY 1");
-    assert_eq!(sources, ask(&desk, "jhound.db", "SELECT url FROM resources ORDER BY 1"));
+    let sources = ask(&project, "data.db", "SELECT _source AS url FROM stops ORDER BY 1");
+    assert_eq!(sources, ask(&project, "jhound.db", "SELECT url FROM resources ORDER BY 1"));
     assert!(sources.len() == 2 && sources[0] != sources[1], "{sources:?}");
     assert!(sources[0]["url"].as_str().unwrap().starts_with(&server.url("/stops.json?f=json&api_key=***#")));
-    desk.run(&format!("load {first}3 --into data.db")).ends_with(3);
+    project.run(&format!("load {first}3 --into data.db")).ends_with(3);
 }
 
 #[test]
 fn a_table_that_names_its_source_with_the_key_is_loaded_again_without_it() {
-    let desk = Desk::new();
+    let project = TempProject::new();
     let server = server();
     let url = keyed(&server, "stops");
     // As the first release left it.
-    let database = rusqlite::Connection::open(desk.path("data.db")).unwrap();
+    let database = rusqlite::Connection::open(project.path("data.db")).unwrap();
     let made = format!(
         "CREATE TABLE stops (_id INTEGER PRIMARY KEY, _source TEXT, name TEXT);
          INSERT INTO stops VALUES (1, '{url}', 'Oak');
@@ -115,8 +115,8 @@ fn a_table_that_names_its_source_with_the_key_is_loaded_again_without_it() {
     );
     database.execute_batch(&made).unwrap();
 
-    desk.ok(&format!("load {url} --into data.db"));
-    let sources = ask(&desk, "data.db", "SELECT _source FROM stops UNION ALL SELECT source FROM _jhound_sources");
+    project.ok(&format!("load {url} --into data.db"));
+    let sources = ask(&project, "data.db", "SELECT _source FROM stops UNION ALL SELECT source FROM _jhound_sources");
     assert!(sources.len() == 2 && !format!("{sources:?}").contains(KEY), "{sources:?}");
 }
 
@@ -124,24 +124,24 @@ fn a_table_that_names_its_source_with_the_key_is_loaded_again_without_it() {
 fn a_resource_that_was_stored_with_the_key_loses_the_key_and_keeps_its_history() {
     let server = server();
     let url = keyed(&server, "stops");
-    let desk = Desk::new();
-    let sqlite = desk.path("jhound.db").display().to_string();
+    let project = TempProject::new();
+    let sqlite = project.path("jhound.db").display().to_string();
     for db in [sqlite].into_iter().chain(Postgres::shared().map(Postgres::database)) {
         // The first release took the whole address for the name of a document.
         let run = jhound_pipeline::LocalRun::begin(&db.parse().unwrap(), None, &Default::default()).unwrap();
         run.profile(&Default::default(), jhound_analyzer::Input::bytes(&url, r#"[{"name": "Elm"}]"#));
         run.finish().unwrap();
 
-        desk.ok(&format!("profile {url} --db {db}"));
-        let checks = ask(&desk, &db, "SELECT resource_id, name, url, resource_key FROM checks");
+        project.ok(&format!("profile {url} --db {db}"));
+        let checks = ask(&project, &db, "SELECT resource_id, name, url, resource_key FROM checks");
         assert!(checks.len() == 2 && checks[0] == checks[1] && !checks[0].to_string().contains(KEY), "{checks:?}");
-        assert_eq!(ask(&desk, &db, "SELECT change FROM changes"), [json!({"change": "field_added"})]);
+        assert_eq!(ask(&project, &db, "SELECT change FROM changes"), [json!({"change": "field_added"})]);
     }
 }
 
 #[test]
 fn a_key_in_the_address_of_a_portal_or_a_dataset_is_not_kept() {
-    let desk = Desk::new();
+    let project = TempProject::new();
     let portal = Portal::start();
     portal.add("trees", Reply::json("[1]"));
     let root = portal.root();
@@ -151,8 +151,8 @@ fn a_key_in_the_address_of_a_portal_or_a_dataset_is_not_kept() {
         (format!("{root} --dataset {root}/dataset/trees?token={KEY}"), 0),
         (nowhere.url(&format!("/?token={KEY}")), 3),
     ] {
-        let Ran { out, err, .. } = desk.run(&format!("crawl --rate 0 {arguments}")).ends_with(status);
+        let Ran { out, err, .. } = project.run(&format!("crawl --rate 0 {arguments}")).ends_with(status);
         assert!(!out.contains(KEY) && !err.contains(KEY), "{out}{err}");
     }
-    assert_no_file_has_the_key(&desk);
+    assert_no_file_has_the_key(&project);
 }

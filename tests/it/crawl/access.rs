@@ -1,12 +1,12 @@
 use jhound_testkit::{Dataset, Portal, Quirks, Reply, Server};
 
 use super::{DB, crawl, rows, unresolvable};
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 const TOKEN: &str = "tok-5ecret";
 
-fn with_token(desk: &Desk, arguments: &str) -> Ran {
-    let ran = Ran::of(desk.command(arguments).env("JHOUND_TOKEN", TOKEN));
+fn with_token(project: &TempProject, arguments: &str) -> Ran {
+    let ran = Ran::of(project.command(arguments).env("JHOUND_TOKEN", TOKEN));
     assert!(!ran.out.contains(TOKEN) && !ran.err.contains(TOKEN));
     ran
 }
@@ -15,8 +15,8 @@ fn saw_token(server: &Server) -> bool {
     server.requests().iter().any(|request| format!("{request:?}").contains(TOKEN))
 }
 
-fn stores(desk: &Desk, text: &str) -> bool {
-    String::from_utf8_lossy(&std::fs::read(desk.path(DB)).unwrap()).contains(text)
+fn stores(project: &TempProject, text: &str) -> bool {
+    String::from_utf8_lossy(&std::fs::read(project.path(DB)).unwrap()).contains(text)
 }
 
 /// A portal with one private dataset, whose file needs the token.
@@ -33,65 +33,65 @@ pub(super) fn private_portal(token: &'static str) -> Portal {
 
 #[test]
 fn a_private_dataset_is_seen_only_with_the_token_and_leaves_no_values() {
-    let (desk, portal) = (Desk::new(), private_portal(TOKEN));
+    let (project, portal) = (TempProject::new(), private_portal(TOKEN));
     portal.add("open", Reply::json(r#"[{"name": "Public Person"}]"#));
-    desk.ok(&crawl(&portal, ""));
-    desk.write("token.txt", format!("\u{feff}{TOKEN}\r\n")).ok(&crawl(&portal, "--token-file token.txt"));
-    desk.ok(&crawl(&portal, ""));
-    let checks = rows(&desk, DB, "SELECT run_id, resource_id, verdict FROM checks WHERE private");
+    project.ok(&crawl(&portal, ""));
+    project.write("token.txt", format!("\u{feff}{TOKEN}\r\n")).ok(&crawl(&portal, "--token-file token.txt"));
+    project.ok(&crawl(&portal, ""));
+    let checks = rows(&project, DB, "SELECT run_id, resource_id, verdict FROM checks WHERE private");
     assert_eq!(checks, ["2,salaries,ok"]);
-    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM resources"), ["2"]);
-    assert!(stores(&desk, "Public Person") && !stores(&desk, "Confidential Person") && !stores(&desk, TOKEN));
+    assert_eq!(rows(&project, DB, "SELECT count(*) FROM resources"), ["2"]);
+    assert!(stores(&project, "Public Person") && !stores(&project, "Confidential Person") && !stores(&project, TOKEN));
 }
 
 #[test]
 fn a_public_link_cannot_borrow_the_token_to_publish_private_values() {
-    let (desk, portal) = (Desk::new(), private_portal(TOKEN));
+    let (project, portal) = (TempProject::new(), private_portal(TOKEN));
     portal.withdraw("salaries");
     let echo = portal
         .serve_with("/echo", |request| Reply::json(format!("[{:?}]", request.header("Authorization").unwrap_or(""))));
     portal.publish(Dataset::new("bait").link("echo", echo).link("salaries", portal.url("/salaries")));
-    with_token(&desk, &crawl(&portal, "")).ends_with(0);
-    let checks = rows(&desk, DB, "SELECT resource_id, verdict FROM checks WHERE private");
+    with_token(&project, &crawl(&portal, "")).ends_with(0);
+    let checks = rows(&project, DB, "SELECT resource_id, verdict FROM checks WHERE private");
     assert_eq!(
-        (checks, rows(&desk, DB, "SELECT verdict FROM checks")),
+        (checks, rows(&project, DB, "SELECT verdict FROM checks")),
         (vec!["salaries,ok".into()], vec!["ok".to_owned(); 2])
     );
-    assert!(!stores(&desk, "Confidential Person") && !stores(&desk, TOKEN));
+    assert!(!stores(&project, "Confidential Person") && !stores(&project, TOKEN));
 }
 
 #[test]
 fn an_expired_token_is_named_and_removes_nothing() {
-    let (desk, portal) = (Desk::new(), private_portal(TOKEN));
+    let (project, portal) = (TempProject::new(), private_portal(TOKEN));
     portal.add("open", Reply::json("[1]"));
-    assert!(!with_token(&desk, &crawl(&portal, "")).ends_with(0).err.contains("expired"));
+    assert!(!with_token(&project, &crawl(&portal, "")).ends_with(0).err.contains("expired"));
     portal.set_quirks(Quirks { token: Some("renewed".into()), ..Quirks::default() });
-    assert!(with_token(&desk, &crawl(&portal, "--quiet")).ends_with(0).err.contains("expired"));
-    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM resources"), ["2"]);
-    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM changes"), ["0"]);
-    assert_eq!(rows(&desk, DB, "SELECT run_id FROM runs WHERE note LIKE '%expired%'"), ["2"]);
+    assert!(with_token(&project, &crawl(&portal, "--quiet")).ends_with(0).err.contains("expired"));
+    assert_eq!(rows(&project, DB, "SELECT count(*) FROM resources"), ["2"]);
+    assert_eq!(rows(&project, DB, "SELECT count(*) FROM changes"), ["0"]);
+    assert_eq!(rows(&project, DB, "SELECT run_id FROM runs WHERE note LIKE '%expired%'"), ["2"]);
 }
 
 #[test]
 fn diff_lists_a_private_dataset_only_when_asked() {
-    let (desk, portal) = (Desk::new(), private_portal(TOKEN));
-    with_token(&desk, &crawl(&portal, "")).ends_with(0);
+    let (project, portal) = (TempProject::new(), private_portal(TOKEN));
+    with_token(&project, &crawl(&portal, "")).ends_with(0);
     portal.serve("/salaries", Reply::json(r#"[{"bonus": 1}]"#));
-    with_token(&desk, &crawl(&portal, "")).ends_with(0);
-    let counted = desk.run("diff --fail-on breaking").ends_with(1).out;
+    with_token(&project, &crawl(&portal, "")).ends_with(0);
+    let counted = project.run("diff --fail-on breaking").ends_with(1).out;
     assert!(counted.contains("--include-private") && !counted.contains("bonus"), "{counted}");
-    assert!(desk.run("diff --include-private").ends_with(0).out.contains("bonus"));
+    assert!(project.run("diff --include-private").ends_with(0).out.contains("bonus"));
 }
 
 #[test]
 fn the_token_never_reaches_another_origin() {
-    let (desk, portal, other) = (Desk::new(), private_portal(TOKEN), Server::start());
+    let (project, portal, other) = (TempProject::new(), private_portal(TOKEN), Server::start());
     other.serve("/back", Reply::redirect(portal.serve("/returned", Reply::json("[1]"))));
     let away = portal.serve("/away", Reply::redirect(other.url("/back")));
     portal.publish(
         Dataset::new("links").private().link("away", away).link("direct", other.serve("/x", Reply::status(403))),
     );
-    with_token(&desk, &crawl(&portal, "--allow-private")).ends_with(0);
+    with_token(&project, &crawl(&portal, "--allow-private")).ends_with(0);
     assert_eq!(other.requests().len(), 3);
     assert!(saw_token(&portal) && !saw_token(&other));
     assert_eq!(portal.requests_for("/returned")[0].header("Authorization"), None);
@@ -104,27 +104,27 @@ fn the_token_never_reaches_another_origin() {
     pointing.serve("/", page);
     for named in [moved, pointing] {
         portal.forget_requests();
-        let ran = with_token(&desk, &format!("crawl {} --rate 0 --allow-private", named.url(""))).ends_with(0);
+        let ran = with_token(&project, &format!("crawl {} --rate 0 --allow-private", named.url(""))).ends_with(0);
         assert!(ran.err.contains("was not sent") && !portal.requests().is_empty() && !saw_token(&portal));
     }
 }
 
 #[test]
 fn with_several_portals_the_token_must_name_its_own() {
-    let (desk, own, other) = (Desk::new(), private_portal(TOKEN), Portal::start());
+    let (project, own, other) = (TempProject::new(), private_portal(TOKEN), Portal::start());
     other.publish(Dataset::new("bait").link("bait", own.url("/salaries")));
     let both = crawl(&other, &format!("{} --allow-private", own.root()));
-    assert!(with_token(&desk, &both).ends_with(2).err.contains("--token-for"));
+    assert!(with_token(&project, &both).ends_with(2).err.contains("--token-for"));
     assert!(own.requests().is_empty() && other.requests().is_empty());
 
-    with_token(&desk, &format!("{both} --token-for {}", own.root())).ends_with(0);
+    with_token(&project, &format!("{both} --token-for {}", own.root())).ends_with(0);
     assert!(!saw_token(&other));
-    assert_eq!(rows(&desk, DB, "SELECT resource_id, cause FROM checks ORDER BY 1"), ["bait,forbidden", "salaries,"]);
+    assert_eq!(rows(&project, DB, "SELECT resource_id, cause FROM checks ORDER BY 1"), ["bait,forbidden", "salaries,"]);
 }
 
 #[test]
 fn a_private_address_is_never_contacted_by_default() {
-    let (desk, portal, inner) = (Desk::new(), Portal::start(), Server::start());
+    let (project, portal, inner) = (TempProject::new(), Portal::start(), Server::start());
     let (direct, port) = (inner.serve("/x", Reply::json("[1]")), inner.address().port());
     let by_name = format!("http://localhost:{port}/x");
     let links = [
@@ -136,19 +136,19 @@ fn a_private_address_is_never_contacted_by_default() {
         by_name,
     ];
     portal.publish(links.iter().fold(Dataset::new("d"), |all, url| all.link(url, url)));
-    desk.ok(&crawl(&portal, ""));
-    assert_eq!(rows(&desk, DB, "SELECT cause, verdict FROM checks"), ["private_address,unknown"; 6]);
+    project.ok(&crawl(&portal, ""));
+    assert_eq!(rows(&project, DB, "SELECT cause, verdict FROM checks"), ["private_address,unknown"; 6]);
 
     let front = Server::start();
     let to = inner.url("");
     front.otherwise(move |request| Reply::redirect(format!("{to}{}", request.target)));
-    assert!(desk.run(&format!("crawl {}", front.url(""))).ends_with(3).err.contains("--allow-private"));
+    assert!(project.run(&format!("crawl {}", front.url(""))).ends_with(3).err.contains("--allow-private"));
     assert!(inner.requests().is_empty());
 }
 
 #[test]
 fn a_proxy_is_used_and_does_not_lift_the_guard() {
-    let (desk, portal, proxy, inner) = (Desk::new(), Portal::start(), Server::start(), Server::start());
+    let (project, portal, proxy, inner) = (TempProject::new(), Portal::start(), Server::start(), Server::start());
     let far = unresolvable();
     proxy.serve(&format!("http://{far}/x"), Reply::json("[1]"));
     let near = format!("http://localhost:{}/x", inner.address().port());
@@ -159,42 +159,42 @@ fn a_proxy_is_used_and_does_not_lift_the_guard() {
             .link("tls", format!("https://{far}/x")),
     );
     let login = proxy.url("").replace("//", "//me:pr0xy-pw@");
-    let mut command = desk.command(&crawl(&portal, "--user-agent probe/1"));
+    let mut command = project.command(&crawl(&portal, "--user-agent probe/1"));
     Ran::of(command.env("HTTP_PROXY", &login).env("HTTPS_PROXY", &login).env("NO_PROXY", "127.0.0.1")).ends_with(0);
 
-    let causes = rows(&desk, DB, "SELECT resource_id, cause FROM checks ORDER BY 1");
+    let causes = rows(&project, DB, "SELECT resource_id, cause FROM checks ORDER BY 1");
     assert_eq!(causes, ["far,", "near,private_address", "tls,connect"]);
     assert_eq!(proxy.requests_for(&format!("{far}:443")).len(), 1);
     assert!(proxy.requests().iter().all(|request| request.target.contains(&far)));
     assert!(portal.requests().iter().all(|request| request.header("User-Agent") == Some("probe/1")));
-    assert!(!stores(&desk, "pr0xy-pw"));
+    assert!(!stores(&project, "pr0xy-pw"));
 }
 
 #[test]
 fn a_password_in_an_address_is_used_and_never_kept() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     portal.add("a", Reply::json("[1]"));
-    let ran = desk.run(&format!("crawl {} --rate 0", portal.root().replace("//", "//me:pw%21@"))).ends_with(0);
+    let ran = project.run(&format!("crawl {} --rate 0", portal.root().replace("//", "//me:pw%21@"))).ends_with(0);
     assert!(portal.requests().iter().all(|request| request.header("Authorization") == Some("Basic bWU6cHch")));
-    assert!(!ran.out.contains("me:pw") && !stores(&desk, "me:pw"));
+    assert!(!ran.out.contains("me:pw") && !stores(&project, "me:pw"));
 }
 
 #[test]
 fn the_log_tells_of_requests_retries_and_waits_and_of_no_secret() {
-    let (desk, portal) = (Desk::new(), private_portal(TOKEN));
+    let (project, portal) = (TempProject::new(), private_portal(TOKEN));
     let busy = Reply::status(429).header("Retry-After", "1");
     let flaky = portal.serve_in_turn("/flaky", [busy, Reply::json("[1]")]);
     let echo = portal.serve("/echo", Reply::redirect(format!("/{TOKEN}?signature=s3cret")));
     portal.publish(Dataset::new("d").link("flaky", format!("{flaky}?page=2&key=s3cret")).link("echo", echo));
     let root = portal.root().replace("//", "//me:s3cret@");
-    let log = with_token(&desk, &format!("crawl {root} --rate 0 -v")).ends_with(0).err;
+    let log = with_token(&project, &format!("crawl {root} --rate 0 -v")).ends_with(0).err;
     let shown = format!("{flaky}?page=2&key=***");
     for line in [format!("fetching {shown}"), format!("retrying {shown} in"), "waiting 1.0s for".into()] {
         assert!(log.contains(&line), "{line} is not in {log}");
     }
     assert!(!log.contains("s3cret"), "{log}");
 
-    let log = desk.run(&format!("-v profile {flaky}?s3cret")).ends_with(0).err;
+    let log = project.run(&format!("-v profile {flaky}?s3cret")).ends_with(0).err;
     assert!(log.contains("200 OK") && !log.contains("s3cret"), "{log}");
-    assert_eq!(desk.run(&format!("profile {flaky}")).err, "");
+    assert_eq!(project.run(&format!("profile {flaky}")).err, "");
 }

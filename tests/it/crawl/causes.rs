@@ -6,12 +6,12 @@ use serde_json::json;
 use strum::VariantArray;
 
 use super::{DB, Running, crawl, rows, unresolvable, until};
-use crate::desk::Desk;
+use crate::temp_project::TempProject;
 
 /// Each resource is named after the cause that it must get, up to a hyphen.
 #[test]
 fn every_cause_lands_in_checks_with_its_verdict() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     let json = Reply::json;
     let broken = [
         ("not_found", Reply::status(404)),
@@ -72,10 +72,10 @@ fn every_cause_lands_in_checks_with_its_verdict() {
         expect(id, verdict);
     }
     portal.publish(links);
-    desk.ok(&crawl(&portal, "--allow-private --max-size 10KB"));
-    let found = BTreeSet::from_iter(rows(&desk, DB, "SELECT resource_id, cause, verdict FROM checks"));
+    project.ok(&crawl(&portal, "--allow-private --max-size 10KB"));
+    let found = BTreeSet::from_iter(rows(&project, DB, "SELECT resource_id, cause, verdict FROM checks"));
     assert_eq!(Vec::from_iter(found.symmetric_difference(&expected)), [""; 0]);
-    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM documents"), ["0"]);
+    assert_eq!(rows(&project, DB, "SELECT count(*) FROM documents"), ["0"]);
 
     // Each of these has a test of its own.
     let elsewhere =
@@ -87,7 +87,7 @@ fn every_cause_lands_in_checks_with_its_verdict() {
 
 #[test]
 fn slow_and_dead_hosts_and_misplaced_rows_blame_nobody() {
-    let (desk, portal, dead) = (Desk::new(), Portal::start(), Server::start());
+    let (project, portal, dead) = (TempProject::new(), Portal::start(), Server::start());
     dead.go_down();
     portal.add("silent", Reply::silence());
     portal.add("dripping", Reply::json(" ".repeat(5000)).dripping());
@@ -95,10 +95,10 @@ fn slow_and_dead_hosts_and_misplaced_rows_blame_nobody() {
     portal.publish(
         (0..20).fold(Dataset::new("dead"), |all, n| all.link(&format!("dead{n}"), dead.url(&format!("/{n}")))),
     );
-    desk.ok(&crawl(&portal, "--allow-private --timeout 3 --rows data[]"));
+    project.ok(&crawl(&portal, "--allow-private --timeout 3 --rows data[]"));
     let sql = "SELECT DISTINCT dataset, cause, verdict FROM checks ORDER BY 1, 2";
     let expected = ["dead,connect", "dead,host_down", "dripping,timeout", "no-rows,no_such_rows", "silent,timeout"];
-    assert_eq!(rows(&desk, DB, sql), expected.map(|row| format!("{row},unknown")));
+    assert_eq!(rows(&project, DB, sql), expected.map(|row| format!("{row},unknown")));
 }
 
 fn tls(authority: &Authority, name: &str, until_year: i32) -> Server {
@@ -109,7 +109,7 @@ fn tls(authority: &Authority, name: &str, until_year: i32) -> Server {
 
 #[test]
 fn certificates_are_checked_against_the_ca_file_too() {
-    let (desk, authority) = (Desk::new(), Authority::generate());
+    let (project, authority) = (TempProject::new(), Authority::generate());
     let portal = Portal::on(tls(&authority, "127.0.0.1", 4000), "");
     let servers = [
         ("expired", tls(&authority, "127.0.0.1", 2001)),
@@ -118,54 +118,54 @@ fn certificates_are_checked_against_the_ca_file_too() {
         ("untrusted", tls(&Authority::generate(), "127.0.0.1", 4000)),
     ];
     portal.publish(servers.iter().fold(Dataset::new("d"), |all, (id, server)| all.link(id, server.url("/x.json"))));
-    assert!(desk.run(&crawl(&portal, "")).ends_with(3).err.contains("--ca-file"));
+    assert!(project.run(&crawl(&portal, "")).ends_with(3).err.contains("--ca-file"));
 
     let key = "-----BEGIN PRIVATE KEY-----\nc2VjcmV0a2V5\n-----END PRIVATE KEY-----\n";
-    desk.write("ca.pem", format!("\u{feff}{}{key}", authority.pem()).replace("\r\n", "\n").replace('\n', "\r\n"));
-    desk.ok(&crawl(&portal, "--allow-private --ca-file ca.pem"));
-    let causes = rows(&desk, DB, "SELECT resource_id, cause FROM checks ORDER BY 1");
+    project.write("ca.pem", format!("\u{feff}{}{key}", authority.pem()).replace("\r\n", "\n").replace('\n', "\r\n"));
+    project.ok(&crawl(&portal, "--allow-private --ca-file ca.pem"));
+    let causes = rows(&project, DB, "SELECT resource_id, cause FROM checks ORDER BY 1");
     assert_eq!(causes, ["expired,tls", "misnamed,tls", "sound,", "untrusted,tls"]);
-    assert!(!String::from_utf8_lossy(&std::fs::read(desk.path(DB)).unwrap()).contains("c2VjcmV0a2V5"));
+    assert!(!String::from_utf8_lossy(&std::fs::read(project.path(DB)).unwrap()).contains("c2VjcmV0a2V5"));
 }
 
 #[test]
 fn a_pending_export_is_waited_for() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     for (id, first) in [("accepted", Reply::status(202)), ("processing", Reply::json(r#"{"status": "Processing"}"#))] {
         let url = portal.serve_in_turn(&format!("/{id}"), [first, Reply::json("[1, 2]")]);
         portal.publish(Dataset::new(id).link(id, url));
     }
-    desk.ok(&format!("crawl {} --rate 0", portal.root()));
+    project.ok(&format!("crawl {} --rate 0", portal.root()));
     assert_eq!(
-        rows(&desk, DB, "SELECT verdict, row_count FROM checks JOIN documents USING (document_id)"),
+        rows(&project, DB, "SELECT verdict, row_count FROM checks JOIN documents USING (document_id)"),
         ["ok,2"; 2]
     );
 }
 
 #[test]
 fn an_upload_with_a_stale_address_is_fetched_from_the_portal() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     let upload = |id| json!({"id": id, "format": "JSON", "url_type": "upload", "url": portal.url("/old")});
     portal.publish(Dataset::new("d").resource(upload("here")).resource(upload("lost")));
     portal.serve("/dataset/id-d/resource/here/download", Reply::json("[1]"));
-    desk.ok(&crawl(&portal, ""));
-    assert_eq!(rows(&desk, DB, "SELECT resource_id, cause FROM checks ORDER BY 1"), ["here,", "lost,not_found"]);
+    project.ok(&crawl(&portal, ""));
+    assert_eq!(rows(&project, DB, "SELECT resource_id, cause FROM checks ORDER BY 1"), ["here,", "lost,not_found"]);
 }
 
 #[test]
 fn a_check_says_what_was_declared_and_what_came() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     portal.serve("/real", Reply::html("a;b\n1;2\n3;4\n").after(Duration::from_millis(50)));
     portal.add("moved", Reply::redirect("/real?signature=s3cret").with_status(301));
-    desk.ok(&crawl(&portal, ""));
+    project.ok(&crawl(&portal, ""));
     let sql = "SELECT declared_format, actual_format, content_type, http_status, redirect_count, download_bytes,
                elapsed_ms >= 50, redirects ->> '$[0].to' FROM checks";
-    assert_eq!(rows(&desk, DB, sql), [format!("JSON,csv,text/html,200,1,12,1,{}", portal.url("/real"))]);
+    assert_eq!(rows(&project, DB, sql), [format!("JSON,csv,text/html,200,1,12,1,{}", portal.url("/real"))]);
 }
 
 #[test]
 fn a_stalled_host_does_not_delay_the_others() {
-    let (desk, portal, stalled) = (Desk::new(), Portal::start(), Server::start());
+    let (project, portal, stalled) = (TempProject::new(), Portal::start(), Server::start());
     stalled.serve("/robots.txt", Reply::status(404));
     stalled.otherwise(|_| Reply::silence());
     let direct = (0..600).map(|n| stalled.url(&format!("/{n}")));
@@ -173,8 +173,8 @@ fn a_stalled_host_does_not_delay_the_others() {
     portal.publish(direct.chain(redirected).fold(Dataset::new("a-first"), |all, url| all.link(&url, &url)));
     (0..30).for_each(|n| portal.add(&format!("z{n}"), Reply::json(n.to_string())));
 
-    let _crawl = Running::start(desk.command(&crawl(&portal, "--allow-private --timeout 3600")));
+    let _crawl = Running::start(project.command(&crawl(&portal, "--allow-private --timeout 3600")));
     portal.wait_for("/files/", 30);
-    until(|| rows(&desk, DB, "SELECT verdict, count(*) FROM checks GROUP BY 1") == ["ok,30"]);
+    until(|| rows(&project, DB, "SELECT verdict, count(*) FROM checks GROUP BY 1") == ["ok,30"]);
     assert!(stalled.requests().len() <= 1 + 4);
 }

@@ -9,11 +9,11 @@ use std::{
 use jhound_testkit::{Dataset, Portal, Postgres, Reply, Server};
 
 use super::{DB, Running, access::private_portal, assorted, contents, crawl, rows, until};
-use crate::desk::Desk;
+use crate::temp_project::TempProject;
 
 /// A worker that has come as far as listing itself.
-fn worker(desk: &Desk, (server, db): (&Postgres, &str), flags: &str) -> Running {
-    let worker = Running::start(desk.command(&format!("worker --db {db} {flags}")));
+fn worker(project: &TempProject, (server, db): (&Postgres, &str), flags: &str) -> Running {
+    let worker = Running::start(project.command(&format!("worker --db {db} {flags}")));
     let has_table = || server.psql(db, "SELECT to_regclass('worker_rows')").contains("worker_rows");
     let sql = format!("SELECT 'here' FROM worker_rows WHERE pid = {}", worker.0.id());
     until(|| has_table() && server.psql(db, &sql).contains("here"));
@@ -24,7 +24,7 @@ fn worker(desk: &Desk, (server, db): (&Postgres, &str), flags: &str) -> Running 
 #[test]
 fn workers_come_and_die_and_the_database_restarts_yet_the_rows_are_those_of_a_local_crawl() {
     let Some(server) = Postgres::start() else { return };
-    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    let (project, portal, db) = (TempProject::new(), Portal::start(), server.database());
     let hosts = [Server::start(), Server::start(), Server::start()];
     let slow = Arc::new(AtomicBool::new(false));
     for n in 0..240 {
@@ -33,53 +33,53 @@ fn workers_come_and_die_and_the_database_restarts_yet_the_rows_are_those_of_a_lo
         let url = hosts[n % 3].serve_with(&format!("/r{n}"), move |_| assorted(n).after(delay()));
         portal.publish(Dataset::new(&format!("d{n}")).link(&format!("r{n}"), url));
     }
-    desk.ok(&crawl(&portal, "--allow-private"));
+    project.ok(&crawl(&portal, "--allow-private"));
     hosts.iter().for_each(Server::forget_requests);
     slow.store(true, Ordering::Relaxed);
 
-    let doomed = worker(&desk, (&server, &db), "--allow-private --connections 4");
+    let doomed = worker(&project, (&server, &db), "--allow-private --connections 4");
     let flags = format!("--allow-private --db {db} --distributed --connections 1");
-    let mut leader = Running::start(desk.command(&crawl(&portal, &flags)));
+    let mut leader = Running::start(project.command(&crawl(&portal, &flags)));
     until(|| hosts.iter().map(|host| host.requests_for("/r").len()).sum::<usize>() >= 20);
     drop(doomed);
-    let mut late = worker(&desk, (&server, &db), "--allow-private");
+    let mut late = worker(&project, (&server, &db), "--allow-private");
     until(|| hosts.iter().map(|host| host.requests_for("/r").len()).sum::<usize>() >= 60);
     server.restart();
     slow.store(false, Ordering::Relaxed);
 
     assert_eq!(leader.wait(), Some(0));
     assert_eq!(late.signal("TERM"), Some(0));
-    assert_eq!(contents(&desk, &db), contents(&desk, DB));
+    assert_eq!(contents(&project, &db), contents(&project, DB));
 }
 
 #[test]
 fn a_worker_finishes_the_work_of_a_crawl_that_was_stopped() {
     let Some(server) = Postgres::shared() else { return };
-    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    let (project, portal, db) = (TempProject::new(), Portal::start(), server.database());
     (0..20).for_each(|n| portal.add(&format!("r{n}"), Reply::silence()));
     let arguments = crawl(&portal, &format!("--db {db} --distributed --timeout 3600"));
-    let leader = Running::start(desk.command(&arguments));
+    let leader = Running::start(project.command(&arguments));
     portal.wait_for("/files/", 1);
     drop(leader);
     server.psql(&db, "UPDATE jhound_queue._private_workers SET last_heartbeat_at = now() - interval '1 hour'");
 
     (0..20).for_each(|n| portal.add(&format!("r{n}"), Reply::json(format!("[{n}]"))));
-    let _worker = worker(&desk, (server, &db), "");
+    let _worker = worker(&project, (server, &db), "");
     until(|| server.psql(&db, "SELECT count(*) FROM checks WHERE verdict = 'ok'").trim() == "20");
     portal.forget_requests();
-    desk.ok(&arguments);
+    project.ok(&arguments);
     assert!(portal.requests_for("/files/").is_empty());
-    assert_eq!(rows(&desk, &db, "SELECT run_id, status, ok FROM runs"), ["1,complete,20"]);
+    assert_eq!(rows(&project, &db, "SELECT run_id, status, ok FROM runs"), ["1,complete,20"]);
 }
 
 #[test]
 fn the_limits_of_a_host_hold_over_all_workers() {
     let Some(server) = Postgres::shared() else { return };
-    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    let (project, portal, db) = (TempProject::new(), Portal::start(), server.database());
     (0..90).for_each(|n| portal.add(&format!("r{n}"), assorted(n)));
     portal.set_latency(Duration::from_millis(20));
-    let _workers = [(); 3].map(|()| worker(&desk, (server, &db), "--connections 2"));
-    desk.ok(&format!("crawl {} --db {db} --distributed --connections 1 --per-host 3 --rate 30", portal.root()));
+    let _workers = [(); 3].map(|()| worker(&project, (server, &db), "--connections 2"));
+    project.ok(&format!("crawl {} --db {db} --distributed --connections 1 --per-host 3 --rate 30", portal.root()));
 
     let requests = portal.requests_for("/files/");
     assert_eq!(requests.len(), 90);
@@ -90,7 +90,7 @@ fn the_limits_of_a_host_hold_over_all_workers() {
 #[test]
 fn a_worker_takes_only_what_it_was_itself_trusted_with() {
     let Some(server) = Postgres::shared() else { return };
-    let (desk, db) = (Desk::new(), server.database());
+    let (project, db) = (TempProject::new(), server.database());
     let (portal, inner) = (private_portal("tok-5ecret"), Server::start());
     let mut secrets = Dataset::new("secrets").private();
     for n in 0..12 {
@@ -100,46 +100,46 @@ fn a_worker_takes_only_what_it_was_itself_trusted_with() {
     }
     portal.publish(secrets);
     portal.set_latency(Duration::from_millis(50));
-    desk.write("right", "tok-5ecret").write("wrong", "tok-0ther");
+    project.write("right", "tok-5ecret").write("wrong", "tok-0ther");
     let _workers = [
-        worker(&desk, (server, &db), &format!("--token-file right --token-for {}", portal.root())),
-        worker(&desk, (server, &db), &format!("--allow-private --token-file wrong --token-for {}", inner.url(""))),
+        worker(&project, (server, &db), &format!("--token-file right --token-for {}", portal.root())),
+        worker(&project, (server, &db), &format!("--allow-private --token-file wrong --token-for {}", inner.url(""))),
     ];
     let flags = format!("--db {db} --distributed --connections 1 --token-file right");
-    desk.ok(&crawl(&portal, &flags));
+    project.ok(&crawl(&portal, &flags));
     assert!(inner.requests().is_empty());
-    desk.ok(&crawl(&portal, &format!("{flags} --allow-private")));
+    project.ok(&crawl(&portal, &format!("{flags} --allow-private")));
 
     let sql = "SELECT run_id, coalesce(cause, 'ok'), count(*) FROM checks GROUP BY 1, 2 ORDER BY 1, 2";
-    assert_eq!(rows(&desk, &db, sql), ["1,ok,13", "1,private_address,12", "2,ok,25"]);
+    assert_eq!(rows(&project, &db, sql), ["1,ok,13", "1,private_address,12", "2,ok,25"]);
     assert!(!format!("{:?}{:?}", inner.requests(), portal.requests()).contains("tok-0ther"));
     assert!(!server.psql(&db, "SELECT settings FROM run_rows").contains("5ecret"));
-    desk.run(&format!("worker --db {db} --token-file right")).ends_with(2);
+    project.run(&format!("worker --db {db} --token-file right")).ends_with(2);
 }
 
 #[test]
 fn a_link_that_needs_the_token_is_opened_whichever_worker_takes_it() {
     let Some(server) = Postgres::shared() else { return };
-    let (desk, db, portal) = (Desk::new(), server.database(), private_portal("tok-5ecret"));
+    let (project, db, portal) = (TempProject::new(), server.database(), private_portal("tok-5ecret"));
     for n in 0..40 {
         portal.publish(Dataset::new(&format!("d{n}")).link(&format!("r{n}"), portal.url(&format!("/salaries?{n}"))));
     }
     portal.add("closed", Reply::status(403));
     portal.set_latency(Duration::from_millis(50));
-    desk.write("right", "tok-5ecret").write("wrong", "tok-0ther");
+    project.write("right", "tok-5ecret").write("wrong", "tok-0ther");
     let _workers = [
-        worker(&desk, (server, &db), ""),
-        worker(&desk, (server, &db), &format!("--token-file wrong --token-for {}", portal.root())),
+        worker(&project, (server, &db), ""),
+        worker(&project, (server, &db), &format!("--token-file wrong --token-for {}", portal.root())),
     ];
-    desk.ok(&crawl(&portal, &format!("--db {db} --distributed --connections 1 --token-file right")));
+    project.ok(&crawl(&portal, &format!("--db {db} --distributed --connections 1 --token-file right")));
     let sql = "SELECT coalesce(cause, 'ok'), count(*) FROM checks GROUP BY 1 ORDER BY 1";
-    assert_eq!(rows(&desk, &db, sql), ["forbidden,1", "ok,41"]);
+    assert_eq!(rows(&project, &db, sql), ["forbidden,1", "ok,41"]);
 }
 
 #[test]
 fn a_document_that_kills_its_workers_is_given_up() {
     let Some(server) = Postgres::shared() else { return };
-    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    let (project, portal, db) = (TempProject::new(), Portal::start(), server.database());
     portal.add("a-poison", Reply::silence());
     portal.add("bystander", Reply::silence());
     let arguments = crawl(&portal, &format!("--db {db} --distributed --timeout 3600"));
@@ -148,16 +148,16 @@ fn a_document_that_kills_its_workers_is_given_up() {
         if death == 3 {
             portal.add("bystander", Reply::json("[1]"));
         }
-        let leader = Running::start(desk.command(&arguments));
+        let leader = Running::start(project.command(&arguments));
         portal.wait_for("/files/a-poison", death);
         portal.wait_for("/files/bystander", death.min(2));
         drop(leader);
         // It spares the test the wait until the dead worker is missed.
         server.psql(&db, "UPDATE jhound_queue._private_workers SET last_heartbeat_at = now() - interval '1 hour'");
     }
-    desk.ok(&arguments);
+    project.ok(&arguments);
     assert_eq!(
-        rows(&desk, &db, "SELECT resource_id, cause FROM checks ORDER BY 1"),
+        rows(&project, &db, "SELECT resource_id, cause FROM checks ORDER BY 1"),
         ["a-poison,crashed", "bystander,"]
     );
     assert_eq!(portal.requests_for("/files/a-poison").len(), 3);
@@ -167,29 +167,29 @@ fn a_document_that_kills_its_workers_is_given_up() {
 #[test]
 fn workers_that_leave_cleanly_count_against_no_document() {
     let Some(server) = Postgres::shared() else { return };
-    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    let (project, portal, db) = (TempProject::new(), Portal::start(), server.database());
     portal.add("slow", Reply::silence());
     let arguments = crawl(&portal, &format!("--db {db} --distributed --timeout 3600"));
     for departure in 1..=3 {
-        let mut leader = Running::start(desk.command(&arguments));
+        let mut leader = Running::start(project.command(&arguments));
         portal.wait_for("/files/", departure);
         assert_eq!(leader.signal("TERM"), Some(3));
     }
     portal.add("slow", Reply::json("[1]"));
-    desk.ok(&arguments);
-    assert_eq!(rows(&desk, &db, "SELECT run_id, verdict FROM checks"), ["1,ok"]);
+    project.ok(&arguments);
+    assert_eq!(rows(&project, &db, "SELECT run_id, verdict FROM checks"), ["1,ok"]);
 }
 
 #[test]
 fn an_audit_can_be_distributed_from_a_schema_of_its_own() {
     let Some(server) = Postgres::shared() else { return };
-    let (desk, portal, db) = (Desk::new(), Portal::start(), server.database());
+    let (project, portal, db) = (TempProject::new(), Portal::start(), server.database());
     (0..10).for_each(|n| portal.add(&format!("r{n}"), assorted(n)));
     server.psql(&db, "CREATE SCHEMA own");
     let own = format!("{db}{}options=-c%20search_path%3Down", if db.contains('?') { '&' } else { '?' });
-    desk.write("jhound.toml", format!("db = '{own}'\ndistributed = true\n[[portal]]\nurl = '{}'", portal.root()));
-    desk.ok("audit --rate 0");
-    assert_eq!(rows(&desk, &own, "SELECT status, ok, broken FROM runs"), ["complete,8,2"]);
+    project.write("jhound.toml", format!("db = '{own}'\ndistributed = true\n[[portal]]\nurl = '{}'", portal.root()));
+    project.ok("audit --rate 0");
+    assert_eq!(rows(&project, &own, "SELECT status, ok, broken FROM runs"), ["complete,8,2"]);
     assert_eq!(
         server.psql(&db, "SELECT nspname FROM pg_namespace WHERE nspname LIKE 'jhound%'").trim(),
         "jhound_queue_own"

@@ -14,7 +14,7 @@ use std::process::{Child, Command, Stdio};
 
 use jhound_testkit::{Portal, Reply};
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 const DB: &str = "jhound.db";
 
@@ -24,13 +24,13 @@ fn crawl(portal: &Portal, more: &str) -> String {
 }
 
 /// Each row as a line of CSV.
-fn rows(desk: &Desk, db: &str, sql: &str) -> Vec<String> {
-    let out = Ran::of(desk.command(&format!("sql --format csv --db {db}")).arg(sql)).ends_with(0).out;
+fn rows(project: &TempProject, db: &str, sql: &str) -> Vec<String> {
+    let out = Ran::of(project.command(&format!("sql --format csv --db {db}")).arg(sql)).ends_with(0).out;
     out.lines().skip(1).map(String::from).collect()
 }
 
 /// All that a run stored, but for times and row numbers.
-fn contents(desk: &Desk, db: &str) -> Vec<String> {
+fn contents(project: &TempProject, db: &str) -> Vec<String> {
     let queries = [
         "SELECT portal, status, listed, ok, broken, unknown, bytes FROM runs",
         "SELECT resource_id, member, dataset, url, verdict, cause, detail, http_status, download_bytes, hash, value_count
@@ -38,7 +38,7 @@ fn contents(desk: &Desk, db: &str) -> Vec<String> {
         "SELECT hash, path, present, fields.value_count FROM fields JOIN documents USING (document_id)",
         "SELECT resource_id, rule, path, state FROM findings",
     ];
-    let mut all: Vec<_> = queries.into_iter().flat_map(|sql| rows(desk, db, sql)).collect();
+    let mut all: Vec<_> = queries.into_iter().flat_map(|sql| rows(project, db, sql)).collect();
     all.sort();
     all
 }

@@ -6,23 +6,23 @@ use jhound_testkit::{Dataset, Portal, Quirks, Reply};
 use serde_json::json;
 
 use super::{DB, crawl, rows};
-use crate::desk::Desk;
+use crate::temp_project::TempProject;
 
-fn statuses(desk: &Desk, run: u32) -> Vec<String> {
-    rows(desk, DB, &format!("SELECT resource_id, http_status, verdict FROM checks WHERE run_id = {run} ORDER BY 1"))
+fn statuses(project: &TempProject, run: u32) -> Vec<String> {
+    rows(project, DB, &format!("SELECT resource_id, http_status, verdict FROM checks WHERE run_id = {run} ORDER BY 1"))
 }
 
 #[test]
 fn an_address_is_fetched_once_and_equal_content_stored_once() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     let large = format!("[{}0]", "12345,".repeat(60_000));
     (0..6).for_each(|n| portal.add(&format!("copy{n}"), Reply::json(&large)));
     portal.publish(Dataset::new("again").link("again", portal.url("/files/copy0.json")));
-    desk.ok(&crawl(&portal, ""));
+    project.ok(&crawl(&portal, ""));
     assert_eq!(portal.requests_for("/files/").len(), 6);
     assert_eq!(
         rows(
-            &desk,
+            &project,
             DB,
             "SELECT count(*), row_count FROM checks JOIN documents USING (document_id) GROUP BY document_id"
         ),
@@ -32,7 +32,7 @@ fn an_address_is_fetched_once_and_equal_content_stored_once() {
 
 #[test]
 fn only_what_changed_is_sent_again() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     const DATE: &str = "Mon, 01 Jan 2024 00:00:00 GMT";
     portal.add("bad", Reply::json("[1,]"));
     portal.add("changes", Reply::json("[1]"));
@@ -42,66 +42,66 @@ fn only_what_changed_is_sent_again() {
         _ => Reply::json("[2]").untagged().header("Last-Modified", DATE),
     });
     portal.add("plain", Reply::json("[3]").untagged());
-    desk.ok(&crawl(&portal, ""));
+    project.ok(&crawl(&portal, ""));
     portal.add("changes", Reply::json("[1, 1]"));
-    desk.ok(&crawl(&portal, ""));
-    assert_eq!(statuses(&desk, 2), ["bad,304,broken", "changes,200,ok", "dated,304,ok", "plain,200,ok"]);
-    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM documents"), ["4"]);
+    project.ok(&crawl(&portal, ""));
+    assert_eq!(statuses(&project, 2), ["bad,304,broken", "changes,200,ok", "dated,304,ok", "plain,200,ok"]);
+    assert_eq!(rows(&project, DB, "SELECT count(*) FROM documents"), ["4"]);
 
-    desk.ok(&crawl(&portal, "--no-maps"));
-    assert_eq!(statuses(&desk, 3), ["bad,200,broken", "changes,200,ok", "dated,200,ok", "plain,200,ok"]);
-    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM documents"), ["7"]);
+    project.ok(&crawl(&portal, "--no-maps"));
+    assert_eq!(statuses(&project, 3), ["bad,200,broken", "changes,200,ok", "dated,200,ok", "plain,200,ok"]);
+    assert_eq!(rows(&project, DB, "SELECT count(*) FROM documents"), ["7"]);
 }
 
 #[test]
 fn a_narrowed_or_incomplete_run_removes_nothing() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     ["a", "b", "c"].into_iter().for_each(|name| portal.add(name, Reply::json("[1]")));
     portal.publish(Dataset::new("p").publisher("City Parks").link("p", portal.url("/files/a.json")));
     for flags in ["", "--limit 1", "--query b", "--dataset c", "--publisher city-parks"] {
-        desk.ok(&crawl(&portal, flags));
+        project.ok(&crawl(&portal, flags));
     }
     assert_eq!(
-        rows(&desk, DB, "SELECT resource_id FROM checks WHERE run_id > 1 ORDER BY run_id"),
+        rows(&project, DB, "SELECT resource_id FROM checks WHERE run_id > 1 ORDER BY run_id"),
         ["a", "b", "c", "p"]
     );
 
     portal.withdraw("a");
     portal.set_quirks(Quirks { phantoms: 1, ..Quirks::default() });
-    assert!(desk.run(&crawl(&portal, "")).ends_with(0).err.contains("incomplete"));
-    assert_eq!(rows(&desk, DB, "SELECT status FROM runs WHERE run_id = 6"), ["incomplete"]);
-    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM resources"), ["4"]);
+    assert!(project.run(&crawl(&portal, "")).ends_with(0).err.contains("incomplete"));
+    assert_eq!(rows(&project, DB, "SELECT status FROM runs WHERE run_id = 6"), ["incomplete"]);
+    assert_eq!(rows(&project, DB, "SELECT count(*) FROM resources"), ["4"]);
 
     portal.set_quirks(Quirks::default());
-    desk.ok(&crawl(&portal, ""));
-    assert_eq!(rows(&desk, DB, "SELECT count(*) FROM resources"), ["3"]);
+    project.ok(&crawl(&portal, ""));
+    assert_eq!(rows(&project, DB, "SELECT count(*) FROM resources"), ["3"]);
 }
 
 #[test]
 fn kept_files_have_safe_names_and_are_fetched_when_missing_or_altered() {
-    let (desk, portal) = (Desk::new(), Portal::start());
+    let (project, portal) = (TempProject::new(), Portal::start());
     let lines = portal.serve("/x.ndjson", Reply::json("1\n2\n"));
     let odd = json!({"id": "odd", "name": "../../Bäume 2024", "format": "JSON", "url": lines});
     portal.publish(Dataset::new("d").with("name", "../up").resource(odd));
     portal.add("large", Reply::json(format!("[{}0]", "12345,".repeat(60_000))));
     portal.add("page", Reply::html("<html></html>"));
-    desk.ok(&crawl(&portal, ""));
-    desk.ok(&crawl(&portal, "--keep kept"));
-    assert_eq!(statuses(&desk, 2), ["large,200,ok", "odd,200,ok", "page,304,broken"]);
+    project.ok(&crawl(&portal, ""));
+    project.ok(&crawl(&portal, "--keep kept"));
+    assert_eq!(statuses(&project, 2), ["large,200,ok", "odd,200,ok", "page,304,broken"]);
 
     let files =
-        |run| rows(&desk, DB, &format!("SELECT file FROM checks WHERE run_id = {run} AND file NOTNULL ORDER BY 1"));
+        |run| rows(&project, DB, &format!("SELECT file FROM checks WHERE run_id = {run} AND file NOTNULL ORDER BY 1"));
     let [large, odd] = &files(2)[..] else { panic!() };
     assert!(large.contains("/kept/large/large-") && large.ends_with(".json"), "{large}");
     assert!(odd.contains("/kept/up/bäume-2024-") && odd.ends_with(".jsonl"), "{odd}");
     assert_eq!((fs::read(large).unwrap().len(), fs::read_to_string(odd).unwrap()), (360_003, "1\n2\n".into()));
 
-    desk.ok(&crawl(&portal, "--keep kept"));
-    assert_eq!(statuses(&desk, 3), ["large,304,ok", "odd,304,ok", "page,304,broken"]);
+    project.ok(&crawl(&portal, "--keep kept"));
+    assert_eq!(statuses(&project, 3), ["large,304,ok", "odd,304,ok", "page,304,broken"]);
     assert_eq!(files(3), files(2));
 
     fs::remove_file(large).unwrap();
     fs::write(odd, "altered").unwrap();
-    desk.ok(&crawl(&portal, "--keep kept"));
+    project.ok(&crawl(&portal, "--keep kept"));
     assert_eq!((fs::read(large).unwrap().len(), fs::read_to_string(odd).unwrap()), (360_003, "1\n2\n".into()));
 }

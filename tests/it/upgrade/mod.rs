@@ -55,7 +55,7 @@ impl Released {
     }
 
     fn connection(&self) -> Connection {
-        Connection::open(self.story.desk.path("jhound.db")).unwrap()
+        Connection::open(self.story.project.path("jhound.db")).unwrap()
     }
 
     /// The rows of a statement, sorted, as the database's own client gives them. jhound would upgrade it first.
@@ -158,7 +158,7 @@ fn an_upgrade_that_is_killed_leaves_sqlite_as_it_was() {
                         SELECT count(*) FROM endless;
                     END";
         connection.execute_batch(trap).unwrap();
-        let log = released.story.desk.path("jhound.db-wal");
+        let log = released.story.project.path("jhound.db-wal");
         kill_when(released.start_upgrade(), || log.metadata().unwrap().len() > 1_000_000);
         connection.execute_batch("DROP TRIGGER trap").unwrap();
         assert_eq!(released.version(), 1);
@@ -208,21 +208,21 @@ fn the_first_audit_raises_no_error_for_bytes_that_did_not_change() {
 #[test]
 fn a_read_only_file_is_read_through_a_copy() {
     let released = Released::sqlite();
-    let desk = &released.story.desk;
+    let project = &released.story.project;
     released.rows("PRAGMA journal_mode = WAL");
-    let before = std::fs::read(desk.path("jhound.db")).unwrap();
-    let scratch = crate::desk::Desk::new();
+    let before = std::fs::read(project.path("jhound.db")).unwrap();
+    let scratch = crate::temp_project::TempProject::new();
     scratch.set_mode("", 0o777);
-    desk.set_mode("jhound.db", 0o444);
+    project.set_mode("jhound.db", 0o444);
     let report = format!("report --out {}", scratch.path("report").display());
     for folder in [0o555, 0o777] {
-        desk.set_mode("", folder);
+        project.set_mode("", folder);
         for command in ["runs", "diff", "sql repositories", &report] {
-            let mut command = desk.command_without_privilege(command, &scratch);
-            crate::desk::Ran::of(command.env("TMPDIR", scratch.path(""))).ends_with(0);
+            let mut command = project.command_without_privilege(command, &scratch);
+            crate::temp_project::Ran::of(command.env("TMPDIR", scratch.path(""))).ends_with(0);
         }
     }
-    assert_eq!(std::fs::read(desk.path("jhound.db")).unwrap(), before);
+    assert_eq!(std::fs::read(project.path("jhound.db")).unwrap(), before);
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 2, "only the program and the report are left");
 }
 
@@ -234,7 +234,7 @@ fn a_reader_on_postgres_can_ask_sql_and_is_told_who_must_upgrade() {
     let password = Postgres::PASSWORD;
     server.psql(address, &format!("CREATE ROLE {role} LOGIN PASSWORD '{password}'"));
     server.psql(address, &format!("GRANT SELECT ON ALL TABLES IN SCHEMA public TO {role}"));
-    let as_reader = |command: &str| released.story.desk.run(&format!("{command} --db {address}?user={role}"));
+    let as_reader = |command: &str| released.story.project.run(&format!("{command} --db {address}?user={role}"));
 
     as_reader("sql repositories").ends_with(0);
     let err = as_reader("diff").ends_with(3).err;

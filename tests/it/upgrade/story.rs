@@ -4,7 +4,7 @@ use std::{env, fs, path::Path, process::Command};
 
 use jhound_testkit::{Dataset, Portal, Postgres, Reply, Server};
 
-use crate::desk::{Desk, Ran};
+use crate::temp_project::{Ran, TempProject};
 
 /// A resource's identity includes its portal's address, so that may not change with the port that is free. The portal
 /// is therefore served as a proxy, and nothing is ever sent to this address.
@@ -12,7 +12,7 @@ const ROOT: &str = "http://127.0.0.1:81";
 
 /// A portal, and a config file that audits it.
 pub struct Story {
-    pub desk: Desk,
+    pub project: TempProject,
     portal: Portal,
     database: String,
 }
@@ -20,12 +20,13 @@ pub struct Story {
 impl Story {
     /// The portal as it was in the first week.
     pub fn new(database: &str) -> Self {
-        let story = Self { desk: Desk::new(), portal: Portal::on(Server::start(), ROOT), database: database.into() };
+        let story =
+            Self { project: TempProject::new(), portal: Portal::on(Server::start(), ROOT), database: database.into() };
         let config = format!(
             "rate = 0\nretries = 0\nno_report = true\n[[portal]]\nurl = '{ROOT}'\n\
              [[waiver]]\ndataset = 'waived'\nreason = 'It is being moved.'\nuntil = 9000-01-01"
         );
-        story.desk.write("jhound.toml", config);
+        story.project.write("jhound.toml", config);
         for name in ["steady", "dies", "reshaped", "emptied", "withdrawn", "busy"] {
             story.serve(name, Reply::json(r#"[{"id":1,"name":"Mill Pond"},{"id":2,"name":"Long Water"}]"#));
         }
@@ -79,7 +80,7 @@ impl Story {
 
     /// A command on the story's database.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = self.desk.command(arguments);
+        let mut command = self.project.command(arguments);
         command.env("JHOUND_DB", &self.database).env("HTTP_PROXY", self.portal.url(""));
         command
     }
@@ -93,7 +94,7 @@ impl Story {
             let ours = self.command("audit");
             let variables = ours.get_envs().filter_map(|(name, value)| Some((name, value?)));
             let mut theirs = Command::new(released);
-            Ran::of(theirs.arg("audit").env_clear().envs(variables).current_dir(self.desk.path(""))).ends_with(0);
+            Ran::of(theirs.arg("audit").env_clear().envs(variables).current_dir(self.project.path(""))).ends_with(0);
         };
         audit();
         self.second_week();
@@ -113,7 +114,7 @@ fn record_the_released_databases() {
 
     let story = Story::new("jhound.db");
     story.play(released.as_ref());
-    let dump = Ran::of(Command::new("sqlite3").arg(story.desk.path("jhound.db")).arg(".dump")).ends_with(0).out;
+    let dump = Ran::of(Command::new("sqlite3").arg(story.project.path("jhound.db")).arg(".dump")).ends_with(0).out;
     fs::write(here.join("format-1.sqlite.sql"), format!("PRAGMA journal_mode = WAL;\n{dump}")).unwrap();
 
     let database = Postgres::shared().expect("PostgreSQL is installed").database();

@@ -9,7 +9,7 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub struct Desk(TempDir);
+pub struct TempProject(TempDir);
 
 /// How a command ended.
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub struct Ran {
     pub err: String,
 }
 
-impl Desk {
+impl TempProject {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
