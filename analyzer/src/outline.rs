@@ -80,18 +80,11 @@ impl<'a> Cursor<'a> {
 
     /// Follows keys with dots between them, each with `[]` after it for its items: `meta.view.columns[]`.
     pub(crate) fn get(self, path: &str) -> Option<Self> {
-        let follow = |child: Self| {
-            let key = child.key()?;
-            // The bytes are compared last, since that is a call.
-            match path.as_bytes().get(key.len()..)? {
-                [] if path == key => Some(child),
-                b"[]" if path.starts_with(key) => child.item(),
-                [b'.', ..] => child.get(&path.strip_prefix(key)?[1..]),
-                [b'[', b']', b'.', ..] => child.item()?.get(&path.strip_prefix(key)?[3..]),
-                _ => None,
-            }
-        };
-        self.children().find_map(follow)
+        let member = |object: Self, key: &str| object.children().find(|child| child.key() == Some(key));
+        path.split('.').try_fold(self, |object, step| match step.strip_suffix("[]") {
+            Some(key) => member(object, key)?.item(),
+            None => member(object, step),
+        })
     }
 
     pub(crate) fn item(self) -> Option<Self> {

@@ -5,8 +5,6 @@ use std::{fmt, ops::Deref, str::FromStr};
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use crate::simd::byte_set;
-
 /// One step from a container to a value in it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -51,12 +49,9 @@ fn push_name(path: &mut String, name: &str) {
 }
 
 fn needs_brackets(key: &str) -> bool {
-    const PLAIN: [bool; 256] = byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
-    let is_word = !key.is_empty() && key.bytes().all(|byte| PLAIN[usize::from(byte)]);
-    !is_word
-        && (matches!(key, "" | "*")
-            || key.trim().len() != key.len()
-            || key.contains(|c: char| c.is_control() || matches!(c, '.' | '[' | ']' | '"' | '\\')))
+    matches!(key, "" | "*")
+        || key.trim().len() != key.len()
+        || key.contains(|c: char| c.is_control() || matches!(c, '.' | '[' | ']' | '"' | '\\'))
 }
 
 /// The steps from a record to its values. A record that is not an object is at the path `value`.
@@ -129,7 +124,7 @@ pub const BARE_RECORD: &str = "value";
 #[serde(from = "String")]
 pub struct FieldPath {
     written: String,
-    steps: Box<[Step]>,
+    steps: Vec<Step>,
 }
 
 impl FieldPath {
@@ -148,13 +143,13 @@ impl FieldPath {
         let mut written = String::with_capacity(self.len() + step.key().map_or(0, str::len) + "[]".len());
         written.push_str(self);
         step.write_onto(&mut written);
-        Self { written, steps: self.steps.iter().chain([step]).cloned().collect() }
+        Self { written, steps: [self.steps(), std::slice::from_ref(step)].concat() }
     }
 }
 
 impl From<Path> for FieldPath {
     fn from(path: Path) -> Self {
-        Self { written: path.to_string(), steps: path.0.into() }
+        Self { written: path.to_string(), steps: path.0 }
     }
 }
 
@@ -162,7 +157,7 @@ impl From<Path> for FieldPath {
 impl From<String> for FieldPath {
     fn from(written: String) -> Self {
         let steps = written.parse().map_or_else(|_| vec![Step::Key(written.as_str().into())], |Path(steps)| steps);
-        Self { written, steps: steps.into() }
+        Self { written, steps }
     }
 }
 

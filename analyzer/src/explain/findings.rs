@@ -269,7 +269,8 @@ impl DraftFindings {
     ) {
         let tree = listing.outline.tree;
         let keys = fields.filter_map(|(id, field)| Some((&tree[id], tree[id].key()?, field)));
-        if !keys.clone().any(|(_, key, _)| key.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii())) {
+        // This saves 2% on small files, and is one of the small savings that `docs/speed.md` adds up.
+        if keys.clone().all(|(_, key, _)| key.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())) {
             return;
         }
         let mut first_spellings = HashMap::with_capacity(tree.listed());

@@ -71,20 +71,22 @@ impl Document {
     /// Scans keep only offsets: most are never shown, and a thread that starts in mid-text cannot know its line.
     pub fn locate(&self, offsets: &[u64]) -> Result<Vec<Place>, Error> {
         const STEP: usize = 128 << 10;
+        /// Less is counted before another thread has woken.
+        const STEPS_TO_A_THREAD: usize = 8;
         let last = offsets.iter().copied().max().unwrap_or(0);
         let mut cuts: Vec<u64> =
             (self.start..last).step_by(STEP).chain(offsets.iter().map(|&at| at.max(self.start))).collect();
         cuts.sort_unstable();
         cuts.dedup();
         let stretch = |buffer: &mut Vec<u8>, cut: &[u64]| {
-            // The byte before shows whether a first LF ends a line of its own. The kernel copies faster from an even start.
-            let back = ((cut[0] + 63) % 64 + 1).min(cut[0]) as usize;
+            // The byte before shows whether a first LF ends a line of its own.
+            let back = usize::from(cut[0] > 0);
             let bytes = self.text.slice_in(buffer, cut[0] - back as u64, (cut[1] - cut[0]) as usize + back)?;
             let (before, own) = bytes.split_at(back.min(bytes.len()));
             Ok(Place::START.after(own, before.last().copied()))
         };
-        let stretches: io::Result<Vec<Place>> = if last > 8 * STEP as u64 {
-            cuts.par_windows(2).with_min_len(8).map_init(Vec::new, stretch).collect()
+        let stretches: io::Result<Vec<Place>> = if last > (STEPS_TO_A_THREAD * STEP) as u64 {
+            cuts.par_windows(2).with_min_len(STEPS_TO_A_THREAD).map_init(Vec::new, stretch).collect()
         } else {
             let mut buffer = Vec::new();
             cuts.windows(2).map(|cut| stretch(&mut buffer, cut)).collect()

@@ -19,13 +19,6 @@ fn skip_space(bytes: &[u8], mut at: usize, line_ends_too: bool) -> usize {
     const BLANK: [[bool; 256]; 2] = [byte_set(b" \t"), byte_set(b" \t\r\n")];
     while BLANK[usize::from(line_ends_too)][usize::from(bytes[at])] {
         at += 1;
-        // Branches let the processor go on where a count by the vector makes it wait, and indentation is easy to predict.
-        while block(bytes, at) == b"    " {
-            at += 4;
-        }
-        if block(bytes, at) == b"  " {
-            at += 2;
-        }
     }
     at
 }
@@ -110,9 +103,12 @@ pub(super) fn not_the_word(bytes: &[u8], at: usize, word: &[u8]) -> MistakeAt {
     (Mistake::BareWord, if bytes[at + matched] == 0 { at + matched } else { at })
 }
 
-/// The end of `true` or `false`, found without a branch on which it is: data gives no pattern to predict.
+/// The end of `true` or `false`.
 #[inline(always)]
 pub(super) fn boolean_end(bytes: &[u8], at: usize) -> Option<usize> {
-    let is_false = usize::from(bytes[at] == b'f');
-    (*block::<4>(bytes, at + is_false) == [*b"true", *b"alse"][is_false]).then_some(at + is_false + 4)
+    match block::<5>(bytes, at) {
+        [b't', b'r', b'u', b'e', _] => Some(at + 4),
+        b"false" => Some(at + 5),
+        _ => None,
+    }
 }

@@ -1,8 +1,6 @@
 //! Where a string or a number lies in the window, in eight bytes.
 
-use wide::{bytemuck::cast, u8x16, u16x8};
-
-use crate::simd::{Lookahead, block, non_digits, vector};
+use crate::simd::{Lookahead, block, non_digits};
 
 /// Its start, then its length, then a bit for whether it has escapes.
 #[derive(Clone, Copy)]
@@ -49,7 +47,7 @@ pub enum Form {
     NonFinite,
 }
 
-/// Four bytes of start, and one each for the figures below. As plain bytes they can be read by the vector.
+/// Four bytes of start, and one each for the figures below.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 pub(crate) struct NumberSpan([u8; 8]);
@@ -60,6 +58,7 @@ const SIGN: usize = 6;
 const INDEX: usize = 7;
 
 /// What the lengths of some numbers tell.
+#[derive(Default)]
 pub(crate) struct Extent {
     pub(crate) without_point: u16,
     pub(crate) longest: u8,
@@ -70,22 +69,11 @@ impl NumberSpan {
     /// Reads a number with no exponent, of under 32 bytes, that starts a chunk which lies at `at`. Returns its end too.
     #[inline(always)]
     pub(super) fn read(chunk: &Lookahead, at: usize) -> Option<(Self, usize)> {
-        /// For each first byte, how many whole digits a number may have. One comparison then finds a lack of digits and
-        /// a leading zero, where a branch on the count would be a coin toss.
-        const MOST_WHOLE: [u8; 256] = {
-            let mut most = [0; 256];
-            let mut digit = b'1' as usize;
-            while digit <= b'9' as usize {
-                most[digit] = u8::MAX;
-                digit += 1;
-            }
-            most[b'0' as usize] = 1;
-            most
-        };
         let sign = u8::from(chunk[0] == b'-');
         let marks = non_digits::<2>(chunk) - u64::from(sign);
         let point = marks.trailing_zeros() as u8;
-        if (point - sign).wrapping_sub(1) >= MOST_WHOLE[usize::from(chunk[usize::from(sign)])] {
+        let has_leading_zero = (chunk[usize::from(sign)] == b'0') & (point - sign > 1);
+        if point == sign || has_leading_zero {
             return None;
         }
         let mut end = point;
@@ -106,27 +94,14 @@ impl NumberSpan {
         Self([a, b, c, d, 0, u8::MAX, u8::from(is_negative).wrapping_neg(), 0])
     }
 
-    /// For up to 510 spans, two at a time.
     pub(crate) fn extent(spans: &[Self]) -> Extent {
-        let mut most = u8x16::default();
-        let mut same = u8x16::default();
-        let mut add = |Self(first), Self(second)| {
-            let lanes = vector([first, second].as_flattened(), 0);
-            // This lays each count of whole digits over its length. All ones is minus one.
-            same -= lanes.simd_eq(cast::<_, u8x16>(cast::<_, u16x8>(lanes) >> 8_u32));
-            most = most.max(lanes);
-        };
-        let (pairs, last) = spans.as_chunks();
-        pairs.iter().for_each(|&[first, second]| add(first, second));
-        last.iter().for_each(|&last| add(last, Self::default()));
-        let most = most.to_array();
-        let same = same.to_array();
-        let most = |at: usize| most[at].max(most[at + 8]);
-        Extent {
-            without_point: u16::from(same[LEN]) + u16::from(same[LEN + 8]) - last.len() as u16,
-            longest: most(LEN),
-            most_whole_digits: most(WHOLE_DIGITS),
+        let mut extent = Extent::default();
+        for span in spans {
+            extent.without_point += u16::from(span.len() == span.whole_digits());
+            extent.longest = extent.longest.max(span.len());
+            extent.most_whole_digits = extent.most_whole_digits.max(span.whole_digits());
         }
+        extent
     }
 
     #[inline(always)]

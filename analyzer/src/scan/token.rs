@@ -3,7 +3,7 @@
 use memchr::memchr;
 
 use super::{Form, NumberSpan, Part, StringSpan, escapes::read_escape};
-use crate::simd::{Padded, string_stops, vector};
+use crate::simd::Padded;
 
 /// A key or a string value.
 #[derive(Clone, Copy)]
@@ -76,23 +76,13 @@ fn parts(mut raw: &str) -> impl Iterator<Item = Part<'_>> {
             [] => return None,
             escape @ [b'\\', ..] => read_escape(escape),
             plain => {
-                let len = plain_len(plain);
+                let len = memchr(b'\\', plain).unwrap_or(plain.len());
                 (Part::Plain(&raw[..len]), len)
             }
         };
         raw = &raw[len..];
         Some(part)
     })
-}
-
-/// The bytes before the next backslash. Escapes come close together, and a call costs more than a look at one vector.
-#[inline(always)]
-fn plain_len(raw: &[u8]) -> usize {
-    match raw.first_chunk::<16>().map(|near| string_stops(vector(near, 0))) {
-        None => raw.iter().position(|&byte| byte == b'\\').unwrap_or(raw.len()),
-        Some(0) => memchr(b'\\', raw).unwrap_or(raw.len()),
-        Some(stops) => stops.trailing_zeros() as usize,
-    }
 }
 
 /// Replaces `text` with a string's raw text, unescaped. A lone surrogate becomes U+FFFD.

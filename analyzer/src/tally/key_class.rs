@@ -22,9 +22,6 @@ pub(super) enum KeyClass {
 
 impl KeyClass {
     pub(super) fn of(key: &str) -> Self {
-        if is_plain_word(key) {
-            return Self::Identifier;
-        }
         let mut digits = 0;
         let mut upper = 0;
         let mut lower = 0;
@@ -40,8 +37,7 @@ impl KeyClass {
         let is_hex = key.len() >= SHORTEST_HASH
             && digits > 0
             && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-        // Few keys have room for the three marks, which spares most the search.
-        let is_url = digits + upper + lower + 3 <= key.len() && key.contains("://");
+        let is_url = digits + upper + lower + "://".len() <= key.len() && key.contains("://");
         if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || is_url {
             Self::Id
         } else if (digits >= (upper + lower).max(if lower > 0 { CODE_DIGITS } else { 1 }) && key.is_ascii())
@@ -60,9 +56,4 @@ impl KeyClass {
     pub(super) fn is_data(self) -> bool {
         matches!(self, Self::Id | Self::Code)
     }
-}
-
-/// Most keys are such, and none of them is data.
-pub(super) fn is_plain_word(key: &str) -> bool {
-    key.bytes().all(|byte| byte.is_ascii_lowercase() | (byte == b'_'))
 }

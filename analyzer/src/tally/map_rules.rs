@@ -74,7 +74,8 @@ impl<'a> Candidate<'a> {
             return None;
         }
         let is_key = |&(id, node): &(NodeId, &Node)| node.key().is_some() && tree.bare_records != Some(id);
-        let keys = tree.children(id).map(|child| (child, &tree[child])).filter(is_key).collect();
+        let mut keys = Vec::with_capacity(tree.children(id).count());
+        keys.extend(tree.children(id).map(|child| (child, &tree[child])).filter(is_key));
         Some(Self { tree, object, keys, classes: OnceCell::new() })
     }
 

@@ -4,7 +4,7 @@ use super::geo::{GeoTally, Member};
 use crate::{
     Step, Type,
     scan::{NumberSpan, StringSpan},
-    simd::{Padded, Prefix, vector},
+    simd::{Padded, Prefix},
     values::{LengthRange, NumberTally, Seen, StringTally, Values, WindowText, merge_boxed},
 };
 
@@ -87,52 +87,24 @@ pub(super) struct Links {
 pub(super) struct Shortcuts {
     /// How the key is written with its quotes and colon, if that fits and needs no escape.
     pub(super) spelling: Prefix,
-    /// For a step that is no key, a length that no key has.
-    pub(super) key_len: u32,
-    /// The key after this one.
-    pub(super) next_key: Prediction,
-    /// The first key of an object here.
-    pub(super) first_key: Prediction,
+    /// The key that came after this one, the last time.
+    pub(super) next_key: NodeId,
+    /// The first key of the last object here.
+    pub(super) first_key: NodeId,
     pub(super) item: NodeId,
     pub(super) entry: NodeId,
 }
 
-/// The key that is expected to come next.
-///
-/// It is slow to change. Were it always the latest, an optional key would leave the processor's own guesses nothing to
-/// go by: whether the prediction held would no longer tell which key it was, and so which type of value comes.
-#[derive(Clone, Copy)]
-pub(super) struct Prediction {
-    pub(super) id: NodeId,
-    misses_left: u8,
-}
-
-impl Prediction {
-    const NONE: Self = Self { id: NodeId::NONE, misses_left: 0 };
-
-    #[inline(always)]
-    pub(super) fn missed(&mut self, id: NodeId) {
-        if self.misses_left == 0 {
-            self.id = id;
-        }
-        self.misses_left = self.misses_left.wrapping_sub(1);
-    }
-}
-
 impl Shortcuts {
-    pub(super) const NOT_A_KEY: u32 = u32::MAX;
-
     pub(super) fn new(key: Option<Padded<'_>>) -> Self {
         let spelling = key.map_or(Prefix::NONE, Prefix::of_key);
-        let key_len = key.map_or(Self::NOT_A_KEY, |key| key.len as u32);
+
         let none = NodeId::NONE;
-        Self { spelling, key_len, next_key: Prediction::NONE, first_key: Prediction::NONE, item: none, entry: none }
+        Self { spelling, next_key: none, first_key: none, item: none, entry: none }
     }
 }
 
-/// In this order, or the compiler pairs the two counts of presence in a vector, which is slower than two additions.
 #[derive(Default, Clone)]
-#[repr(C)]
 pub(crate) struct NodeCounts {
     pub(crate) present: u64,
     pub(crate) trues: u64,
@@ -174,17 +146,7 @@ impl Node {
 
     #[inline(always)]
     pub(super) fn has_key(&self, key: Padded<'_>) -> bool {
-        let shortcuts = &self.shortcuts;
-        if shortcuts.key_len as usize != key.len {
-            return false;
-        }
-        if shortcuts.spelling.len == 0 {
-            return self.key().is_some_and(|own| own.as_bytes() == key.text());
-        }
-        // The spelling starts one byte earlier than the key, with its quote.
-        let same =
-            |at: usize| vector(key.front, at).simd_eq(vector(&shortcuts.spelling.bytes, at + 1)).to_bitmask() << at;
-        (same(0) | same(15)).trailing_ones() as usize >= key.len
+        self.key().is_some_and(|own| own.as_bytes() == key.text())
     }
 
     #[inline(always)]

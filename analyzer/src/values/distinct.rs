@@ -6,6 +6,9 @@ use crate::Distinct;
 const MOST_FEW: usize = 256;
 /// Half of them may be filled.
 const MOST_SLOTS: usize = 2 * MOST_FEW;
+/// A wide table has thousands of paths, most with few values, so a set starts small and then grows at once to the most.
+const FEWEST_SLOTS: usize = 32;
+const GROWTH: usize = MOST_SLOTS / FEWEST_SLOTS;
 const INDEX_BITS: u32 = 11;
 /// 2 KB a path, for a standard error of 1.04 / √2048, or 2.3%.
 const REGISTERS: usize = 1 << INDEX_BITS;
@@ -78,12 +81,13 @@ impl DistinctSketch {
         while slots.get(at & mask).is_some_and(|&held| held != 0 && held != hash) {
             at += 1;
         }
-        // A known value outside its first slot costs a mispredicted branch each time that it comes: make it room.
+        // A known value outside its first slot costs a mispredicted branch each time that it comes: make it space.
+        // That saves 2% on records of short strings, and is one of the small savings that `docs/speed.md` adds up.
         let is_known = slots.get(at & mask) == Some(&hash);
         let is_crowded =
             if is_known { at != hash as usize && slots.len() < MOST_SLOTS } else { *len * 2 >= slots.len() };
         if is_crowded {
-            let capacity = (slots.len() * 16).max(32);
+            let capacity = if slots.is_empty() { FEWEST_SLOTS } else { slots.len() * GROWTH };
             let larger =
                 if capacity > MOST_SLOTS { Self::many() } else { Self::Few { slots: vec![0; capacity], len: 0 } };
             let crowded = std::mem::replace(self, larger);
@@ -118,6 +122,8 @@ impl DistinctSketch {
 }
 
 /// Filled registers show that there are too many values for slots, at a fraction of what filling the slots costs.
+///
+/// It saves under 1% on small files, and is one of the small savings that `docs/speed.md` adds up.
 fn registers_if_surely_many(hashes: &[u64]) -> Option<Box<[u8; REGISTERS]>> {
     let mut registers = (hashes.len() > MOST_FEW).then(|| Box::new([0; REGISTERS]))?;
     hashes.iter().for_each(|&hash| raise(&mut registers, narrow(hash)));
@@ -145,16 +151,7 @@ fn raise(registers: &mut [u8; REGISTERS], hash: u32) {
 /// Flajolet's estimate, with linear counting where many registers are still empty.
 fn estimate(registers: &[u8; REGISTERS]) -> f64 {
     let m = REGISTERS as f64;
-    let mut harmonic = 0.0;
-    let mut rank = 0;
-    let mut left = REGISTERS;
-    // A pass for each rank is done by the vector, and few ranks occur.
-    while left > 0 {
-        let count = bytecount::count(registers, rank);
-        harmonic += count as f64 / f64::from(1_u32 << rank);
-        rank += 1;
-        left -= count;
-    }
+    let harmonic: f64 = registers.iter().map(|&rank| 1.0 / f64::from(1_u32 << rank)).sum();
     let raw = 0.7213 / (1.0 + 1.079 / m) * m * m / harmonic;
     match bytecount::count(registers, 0) {
         empty if empty > 0 && raw <= 2.5 * m => m * (m / empty as f64).ln(),

@@ -39,7 +39,7 @@ use crate::{
 
 /// Values that go through each loop together, few enough for their text to stay in the nearest cache.
 const CHUNK: usize = 64;
-/// Numbers take only one loop over their text. So many at once can show the sketch that they are too many to list.
+/// Numbers take only one loop over their text, so more of them can go together.
 const LONG_CHUNK: usize = 6 * CHUNK;
 /// So many values at one path mean a large document, where getting ready for more of them pays.
 const LARGE_BATCH: usize = 1000;

@@ -53,6 +53,7 @@ impl NumberTally {
         are_coordinates: bool,
     ) {
         let Extent { without_point, longest, most_whole_digits } = NumberSpan::extent(spans);
+        // Reading no more words than the longest has saves 3% on polygons.
         let hash_and_rank = match longest {
             ..=8 => hash_and_rank::<1>,
             9..=16 => hash_and_rank::<2>,
