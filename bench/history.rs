@@ -73,7 +73,7 @@ async fn crawl(store: &Store, week: u64, resources: u64) -> Timings {
     let run = store.begin_run(&NewRun { portal, ..NewRun::default() }).await.unwrap();
     let listing: Vec<_> = (0..resources).filter(|n| !(n + week).is_multiple_of(100)).map(resource).collect();
     timed(&mut timings, "store the listing", store.add_resources(&run, &listing)).await;
-    store.mark_listed(run.id, true, None).await.unwrap();
+    store.mark_listed(run.id, &jhound_audit::Listing::default()).await.unwrap();
     let pending =
         timed(&mut timings, "read what is pending", store.pending(run.id, ResourceKey::default(), listing.len())).await;
 

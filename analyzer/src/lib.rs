@@ -75,7 +75,7 @@ pub mod words;
 pub use jhound_model::{Cause, Packing, file_name::named_as_lines};
 
 pub use crate::{
-    diff::{Change, ChangeKind, diff},
+    diff::{Change, ChangeKind, Diff, diff},
     error::{Error, Failure},
     formats::Kind,
     input::{Document, Found, Input, Outcome, PassedOver, find_files},

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use jhound_analyzer::{Change, Finding};
+use jhound_analyzer::{Diff, Finding};
 use jhound_model::DocumentId;
 
 /// As much of some profiles as a judgement needs. A profile may be megabytes, and this is small.
@@ -10,8 +10,21 @@ use jhound_model::DocumentId;
 pub struct Evidence {
     /// The rules that each document breaks. One that is missing breaks none.
     pub findings: HashMap<DocumentId, Vec<Finding>>,
-    /// The differences from an old document to a new one. A pair that is missing has none.
-    pub differences: HashMap<[DocumentId; 2], Vec<Change>>,
+    /// How a new document stands to an old one. A pair that is missing could not be compared.
+    pub comparisons: HashMap<[DocumentId; 2], Comparison>,
+}
+
+/// How one document stands to another.
+#[derive(Debug, Clone)]
+pub enum Comparison {
+    /// They are the same bytes, so whatever differs is the doing of jhound or its options.
+    SameBytes,
+    /// They were profiled with options that give other paths.
+    OtherOptions,
+    /// The profile of one of them is not there.
+    Unread,
+    /// The publisher has changed the bytes, and this is what became of their shape.
+    Changed(Diff),
 }
 
 impl Evidence {
@@ -19,8 +32,22 @@ impl Evidence {
         document.and_then(|document| self.findings.get(&document)).map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn between(&self, old: DocumentId, new: DocumentId) -> &[Change] {
-        self.differences.get(&[old, new]).map_or(&[], Vec::as_slice)
+    pub(crate) fn between(&self, old: DocumentId, new: DocumentId) -> &Comparison {
+        if old == new {
+            &Comparison::SameBytes
+        } else {
+            self.comparisons.get(&[old, new]).unwrap_or(&Comparison::Unread)
+        }
+    }
+}
+
+impl Comparison {
+    /// What became of the shape, if the publisher changed the bytes and they could be compared.
+    pub(crate) fn diff(&self) -> Option<&Diff> {
+        match self {
+            Self::Changed(diff) => Some(diff),
+            Self::SameBytes | Self::OtherOptions | Self::Unread => None,
+        }
     }
 }
 
@@ -34,8 +61,12 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// Whether what differs between two profiles is the publisher's doing, and not that of jhound or its options.
-    pub fn is_comparable_with(&self, other: &Self) -> bool {
-        self.hash != other.hash && self.shaping == other.shaping
+    /// How a later profile stands to this one, where that can be told without reading either.
+    pub fn settles(&self, later: &Self) -> Option<Comparison> {
+        if self.hash == later.hash {
+            Some(Comparison::SameBytes)
+        } else {
+            (self.shaping != later.shaping).then_some(Comparison::OtherOptions)
+        }
     }
 }

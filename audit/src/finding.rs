@@ -1,10 +1,11 @@
-//! The life of a finding: new, open, fixed, and perhaps new again.
+//! The life of a finding: new, open, ended in one of four ways, and perhaps new again.
 
 use jhound_analyzer::Severity;
-use jhound_model::{FindingId, ResourceKey, Visibility, stable_names};
+use jhound_model::{DocumentId, FindingId, ResourceKey, Visibility, stable_names};
+use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::rules::Rule;
+use crate::rules::{ACCEPTED_AFTER, Rule};
 
 stable_names! {
     /// What kind of trouble a finding is.
@@ -19,18 +20,34 @@ stable_names! {
         Quality,
         /// A document changed in a way that breaks its readers.
         Change,
+        /// The portal itself, or its catalogue, has failed.
+        Portal,
     }
 }
 
 stable_names! {
     /// Where a finding stands after its portal's latest run.
     pub enum State {
-        /// That run found it, found it again after a fix, or made it an error.
+        /// It was news in that run: found, found again after it had ended, or made an error.
         New,
-        /// It was known before that run.
+        /// It had been told before that run.
         Open,
-        /// It is gone.
+        /// It has ended, in the way that its [`Resolution`] says.
         Fixed,
+    }
+}
+
+stable_names! {
+    /// How a finding ended. Only the first is called "fixed" where people read it.
+    pub enum Resolution {
+        /// The fault is gone, and the resource is usable.
+        Mended,
+        /// What was at fault is no longer listed, labelled JSON or found fault with, though nobody mended it.
+        Withdrawn,
+        /// It is still broken, for another cause.
+        Replaced,
+        /// Someone accepted it, or it is a change that has stood for long enough.
+        Accepted,
     }
 }
 
@@ -51,13 +68,19 @@ pub struct Sighting {
     pub detail: String,
     pub fix: String,
     pub count: u64,
-    /// Runs in a row that found a host down.
+    /// For a host: the runs in a row that found it down.
     pub runs_down: u64,
+    /// For a breaking change: the version before it, whose shape must return.
+    pub old_document: Option<DocumentId>,
+    /// For a confirmed loss of datasets: how many there were before it.
+    pub old_datasets: Option<u64>,
+    /// For a failed listing: the [extent](jhound_model::RunRecord::extent) that was asked for.
+    pub extent: Option<String>,
 }
 
 impl Sighting {
     /// One public sighting of a rule, which is not yet of anything.
-    pub(crate) fn of<T>(rule: &Rule<T>, name: &str, detail: String, fix: &str) -> Self {
+    pub(crate) fn of<T>(rule: &Rule<T>, detail: String, fix: &str) -> Self {
         Self {
             resource_key: None,
             member: None,
@@ -65,14 +88,27 @@ impl Sighting {
             publisher: None,
             visibility: Visibility::Public,
             category: rule.category,
-            rule: name.into(),
+            rule: rule.name.into(),
             severity: rule.severity,
             path: None,
             detail,
             fix: fix.into(),
             count: 1,
             runs_down: 0,
+            old_document: None,
+            old_datasets: None,
+            extent: None,
         }
+    }
+
+    /// Names it after the cause, change or rule that it met.
+    pub(crate) fn named(self, name: impl Into<&'static str>) -> Self {
+        Self { rule: name.into().into(), ..self }
+    }
+
+    /// Whether it is of something that happened once, so that to see it again is to see it happen again.
+    fn is_event(&self) -> bool {
+        self.category == Category::Change || self.old_datasets.is_some()
     }
 }
 
@@ -82,8 +118,12 @@ pub struct Finding {
     /// Its number.
     #[serde(rename = "finding_id")]
     pub id: FindingId,
-    /// Where it stands.
-    pub state: State,
+    /// How it ended, if it has.
+    pub resolution: Option<Resolution>,
+    /// Someone accepted it by hand, and no run has yet seen it gone. Until one does, seeing it is no news.
+    pub lingers: bool,
+    /// When it was last found after not being there.
+    pub opened_at: Timestamp,
     /// How it was last seen.
     #[serde(flatten)]
     pub last: Sighting,
@@ -91,8 +131,31 @@ pub struct Finding {
 
 impl Finding {
     /// Whether it is new or open.
-    pub fn is_unfixed(&self) -> bool {
-        self.state != State::Fixed
+    pub fn is_open(&self) -> bool {
+        self.resolution.is_none()
+    }
+
+    /// Whether the problem was there when it was last looked for.
+    pub fn persists(&self) -> bool {
+        self.is_open() || (self.lingers && !self.last.is_event())
+    }
+
+    /// Its fate where the problem is no longer seen. None if that was known.
+    pub fn end(&self, resolution: Resolution) -> Option<Fate> {
+        if self.is_open() {
+            Some(Fate::Ended(self.id, resolution))
+        } else {
+            self.persists().then_some(Fate::Cleared(self.id))
+        }
+    }
+
+    /// The fate of a change that is still in force.
+    pub(crate) fn stand(&self, now: Timestamp) -> Fate {
+        if self.is_open() && now.duration_since(self.opened_at) >= ACCEPTED_AFTER {
+            Fate::Ended(self.id, Resolution::Accepted)
+        } else {
+            Fate::Unchanged(self.id)
+        }
     }
 }
 
@@ -109,22 +172,27 @@ pub enum Fate {
     Worsened(FindingId, Sighting),
     /// It has happened again.
     Reopened(FindingId, Sighting),
-    /// It is gone.
-    Fixed(FindingId),
-    /// It was not seen, and its dataset has become private. Only a public sighting makes it public again.
+    /// It has ended.
+    Ended(FindingId, Resolution),
+    /// It was accepted, and now is gone as well. If it comes back, it is new.
+    Cleared(FindingId),
+    /// Its dataset has become private. Only a public sighting makes it public again.
     MadePrivate(FindingId),
 }
 
 impl Fate {
     /// The fate of a problem that is there, whether or not it was `known`.
     pub(crate) fn of_sighting(known: Option<&Finding>, now: Sighting) -> Self {
-        match known {
-            None => Self::Found(now),
-            // Each breaking change is an event of its own, even at the same path.
-            Some(known) if !known.is_unfixed() || now.category == Category::Change => Self::Reopened(known.id, now),
-            Some(known) if known.last == now => Self::Unchanged(known.id),
-            Some(known) if now.severity < known.last.severity => Self::Worsened(known.id, now),
-            Some(known) => Self::Updated(known.id, now),
+        let Some(known) = known else { return Self::Found(now) };
+        let is_graver = now.severity < known.last.severity;
+        if !known.persists() || now.is_event() || known.last.is_event() || (known.lingers && is_graver) {
+            Self::Reopened(known.id, now)
+        } else if known.lingers || known.last == now {
+            Self::Unchanged(known.id)
+        } else if is_graver {
+            Self::Worsened(known.id, now)
+        } else {
+            Self::Updated(known.id, now)
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use jhound_analyzer::{Change, ChangeKind};
 use jhound_model::{Cause, DocumentId, ResourceKey, RunRecord, RunStatus, Verdict, Visibility};
 
-use crate::{Baseline, Evidence, MemberChange, Seen};
+use crate::{Baseline, Compared, Evidence, MemberChange, Seen};
 
 /// The runs to compare: those that were named, and for the rest the latest of each portal and the one before it.
 pub fn runs_to_compare<'a>(
@@ -16,7 +16,7 @@ pub fn runs_to_compare<'a>(
     from: Option<&'a RunRecord>,
     to: Option<&'a RunRecord>,
 ) -> Vec<[&'a RunRecord; 2]> {
-    let judged = || runs.iter().filter(|run| run.judged);
+    let judged = || runs.iter().filter(|run| run.judged && run.status != RunStatus::Failed);
     let latest: BTreeMap<_, _> = judged().map(|run| (&run.portal, run)).collect();
     let before = |new: &RunRecord| {
         let earlier = || judged().filter(|run| run.portal == new.portal && run.run_id < new.run_id);
@@ -32,7 +32,7 @@ pub fn runs_to_compare<'a>(
 pub fn lacks_past(then: Option<&Seen>, now: &Seen) -> bool {
     match then {
         Some(then) if now.is_total_failure() => then.cause().is_some() && then.cause() != now.cause(),
-        Some(then) => then.cause().is_some(),
+        Some(then) => !then.has_all_rows(),
         None => true,
     }
 }
@@ -56,7 +56,7 @@ pub struct Difference {
     /// Who may see the changes.
     pub visibility: Visibility,
     /// The changes.
-    pub changes: Vec<MemberChange>,
+    pub found: Compared<MemberChange>,
 }
 
 impl Timeline {
@@ -70,22 +70,24 @@ impl Timeline {
         let key = self.now.as_ref().or(self.then.as_ref())?.key;
         let baseline = self.baseline();
         let visibility = self.then.iter().chain(&self.now).fold(baseline.visibility, |all, it| all.and(it.visibility));
-        let mut changes = Vec::new();
-        match &self.now {
+        let mut found = self.now.as_ref().map(|now| baseline.compare(now, evidence)).unwrap_or_default();
+        let of_resource = match &self.now {
+            Some(_) if self.then.is_none() && would_have_met(old, new, visibility) => {
+                vec![MemberChange::bare(None, ChangeKind::ResourceAdded)]
+            }
             Some(now) => {
-                if self.then.is_none() && would_have_met(old, new, visibility) {
-                    changes.push(MemberChange::bare(None, ChangeKind::ResourceAdded));
-                } else if let Some(settled) = self.past().rfind(|seen| is_settled(seen)) {
-                    changes.extend(changes_of_verdict(settled, now));
-                }
-                changes.extend(baseline.changes(now, evidence));
+                self.past().rfind(|seen| is_settled(seen)).map_or_else(Vec::new, |it| changes_of_verdict(it, now))
             }
-            None if would_have_met(new, old, visibility) => {
-                changes.push(MemberChange::bare(None, ChangeKind::ResourceRemoved));
-            }
-            None => {}
+            None if would_have_met(new, old, visibility) => vec![MemberChange::bare(None, ChangeKind::ResourceRemoved)],
+            None => Vec::new(),
+        };
+        if found.compared == 0 && !of_resource.is_empty() {
+            // What became of the resource as a whole is all that there is to tell of it.
+            found.compared = 1;
+            found.not_compared = 0;
         }
-        Some(Difference { key, visibility, changes })
+        found.changes.splice(..0, of_resource);
+        Some(Difference { key, visibility, found })
     }
 
     fn past(&self) -> impl DoubleEndedIterator<Item = &Seen> {

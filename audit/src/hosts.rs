@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jhound_analyzer::Severity;
 use jhound_model::{Cause, CauseGroup};
 
-use crate::{Check, Context, Fate, Finding, Seen, Sighting, rules::HOST_DOWN};
+use crate::{Check, Context, Fate, Finding, Resolution, Seen, Sighting, rules::HOST_DOWN};
 
 /// The hosts that a run found down.
 #[derive(Debug, Default)]
@@ -25,17 +25,17 @@ pub fn judge_hosts(findings: &[Finding], seen: &[Seen], context: &Context) -> (V
     let mut down = DownHosts::default();
     for (name, host) in by_host(seen) {
         let known = unmet.remove(&Some(name));
-        let open = known.filter(|known| known.is_unfixed());
+        let open = known.filter(|known| known.persists());
         if host.is_down(open) {
             let runs_down = open.map_or(0, |open| open.last.runs_down) + 1;
             fates.push(Fate::of_sighting(known, host.sighting(name, runs_down)));
             down.0.insert(name.into());
         } else if let Some(open) = open.filter(|_| host.has_answered) {
-            fates.push(Fate::Fixed(open.id));
+            fates.extend(open.end(if host.has_usable { Resolution::Mended } else { Resolution::Replaced }));
         }
     }
-    let is_unlinked = |known: &&Finding| known.is_unfixed() && context.met_all(known.last.visibility);
-    fates.extend(unmet.into_values().filter(is_unlinked).map(|known| Fate::Fixed(known.id)));
+    let is_unlinked = |known: &&Finding| context.met_all(known.last.visibility);
+    fates.extend(unmet.into_values().filter(is_unlinked).filter_map(|known| known.end(Resolution::Withdrawn)));
     (fates, down)
 }
 
@@ -43,6 +43,7 @@ pub fn judge_hosts(findings: &[Finding], seen: &[Seen], context: &Context) -> (V
 #[derive(Default)]
 struct Host<'a> {
     has_answered: bool,
+    has_usable: bool,
     failed: Vec<Failed<'a>>,
 }
 
@@ -59,6 +60,7 @@ fn by_host(seen: &[Seen]) -> BTreeMap<&str, Host<'_>> {
         let Some(name) = &resource.host else { continue };
         let host = hosts.entry(name).or_default();
         for check in &resource.checks {
+            host.has_usable |= check.usable.is_some();
             match check.cause {
                 Some(cause) if cause.is_outage() => {
                     host.failed.push(Failed { resource, cause, detail: check.detail.as_deref().unwrap_or_default() });
@@ -96,7 +98,7 @@ impl Host<'_> {
             severity: if runs_down >= HOST_DOWN.thresholds.runs { HOST_DOWN.severity } else { Severity::Warning },
             count: told.len() as u64,
             runs_down,
-            ..Sighting::of(&HOST_DOWN, Cause::HostDown.into(), detail, example.cause.advice())
+            ..Sighting::of(&HOST_DOWN, detail, example.cause.advice())
         }
     }
 }

@@ -7,14 +7,18 @@
 //!   that it has now. The same comparison serves `jhound diff`, for [two files](compare_documents) or for
 //!   [two runs](history).
 //! - A *finding* is a problem that lasts over runs. Each run has a [`Sighting`] of it or does not, and that decides its
-//!   [`Fate`]. What makes a finding, and how grave it is, stands in the table of [`rules`].
+//!   [`Fate`]. What makes a finding, and how grave it is, stands in the table of [`rules`]. A finding ends with a
+//!   [`Resolution`], and only one of those means that it was mended.
+//! - [`news`] is whatever has become of findings since those who wait for this kind of run were last told.
 //!
-//! Some things can be told only from the whole run. A host that is down is one finding for all its resources, so
-//! [`judge_hosts`] comes first. A resource is gone only if the run [should have met it](Unseen), which comes last.
+//! Some things can be told only from the whole run, and its [`Context`] says what it can speak for. [`judge_portal`]
+//! judges the portal and its [`Listing`]. A host that is down is one finding for all its resources, so [`judge_hosts`]
+//! comes before them. A resource is gone only if the run [should have met it](Unseen), which comes last.
 //!
 //! The store loads what these functions take and saves what they give. Profiles are large, so it is told
-//! [which ones will be compared](Baseline::pairs), and hands over what they show as [`Evidence`].
+//! [which ones will be compared](Before::pairs), and hands over what they show as [`Evidence`].
 
+mod breaking;
 mod coverage;
 mod evidence;
 pub mod families;
@@ -23,21 +27,26 @@ mod files;
 mod finding;
 pub mod history;
 mod hosts;
+pub mod news;
+mod portal;
 pub mod report;
 mod resource;
 pub mod rules;
 mod seen;
+mod succession;
 mod version;
 mod waivers;
 
 pub use crate::{
     coverage::{Context, Unseen},
-    evidence::{Evidence, Origin},
+    evidence::{Comparison, Evidence, Origin},
     files::{Documents, compare_documents},
-    finding::{Category, Fate, Finding, Sighting, State},
+    finding::{Category, Fate, Finding, Resolution, Sighting, State},
     hosts::{DownHosts, judge_hosts},
-    resource::{Before, Judgement, judge},
+    portal::{Listing, Loss, judge_portal},
+    resource::{Before, Judgement, Lineage, judge},
     seen::{Check, Seen},
-    version::{Baseline, Member, MemberChange, ResourceChange, Version},
+    succession::{Named, Succession, successions},
+    version::{Baseline, Compared, Member, MemberChange, ResourceChange, Usable, Version},
     waivers::{Subject, Waivable, Waiver, Waiving, waive},
 };

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use jhound_analyzer::{ChangeKind, Severity};
-use jhound_model::{Cause, CauseGroup, Verdict, Visibility};
+use jhound_model::{Cause, CauseGroup, DocumentId, Verdict, Visibility};
 
 use crate::{
-    Baseline, Category, Check, Context, DownHosts, Evidence, Fate, Finding, MemberChange, Seen, Sighting,
-    rules::{BREAKING_CHANGE, BROKEN, QUALITY, UNREACHABLE},
+    Baseline, Category, Check, Comparison, Context, DownHosts, Evidence, Fate, Finding, MemberChange, Resolution, Seen,
+    Sighting, Usable, breaking,
+    rules::{BROKEN, QUALITY, UNREACHABLE},
 };
 
 /// What earlier runs made of a resource.
@@ -19,8 +20,22 @@ pub struct Before {
     pub doubtful_runs: u64,
     /// Its last good version.
     pub baseline: Baseline,
-    /// Its findings, fixed ones too.
+    /// Whose that is.
+    pub lineage: Lineage,
+    /// Its findings, ended ones too.
     pub findings: Vec<Finding>,
+}
+
+/// Whose last good version a resource is compared with.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Lineage {
+    /// Its own, if it has one.
+    #[default]
+    Own,
+    /// That of the resource that it [succeeds](crate::Succession), with the old documents of that one's last changes.
+    Inherited(Vec<DocumentId>),
+    /// It has none yet, and a later run may find that it succeeds another.
+    Undecided,
 }
 
 /// What a run makes of a resource.
@@ -38,42 +53,58 @@ pub struct Judgement {
     pub doubtful_runs: u64,
 }
 
+impl Before {
+    /// The old and new documents whose comparison the [`Evidence`] must hold.
+    pub fn pairs(&self, seen: &Seen) -> Vec<[DocumentId; 2]> {
+        let mut pairs = self.baseline.pairs(seen);
+        let changed = self.findings.iter().filter(|known| known.is_open()).filter_map(|known| known.last.old_document);
+        let mut old: Vec<_> = changed.chain(self.lineage.inherited().iter().copied()).collect();
+        old.sort_unstable();
+        old.dedup();
+        // A document that is the last good one has nothing new to show of any change.
+        for (check, last) in self.baseline.last_usable(seen) {
+            let moved_on = check.usable.filter(|&now| last.is_none_or(|last| last.document != now.document));
+            pairs.extend(moved_on.iter().flat_map(|now| old.iter().map(|&old| [old, now.document])));
+        }
+        pairs
+    }
+}
+
+impl Lineage {
+    fn inherited(&self) -> &[DocumentId] {
+        match self {
+            Self::Inherited(documents) => documents,
+            Self::Own | Self::Undecided => &[],
+        }
+    }
+}
+
 /// Sets what a run saw of a resource beside what was known of it.
 pub fn judge(before: &Before, seen: &Seen, evidence: &Evidence, down: &DownHosts, context: &Context) -> Judgement {
+    let is_in_doubt = seen.checks.iter().any(|check| check.cause.is_some_and(is_doubtful));
+    let case = Case {
+        before,
+        seen,
+        evidence,
+        down,
+        context,
+        doubtful_runs: if is_in_doubt { before.doubtful_runs + 1 } else { 0 },
+        judges_content: context.run.is_standard || before.baseline.members.is_empty(),
+    };
     let mut changes = Vec::new();
     if !before.is_known && context.is_addition(seen.visibility) {
         changes.push(MemberChange::bare(None, ChangeKind::ResourceAdded));
     }
-    changes.extend(before.baseline.changes(seen, evidence));
-    let visibility_of_changes = seen.visibility.and(before.baseline.visibility);
-    let is_in_doubt = seen.checks.iter().any(|check| check.cause.is_some_and(is_doubtful));
-    let doubtful_runs = if is_in_doubt { before.doubtful_runs + 1 } else { 0 };
-
-    let mut breaking: HashMap<_, Vec<_>> = HashMap::new();
-    for of in changes.iter().filter(|of| of.change.breaking) {
-        breaking.entry(&of.member).or_default().push(&of.change);
+    if case.judges_content {
+        changes.extend(before.baseline.compare(seen, evidence).changes);
     }
-    let mut sightings = Vec::new();
-    for check in &seen.checks {
-        let of_check = |sighting: Sighting, visibility| Sighting {
-            resource_key: Some(seen.key),
-            member: check.member.clone(),
-            visibility,
-            ..sighting
-        };
-        if let Some(sighting) = of_verdict(seen, check, doubtful_runs).filter(|_| !down.explain(seen, check)) {
-            sightings.push(of_check(sighting, seen.visibility));
-        }
-        for finding in evidence.findings_of(check.document) {
-            sightings.push(of_check(of_quality(finding), seen.visibility));
-        }
-        for change in breaking.get(&check.member).into_iter().flatten() {
-            let sighting = Sighting::of(&BREAKING_CHANGE, change.change.into(), change.to_string(), change.fix());
-            sightings.push(of_check(Sighting { path: change.path.clone(), ..sighting }, visibility_of_changes));
-        }
-    }
-    let fates = fates(&before.findings, seen, sightings);
-    Judgement { changes, visibility_of_changes, fates, baseline: before.baseline.after(seen), doubtful_runs }
+    let baseline = match &before.lineage {
+        Lineage::Own if case.judges_content => before.baseline.after(seen),
+        Lineage::Inherited(_) if case.judges_content => before.baseline.after(seen).or(Some(before.baseline.clone())),
+        _ => None,
+    };
+    let visibility_of_changes = case.visibility_of_changes();
+    Judgement { changes, visibility_of_changes, fates: case.fates(), baseline, doubtful_runs: case.doubtful_runs }
 }
 
 /// Unknown, and not by our own doing.
@@ -81,87 +112,175 @@ fn is_doubtful(cause: Cause) -> bool {
     cause.verdict() == Verdict::Unknown && !cause.is_ours()
 }
 
-fn of_verdict(seen: &Seen, check: &Check, doubtful_runs: u64) -> Option<Sighting> {
-    let cause = check.cause?;
-    let detail = check.detail.clone().unwrap_or_default();
-    if seen.is_only_guessed && cause.group() == CauseGroup::OtherFormat {
-        // The publisher never said that it is JSON.
-        None
-    } else if cause.verdict() == Verdict::Broken {
-        Some(Sighting::of(&BROKEN, cause.into(), detail, cause.advice()))
-    } else if is_doubtful(cause) && doubtful_runs >= UNREACHABLE.thresholds.runs {
-        Some(Sighting::of(&UNREACHABLE, cause.into(), detail, cause.advice()))
-    } else {
-        None
+/// All that bears on one resource.
+struct Case<'a> {
+    before: &'a Before,
+    seen: &'a Seen,
+    evidence: &'a Evidence,
+    down: &'a DownHosts,
+    context: &'a Context,
+    doubtful_runs: u64,
+    /// Its documents were read as their last good versions were. If not, only what became of the link is judged.
+    judges_content: bool,
+}
+
+/// What makes two sightings of one document the same problem.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    category: Category,
+    rule: Option<String>,
+    path: Option<String>,
+}
+
+impl Case<'_> {
+    fn visibility_of_changes(&self) -> Visibility {
+        self.seen.visibility.and(self.before.baseline.visibility)
+    }
+
+    fn fates(&self) -> Vec<Fate> {
+        // An only member is the same one under any name.
+        let open = self.before.findings.iter().filter(|known| known.persists());
+        let mut names = open.filter_map(|known| known.last.member.as_ref());
+        let is_only = self.seen.checks.len() == 1 && names.next().is_none_or(|first| names.all(|name| name == first));
+        let mut by_member: HashMap<_, Vec<&Finding>> = HashMap::new();
+        for known in &self.before.findings {
+            by_member.entry(known.last.member.as_ref().filter(|_| !is_only)).or_default().push(known);
+        }
+
+        let mut fates = Vec::new();
+        for (check, last) in self.before.baseline.last_usable(self.seen) {
+            let findings = by_member.remove(&check.member.as_ref().filter(|_| !is_only)).unwrap_or_default();
+            fates.extend(self.of_document(check, last, &findings));
+        }
+        // Where the zip itself could not be had, nothing is known of its members.
+        for known in by_member.into_values().flatten().filter(|_| !self.seen.is_total_failure()) {
+            fates.extend(known.end(self.end_without_document(known)));
+        }
+        let exposed =
+            self.before.findings.iter().filter(|known| !self.seen.visibility.is_within(known.last.visibility));
+        fates.extend(exposed.map(|known| Fate::MadePrivate(known.id)));
+        fates
+    }
+
+    /// Matches what the run saw of one document with the findings that were known of it.
+    fn of_document(&self, check: &Check, last: Option<Usable>, findings: &[&Finding]) -> Vec<Fate> {
+        let mut fates = Vec::new();
+        let mut sightings = Vec::from_iter(self.of_verdict(check));
+        if let Some(now) = check.usable.filter(|_| self.judges_content) {
+            sightings.extend(self.evidence.findings_of(Some(now.document)).iter().map(of_quality));
+            let changes: Vec<_> = findings.iter().copied().filter(|it| it.last.category == Category::Change).collect();
+            let document =
+                breaking::Document { now, last, findings: &changes, inherited: self.before.lineage.inherited() };
+            let outcome = breaking::judge(&document, self.evidence, self.context.now);
+            sightings.extend(outcome.sightings);
+            fates.extend(outcome.fates);
+        }
+
+        // Of two with one identity, the later stays, so those that persist come last.
+        let (persisting, ended): (Vec<&Finding>, Vec<_>) = findings.iter().partition(|known| known.persists());
+        let mut unseen: HashMap<_, _> =
+            ended.into_iter().chain(persisting).map(|it| (self.identity(&it.last), it)).collect();
+        for sighting in sightings {
+            let known = unseen.remove(&self.identity(&sighting));
+            fates.push(Fate::of_sighting(known, self.placed(sighting, check, known)));
+        }
+        for known in unseen.into_values() {
+            fates.extend(self.end_of_unseen(known, check, last).and_then(|resolution| known.end(resolution)));
+        }
+        fates
+    }
+
+    fn identity(&self, sighting: &Sighting) -> Identity {
+        // A link that times out one week and is refused the next has one problem, not two.
+        // Nor has a file a second problem because a later analyzer has another name for the first.
+        let has_any_name = sighting.category == Category::Unreachable || self.is_of_reread_bytes(sighting);
+        let rule = (!has_any_name).then(|| sighting.rule.clone());
+        Identity { category: sighting.category, rule, path: sighting.path.clone() }
+    }
+
+    fn is_of_reread_bytes(&self, sighting: &Sighting) -> bool {
+        self.seen.is_reread && sighting.category == Category::Broken
+    }
+
+    /// Says what a sighting is of, who may see it, and how grave it is there.
+    fn placed(&self, mut sighting: Sighting, check: &Check, known: Option<&Finding>) -> Sighting {
+        sighting.resource_key = Some(self.seen.key);
+        sighting.member.clone_from(&check.member);
+        sighting.visibility = self.seen.visibility;
+        if sighting.category == Category::Change {
+            // Its old document may be that of a finding from when the resource was private.
+            let of_same_document =
+                self.before.findings.iter().filter(|it| it.last.old_document == sighting.old_document);
+            sighting.visibility =
+                of_same_document.fold(self.visibility_of_changes(), |all, it| all.and(it.last.visibility));
+        } else if self.is_of_reread_bytes(&sighting) {
+            // The publisher has done nothing since an audit let these bytes pass, so that is no cause for an alarm.
+            sighting.severity = known.filter(|it| it.persists()).map_or(Severity::Warning, |it| it.last.severity);
+        }
+        sighting
+    }
+
+    fn of_verdict(&self, check: &Check) -> Option<Sighting> {
+        let cause = check.cause.filter(|_| !self.down.explain(self.seen, check))?;
+        let detail = check.detail.clone().unwrap_or_default();
+        if self.is_no_wrong_label(cause) {
+            None
+        } else if cause.verdict() == Verdict::Broken {
+            Some(Sighting::of(&BROKEN, detail, cause.advice()).named(cause))
+        } else if is_doubtful(cause) && self.doubtful_runs >= UNREACHABLE.thresholds.runs {
+            Some(Sighting::of(&UNREACHABLE, detail, cause.advice()).named(cause))
+        } else {
+            None
+        }
+    }
+
+    /// The publisher never said that it is JSON.
+    fn is_no_wrong_label(&self, cause: Cause) -> bool {
+        self.seen.is_only_guessed && cause.group() == CauseGroup::OtherFormat
+    }
+
+    /// How a finding ends that the run did not see in its document. None if the run cannot tell that it has.
+    fn end_of_unseen(&self, known: &Finding, check: &Check, last: Option<Usable>) -> Option<Resolution> {
+        match (known.last.category, check.cause) {
+            (Category::Quality, None) => self.end_of_quality(check.usable?, last),
+            (Category::Quality | Category::Change, _) => None,
+            // It may be only `--encoding` that made it readable.
+            (_, None) if !self.context.run.is_standard && known.last.rule == <&str>::from(Cause::BadEncoding) => None,
+            (_, None) => Some(Resolution::Mended),
+            (_, Some(cause)) if cause.verdict() == Verdict::Unknown => None,
+            (_, Some(cause)) if self.is_no_wrong_label(cause) => Some(Resolution::Withdrawn),
+            (_, Some(_)) => Some(Resolution::Replaced),
+        }
+    }
+
+    fn end_of_quality(&self, now: Usable, last: Option<Usable>) -> Option<Resolution> {
+        // A file with no rows shows nothing of how its rows are written.
+        if !self.judges_content || now.is_empty() {
+            return None;
+        }
+        match last.map(|last| self.evidence.between(last.to_compare_with(now), now.document)) {
+            Some(Comparison::SameBytes | Comparison::OtherOptions | Comparison::Unread) => Some(Resolution::Withdrawn),
+            Some(Comparison::Changed(_)) | None => Some(Resolution::Mended),
+        }
+    }
+
+    /// How a finding ends whose document is not in the zip, or that was of a resource which has since become a zip.
+    fn end_without_document(&self, known: &Finding) -> Resolution {
+        let is_of_link =
+            known.last.member.is_none() && matches!(known.last.category, Category::Broken | Category::Unreachable);
+        match (is_of_link, self.seen.checks.iter().any(|check| check.usable.is_some())) {
+            (true, true) => Resolution::Mended,
+            (true, false) => Resolution::Replaced,
+            (false, _) => Resolution::Withdrawn,
+        }
     }
 }
 
 fn of_quality(finding: &jhound_analyzer::Finding) -> Sighting {
     Sighting {
         severity: finding.severity.max(QUALITY.severity),
-        path: finding.path.clone().map(String::from),
+        path: finding.path.as_ref().map(ToString::to_string),
         count: finding.count,
-        ..Sighting::of(&QUALITY, finding.rule.into(), finding.detail.clone(), &finding.fix)
+        ..Sighting::of(&QUALITY, finding.detail.clone(), &finding.fix).named(finding.rule)
     }
-}
-
-/// What makes two sightings of one resource the same problem.
-#[derive(PartialEq, Eq, Hash)]
-struct Identity {
-    member: Option<String>,
-    category: Category,
-    rule: Option<String>,
-    path: Option<String>,
-}
-
-/// Matches the sightings of a run with the findings that were known.
-fn fates(findings: &[Finding], seen: &Seen, sightings: Vec<Sighting>) -> Vec<Fate> {
-    let (unfixed, fixed): (Vec<_>, Vec<_>) = findings.iter().partition(|known| known.is_unfixed());
-    // An only member is the same one under any name.
-    let mut members = unfixed.iter().filter_map(|known| known.last.member.as_ref());
-    let is_only = seen.checks.len() == 1 && members.next().is_none_or(|first| members.all(|other| other == first));
-    let is_of_reread_bytes = |of: &Sighting| seen.is_reread && of.category == Category::Broken;
-    let identity = |of: &Sighting| {
-        // A link that times out one week and is refused the next has one problem, not two.
-        // Nor has a file a second problem because a later analyzer has another name for the first.
-        let has_any_name = of.category == Category::Unreachable || is_of_reread_bytes(of);
-        Identity {
-            member: of.member.clone().filter(|_| !is_only),
-            category: of.category,
-            rule: (!has_any_name).then(|| of.rule.clone()),
-            path: of.path.clone(),
-        }
-    };
-    // Of two with one identity, the later stays, so the unfixed come last.
-    let mut unseen: HashMap<_, _> = fixed.into_iter().chain(unfixed).map(|it| (identity(&it.last), it)).collect();
-
-    let mut fates = Vec::new();
-    for mut sighting in sightings {
-        let known = unseen.remove(&identity(&sighting));
-        if is_of_reread_bytes(&sighting) {
-            // The publisher has done nothing since an audit let these bytes pass, so that is no cause for an alarm.
-            let open = known.filter(|known| known.is_unfixed());
-            sighting.severity = open.map_or(Severity::Warning, |open| open.last.severity);
-        }
-        fates.push(Fate::of_sighting(known, sighting));
-    }
-
-    let verdicts: HashMap<_, _> = seen.checks.iter().map(|check| (&check.member, check.verdict())).collect();
-    for known in unseen.into_values() {
-        let verdict = if is_only { Some(seen.checks[0].verdict()) } else { verdicts.get(&known.last.member).copied() };
-        let is_gone = match verdict {
-            Some(Verdict::Unknown) => false,
-            // A document that cannot be read has not been mended.
-            Some(Verdict::Broken) => known.last.category != Category::Quality,
-            Some(Verdict::Ok) => true,
-            None => !seen.is_total_failure(),
-        };
-        if is_gone && known.is_unfixed() {
-            fates.push(Fate::Fixed(known.id));
-        }
-        if !seen.visibility.is_within(known.last.visibility) {
-            fates.push(Fate::MadePrivate(known.id));
-        }
-    }
-    fates
 }

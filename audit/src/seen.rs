@@ -1,8 +1,8 @@
 //! What one run saw of one resource.
 
-use jhound_model::{Cause, DocumentId, ResourceKey, Verdict, Visibility};
+use jhound_model::{Cause, ResourceKey, Visibility};
 
-use crate::{Member, Version};
+use crate::{Member, Usable, Version};
 
 /// A resource as one run found it.
 #[derive(Debug, Clone, Default)]
@@ -33,13 +33,7 @@ pub struct Check {
     /// The particulars of that.
     pub detail: Option<String>,
     /// Its profile, where there is no cause.
-    pub document: Option<DocumentId>,
-}
-
-impl Check {
-    pub(crate) fn verdict(&self) -> Verdict {
-        Verdict::of(self.cause)
-    }
+    pub usable: Option<Usable>,
 }
 
 impl Seen {
@@ -48,12 +42,17 @@ impl Seen {
         self.checks.iter().find_map(|check| check.cause)
     }
 
+    /// Whether each of its documents was read and has rows, so that nothing earlier is needed to compare with it.
+    pub fn has_all_rows(&self) -> bool {
+        self.checks.iter().all(|check| check.usable.is_some_and(|usable| !usable.is_empty()))
+    }
+
     /// What it holds. None where nothing was had of it, not even the list of a zip's members.
     pub(crate) fn version(&self) -> Option<Version> {
         if self.is_total_failure() {
             return None;
         }
-        Some(self.checks.iter().map(|check| Member { name: check.member.clone(), document: check.document }).collect())
+        Some(self.checks.iter().map(|check| Member { name: check.member.clone(), document: check.usable }).collect())
     }
 
     pub(crate) fn is_total_failure(&self) -> bool {

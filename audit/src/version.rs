@@ -6,18 +6,60 @@ use jhound_analyzer::{Change, ChangeKind};
 use jhound_model::{DocumentId, Visibility};
 use serde::{Deserialize, Serialize};
 
-use crate::{Evidence, Seen};
+use crate::{Check, Comparison, Evidence, Seen};
 
 /// The members of a zip or a folder. Anything else has one member, with no name.
-pub type Version<Document = DocumentId> = Vec<Member<Document>>;
+pub type Version<Document = Usable> = Vec<Member<Document>>;
 
 /// One file of a [`Version`].
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Member<Document = DocumentId> {
+pub struct Member<Document = Usable> {
     /// Its name in the zip or the folder.
     pub name: Option<String>,
     /// What it holds, if that is usable.
     pub document: Option<Document>,
+}
+
+/// A document that was profiled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Usable {
+    /// The document.
+    pub document: DocumentId,
+    /// Itself, if it has rows. In a [`Baseline`], an empty one has the last version before it that had rows.
+    pub with_rows: Option<DocumentId>,
+}
+
+impl Usable {
+    /// A document with so many rows.
+    pub fn new(document: DocumentId, row_count: u64) -> Self {
+        Self { document, with_rows: (row_count > 0).then_some(document) }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.with_rows != Some(self.document)
+    }
+
+    /// An empty version says nothing of the shape of rows, so rows that follow it are compared with the last rows.
+    pub(crate) fn to_compare_with(self, next: Self) -> DocumentId {
+        self.with_rows.filter(|_| !next.is_empty()).unwrap_or(self.document)
+    }
+}
+
+/// What a comparison found, and how much it could look at. With nothing `compared`, no change means nothing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Compared<Change> {
+    /// The changes.
+    pub changes: Vec<Change>,
+    /// The documents whose two versions were compared.
+    pub compared: u64,
+    /// Those that could not be: one version was unread, out of sight or read with other options, or the old had no rows.
+    pub not_compared: u64,
+}
+
+impl<Change> Default for Compared<Change> {
+    fn default() -> Self {
+        Self { changes: Vec::new(), compared: 0, not_compared: 0 }
+    }
 }
 
 /// A change, and the member that it is of.
@@ -75,26 +117,36 @@ fn is_one_to_one<D>(old: &[Member<D>], new: &[Member<D>]) -> bool {
     old.len() == 1 && new.len() == 1
 }
 
-/// What changed from one version to the next, where `diff` says what changed in one document.
+/// What changed from one version to the next, where `between` compares two versions of one document.
 pub(crate) fn compare<D>(
     old: &[Member<D>],
     new: &[Member<D>],
-    diff: impl Fn(&D, &D) -> Vec<Change>,
-) -> Vec<MemberChange> {
-    let mut changes = Vec::new();
+    between: impl Fn(&D, &D) -> Comparison,
+) -> Compared<MemberChange> {
+    let mut all = Compared::default();
     for (then, now) in matched(old, new) {
-        let Some(document) = &now.document else { continue };
-        let of_member = match then {
-            Some(then) => then.document.as_ref().map_or_else(Vec::new, |before| diff(before, document)),
-            None => vec![Change::bare(ChangeKind::MemberAdded)],
+        let Some(then) = then else {
+            all.changes
+                .extend(now.document.iter().map(|_| MemberChange::bare(now.name.clone(), ChangeKind::MemberAdded)));
+            continue;
         };
-        changes.extend(of_member.into_iter().map(|change| MemberChange { member: now.name.clone(), change }));
+        match then.document.as_ref().zip(now.document.as_ref()).map(|(then, now)| between(then, now)) {
+            Some(Comparison::SameBytes) => all.compared += 1,
+            Some(Comparison::Changed(diff)) if !(diff.lacks_old_rows && diff.changes.is_empty()) => {
+                all.compared += 1;
+                let of_member = |change| MemberChange { member: now.name.clone(), change };
+                all.changes.extend(diff.changes.into_iter().map(of_member));
+            }
+            Some(Comparison::Changed(_) | Comparison::OtherOptions | Comparison::Unread) | None => {
+                all.not_compared += 1
+            }
+        }
     }
     if !is_one_to_one(old, new) {
         let gone = matched(new, old).filter(|(now, _)| now.is_none());
-        changes.extend(gone.map(|(_, then)| MemberChange::bare(then.name.clone(), ChangeKind::MemberRemoved)));
+        all.changes.extend(gone.map(|(_, then)| MemberChange::bare(then.name.clone(), ChangeKind::MemberRemoved)));
     }
-    changes
+    all
 }
 
 /// The last good version of a resource, which its next version is compared with.
@@ -107,33 +159,44 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// The old and new documents whose differences the [`Evidence`] must hold.
+    /// The old and new documents whose comparison the [`Evidence`] must hold.
     pub fn pairs(&self, seen: &Seen) -> Vec<[DocumentId; 2]> {
-        let new = seen.version().unwrap_or_default();
-        let pairs = matched(&self.members, &new).filter_map(|(then, now)| Some([then?.document?, now.document?]));
-        pairs.filter(|[then, now]| then != now).collect()
+        let both = self.last_usable(seen).into_iter().filter_map(|(check, last)| last.zip(check.usable));
+        let pairs =
+            both.flat_map(|(last, now)| [last.document, last.to_compare_with(now)].map(|old| [old, now.document]));
+        pairs.filter(|[old, new]| old != new).collect()
+    }
+
+    /// Each check of a resource, with the last usable document of its member.
+    pub(crate) fn last_usable<'a>(&self, seen: &'a Seen) -> Vec<(&'a Check, Option<Usable>)> {
+        let new: Version =
+            seen.checks.iter().map(|check| Member { name: check.member.clone(), document: None }).collect();
+        seen.checks.iter().zip(matched(&self.members, &new).map(|(then, _)| then?.document)).collect()
     }
 
     /// What has changed since, the coming and going of members first.
-    pub(crate) fn changes(&self, seen: &Seen, evidence: &Evidence) -> Vec<MemberChange> {
-        let Some(new) = seen.version().filter(|_| !self.members.is_empty()) else { return Vec::new() };
-        let mut changes = compare(&self.members, &new, |&then, &now| evidence.between(then, now).to_vec());
-        changes.sort_by_key(|of| !matches!(of.change.change, ChangeKind::MemberAdded | ChangeKind::MemberRemoved));
-        changes
+    pub(crate) fn compare(&self, seen: &Seen, evidence: &Evidence) -> Compared<MemberChange> {
+        let Some(new) = seen.version().filter(|_| !self.members.is_empty()) else {
+            return Compared { not_compared: 1, ..Compared::default() };
+        };
+        let between = |then: &Usable, now: &Usable| evidence.between(then.to_compare_with(*now), now.document).clone();
+        let mut all = compare(&self.members, &new, between);
+        all.changes.sort_by_key(|of| !matches!(of.change.change, ChangeKind::MemberAdded | ChangeKind::MemberRemoved));
+        all
     }
 
     /// The baseline that follows this one, unless it stays as it is.
     pub(crate) fn after(&self, seen: &Seen) -> Option<Self> {
         let new = seen.version()?;
+        let member = |(check, last): (&Check, Option<Usable>)| {
+            let remembering = |now: Usable| Usable { with_rows: now.with_rows.or_else(|| last?.with_rows), ..now };
+            Member { name: check.member.clone(), document: check.usable.map(remembering).or(last) }
+        };
+        let members: Version = self.last_usable(seen).into_iter().map(member).collect();
         // What was once public stays so, for as long as it is the same.
-        if new == self.members && self.visibility.is_within(seen.visibility) {
+        if members == self.members && self.visibility.is_within(seen.visibility) {
             return None;
         }
-        let last_usable = |(then, now): (Option<&Member>, &Member)| Member {
-            name: now.name.clone(),
-            document: now.document.or_else(|| then?.document),
-        };
-        let members: Version = matched(&self.members, &new).map(last_usable).collect();
         let keeps_old_documents = members != new;
         let visibility = if keeps_old_documents { seen.visibility.and(self.visibility) } else { seen.visibility };
         Some(Self { members, visibility })

@@ -1,5 +1,7 @@
 //! Findings that are known, and put up with for a while.
 
+use std::fmt;
+
 use jhound_model::FindingId;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::Deserialize;
@@ -37,12 +39,33 @@ pub struct Subject {
 }
 
 impl Subject {
-    fn parts(&self) -> [&Option<String>; 6] {
-        [&self.resource_id, &self.dataset, &self.publisher, &self.host, &self.rule, &self.path]
+    fn parts(&self) -> [(&'static str, &Option<String>); 6] {
+        [
+            ("resource_id", &self.resource_id),
+            ("dataset", &self.dataset),
+            ("publisher", &self.publisher),
+            ("host", &self.host),
+            ("rule", &self.rule),
+            ("path", &self.path),
+        ]
     }
 
-    fn covers(&self, finding: &Self) -> bool {
-        self.parts().into_iter().zip(finding.parts()).all(|(named, actual)| named.is_none() || named == actual)
+    fn covers(&self, finding: &Waivable) -> bool {
+        let is_called =
+            |name: &Option<String>| name.iter().zip(&self.publisher).any(|(a, b)| a.to_lowercase() == b.to_lowercase());
+        let is_of_publisher =
+            self.publisher.is_none() || is_called(&finding.subject.publisher) || is_called(&finding.publisher_name);
+        let mut parts =
+            self.parts().into_iter().zip(finding.subject.parts()).filter(|((key, _), _)| *key != "publisher");
+        is_of_publisher && parts.all(|((_, named), (_, actual))| named.is_none() || named == actual)
+    }
+}
+
+/// What it names, as a config file would have it.
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let named = self.parts().into_iter().filter_map(|(key, value)| Some(format!("{key} = {:?}", value.as_ref()?)));
+        f.write_str(&named.collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -56,6 +79,8 @@ pub struct Waivable {
     pub state: State,
     /// The reason of the waiver that it has.
     pub waiver: Option<String>,
+    /// The short name of its publisher, which a waiver may give in place of the title.
+    pub publisher_name: Option<String>,
     /// What it is about.
     #[serde(flatten)]
     pub subject: Subject,
@@ -68,6 +93,8 @@ pub struct Waiving<'a> {
     pub covered: Vec<(&'a Waiver, Vec<FindingId>)>,
     /// The findings that had a waiver and have none now. Those that are not fixed are new again.
     pub lapsed: Vec<FindingId>,
+    /// The waivers that have not ended and match no finding, not even a fixed one. They may be misspelled.
+    pub unmatched: Vec<&'a Waiver>,
 }
 
 /// Gives each finding the waiver that covers it for longest. A fixed finding keeps a waiver, and gets none.
@@ -77,11 +104,13 @@ pub fn waive<'a>(waivers: &'a [Waiver], findings: &[Waivable], now: Timestamp) -
     covered.sort_by_key(|(waiver, _)| std::cmp::Reverse(waiver.until));
     let mut lapsed = Vec::new();
     for finding in findings.iter().filter(|finding| finding.waiver.is_some() || finding.state != State::Fixed) {
-        match covered.iter_mut().find(|(waiver, _)| waiver.subject.covers(&finding.subject)) {
+        match covered.iter_mut().find(|(waiver, _)| waiver.subject.covers(finding)) {
             Some((_, ids)) => ids.push(finding.id),
             None if finding.waiver.is_some() => lapsed.push(finding.id),
             None => {}
         }
     }
-    Waiving { covered, lapsed }
+    let matches_nothing = |waiver: &&Waiver| !findings.iter().any(|finding| waiver.subject.covers(finding));
+    let unmatched = covered.iter().map(|&(waiver, _)| waiver).filter(matches_nothing).collect();
+    Waiving { covered, lapsed, unmatched }
 }

@@ -10,6 +10,7 @@ const FILES: &[(&str, &str)] = &[
     ("schema", include_str!("../0001_schema.sql")),
     ("listing", include_str!("../0002_listing.sql")),
     ("judged bytes", include_str!("../0003_judged_bytes.sql")),
+    ("news", include_str!("../0004_news.sql")),
 ];
 
 /// The version of the newest schema.
@@ -37,9 +38,20 @@ pub fn migrator(dialect: Dialect) -> Migrator {
     let migrations = (1..).zip(FILES).map(|(version, &(name, text))| {
         // A checkout on Windows must give the same checksum.
         let sql = text.replace("\r\n", "\n").replace("{serial}", serial).replace("{clustered}", clustered);
+        let sql = if dialect == Dialect::Sqlite { drop_views_to_replace(&sql) } else { sql };
         Migration::new(version, name.into(), MigrationType::Simple, AssertSqlSafe(sql).into_sql_str(), false)
     });
     let mut migrator = Migrator::with_migrations(migrations.collect());
     migrator.dangerous_set_table_name(TABLE);
     migrator
+}
+
+/// PostgreSQL lets a view grow in place, which keeps its grants and the views built on it. SQLite keeps those anyway.
+fn drop_views_to_replace(sql: &str) -> String {
+    let mut pieces = sql.split("CREATE OR REPLACE VIEW ");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |done, piece| {
+        let name = piece.split_whitespace().next().unwrap_or_default();
+        format!("{done}DROP VIEW {name};\nCREATE VIEW {piece}")
+    })
 }

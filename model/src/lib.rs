@@ -28,7 +28,7 @@ pub use crate::{
     ids::{DocumentId, FindingId, ResourceKey, RunId},
     packing::Packing,
     resource::{Resource, host_of},
-    run::{RunKind, RunRecord, RunStatus},
+    run::{Listener, RunKind, RunRecord, RunStatus},
     scope::Scope,
     transfer::{Redirect, Transfer, Validators},
     visibility::Visibility,

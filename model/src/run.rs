@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{RunId, Visibility, stable_names};
+use crate::{Cause, RunId, Visibility, stable_names};
 
 stable_names! {
     /// What a run reads.
@@ -26,6 +26,22 @@ stable_names! {
         Complete,
         /// Ended with something left out.
         Incomplete,
+        /// The portal could not be crawled at all.
+        Failed,
+    }
+}
+
+stable_names! {
+    /// Who waits for the news of a run. None of them uses up another's.
+    #[derive(Default)]
+    pub enum Listener {
+        /// Whoever runs `jhound crawl`.
+        #[default]
+        Crawl,
+        /// The readers of an audit that is run as its file says.
+        Audit,
+        /// Whoever narrows an audit, or gives it other options, on the command line.
+        Recheck,
     }
 }
 
@@ -55,12 +71,38 @@ pub struct RunRecord {
     pub broken: Option<u64>,
     pub unknown: Option<u64>,
     pub bytes: Option<u64>,
+    pub cause: Option<Cause>,
+    /// Who waits for its news.
+    #[serde(skip_serializing)]
+    pub listener: Listener,
+    /// Stands for the part of the catalogue that it asked for. Empty for all of it.
+    #[serde(skip_serializing)]
+    pub selection: String,
+    /// Stands for the options that it profiled with. Empty for the defaults.
+    #[serde(skip_serializing)]
+    pub reading: String,
+    /// Those are the options by which its portal's shapes are followed.
+    #[serde(skip_serializing)]
+    pub is_standard: bool,
 }
+
+/// What the extent of a run with a token starts with.
+const PRIVATE_EXTENT: &str = "private ";
 
 impl RunRecord {
     /// Whether it was of a search, of some datasets or of the first few resources.
     pub fn is_trial(&self) -> bool {
         self.narrowed && self.publishers.is_none()
+    }
+
+    /// Stands for all that it would list: its selection, with or without private datasets.
+    pub fn extent(&self) -> String {
+        if self.clearance.is_private() { format!("{PRIVATE_EXTENT}{}", self.selection) } else { self.selection.clone() }
+    }
+
+    /// The clearance that a run needs to list an [extent](Self::extent).
+    pub fn clearance_of(extent: &str) -> Visibility {
+        Visibility::private_if(extent.starts_with(PRIVATE_EXTENT))
     }
 
     /// Whether it asked for all that another run did.

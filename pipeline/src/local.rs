@@ -50,9 +50,9 @@ impl LocalRun {
             kind: RunKind::Profile,
             settings: serde_json::to_string(options).expect("options are plain data"),
             narrowed: folder.is_none(),
-            publishers: None,
-            sees_private: false,
+            reading: jhound_store::reading_of(options),
             restart: true,
+            ..NewRun::default()
         };
         let store = runtime.block_on(Store::open(location))?;
         let run = runtime.block_on(store.begin_run(&wanted))?;
@@ -170,7 +170,7 @@ async fn record(store: Store, run: Run, mut messages: mpsc::Receiver<Message>) -
         save(&store, &run, out_of_reach.collect()).await?;
     }
     let id = run.id;
-    store.mark_listed(id, true, None).await?;
+    store.mark_listed(id, &jhound_audit::Listing::default()).await?;
     store.finish_run(run).await?;
     store.close().await;
     Ok(id)

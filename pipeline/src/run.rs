@@ -93,7 +93,10 @@ impl PortalRun<'_> {
             narrowed: settings.selection.is_narrowed(),
             publishers: settings.selection.whole_publishers(),
             sees_private: portal.clearance().is_private(),
+            selection: serde_json::to_string(&settings.selection).map_err(unnamable)?,
+            reading: jhound_store::reading_of(&settings.profile),
             restart: *restart,
+            ..NewRun::default()
         })
     }
 
@@ -105,8 +108,8 @@ impl PortalRun<'_> {
 
         let lost_private = !portal.clearance().is_within(coverage.clearance);
         let shortfall = coverage.shortfall.or(lost_private.then(|| "private datasets could not be listed".into()));
-        let note = shortfall.as_ref().or(coverage.token_fault.as_ref());
-        Ok(store.mark_listed(run.id, shortfall.is_none(), note.map(String::as_str)).await?)
+        let listing = jhound_audit::Listing { shortfall, note: coverage.token_fault, ..Default::default() };
+        Ok(store.mark_listed(run.id, &listing).await?)
     }
 
     async fn check_here(&self, client: &Client, run: RunId) -> Result<()> {

@@ -134,7 +134,7 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     let new = documents(new, &options)?;
     let is_whole = |profile: &Profile| profile.malformed_lines == 0 && !profile.max_paths_met;
     let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(is_whole));
-    let Some(all) = compare_documents(&old, &new) else { return Ok((Vec::new(), false)) };
+    let Some(all) = compare_documents(&old, &new).map(|all| all.changes) else { return Ok((Vec::new(), false)) };
     let table = changes::table(all.iter().map(|of| (of.member.clone().unwrap_or_default(), &of.change)));
     Ok((vec![Compared::new(&all, &[], table, |of| of.change.breaking)?], all_read))
 }
@@ -170,7 +170,7 @@ async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared
     let clearance = Visibility::private_if(args.include_private);
     let mut compared = Vec::new();
     for [old, new] in pairs(store, &runs, args.from, args.to)? {
-        let all = store.compare_runs(old, new).await?;
+        let all = store.compare_runs(old, new).await?.changes;
         let (listed, withheld): (Vec<_>, Vec<_>) = all.into_iter().partition(|of| of.visibility.is_within(clearance));
         let caveat = if old.covers(new) { "" } else { ", where both looked" };
         let title = format!("{}, from run {} to run {}{caveat}", new.portal, old.run_id, new.run_id);

@@ -123,7 +123,7 @@ fn table(runs: &[Listed]) -> Table {
             }
             RunStatus::Running => Cell::toned(Tone::Accent, "running"),
             RunStatus::Complete => "complete".into(),
-            RunStatus::Incomplete => Cell::toned(Tone::Warn, "incomplete"),
+            RunStatus::Incomplete | RunStatus::Failed => Cell::toned(Tone::Warn, "incomplete"),
         };
         let ok = run.ok.map(count);
         let broken = run.broken.map(count);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jhound_audit::{
-    Check, ResourceChange, Seen,
+    Check, Compared, ResourceChange, Seen, Usable,
     history::{Timeline, lacks_past},
 };
 use jhound_model::{ResourceKey, RunId, RunRecord, Visibility};
@@ -29,12 +29,15 @@ struct Entry {
 
 impl Store {
     /// The changes from one run of a portal to another, the breaking ones first.
-    pub async fn compare_runs(&self, old: &RunRecord, new: &RunRecord) -> Result<Vec<ResourceChange>> {
+    pub async fn compare_runs(&self, old: &RunRecord, new: &RunRecord) -> Result<Compared<ResourceChange>> {
         let mut session = self.session().await?;
         let timelines = timelines(&mut session, old.run_id, new.run_id).await?;
         let evidence = evidence::of_pairs(&mut session, timelines.values().flat_map(Timeline::pairs).collect()).await?;
         let differences = timelines.values().filter_map(|timeline| timeline.difference([old, new], &evidence));
-        let differences: Vec<_> = differences.filter(|difference| !difference.changes.is_empty()).collect();
+        let mut differences: Vec<_> = differences.collect();
+        let compared = differences.iter().map(|difference| difference.found.compared).sum();
+        let not_compared = differences.iter().map(|difference| difference.found.not_compared).sum();
+        differences.retain(|difference| !difference.found.changes.is_empty());
 
         let sql = "SELECT s.resource_key, e.resource_id, e.dataset, e.publisher, e.name, e.url, e.private
                    FROM state_rows s JOIN entry_rows e ON e.entry_key = s.entry_key WHERE s.resource_key IN (EACH $1)";
@@ -43,7 +46,7 @@ impl Store {
         let mut changes = Vec::new();
         for difference in differences {
             let Some(entry) = entries.get(&difference.key) else { continue };
-            changes.extend(difference.changes.into_iter().map(|of| ResourceChange {
+            changes.extend(difference.found.changes.into_iter().map(|of| ResourceChange {
                 resource_id: entry.resource_id.clone(),
                 member: of.member,
                 dataset: entry.dataset.clone(),
@@ -54,7 +57,7 @@ impl Store {
                 change: of.change,
             }));
         }
-        Ok(ResourceChange::in_order(changes))
+        Ok(Compared { changes: ResourceChange::in_order(changes), compared, not_compared })
     }
 }
 
@@ -79,7 +82,7 @@ async fn timelines(session: &mut Session, old: RunId, new: RunId) -> Result<BTre
 
 type SeenByRun = BTreeMap<(ResourceKey, RunId), Seen>;
 
-/// Reads back in doubling steps, and for each resource no further than to a run that found all of it usable.
+/// Reads back in doubling steps, and for each resource no further than to a run that found rows in all of it.
 async fn seen_before(session: &mut Session, run: RunId, mut lacking: HashSet<ResourceKey>) -> Result<SeenByRun> {
     let mut all = SeenByRun::new();
     let mut until = run.0;
@@ -87,7 +90,7 @@ async fn seen_before(session: &mut Session, run: RunId, mut lacking: HashSet<Res
     while until > 0 && !lacking.is_empty() {
         let wanted = params![Param::ints(lacking.iter().copied()), until - step, until];
         let older = seen(session, "c.resource_key IN (EACH $1) AND c.run_id >= $2 AND c.run_id < $3", &wanted).await?;
-        for usable in older.values().filter(|seen| seen.cause().is_none()) {
+        for usable in older.values().filter(|seen| seen.has_all_rows()) {
             lacking.remove(&usable.key);
         }
         all.extend(older);
@@ -99,13 +102,19 @@ async fn seen_before(session: &mut Session, run: RunId, mut lacking: HashSet<Res
 
 async fn seen(session: &mut Session, condition: &str, params: &[Param<'_>]) -> Result<SeenByRun> {
     let sql = format!(
-        "SELECT c.resource_key, c.run_id, e.private, c.cause, c.member, c.document_id
-         FROM check_rows c JOIN entry_rows e ON e.entry_key = c.entry_key WHERE {condition} ORDER BY c.part"
+        "SELECT c.resource_key, c.run_id, e.private, c.cause, c.member, c.document_id, coalesce(d.row_count, 0)
+         FROM check_rows c JOIN entry_rows e ON e.entry_key = c.entry_key
+         LEFT JOIN document_rows d ON d.document_id = c.document_id WHERE {condition} ORDER BY c.part"
     );
     let mut all = SeenByRun::new();
-    for (key, run, visibility, cause, member, document) in session.all(&sql, params).await? {
+    for (key, run, visibility, cause, member, document, rows) in session.all(&sql, params).await? {
         let seen = all.entry((key, run)).or_insert_with(|| Seen { key, visibility, ..Seen::default() });
-        seen.checks.push(Check { member, cause, detail: None, document });
+        seen.checks.push(Check {
+            member,
+            cause,
+            detail: None,
+            usable: Option::map(document, |document| Usable::new(document, rows)),
+        });
     }
     Ok(all)
 }

@@ -1,7 +1,10 @@
 //! What tells whether some bytes have been profiled already.
 
+use std::collections::BTreeMap;
+
 use jhound_analyzer::{Options, VERSION, named_as_lines};
 use jhound_model::fingerprint;
+use serde_json::{Value, json};
 
 /// Bytes, as one version of the analyzer reads them with one set of options.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -29,4 +32,22 @@ impl ContentKey {
     fn fingerprint(hash: &str, as_lines: bool, options: &Options) -> String {
         fingerprint(&(hash, as_lines, VERSION, options))
     }
+}
+
+/// Stands for the options that bear on the paths and findings of a profile. Empty for the defaults.
+///
+/// Only what differs from the defaults counts, so the answer stays the same when jhound gains an option.
+pub fn reading_of(options: &Options) -> String {
+    let defaults = Options::default();
+    let mut options = Options { sample: defaults.sample, ..options.clone() };
+    options.read.max_size = defaults.read.max_size;
+    let mut set = differences(json!(options.read), &json!(defaults.read));
+    options.read = defaults.read.clone();
+    set.extend(differences(json!(options), &json!(defaults)));
+    if set.is_empty() { String::new() } else { fingerprint(&set) }
+}
+
+fn differences(options: Value, defaults: &Value) -> BTreeMap<String, Value> {
+    let Value::Object(members) = options else { return BTreeMap::new() };
+    members.into_iter().filter(|(name, value)| defaults[name] != *value).collect()
 }

@@ -78,6 +78,10 @@ pub enum Problem {
     NoSuchRun(RunId),
     #[error("run {0} has ended already")]
     RunEnded(RunId),
+    #[error("there is no finding {0}, so nothing was accepted; the view findings has each finding_id")]
+    NoSuchFinding(jhound_model::FindingId),
+    #[error("finding {0} has ended already, as {1}, so nothing was accepted")]
+    FindingEnded(jhound_model::FindingId, jhound_audit::Resolution),
     #[error("{0}")]
     Statement(String),
     #[error("only one statement that reads is taken, such as SELECT or WITH")]

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use jhound_analyzer::{Change, Finding, diff};
-use jhound_audit::{Evidence, Origin, Seen};
+use jhound_analyzer::{Finding, diff};
+use jhound_audit::{Comparison, Evidence, Origin, Seen};
 use jhound_model::DocumentId;
 use rayon::prelude::*;
 
@@ -15,7 +15,7 @@ use crate::{
 /// Pairs of profiles that are in memory at once. One may be megabytes.
 const PAIRS_AT_ONCE: usize = 32;
 
-/// The differences within some pairs of an old and a new document.
+/// Compares some pairs of an old and a new document.
 pub(crate) async fn of_pairs(session: &mut Session, mut pairs: Vec<[DocumentId; 2]>) -> Result<Evidence> {
     let mut evidence = Evidence::default();
     if pairs.is_empty() {
@@ -26,22 +26,29 @@ pub(crate) async fn of_pairs(session: &mut Session, mut pairs: Vec<[DocumentId; 
     let sql = "SELECT document_id, hash, shaping FROM document_rows WHERE document_id IN (EACH $1)";
     let rows: Vec<(DocumentId, String, String)> = session.all(sql, &[ids(&pairs)]).await?;
     let origins: HashMap<_, _> = rows.into_iter().map(|(id, hash, shaping)| (id, Origin { hash, shaping })).collect();
-    pairs.retain(|[old, new]| origins.get(old).zip(origins.get(new)).is_some_and(|(a, b)| a.is_comparable_with(b)));
+    let mut to_read = Vec::new();
+    for pair in pairs {
+        let [Some(old), Some(new)] = pair.map(|id| origins.get(&id)) else { continue };
+        match old.settles(new) {
+            Some(comparison) => _ = evidence.comparisons.insert(pair, comparison),
+            None => to_read.push(pair),
+        }
+    }
 
-    for pairs in pairs.chunks(PAIRS_AT_ONCE) {
+    for pairs in to_read.chunks(PAIRS_AT_ONCE) {
         let sql = "SELECT document_id, profile FROM profile_rows WHERE document_id IN (EACH $1)";
         let texts: HashMap<DocumentId, String> = session.all(sql, &[ids(pairs)]).await?.into_iter().collect();
         // Parsing the profiles is nearly all of the work.
         let compared: serde_json::Result<Vec<_>> =
             pairs.par_iter().map(|pair| compare(pair.map(|id| texts.get(&id)))).collect();
-        evidence.differences.extend(pairs.iter().copied().zip(compared.map_err(|error| session.error(error))?));
+        evidence.comparisons.extend(pairs.iter().copied().zip(compared.map_err(|error| session.error(error))?));
     }
     Ok(evidence)
 }
 
 /// The rules that the documents of some resources break.
 pub(crate) async fn findings_in(session: &mut Session, seen: &[Seen]) -> Result<HashMap<DocumentId, Vec<Finding>>> {
-    let ids = Param::ints(seen.iter().flat_map(|seen| &seen.checks).filter_map(|check| check.document));
+    let ids = Param::ints(seen.iter().flat_map(|seen| &seen.checks).filter_map(|check| Some(check.usable?.document)));
     let sql = "SELECT document_id, findings FROM profile_rows WHERE document_id IN (EACH $1) AND findings <> '[]'";
     let rows: Vec<(DocumentId, String)> = session.all(sql, &[ids]).await?;
     rows.into_iter().map(|(id, json)| Ok((id, session.parse(&json)?))).collect()
@@ -51,7 +58,7 @@ fn ids(pairs: &[[DocumentId; 2]]) -> Param<'static> {
     Param::ints(pairs.iter().flatten().copied())
 }
 
-fn compare(profiles: [Option<&String>; 2]) -> serde_json::Result<Vec<Change>> {
-    let [Some(old), Some(new)] = profiles else { return Ok(Vec::new()) };
-    Ok(diff(&serde_json::from_str(old)?, &serde_json::from_str(new)?))
+fn compare(profiles: [Option<&String>; 2]) -> serde_json::Result<Comparison> {
+    let [Some(old), Some(new)] = profiles else { return Ok(Comparison::Unread) };
+    Ok(Comparison::Changed(diff(&serde_json::from_str(old)?, &serde_json::from_str(new)?)))
 }

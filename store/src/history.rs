@@ -7,7 +7,7 @@ use crate::{Problem, Progress, Result, Store, Worker, db::params};
 
 pub(crate) const RUNS: &str =
     "SELECT run_id, portal, kind, status, started_at, finished_at, narrowed, publishers, sees_private,
-    judged, note, listed, ok, broken, unknown, bytes FROM run_rows";
+    judged, note, listed, ok, broken, unknown, bytes, cause, listener, selection, reading, is_standard FROM run_rows";
 
 /// What is going on in a run that has not ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -4,6 +4,8 @@
 //! is [pending](Store::pending), and [finished](Store::finish_run). Every step may be repeated, so a run that is
 //! killed is resumed by taking the same steps again.
 
+mod accept;
+mod catalogues;
 mod comparing;
 mod content_key;
 mod db;
@@ -19,6 +21,7 @@ mod listing;
 mod local;
 mod location;
 mod lock;
+mod news;
 mod outcome;
 mod prune;
 mod record;
@@ -33,7 +36,7 @@ mod workers;
 mod writer;
 
 pub use crate::{
-    content_key::ContentKey,
+    content_key::{ContentKey, reading_of},
     error::{Error, Problem, Result},
     history::Activity,
     kept::KeptFile,

@@ -57,7 +57,9 @@ async fn delete_unused(tx: &mut Session) -> Result<()> {
         tx.execute(statement, &[]).await?;
     }
     let sql = "SELECT document_id FROM document_rows EXCEPT SELECT document_id FROM check_rows
-               EXCEPT SELECT document_id FROM baseline_rows EXCEPT SELECT document_id FROM part_rows";
+               EXCEPT SELECT document_id FROM baseline_rows EXCEPT SELECT with_rows FROM baseline_rows
+               EXCEPT SELECT old_document FROM finding_rows WHERE state <> 'fixed'
+               EXCEPT SELECT document_id FROM part_rows";
     let unused = [Param::ints(tx.all::<DocumentId>(sql, &[]).await?)];
     for table in ["field_rows", "level_rows", "profile_rows", "family_member_rows", "document_rows"] {
         tx.execute(&format!("DELETE FROM {table} WHERE document_id IN (EACH $1)"), &unused).await?;

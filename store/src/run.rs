@@ -1,6 +1,7 @@
 //! Beginning, resuming and closing a run.
 
-use jhound_model::{RunId, RunKind, RunStatus};
+use jhound_audit::news::audience;
+use jhound_model::{Listener, RunId, RunKind, RunStatus, fingerprint};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
@@ -8,6 +9,7 @@ use crate::{
     Problem, Result, Store,
     db::{Param, Session, params},
     lock::PortalLock,
+    news,
 };
 
 /// An interrupted run is resumed for this long after its last outcome.
@@ -28,6 +30,12 @@ pub struct NewRun {
     pub publishers: Option<String>,
     /// It has a token. Without one, a private dataset that is not seen is not gone.
     pub sees_private: bool,
+    /// Who waits for its news.
+    pub listener: Listener,
+    /// Which part is asked for, if it is narrowed, in any form that stays the same from run to run.
+    pub selection: String,
+    /// The [`reading_of`](crate::reading_of) its options.
+    pub reading: String,
     /// Begin anew even if a run could be resumed.
     pub restart: bool,
 }
@@ -84,6 +92,8 @@ impl Store {
         if let Some(old) = interrupted {
             if old.suits(wanted, now) {
                 let listed = old.listed_whole == Some(true);
+                set_audience(&mut tx, old.run_id, wanted).await?;
+                tx.commit().await?;
                 return Ok(Run { id: old.run_id, portal, resumed: true, listed, _lock: lock });
             }
             close(&mut tx, old.run_id, RunStatus::Incomplete, old.active_at).await?;
@@ -98,14 +108,19 @@ impl Store {
                 &params![&portal, Param::name(kind), now, settings, *narrowed, publishers, *sees_private],
             )
             .await?;
+        set_audience(&mut tx, id, wanted).await?;
         tx.commit().await?;
         Ok(Run { id, portal, resumed: false, listed: false, _lock: lock })
     }
 
-    /// Notes that the listing has ended. One that is not `whole` makes the run incomplete. The note says what it lacks.
-    pub async fn mark_listed(&self, run: RunId, whole: bool, note: Option<&str>) -> Result<()> {
-        let sql = "UPDATE run_rows SET listed_whole = $2, note = $3 WHERE run_id = $1 AND status = 'running'";
-        self.execute(sql, &params![run, whole, note]).await
+    /// The portal of an earlier crawl that an address names, or lies in. The innermost, if there are several.
+    pub async fn known_portal(&self, address: &str) -> Result<Option<String>> {
+        let portals: Vec<String> = self.all("SELECT DISTINCT portal FROM run_rows WHERE kind = 'crawl'", &[]).await?;
+        let holds_address = |portal: &String| {
+            let rest = address.strip_prefix(portal.trim_end_matches('/'));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
+        };
+        Ok(portals.into_iter().filter(holds_address).max_by_key(String::len))
     }
 
     /// The portal and the settings of a run, for a worker. None once the run has ended.
@@ -113,6 +128,15 @@ impl Store {
         self.first("SELECT portal, settings FROM run_rows WHERE run_id = $1 AND status = 'running'", &params![run])
             .await
     }
+}
+
+/// Whoever finishes a run is told of it, even if another command began it.
+async fn set_audience(tx: &mut Session, run: RunId, wanted: &NewRun) -> Result<()> {
+    let NewRun { portal, listener, reading, .. } = wanted;
+    let selection = if wanted.narrowed { fingerprint(&(&wanted.selection, &wanted.publishers)) } else { String::new() };
+    let audience = news::audience_key(tx, portal, run, &audience(portal, *listener, &selection, reading)).await?;
+    let sql = "UPDATE run_rows SET listener = $2, selection = $3, reading = $4, audience_key = $5 WHERE run_id = $1";
+    tx.execute(sql, &params![run, Param::name(listener), selection, reading, audience]).await
 }
 
 /// Ends a run, keeps its counts and drops its list of work.

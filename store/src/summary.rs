@@ -2,105 +2,117 @@
 
 use jhound_analyzer::Type;
 use jhound_audit::{
-    ResourceChange,
+    Category, ResourceChange,
     figures::{Column, Condition, STRING_ABUSES},
-    report::{ListedFinding, Summary},
+    news::Untold,
+    report::{BySeverity, Headed, ListedFinding, Summary},
 };
-use jhound_model::RunId;
+use jhound_model::{FindingId, RunId, RunRecord};
 use strum::VariantArray;
 
-use crate::{Result, Store, db::params, sql::count_where};
+use crate::{
+    Result, Store,
+    db::{Param, Session, params},
+    news::{self, News},
+    sql::count_where,
+};
 
 /// The most findings or changes in one list. The views have them all.
-const MOST_LISTED: u64 = 500;
+const MOST_LISTED: usize = 500;
 
-const BY_SEVERITY: &str = "count(*) FILTER (WHERE f.severity = 'error') AS errors,
-    count(*) FILTER (WHERE f.severity = 'warning') AS warnings, count(*) FILTER (WHERE f.severity = 'note') AS notes";
-
-/// The findings that run `$1` made new or fixed, as `$2` says.
-const EVENTS: &str = "v.run_id = $1 AND v.event = $2 AND f.finding_id = v.finding_id AND f.waiver IS NULL";
+/// The changes, as `c`, that are news to the audience of run `$1` of portal `$2`, which was last told of run `$3`.
+/// A narrowed run, as `$4` says, tells of no other resources than its own.
+const UNTOLD_CHANGES: &str =
+    "c.run_id IN (SELECT run_id FROM run_rows WHERE portal = $2 AND run_id > $3 AND run_id <= $1)
+    AND (NOT $4 OR c.run_id = $1
+        OR EXISTS (SELECT 1 FROM check_rows own WHERE own.run_id = $1 AND own.resource_key = c.resource_key))";
 
 impl Store {
-    /// What the latest run of a portal comes to.
+    /// What the latest run of a portal comes to, with all that its audience has not [been told](Self::mark_told).
     pub async fn summary(&self, run: RunId) -> Result<Summary> {
         let record = self.run_record(run).await?;
-        let of_run = params![run];
-        let of_portal = params![&record.portal];
-        let mut session = self.session().await?;
+        let session = &mut self.session().await?;
+        let News { told_through, findings } = news::of_run(session, &record).await?;
+        let news = Headed::new(&findings);
+        let (harmless_changes, changes) = changes(session, &record, told_through).await?;
 
-        let sql = "SELECT max(run_id) FROM run_rows WHERE run_id < $1 AND portal = $2 AND judged";
-        let previous_run = session.one(sql, &params![run, &record.portal]).await?;
-        let sql = "SELECT verdict, cause, count(*) AS count FROM check_rows WHERE run_id = $1 AND cause IS NOT NULL
-                   GROUP BY verdict, cause ORDER BY count(*) DESC, cause";
-        let causes = session.all(sql, &of_run).await?;
-        let figures = session.one(&figures_query(), &of_run).await?;
-
-        let unfixed = "FROM finding_rows f WHERE portal = $1 AND state <> 'fixed'";
-        let now = session.one(&format!("SELECT {BY_SEVERITY} {unfixed} AND waiver IS NULL"), &of_portal).await?;
-        let waived =
-            session.one(&format!("SELECT count(*) {unfixed} AND waived_until IS NOT NULL"), &of_portal).await?;
-        let sql = format!("SELECT {BY_SEVERITY} FROM event_rows v CROSS JOIN finding_rows f WHERE {EVENTS}");
-        let of_new = params![run, "new"];
-        let of_fixed = params![run, "fixed"];
-        let new = session.one(&sql, &of_new).await?;
-        let fixed = session.one(&sql, &of_fixed).await?;
-        let sql = format!(
-            "SELECT f.severity, category, rule, resource_id, member, dataset, publisher, name, url, host, path, detail, fix,
-                 (SELECT min(cause) FROM check_rows c WHERE c.run_id = $1 AND c.resource_key = f.resource_key
-                     AND (c.member = f.member OR c.member IS NULL)) AS cause_now
-             FROM event_rows v CROSS JOIN findings f WHERE {EVENTS} AND NOT f.private
-             ORDER BY f.severity <> 'error', f.severity <> 'warning', f.finding_id LIMIT {MOST_LISTED}"
-        );
-        let new_findings = in_order(session.all(&sql, &of_new).await?);
-        let fixed_findings = in_order(session.all(&sql, &of_fixed).await?);
-
-        let sql = "SELECT count(DISTINCT c.resource_key) FROM check_rows c CROSS JOIN finding_rows f
-                   WHERE c.run_id = $1 AND c.verdict = 'broken' AND f.resource_key = c.resource_key
-                       AND f.category = 'broken' AND f.severity = 'error' AND f.state <> 'fixed' AND f.waiver IS NULL";
-        let broken_now = session.one(sql, &of_run).await?;
-        let sql = format!(
-            "SELECT count(DISTINCT f.resource_key) + count(f.host) FROM event_rows v CROSS JOIN finding_rows f
-             WHERE {EVENTS} AND (f.category = 'host' OR (f.category IN ('broken', 'unreachable') AND EXISTS (
-                 SELECT 1 FROM check_rows c WHERE c.run_id = $1 AND c.resource_key = f.resource_key AND c.verdict = 'ok')))"
-        );
-        let mended = session.one(&sql, &of_fixed).await?;
-        let sql = format!(
-            "SELECT count(*) FROM event_rows v CROSS JOIN finding_rows f WHERE {EVENTS} AND category = 'change'"
-        );
-        let breaking_changes = session.one(&sql, &of_new).await?;
-        let sql = "SELECT count(*) FROM change_rows WHERE run_id = $1 AND NOT breaking";
-        let harmless_changes = session.one(sql, &of_run).await?;
-        let sql = format!(
-            "SELECT * FROM changes WHERE run_id = $1 AND NOT private AND breaking = $2 ORDER BY change_id LIMIT {MOST_LISTED}"
-        );
-        let mut changes = session.all(&sql, &params![run, true]).await?;
-        changes.extend(session.all(&sql, &params![run, false]).await?);
-        let changes = ResourceChange::in_order(changes);
+        let previous = "SELECT max(run_id) FROM run_rows WHERE run_id < $1 AND portal = $2 AND judged";
+        let causes = "SELECT verdict, cause, count(*) AS count FROM check_rows WHERE run_id = $1 AND cause IS NOT NULL
+                      GROUP BY verdict, cause ORDER BY count(*) DESC, cause";
+        let now = "SELECT count(*) FILTER (WHERE severity = 'error') AS errors,
+                       count(*) FILTER (WHERE severity = 'warning') AS warnings,
+                       count(*) FILTER (WHERE severity = 'note') AS notes
+                   FROM finding_rows WHERE portal = $1 AND state <> 'fixed' AND waiver IS NULL";
+        let waived = "SELECT count(*) FROM finding_rows WHERE portal = $1 AND state <> 'fixed' AND waiver IS NOT NULL";
+        let broken = "SELECT count(DISTINCT c.resource_key) FROM check_rows c CROSS JOIN finding_rows f
+                      WHERE c.run_id = $1 AND c.verdict = 'broken' AND f.resource_key = c.resource_key
+                          AND f.category = 'broken' AND f.severity = 'error' AND f.state <> 'fixed' AND f.waiver IS NULL";
+        let of_portal =
+            "SELECT finding_id FROM finding_rows WHERE resource_key IS NULL AND portal = $1 AND category = $2
+                             AND state <> 'fixed' AND waiver IS NULL AND coalesce(extent, $3) = $3";
+        let of_portal: Vec<FindingId> =
+            session.all(of_portal, &params![&record.portal, Param::name(Category::Portal), record.extent()]).await?;
 
         Ok(Summary {
-            run: record.clone(),
-            previous_run,
-            causes,
-            figures,
-            now,
-            new,
-            fixed,
-            waived,
-            broken_now,
-            mended,
-            breaking_changes,
+            previous_run: session.one(previous, &params![run, &record.portal]).await?,
+            causes: session.all(causes, &params![run]).await?,
+            figures: session.one(&figures_query(), &params![run]).await?,
+            now: session.one(now, &params![&record.portal]).await?,
+            new: BySeverity::of(&news.new),
+            fixed: BySeverity::of(&news.fixed),
+            ended: news.ended(),
+            waived: session.one(waived, &params![&record.portal]).await?,
+            broken_now: session.one(broken, &params![run]).await?,
+            mended: news.mended(),
+            breaking_changes: news.breaking_changes(),
             harmless_changes,
-            new_findings,
-            fixed_findings,
+            new_findings: listed(session, run, first_public(&news.new)).await?,
+            fixed_findings: listed(session, run, first_public(&news.fixed)).await?,
+            ended_findings: listed(session, run, first_public(&news.ended)).await?,
+            portal_findings: listed(session, run, of_portal).await?,
             changes,
+            unmatched_waivers: Vec::new(),
+            revisions: findings.iter().map(|untold| (untold.finding_id, untold.revision)).collect(),
+            run: record,
         })
     }
 }
 
-/// Sorted here, where there are few, and where no collation differs.
-fn in_order(mut findings: Vec<ListedFinding>) -> Vec<ListedFinding> {
+fn first_public(news: &[&Untold]) -> Vec<FindingId> {
+    news.iter().filter(|untold| !untold.visibility.is_private()).take(MOST_LISTED).map(|it| it.finding_id).collect()
+}
+
+/// Some findings as people are shown them, the gravest first, beside what a run saw of their resources.
+pub(crate) async fn listed(
+    session: &mut Session,
+    run: RunId,
+    findings: impl IntoIterator<Item = FindingId>,
+) -> Result<Vec<ListedFinding>> {
+    let sql =
+        "SELECT finding_id, severity, category, rule, resource_id, member, dataset, dataset_url, publisher, contact,
+                   name, url, host, path, detail, fix, resolution,
+                   (SELECT min(cause) FROM check_rows c WHERE c.run_id = $1 AND c.resource_key = f.resource_key
+                       AND (c.member = f.member OR c.member IS NULL)) AS cause_now
+               FROM findings f WHERE finding_id IN (EACH $2) ORDER BY finding_id";
+    let mut findings: Vec<ListedFinding> = session.all(sql, &params![run, Param::ints(findings)]).await?;
+    // Sorted here, where there are few, and where no collation differs.
     findings.sort_by_cached_key(|of| (of.severity, of.publisher.clone(), of.dataset.clone(), of.resource_id.clone()));
-    findings
+    Ok(findings)
+}
+
+/// How many harmless changes are news, and the first public changes of each kind.
+async fn changes(session: &mut Session, run: &RunRecord, told_through: RunId) -> Result<(u64, Vec<ResourceChange>)> {
+    let untold = params![run.run_id, &run.portal, told_through, run.narrowed];
+    let sql = format!("SELECT count(*) FROM change_rows c WHERE {UNTOLD_CHANGES} AND NOT breaking");
+    let harmless = session.one(&sql, &untold).await?;
+    let mut changes = Vec::new();
+    for kind in ["breaking", "NOT breaking"] {
+        let sql = format!(
+            "SELECT * FROM changes c WHERE {UNTOLD_CHANGES} AND NOT private AND {kind} ORDER BY change_id LIMIT {MOST_LISTED}"
+        );
+        changes.extend(session.all(&sql, &untold).await?);
+    }
+    Ok((harmless, ResourceChange::in_order(changes)))
 }
 
 /// The query for a run's [`Structure`](jhound_audit::report::Structure).

@@ -13,22 +13,23 @@ use crate::{
 impl Store {
     /// Makes these the waivers of a portal, after a run of it. Findings that lose theirs are new in that run.
     ///
-    /// Later runs honour a finding's waiver until its end, whether or not they call this.
-    pub async fn apply_waivers(&self, run: RunId, waivers: &[Waiver]) -> Result<()> {
+    /// It gives what each waiver names that matches no finding. Later runs honour a finding's waiver until its end, whether or not they call this.
+    pub async fn apply_waivers(&self, run: RunId, waivers: &[Waiver]) -> Result<Vec<String>> {
         retry(|| async {
             let mut tx = self.transaction().await?;
             let sql =
                 "SELECT finding_id, state, waiver, resource_id, dataset, publisher, host, rule, path FROM findings
                        WHERE portal = (SELECT portal FROM run_rows WHERE run_id = $1)
-                           AND (waiver IS NOT NULL OR ($2 AND state <> 'fixed'))";
+                           AND (waiver IS NOT NULL OR $2)";
             let findings: Vec<Waivable> = tx.all(sql, &params![run, !waivers.is_empty()]).await?;
-            let Waiving { covered, lapsed } = waive(waivers, &findings, Timestamp::now());
+            let Waiving { covered, lapsed, unmatched } = waive(waivers, &findings, Timestamp::now());
             for (waiver, ids) in covered {
                 let sql = "UPDATE finding_rows SET waiver = $2, waived_until = $3 WHERE finding_id IN (EACH $1)";
                 tx.execute(sql, &params![Param::ints(ids), &waiver.reason, waiver.end()]).await?;
             }
             end(&mut tx, run, lapsed).await?;
-            tx.commit().await
+            tx.commit().await?;
+            Ok(unmatched.iter().map(|waiver| waiver.subject.to_string()).collect())
         })
         .await
     }
@@ -39,6 +40,7 @@ pub(crate) async fn end(tx: &mut Session, run: RunId, findings: Vec<FindingId>) 
     let findings = Param::ints(findings);
     let sql = "UPDATE finding_rows SET waiver = NULL, waived_until = NULL,
                    state = CASE WHEN state = 'fixed' THEN state ELSE 'new' END,
+                   revision = CASE WHEN state = 'fixed' THEN revision ELSE revision + 1 END,
                    changed_in = CASE WHEN state = 'fixed' THEN changed_in ELSE $2 END
                WHERE finding_id IN (EACH $1)";
     tx.execute(sql, &params![findings.clone(), run]).await?;

@@ -41,7 +41,7 @@ stable_names! {
         FieldAdded,
         /// An optional key is now in every object.
         BecameRequired,
-        /// A field that was never null holds nothing else.
+        /// A field that held values holds only nulls.
         BecameNull,
         /// A field of several types holds fewer.
         TypesNarrowed,

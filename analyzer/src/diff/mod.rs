@@ -17,14 +17,32 @@ use crate::{
 /// A key is rare if no more than one in this many objects holds it.
 const RARE: u64 = 10;
 
-/// The changes from one profile to another, the breaking ones first.
+/// How the shape of a document changed.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Diff {
+    /// The changes, the breaking ones first.
+    pub changes: Vec<Change>,
+    /// The old version had no rows, so nothing is known of how the new ones differ.
+    pub lacks_old_rows: bool,
+    /// The paths at which the old version has values, and the new one has none or only nulls.
+    hidden: Vec<Path>,
+}
+
+impl Diff {
+    /// Whether the new version shows nothing of what the old one held at a [`Change::path`].
+    pub fn is_blind_at(&self, path: &str) -> bool {
+        path.parse().is_ok_and(|Path(steps)| self.hidden.iter().any(|Path(hidden)| steps.starts_with(hidden)))
+    }
+}
+
+/// What changed from one profile to another.
 ///
 /// Values, key order, indentation and the keys of a map make no change. Nor does anything below a field that itself
 /// came or went, or inside an array that is empty in one version.
-pub fn diff(old: &Profile, new: &Profile) -> Vec<Change> {
+pub fn diff(old: &Profile, new: &Profile) -> Diff {
     let before = Version::of(old);
     let after = Version::of(new);
-    let mut walk = Walk { old, new, path: Vec::new(), changes: Vec::new() };
+    let mut walk = Walk { old, new, path: Vec::new(), changes: Vec::new(), hidden: Vec::new() };
     let moved = before.moved_to(&after);
     if moved {
         walk.changes.push(Change::of_rows(ChangeKind::RowsMoved, new, before.rows_label(), after.rows_label()));
@@ -43,7 +61,7 @@ pub fn diff(old: &Profile, new: &Profile) -> Vec<Change> {
         walk.compare_children(old_row, new_row, Frequency::Common);
     }
     walk.changes.sort_by_key(|change| !change.breaking);
-    walk.changes
+    Diff { changes: walk.changes, lacks_old_rows: old.row_count == 0, hidden: walk.hidden }
 }
 
 /// How often a field stands where it could.
@@ -59,6 +77,7 @@ struct Walk<'a> {
     new: &'a Profile,
     path: Vec<Step>,
     changes: Vec<Change>,
+    hidden: Vec<Path>,
 }
 
 impl Walk<'_> {
@@ -88,6 +107,9 @@ impl Walk<'_> {
             let was_relied_on = was_required && frequency == Frequency::Common;
             let after = new.children.swap_remove(&step);
             self.path.push(step);
+            if after.as_ref().is_none_or(|after| after.type_set().is_empty()) {
+                self.hidden.push(Path(self.path.clone()));
+            }
             match after {
                 Some(after) => {
                     if is_key && was_required != (after.present >= new_objects) {
@@ -119,7 +141,7 @@ impl Walk<'_> {
         let before = old.type_set();
         let after = new.type_set();
         let change = if before.is_empty() || after.is_empty() {
-            (after.is_empty() && old.counts.null_count == 0).then_some(ChangeKind::BecameNull)
+            (after.is_empty() && !before.is_empty()).then_some(ChangeKind::BecameNull)
         } else if after.iter().any(|kind| !before.contains(kind)) {
             Some(ChangeKind::FieldRetyped)
         } else {

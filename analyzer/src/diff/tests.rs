@@ -7,7 +7,7 @@ fn profile(text: &str, options: &Options) -> Profile {
 /// Each change as its name and path, with `!` before a breaking one.
 #[track_caller]
 fn check_with(options: &Options, old: &str, new: &str, expected: &[&str]) {
-    let changes = diff(&profile(old, options), &profile(new, options));
+    let changes = diff(&profile(old, options), &profile(new, options)).changes;
     let shown = changes.iter().map(|change| {
         let (mark, path) = (if change.breaking { "!" } else { "" }, change.path.as_deref().unwrap_or_default());
         format!("{mark}{} {path}", change.change).trim_end().to_owned()

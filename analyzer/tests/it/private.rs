@@ -50,7 +50,7 @@ fn no_route_shows_a_key_that_looks_like_data() {
     for options in [without_values(), Options { maps: false, ..without_values() }].iter().chain(&short_lists) {
         for (key, text) in DATA.iter().flat_map(|key| texts.map(|text| (key, text.replace("KEY", key)))) {
             let found = profile_with(text.as_str(), options);
-            let changes = serde_json::to_string(&diff(&private(r#"{"title":1}"#), &found)).unwrap();
+            let changes = serde_json::to_string(&diff(&private(r#"{"title":1}"#), &found).changes).unwrap();
             assert!(!found.to_json().contains(key) && !changes.contains(key), "{text}: {}", found.to_json());
             assert_eq!(found.counts, profile(text.as_str()).counts, "{text}");
         }
@@ -100,7 +100,7 @@ fn rows_can_still_be_named() {
 #[test]
 fn hiding_keys_is_no_change_and_hides_none() {
     let old = r#"[{"town":"a","size":1,"2020":1,"2021":2},{"town":"b","size":1,"2020":1,"2021":2}]"#;
-    assert_eq!(diff(&profile(old), &private(old)), []);
-    let changes = diff(&private(old), &private(old.replace(r#""size":1,"#, "")));
+    assert_eq!(diff(&profile(old), &private(old)).changes, []);
+    let changes = diff(&private(old), &private(old.replace(r#""size":1,"#, ""))).changes;
     assert_eq!(changes.iter().map(ToString::to_string).collect::<Vec<_>>(), ["size (number) is gone"]);
 }

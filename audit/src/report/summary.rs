@@ -1,12 +1,16 @@
 //! What a run that has just ended comes to.
 
+use std::collections::HashSet;
+
 use jhound_analyzer::{Counts, Severity};
-use jhound_model::{Cause, RunId, RunRecord, Verdict, stable_names};
+use jhound_model::{Cause, FindingId, RunId, RunRecord, Verdict, stable_names};
 use serde::{Deserialize, Serialize};
 
-use crate::{Category, ResourceChange};
+use crate::{Category, Resolution, ResourceChange, news::Untold};
 
-/// A run, and where it leaves its portal. Private datasets are counted, and never listed.
+/// A run, where it leaves its portal, and the [news](crate::news) for its audience.
+///
+/// Private datasets are counted, and never listed.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Summary {
     /// The run.
@@ -20,26 +24,102 @@ pub struct Summary {
     pub figures: Structure,
     /// The portal's findings that are not fixed or waived.
     pub now: BySeverity,
-    /// Those of them that are new in this run.
+    /// Those of them that are news.
     pub new: BySeverity,
-    /// The findings that this run found fixed.
+    /// The findings whose mending is news.
     pub fixed: BySeverity,
+    /// Those that have ended in another way.
+    pub ended: Ended,
     /// Findings that are not fixed, and are waived.
     pub waived: u64,
     /// Resources that this run found broken, and that are not waived.
     pub broken_now: u64,
-    /// Resources and hosts that were of no use, and now are.
+    /// The resources, hosts and portals that had failed or broken their readers, and are mended.
     pub mended: u64,
-    /// This run's breaking changes that are not waived.
+    /// The breaking changes among the new findings.
     pub breaking_changes: u64,
-    /// Its harmless changes.
+    /// The harmless changes that are news.
     pub harmless_changes: u64,
     /// The first of the new findings, the gravest first.
     pub new_findings: Vec<ListedFinding>,
     /// The first of the fixed ones.
     pub fixed_findings: Vec<ListedFinding>,
+    /// The first of those that ended in another way.
+    pub ended_findings: Vec<ListedFinding>,
+    /// What is wrong with the portal itself, whether or not that is news.
+    pub portal_findings: Vec<ListedFinding>,
     /// The first of the breaking changes, and then of the harmless ones.
     pub changes: Vec<ResourceChange>,
+    /// What each waiver names that matches no finding of this portal.
+    pub unmatched_waivers: Vec<String>,
+    /// The revision of each finding that this tells of, listed or not.
+    #[serde(skip)]
+    pub revisions: Vec<(FindingId, u64)>,
+}
+
+/// Findings that have ended although nobody mended them, by their [`Resolution`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct Ended {
+    pub withdrawn: u64,
+    pub replaced: u64,
+    pub accepted: u64,
+}
+
+impl Ended {
+    /// All of them.
+    pub fn total(&self) -> u64 {
+        self.withdrawn + self.replaced + self.accepted
+    }
+}
+
+/// The findings that are news, under the heading that each is told under.
+#[derive(Debug, Default)]
+pub struct Headed<'a> {
+    /// Told as new.
+    pub new: Vec<&'a Untold>,
+    /// Told as fixed.
+    pub fixed: Vec<&'a Untold>,
+    /// Told as withdrawn, replaced or accepted.
+    pub ended: Vec<&'a Untold>,
+}
+
+impl<'a> Headed<'a> {
+    /// Sorts some news, the gravest first under each heading.
+    pub fn new(news: &'a [Untold]) -> Self {
+        let mut gravest_first = Vec::from_iter(news);
+        gravest_first.sort_by_key(|untold| untold.severity);
+        let mut headed = Self::default();
+        for untold in gravest_first {
+            match untold.resolution {
+                _ if untold.is_new() => headed.new.push(untold),
+                Some(Resolution::Mended) => headed.fixed.push(untold),
+                _ => headed.ended.push(untold),
+            }
+        }
+        headed
+    }
+
+    /// As [`Summary::ended`].
+    pub fn ended(&self) -> Ended {
+        let count = |resolution| self.ended.iter().filter(|it| it.resolution == Some(resolution)).count() as u64;
+        Ended {
+            withdrawn: count(Resolution::Withdrawn),
+            replaced: count(Resolution::Replaced),
+            accepted: count(Resolution::Accepted),
+        }
+    }
+
+    /// As [`Summary::mended`].
+    pub fn mended(&self) -> u64 {
+        let failures = self.fixed.iter().filter(|untold| untold.category != Category::Quality);
+        failures.map(|untold| untold.resource_key.ok_or(untold.finding_id)).collect::<HashSet<_>>().len() as u64
+    }
+
+    /// As [`Summary::breaking_changes`].
+    pub fn breaking_changes(&self) -> u64 {
+        self.new.iter().filter(|untold| untold.category == Category::Change).count() as u64
+    }
 }
 
 impl Summary {
@@ -89,6 +169,12 @@ pub struct BySeverity {
 }
 
 impl BySeverity {
+    /// Counts some news.
+    pub fn of(news: &[&Untold]) -> Self {
+        let count = |severity| news.iter().filter(|untold| untold.severity == severity).count() as u64;
+        Self { errors: count(Severity::Error), warnings: count(Severity::Warning), notes: count(Severity::Note) }
+    }
+
     /// All of them.
     pub fn total(&self) -> u64 {
         self.errors + self.warnings + self.notes
@@ -128,19 +214,23 @@ pub struct Structure {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "each is the column of `findings` with that name")]
 pub struct ListedFinding {
+    pub finding_id: FindingId,
     pub severity: Severity,
     pub category: Category,
     pub rule: String,
     pub resource_id: Option<String>,
     pub member: Option<String>,
     pub dataset: Option<String>,
+    pub dataset_url: Option<String>,
     pub publisher: Option<String>,
+    pub contact: Option<String>,
     pub name: Option<String>,
     pub url: Option<String>,
     pub host: Option<String>,
     pub path: Option<String>,
     pub detail: String,
     pub fix: String,
-    /// Why its resource is of no use in this run. A dead link that now leads to a web page is fixed, and no better.
+    pub resolution: Option<Resolution>,
+    /// Why its resource is of no use in this run, if it is not.
     pub cause_now: Option<Cause>,
 }

@@ -137,7 +137,9 @@ fn lead(site: &SiteIndex, runs: &Runs) -> String {
         lead += &match run.status {
             RunStatus::Complete => continue,
             RunStatus::Running => format!(" Run {} has not ended, so its findings are still to come.", run.run_id),
-            RunStatus::Incomplete => format!(" Run {} is incomplete, so some resources may be missing.", run.run_id),
+            RunStatus::Incomplete | RunStatus::Failed => {
+                format!(" Run {} is incomplete, so some resources may be missing.", run.run_id)
+            }
         };
     }
     if site.commands.scope.clearance.is_private() {

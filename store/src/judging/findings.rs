@@ -1,99 +1,126 @@
 //! Loading findings, and saving their fates in bulk.
 
-use jhound_audit::{Fate, Finding, Sighting, State, Unseen};
-use jhound_model::{FindingId, RunRecord};
-use jiff::Timestamp;
+use std::collections::{BTreeMap, HashSet};
+
+use jhound_audit::{Category, Context, Fate, Finding, Resolution, Sighting, news::renews};
+use jhound_model::{FindingId, ResourceKey};
 
 use crate::{
     Result,
     db::{Param, Session, params},
-    waivers,
+    news, waivers,
 };
 
-const COLUMNS: &str = "portal, resource_key, member, host, publisher, private, category, rule, severity, path, detail, \
-     fix, count, runs_down, state, changed_in, first_seen, opened_at, last_seen, fixed_at, times_opened";
+const SIGHTING: &str = "resource_key, member, host, publisher, private, category, rule, severity, path, detail, fix, \
+     count, runs_down, old_document, old_datasets, extent";
+const LIFE: &str = "portal, state, changed_in, first_seen, opened_at, last_seen, times_opened, revision";
 
-/// The first sight and the waiver stay as they are.
+/// The first sight and the waiver stay as they are. The last two columns of a row are added to what is stored.
 const UPDATE: &str = "ON CONFLICT (finding_id) DO UPDATE SET
     member = excluded.member, publisher = excluded.publisher, private = excluded.private, rule = excluded.rule,
     severity = excluded.severity, detail = excluded.detail, fix = excluded.fix, count = excluded.count,
-    runs_down = excluded.runs_down, last_seen = excluded.last_seen, fixed_at = NULL, state = excluded.state,
+    runs_down = excluded.runs_down, old_document = excluded.old_document, old_datasets = excluded.old_datasets,
+    last_seen = excluded.last_seen, fixed_at = NULL, resolution = NULL, lingers = FALSE,
     times_opened = finding_rows.times_opened + excluded.times_opened,
+    revision = finding_rows.revision + excluded.revision,
     opened_at = CASE WHEN excluded.times_opened > 0 THEN excluded.opened_at ELSE finding_rows.opened_at END,
-    changed_in = CASE WHEN excluded.state = 'new' THEN excluded.changed_in ELSE finding_rows.changed_in END";
+    state = CASE WHEN excluded.revision > 0 THEN 'new' ELSE finding_rows.state END,
+    changed_in = CASE WHEN excluded.revision > 0 THEN excluded.changed_in ELSE finding_rows.changed_in END";
 
-/// The stored findings that meet a condition, fixed ones too.
-pub(super) async fn load(tx: &mut Session, condition: &str, params: &[Param<'_>]) -> Result<Vec<Finding>> {
-    let sql = format!(
-        "SELECT finding_id, state, resource_key, member, host, publisher, private, category, rule, severity, path,
-             detail, fix, count, runs_down
-         FROM finding_rows WHERE {condition} ORDER BY finding_id"
-    );
-    tx.all(&sql, params).await
+/// The findings of some resources, ended ones too.
+pub(super) async fn of_resources(tx: &mut Session, keys: impl Iterator<Item = ResourceKey>) -> Result<Vec<Finding>> {
+    load(tx, "resource_key IN (EACH $1)", &[Param::ints(keys)]).await
 }
 
-pub(super) async fn of_hosts(tx: &mut Session, portal: &str) -> Result<Vec<Finding>> {
-    load(tx, "resource_key IS NULL AND portal = $1", &params![portal]).await
+/// The findings of a portal's hosts, and those of the portal itself.
+pub(super) async fn of_no_resource(tx: &mut Session, portal: &str) -> Result<(Vec<Finding>, Vec<Finding>)> {
+    let findings = load(tx, "resource_key IS NULL AND portal = $1", &params![portal]).await?;
+    Ok(findings.into_iter().partition(|finding| finding.last.category == Category::Host))
 }
 
-pub(super) async fn unfixed_of(tx: &mut Session, resources: &[Unseen]) -> Result<Vec<FindingId>> {
-    let sql = "SELECT finding_id FROM finding_rows WHERE resource_key IN (EACH $1) AND state <> 'fixed'";
-    tx.all(sql, &[Param::ints(resources.iter().map(|unseen| unseen.key))]).await
+async fn load(tx: &mut Session, condition: &str, params: &[Param<'_>]) -> Result<Vec<Finding>> {
+    let columns = format!("finding_id, resolution, lingers, opened_at, {SIGHTING}");
+    tx.all(&format!("SELECT {columns} FROM finding_rows WHERE {condition} ORDER BY finding_id"), params).await
 }
 
-/// Makes what was new before this run open. Only the run before it can have left any new.
-pub(super) async fn age(tx: &mut Session, run: &RunRecord) -> Result<()> {
-    let sql = "UPDATE finding_rows SET state = 'open' WHERE state = 'new' AND changed_in =
-                   (SELECT max(run_id) FROM run_rows WHERE portal = $1 AND judged AND run_id < $2)";
-    tx.execute(sql, &params![&run.portal, run.run_id]).await
+/// What a sighting adds to the life of its finding.
+#[derive(Clone, Copy)]
+struct Step {
+    openings: u64,
+    revisions: u64,
 }
 
-pub(super) async fn save(tx: &mut Session, run: &RunRecord, now: Timestamp, fates: Vec<Fate>) -> Result<()> {
+const OPENING: Step = Step { openings: 1, revisions: 1 };
+
+pub(super) async fn save(tx: &mut Session, context: &Context, fates: Vec<Fate>) -> Result<()> {
     let mut found = Vec::new();
     let mut updated = Vec::new();
     let mut unchanged = Vec::new();
-    let mut fixed = Vec::new();
+    let mut ended: BTreeMap<Resolution, Vec<_>> = BTreeMap::new();
+    let mut cleared = Vec::new();
     let mut made_private = Vec::new();
-    let mut update = |id: FindingId, sighting, state, openings| {
-        let mut row = row(run, now, sighting, state, openings);
+    let mut update = |id: FindingId, sighting, step| {
+        let mut row = row(context, sighting, step);
         row.push(id.into());
         updated.push(row);
     };
     for fate in fates {
         match fate {
-            Fate::Found(sighting) => found.push(row(run, now, sighting, State::New, 1)),
-            Fate::Updated(id, sighting) => update(id, sighting, State::Open, 0),
-            Fate::Worsened(id, sighting) => update(id, sighting, State::New, 0),
-            Fate::Reopened(id, sighting) => update(id, sighting, State::New, 1),
+            Fate::Found(sighting) => found.push(row(context, sighting, OPENING)),
+            Fate::Reopened(id, sighting) => update(id, sighting, OPENING),
+            Fate::Worsened(id, sighting) => update(id, sighting, Step { openings: 0, revisions: 1 }),
+            Fate::Updated(id, sighting) => update(id, sighting, Step { openings: 0, revisions: 0 }),
             Fate::Unchanged(id) => unchanged.push(id),
-            Fate::Fixed(id) => fixed.push(id),
+            Fate::Ended(id, resolution) => ended.entry(resolution).or_default().push(id),
+            Fate::Cleared(id) => cleared.push(id),
             Fate::MadePrivate(id) => made_private.push(id),
         }
     }
-    let set = |columns: &str| format!("UPDATE finding_rows SET {columns} WHERE finding_id IN (EACH $1)");
-    tx.execute(&set("private = TRUE"), &[Param::ints(made_private)]).await?;
-    tx.execute(&set("last_seen = $2"), &params![Param::ints(unchanged), now]).await?;
-    let fix = set("state = 'fixed', fixed_at = $2, changed_in = $3");
-    tx.execute(&fix, &params![Param::ints(fixed), now, run.run_id]).await?;
-    tx.insert(&format!("finding_rows ({COLUMNS}, finding_id)"), &updated, UPDATE).await?;
-    tx.insert(&format!("finding_rows ({COLUMNS})"), &found, "").await
+    set(tx, made_private, "private = TRUE", &[]).await?;
+    set(tx, cleared, "lingers = FALSE", &[]).await?;
+    set(tx, unchanged, "last_seen = $2", &params![context.now]).await?;
+    for (resolution, ids) in ended {
+        let end = "state = 'fixed', resolution = $2, fixed_at = $3, changed_in = $4, revision = revision + 1";
+        set(tx, ids, end, &params![Param::name(resolution), context.now, context.run.run_id]).await?;
+    }
+    tx.insert(&format!("finding_rows ({SIGHTING}, {LIFE}, finding_id)"), &updated, UPDATE).await?;
+    tx.insert(&format!("finding_rows ({SIGHTING}, {LIFE})"), &found, "").await
 }
 
-/// Ends the waivers whose time is up, and notes an event for each finding that the run made new or fixed.
-pub(super) async fn close(tx: &mut Session, run: &RunRecord, now: Timestamp) -> Result<()> {
+/// Ends the waivers whose time is up, notes the run's events, and settles which findings are `new` after it.
+pub(super) async fn close(tx: &mut Session, Context { run, now, .. }: &Context) -> Result<()> {
     let sql = "SELECT finding_id FROM finding_rows WHERE portal = $1 AND waived_until < $2";
-    let expired = tx.all(sql, &params![&run.portal, now]).await?;
+    let expired = tx.all(sql, &params![&run.portal, *now]).await?;
     waivers::end(tx, run.run_id, expired).await?;
-    // The finding of a breaking change closes silently.
-    let events = "INSERT INTO event_rows (run_id, finding_id, event, severity, happened_at)
-                  SELECT changed_in, finding_id, state, severity, $2 FROM finding_rows
-                  WHERE changed_in = $1 AND NOT (state = 'fixed' AND category = 'change') ON CONFLICT DO NOTHING";
-    tx.execute(events, &params![run.run_id, now]).await
+    let accepted_since = "UPDATE finding_rows SET changed_in = $2 WHERE changed_in = 0 AND portal = $1";
+    tx.execute(accepted_since, &params![&run.portal, run.run_id]).await?;
+    let events = "INSERT INTO event_rows (run_id, finding_id, event, severity, happened_at, resolution)
+                  SELECT changed_in, finding_id, state, severity, coalesce(fixed_at, $2), resolution FROM finding_rows
+                  WHERE changed_in = $1 ON CONFLICT DO NOTHING";
+    tx.execute(events, &params![run.run_id, *now]).await?;
+
+    let news = news::of_run(tx, run).await?.findings;
+    let open_news: HashSet<_> = news.iter().filter(|it| it.resolution.is_none()).map(|it| it.finding_id).collect();
+    let sql = "SELECT finding_id FROM finding_rows WHERE portal = $1 AND state = 'new' AND changed_in <> $2";
+    let mut no_longer_new: Vec<FindingId> = tx.all(sql, &params![&run.portal, run.run_id]).await?;
+    no_longer_new.retain(|id| !open_news.contains(id));
+    set(tx, no_longer_new, "state = 'open'", &[]).await?;
+    let found_earlier = news.iter().filter(|it| it.resolution.is_none() && it.changed_in != Some(run.run_id));
+    let renewed = found_earlier.filter(|_| renews(run)).map(|it| it.finding_id);
+    set(tx, renewed.collect(), "state = 'new'", &[]).await
 }
 
-fn row(run: &RunRecord, now: Timestamp, seen: Sighting, state: State, openings: u64) -> Vec<Param<'static>> {
+/// Sets some columns of some findings. The parameters start at `$2`.
+async fn set(tx: &mut Session, findings: Vec<FindingId>, columns: &str, params: &[Param<'_>]) -> Result<()> {
+    if findings.is_empty() {
+        return Ok(());
+    }
+    let sql = format!("UPDATE finding_rows SET {columns} WHERE finding_id IN (EACH $1)");
+    tx.execute(&sql, &[&[Param::ints(findings)], params].concat()).await
+}
+
+fn row(Context { run, now, .. }: &Context, seen: Sighting, step: Step) -> Vec<Param<'static>> {
     Vec::from(params![
-        run.portal.clone(),
         seen.resource_key,
         seen.member,
         seen.host,
@@ -107,12 +134,16 @@ fn row(run: &RunRecord, now: Timestamp, seen: Sighting, state: State, openings: 
         seen.fix,
         seen.count,
         seen.runs_down,
-        Param::name(state),
+        seen.old_document,
+        seen.old_datasets,
+        seen.extent,
+        run.portal.clone(),
+        "new",
         run.run_id,
-        now,
-        now,
-        now,
-        None::<Timestamp>,
-        openings,
+        *now,
+        *now,
+        *now,
+        step.openings,
+        step.revisions,
     ])
 }

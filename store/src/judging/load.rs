@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jhound_analyzer::VERSION;
-use jhound_audit::{Before, Check, Member, Seen, Unseen};
+use jhound_audit::{Baseline, Before, Check, Member, Seen, Unseen, Usable};
 use jhound_model::{Cause, DocumentId, ResourceKey, RunId, RunRecord, Visibility};
 use serde::Deserialize;
 
@@ -20,6 +20,7 @@ struct CheckRow {
     cause: Option<Cause>,
     detail: Option<String>,
     document_id: Option<DocumentId>,
+    row_count: Option<u64>,
     host: Option<String>,
     publisher: Option<String>,
     private: Visibility,
@@ -29,7 +30,7 @@ struct CheckRow {
 
 /// Every resource that a run checked, by key.
 pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
-    let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, e.host, e.publisher, e.private,
+    let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, d.row_count, e.host, e.publisher, e.private,
                    e.guessed AND s.last_ok IS NULL AND NOT EXISTS (SELECT 1 FROM baseline_rows b
                        WHERE b.resource_key = c.resource_key AND b.document_id IS NOT NULL) AS is_only_guessed,
                    coalesce(c.download_bytes IS NOT NULL AND s.judged_by < $2 AND s.judged_hash = v.hash, FALSE)
@@ -37,11 +38,13 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                FROM check_rows c
                JOIN entry_rows e ON e.entry_key = c.entry_key
                JOIN state_rows s ON s.resource_key = c.resource_key
+               LEFT JOIN document_rows d ON d.document_id = c.document_id
                LEFT JOIN validator_rows v ON v.resource_key = c.resource_key
                WHERE c.run_id = $1 ORDER BY c.resource_key, c.part";
     let mut all: Vec<Seen> = Vec::new();
     for row in tx.all::<CheckRow>(sql, &params![run, VERSION]).await? {
-        let check = Check { member: row.member, cause: row.cause, detail: row.detail, document: row.document_id };
+        let usable = row.document_id.zip(row.row_count).map(|(document, rows)| Usable::new(document, rows));
+        let check = Check { member: row.member, cause: row.cause, detail: row.detail, usable };
         match all.last_mut().filter(|last| last.key == row.resource_key) {
             Some(seen) => seen.checks.push(check),
             None => all.push(Seen {
@@ -60,24 +63,36 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
 
 /// What earlier runs made of each of some resources, in their order.
 pub(super) async fn before(tx: &mut Session, page: &[Seen]) -> Result<Vec<Before>> {
-    let keys = [Param::ints(page.iter().map(|seen| seen.key))];
+    let keys = || page.iter().map(|seen| seen.key);
+    let mut baselines = baselines(tx, keys()).await?;
     let mut all: HashMap<ResourceKey, Before> = HashMap::new();
-
     let sql = "SELECT resource_key, known, unknown_runs FROM state_rows WHERE resource_key IN (EACH $1)";
-    for (key, is_known, doubtful_runs) in tx.all(sql, &keys).await? {
-        all.insert(key, Before { is_known, doubtful_runs, ..Before::default() });
+    for (key, is_known, doubtful_runs) in tx.all(sql, &[Param::ints(keys())]).await? {
+        let baseline = baselines.remove(&key).unwrap_or_default();
+        all.insert(key, Before { is_known, doubtful_runs, baseline, ..Before::default() });
     }
-    let sql = "SELECT resource_key, private, member, document_id FROM baseline_rows
-               WHERE resource_key IN (EACH $1) ORDER BY part";
-    for (key, visibility, name, document) in tx.all(sql, &keys).await? {
-        let baseline = &mut all.entry(key).or_default().baseline;
-        baseline.visibility = visibility;
-        baseline.members.push(Member { name, document });
-    }
-    for finding in findings::load(tx, "resource_key IN (EACH $1)", &keys).await? {
+    for finding in findings::of_resources(tx, keys()).await? {
         all.entry(finding.last.resource_key.unwrap_or_default()).or_default().findings.push(finding);
     }
     Ok(page.iter().map(|seen| all.remove(&seen.key).unwrap_or_default()).collect())
+}
+
+/// The last good version of those of some resources that have one.
+pub(super) async fn baselines(
+    tx: &mut Session,
+    keys: impl Iterator<Item = ResourceKey>,
+) -> Result<HashMap<ResourceKey, Baseline>> {
+    let sql = "SELECT resource_key, private, member, document_id, with_rows FROM baseline_rows
+               WHERE resource_key IN (EACH $1) ORDER BY part";
+    let mut all: HashMap<_, Baseline> = HashMap::new();
+    for (key, visibility, name, document, with_rows) in tx.all(sql, &[Param::ints(keys)]).await? {
+        let baseline = all.entry(key).or_default();
+        baseline.visibility = visibility;
+        baseline
+            .members
+            .push(Member { name, document: Option::map(document, |document| Usable { document, with_rows }) });
+    }
+    Ok(all)
 }
 
 /// The listed resources of a run's portal that it did not check, by key.

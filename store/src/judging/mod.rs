@@ -3,13 +3,14 @@
 mod findings;
 mod load;
 mod save;
+mod successions;
 
-use jhound_audit::{Context, Fate, judge, judge_hosts};
+use jhound_audit::{Context, Resolution, Seen, judge, judge_hosts, judge_portal};
 use jhound_model::RunId;
 use jiff::Timestamp;
 
 use crate::{
-    Result,
+    Result, catalogues,
     db::{Session, params},
     evidence,
     history::RUNS,
@@ -20,35 +21,62 @@ const PAGE: usize = 2000;
 
 /// Brings the portal's findings up to date with a run that was closed at `now`, and stores the run's changes.
 pub(crate) async fn judge_run(tx: &mut Session, run: RunId, now: Timestamp) -> Result<()> {
-    tx.execute("UPDATE run_rows SET judged = TRUE WHERE run_id = $1", &params![run]).await?;
-    let sql = format!("{RUNS} WHERE portal = (SELECT portal FROM run_rows WHERE run_id = $1) AND run_id < $1");
-    let earlier = tx.all(&sql, &params![run]).await?;
-    let context = Context::new(tx.one(&format!("{RUNS} WHERE run_id = $1"), &params![run]).await?, &earlier);
-    let record = &context.run;
+    let context = begin(tx, run, now).await?;
     let seen = load::seen(tx, run).await?;
-    findings::age(tx, record).await?;
 
-    let (fates, down) = judge_hosts(&findings::of_hosts(tx, &record.portal).await?, &seen, &context);
-    findings::save(tx, record, now, fates).await?;
+    let (of_hosts, of_portal) = findings::of_no_resource(tx, &context.run.portal).await?;
+    findings::save(tx, &context, judge_portal(&of_portal, &context)).await?;
+    judge_resources(tx, &context, &of_hosts, &seen).await?;
+    if context.may_remove() {
+        remove_what_is_gone(tx, &context).await?;
+    }
+    findings::close(tx, &context).await
+}
 
+async fn begin(tx: &mut Session, run: RunId, now: Timestamp) -> Result<Context> {
+    let sql = format!(
+        "{RUNS} WHERE portal = (SELECT portal FROM run_rows WHERE run_id = $1) AND run_id < $1 ORDER BY run_id"
+    );
+    let earlier = tx.all(&sql, &params![run]).await?;
+    let record = tx.one(&format!("{RUNS} WHERE run_id = $1"), &params![run]).await?;
+    let context = Context::new(record, catalogues::listing(tx, run).await?, &earlier, now);
+    let sql = "UPDATE run_rows SET judged = TRUE, is_standard = $2 WHERE run_id = $1";
+    tx.execute(sql, &params![run, context.run.is_standard]).await?;
+    Ok(context)
+}
+
+async fn judge_resources(
+    tx: &mut Session,
+    context: &Context,
+    of_hosts: &[jhound_audit::Finding],
+    seen: &[Seen],
+) -> Result<()> {
+    let run = context.run.run_id;
+    let (fates, down) = judge_hosts(of_hosts, seen, context);
+    findings::save(tx, context, fates).await?;
+    let successions = successions::find(tx, context).await?;
     for page in seen.chunks(PAGE) {
-        let before = load::before(tx, page).await?;
-        let pairs = before.iter().zip(page).flat_map(|(before, seen)| before.baseline.pairs(seen)).collect();
+        let mut before = load::before(tx, page).await?;
+        successions::inherit(tx, &successions, page, &mut before).await?;
+        let pairs = before.iter().zip(page).flat_map(|(before, seen)| before.pairs(seen)).collect();
         let mut evidence = evidence::of_pairs(tx, pairs).await?;
         evidence.findings = evidence::findings_in(tx, page).await?;
         let judgements: Vec<_> =
-            before.iter().zip(page).map(|(before, seen)| judge(before, seen, &evidence, &down, &context)).collect();
+            before.iter().zip(page).map(|(before, seen)| judge(before, seen, &evidence, &down, context)).collect();
         save::resources(tx, run, page, &before, &judgements).await?;
-        findings::save(tx, record, now, judgements.into_iter().flat_map(|judgement| judgement.fates).collect()).await?;
+        findings::save(tx, context, judgements.into_iter().flat_map(|judgement| judgement.fates).collect()).await?;
     }
-    save::judged_bytes(tx, run).await?;
+    save::judged_bytes(tx, run).await
+}
 
-    if context.may_remove() {
-        let mut gone = load::unseen(tx, record).await?;
-        gone.retain(|unseen| context.is_gone(unseen));
-        save::removals(tx, run, &gone).await?;
-        let left = findings::unfixed_of(tx, &gone).await?;
-        findings::save(tx, record, now, left.into_iter().map(Fate::Fixed).collect()).await?;
+async fn remove_what_is_gone(tx: &mut Session, context: &Context) -> Result<()> {
+    let mut gone = load::unseen(tx, &context.run).await?;
+    gone.retain(|unseen| context.is_gone(unseen));
+    save::removals(tx, context.run.run_id, &gone).await?;
+    let left = findings::of_resources(tx, gone.iter().map(|unseen| unseen.key)).await?;
+    findings::save(tx, context, left.iter().filter_map(|known| known.end(Resolution::Withdrawn)).collect()).await?;
+    match context.listing.datasets {
+        Some(datasets) => catalogues::save_size(tx, &context.run, datasets).await,
+        None => Ok(()),
     }
-    findings::close(tx, record, now).await
 }

@@ -32,7 +32,9 @@ pub(super) async fn resources(
         if let Some(baseline) = &judgement.baseline {
             replaced.push(seen.key);
             for (part, member) in baseline.members.iter().enumerate() {
-                baselines.push(params![seen.key, part, &member.name, member.document, baseline.visibility]);
+                let document = member.document.map(|usable| usable.document);
+                let with_rows = member.document.and_then(|usable| usable.with_rows);
+                baselines.push(params![seen.key, part, &member.name, document, with_rows, baseline.visibility]);
             }
         }
         if !before.is_known || before.doubtful_runs != judgement.doubtful_runs {
@@ -41,7 +43,7 @@ pub(super) async fn resources(
     }
     tx.insert(CHANGES, &changes, "").await?;
     tx.execute("DELETE FROM baseline_rows WHERE resource_key IN (EACH $1)", &[Param::ints(replaced)]).await?;
-    tx.insert("baseline_rows (resource_key, part, member, document_id, private)", &baselines, "").await?;
+    tx.insert("baseline_rows (resource_key, part, member, document_id, with_rows, private)", &baselines, "").await?;
     for (runs, keys) in by_doubtful_runs {
         let sql = "UPDATE state_rows SET known = TRUE, unknown_runs = $2 WHERE resource_key IN (EACH $1)";
         tx.execute(sql, &params![Param::ints(keys), runs]).await?;

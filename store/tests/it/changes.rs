@@ -30,7 +30,7 @@ async fn changes(store: &Store) -> Vec<String> {
 
 async fn between(store: &Store, old: usize, new: usize) -> Vec<String> {
     let runs = store.runs().await.unwrap();
-    let changes = store.compare_runs(&runs[old], &runs[new]).await.unwrap();
+    let changes = store.compare_runs(&runs[old], &runs[new]).await.unwrap().changes;
     changes.iter().map(|of| format!("{} {}", of.member.as_ref().unwrap_or(&of.resource_id), of.change.change)).collect()
 }
 
@@ -134,7 +134,7 @@ async fn private_fields_never_show_in_a_public_change(database: Database) {
     assert_eq!(rows(&store, &format!("{removed} NOT private")).await, ["id"]);
     assert_eq!(rows(&store, "SELECT path FROM findings WHERE category = 'change' AND NOT private").await, ["id"]);
     let runs = store.runs().await.unwrap();
-    let compared = store.compare_runs(&runs[2], &runs[3]).await.unwrap();
+    let compared = store.compare_runs(&runs[2], &runs[3]).await.unwrap().changes;
     assert!(!compared.is_empty() && compared.iter().all(|change| change.visibility.is_private()));
 }
 

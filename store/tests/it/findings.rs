@@ -121,7 +121,7 @@ async fn only_a_whole_run_removes_anything(database: Database) {
 
     crawl_as(&store, &NewRun { narrowed: true, ..with_token.clone() }, &[("a", GOOD)]).await;
     let run = check(&store, &with_token, &Options::default(), &[("a", GOOD)]).await;
-    store.mark_listed(run.id, false, None).await.unwrap();
+    store.mark_listed(run.id, &cut_short("page 2 failed")).await.unwrap();
     assert!(!finish(&store, run).await.has_news());
     assert_eq!(listed().await, ["a", "b", "secret"]);
     assert_eq!(findings(&store).await, ["b|not_found|error|open", "secret|not_found|error|open"]);

@@ -64,7 +64,7 @@ async fn a_run_with_anything_left_out_is_incomplete(database: Database) {
     store.add_resources(&run, &[resource("never-checked")]).await.unwrap();
     finish(&store, run).await;
     let run = check(&store, &whole(), &Options::default(), &[("a", Json("[1]"))]).await;
-    store.mark_listed(run.id, false, Some("1 of 2 datasets")).await.unwrap();
+    store.mark_listed(run.id, &cut_short("1 of 2 datasets")).await.unwrap();
     finish(&store, run).await;
     crawl(&store, &[("a", Json("[1]")), ("b", Failing(Cause::NotFound)), ("c", Failing(Cause::Dns))]).await;
     assert_eq!(
@@ -128,7 +128,7 @@ async fn a_restart_of_postgres_loses_neither_outcomes_nor_the_lock() {
     let store = database.open().await;
     let run = store.begin_run(&whole()).await.unwrap();
     let keys = store.add_resources(&run, &["a", "b"].map(resource)).await.unwrap();
-    store.mark_listed(run.id, true, None).await.unwrap();
+    store.mark_listed(run.id, &jhound_audit::Listing::default()).await.unwrap();
     let writer = store.writer(run.id);
     writer.send(Json("[1]").outcome(keys[0], &Options::default())).await.unwrap();
     writer.flush().await.unwrap();

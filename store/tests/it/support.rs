@@ -2,7 +2,7 @@
 
 use jhound_analyzer::{Input, Options};
 use jhound_audit::report::Summary;
-use jhound_model::{Answer, Cause, Fault, Resource, ResourceKey, Transfer, Value};
+use jhound_model::{Answer, Cause, Fault, Resource, ResourceKey, RunId, Transfer, Value};
 use jhound_store::*;
 use jhound_testkit::Postgres;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, sqlite::SqliteConnectOptions};
@@ -120,12 +120,16 @@ pub fn whole() -> NewRun {
     NewRun { portal: PORTAL.into(), ..NewRun::default() }
 }
 
+pub fn cut_short(why: &str) -> jhound_audit::Listing {
+    jhound_audit::Listing { shortfall: Some(why.into()), ..Default::default() }
+}
+
 /// Lists and checks these resources, and leaves the run unfinished.
 pub async fn check(store: &Store, wanted: &NewRun, options: &Options, found: &[(&str, Is<'_>)]) -> Run {
     let run = store.begin_run(wanted).await.unwrap();
     let resources: Vec<_> = found.iter().map(|(name, _)| resource(name)).collect();
     let keys = store.add_resources(&run, &resources).await.unwrap();
-    store.mark_listed(run.id, true, None).await.unwrap();
+    store.mark_listed(run.id, &jhound_audit::Listing::default()).await.unwrap();
     let outcomes: Vec<_> = keys.into_iter().zip(found).map(|(key, (_, is))| is.outcome(key, options)).collect();
     store.record(run.id, &outcomes).await.unwrap();
     run
@@ -134,7 +138,13 @@ pub async fn check(store: &Store, wanted: &NewRun, options: &Options, found: &[(
 pub async fn finish(store: &Store, run: Run) -> Summary {
     let id = run.id;
     store.finish_run(run).await.unwrap();
-    store.summary(id).await.unwrap()
+    tell(store, id).await
+}
+
+pub async fn tell(store: &Store, run: RunId) -> Summary {
+    let summary = store.summary(run).await.unwrap();
+    store.mark_told(&summary).await.unwrap();
+    summary
 }
 
 pub async fn crawl_as(store: &Store, wanted: &NewRun, found: &[(&str, Is<'_>)]) -> Summary {
