@@ -11,6 +11,8 @@ fn each_version_is_compared_with_the_last_good_one() {
     let cases = [
         ("good; later; wider", ".; .; a field_added"),
         ("good; html; nameless", ".; .; a field_removed"),
+        ("good; none; nameless", ".; a row_count_collapsed; a field_removed"),
+        ("good; nulled", ".; a became_null"),
         ("may:good; june:nameless", ".; june field_removed"),
         ("x:good+y:good; x:nameless+z:good", ".; z member_added, y member_removed, x field_removed"),
         ("x:good+y:good; x:html+y:good; x:nameless+y:good", ".; .; x field_removed"),
@@ -40,7 +42,7 @@ fn diff(portal: &Portal) -> String {
         timeline.now = Some(seen.clone());
     }
     let differences = timelines.values().filter_map(|timeline| timeline.difference(runs, &evidence(timeline.pairs())));
-    let changes = differences.flat_map(|it| Vec::from_iter(it.changes.iter().map(|of| portal.spell(it.key, of))));
+    let changes = differences.flat_map(|it| Vec::from_iter(it.found.changes.iter().map(|of| portal.spell(it.key, of))));
     changes.collect::<Vec<_>>().join(", ")
 }
 
@@ -51,6 +53,8 @@ fn two_runs_are_compared_past_what_the_old_one_could_not_read() {
         ("good; timeout", ""),
         ("good; timeout; not_found", "a resource_broke"),
         ("good; not_found; nameless", "a resource_mended, a field_removed"),
+        ("good; none; nameless", "a field_removed"),
+        ("good; later; down", ""),
         ("good; b=good", "a resource_removed, b resource_added"),
         ("good; trial b=good; nameless", "a field_removed"),
         ("good b=good; incomplete good", ""),

@@ -3,5 +3,7 @@
 mod changes;
 mod families;
 mod findings;
+mod news;
 mod portal;
+mod successions;
 mod waivers;

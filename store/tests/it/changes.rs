@@ -7,11 +7,13 @@ use jhound_store::*;
 use crate::support::{Is::*, *};
 
 on_both_databases!(
-    a_breaking_change_is_reported_once_and_closes_silently,
+    a_breaking_change_is_told_once_and_stands_for_a_month,
     a_resource_is_added_only_if_a_whole_run_lacked_it,
     other_options_are_no_change,
     any_two_runs_can_be_compared,
     a_resource_that_returns_is_compared_with_its_last_good_version,
+    a_resource_that_is_added_again_under_its_name_follows_the_old_one,
+    pruning_keeps_the_shape_that_must_return,
     a_comparison_looks_past_what_the_old_run_could_not_read,
     private_fields_never_show_in_a_public_change,
     what_only_the_token_opens_is_private_in_every_scope,
@@ -34,7 +36,7 @@ async fn between(store: &Store, old: usize, new: usize) -> Vec<String> {
     changes.iter().map(|of| format!("{} {}", of.member.as_ref().unwrap_or(&of.resource_id), of.change.change)).collect()
 }
 
-async fn a_breaking_change_is_reported_once_and_closes_silently(database: Database) {
+async fn a_breaking_change_is_told_once_and_stands_for_a_month(database: Database) {
     let store = database.open().await;
     crawl(&store, &[("a", BEFORE)]).await;
     crawl(&store, &[("a", Failing(Cause::Timeout))]).await;
@@ -44,8 +46,13 @@ async fn a_breaking_change_is_reported_once_and_closes_silently(database: Databa
     assert_eq!(findings(&store).await, ["a|field_removed|error|new"]);
 
     let summary = crawl(&store, &[("a", AFTER)]).await;
-    assert_eq!((summary.has_news(), summary.fixed.total(), summary.now.total()), (false, 0, 0));
-    assert_eq!(findings(&store).await, ["a|field_removed|error|fixed"]);
+    assert_eq!((summary.has_news(), summary.fixed.total(), summary.now.total()), (false, 0, 1));
+    assert_eq!(findings(&store).await, ["a|field_removed|error|open"]);
+
+    database.execute("UPDATE finding_rows SET opened_at = '2020-01-01T00:00:00Z'").await;
+    let summary = crawl(&store, &[("a", AFTER)]).await;
+    assert_eq!((summary.has_news(), summary.fixed.total(), summary.ended.accepted), (false, 0, 1));
+    assert_eq!(rows(&store, "SELECT state, resolution FROM findings").await, ["fixed|accepted"]);
     assert_eq!(
         changes(&store).await,
         [
@@ -97,6 +104,34 @@ async fn a_resource_that_returns_is_compared_with_its_last_good_version(database
     crawl(&store, &[("a", BEFORE), ("b", BEFORE)]).await;
     crawl(&store, &[("a", BEFORE)]).await;
     assert_eq!(crawl(&store, &[("a", BEFORE), ("b", AFTER)]).await.breaking_changes, 1);
+}
+
+async fn a_resource_that_is_added_again_under_its_name_follows_the_old_one(database: Database) {
+    let store = database.open().await;
+    let upload = async |wanted: NewRun, id: &str, served: Is<'_>| {
+        let run = store.begin_run(&wanted).await.unwrap();
+        let listed = jhound_model::Resource { name: Some("Ponds".into()), dataset: "water".into(), ..resource(id) };
+        let key = store.add_resources(&run, &[listed]).await.unwrap()[0];
+        store.mark_listed(run.id, &jhound_audit::Listing::default()).await.unwrap();
+        store.record(run.id, &[served.outcome(key, &Options::default())]).await.unwrap();
+        finish(&store, run).await.breaking_changes
+    };
+    upload(whole(), "a", BEFORE).await;
+    assert_eq!(upload(whole(), "b", BEFORE).await, 0);
+    assert_eq!(upload(NewRun { narrowed: true, ..whole() }, "c", AFTER).await, 0, "a trial cannot tell that b is gone");
+    assert_eq!(upload(whole(), "c", AFTER).await, 1);
+    assert_eq!(upload(whole(), "d", BEFORE).await, 0, "the old shape is back");
+    assert_eq!(upload(whole(), "d", AFTER).await, 1);
+}
+
+async fn pruning_keeps_the_shape_that_must_return(database: Database) {
+    let store = database.open().await;
+    let restored = Json(r#"[{"id":2,"name":"y"}]"#);
+    for (is, open) in [(BEFORE, 0), (AFTER, 1), (Json("[]"), 2), (Json("[ ]"), 2), (AFTER, 1), (restored, 0)] {
+        let summary = crawl(&store, &[("a", is)]).await;
+        assert_eq!(summary.now.errors, open, "{is:?}");
+        store.prune(summary.run.run_id, 1).await.unwrap();
+    }
 }
 
 async fn a_comparison_looks_past_what_the_old_run_could_not_read(database: Database) {

@@ -17,6 +17,7 @@ on_both_databases!(
     only_a_whole_run_removes_anything,
     a_run_that_was_given_up_reports_nothing,
     a_waiver_silences_a_finding_until_it_ends,
+    an_accepted_finding_stays_so_until_it_has_gone_and_come_back,
     members_of_a_zip_have_their_own_findings,
     private_datasets_are_counted_and_not_listed,
 );
@@ -47,7 +48,7 @@ async fn a_finding_is_new_then_open_then_fixed_and_may_return(database: Database
 
     // Broken in another way is not mended.
     let summary = crawl(&store, &[("a", Json("<html></html>"))]).await;
-    assert_eq!((summary.mended, summary.fixed_findings[0].cause_now), (0, Some(Html)));
+    assert_eq!((summary.mended, summary.ended.replaced, summary.ended_findings[0].cause_now), (0, 1, Some(Html)));
     assert_eq!(findings(&store).await, ["a|html|error|new", "a|not_found|error|fixed"]);
 }
 
@@ -122,14 +123,17 @@ async fn only_a_whole_run_removes_anything(database: Database) {
     crawl_as(&store, &NewRun { narrowed: true, ..with_token.clone() }, &[("a", GOOD)]).await;
     let run = check(&store, &with_token, &Options::default(), &[("a", GOOD)]).await;
     store.mark_listed(run.id, &cut_short("page 2 failed")).await.unwrap();
-    assert!(!finish(&store, run).await.has_news());
+    assert_eq!(finish(&store, run).await.portal_findings[0].detail, "page 2 failed");
     assert_eq!(listed().await, ["a", "b", "secret"]);
-    assert_eq!(findings(&store).await, ["b|not_found|error|open", "secret|not_found|error|open"]);
+    let ends = async || {
+        rows(&store, "SELECT resource_id, resolution FROM findings WHERE category = 'broken' ORDER BY 1").await
+    };
+    assert_eq!(ends().await, ["b|", "secret|"]);
 
     // Without the token, the private dataset is out of sight and not gone.
     assert_eq!(crawl(&store, &[("a", GOOD)]).await.mended, 0);
     assert_eq!(listed().await, ["a", "secret"]);
-    assert_eq!(findings(&store).await, ["b|not_found|error|fixed", "secret|not_found|error|open"]);
+    assert_eq!(ends().await, ["b|withdrawn", "secret|"]);
     crawl_as(&store, &with_token, &[("a", GOOD)]).await;
     let changes = rows(&store, "SELECT run_id, resource_id, change FROM changes ORDER BY 1").await;
     assert_eq!(changes, ["4|b|resource_removed", "5|secret|resource_removed"]);
@@ -156,9 +160,11 @@ async fn a_waiver_silences_a_finding_until_it_ends(database: Database) {
         until: until.parse().unwrap(),
     };
     let audit = async |waivers: &[Waiver]| {
-        let run = crawl(&store, &dead).await.run.run_id;
-        store.apply_waivers(run, waivers).await.unwrap();
-        let summary = store.summary(run).await.unwrap();
+        let run = check(&store, &whole(), &Options::default(), &dead).await;
+        let id = run.id;
+        store.finish_run(run).await.unwrap();
+        store.apply_waivers(id, waivers).await.unwrap();
+        let summary = tell(&store, id).await;
         (summary.new.errors, summary.broken_now, summary.waived)
     };
     let both = [waiver("a", "9000-01-01"), waiver("b", "2020-01-01")];
@@ -172,6 +178,22 @@ async fn a_waiver_silences_a_finding_until_it_ends(database: Database) {
     database.execute("UPDATE finding_rows SET waived_until = '2020-01-01T00:00:00Z' WHERE waiver IS NOT NULL").await;
     assert_eq!(crawl(&store, &dead).await.new.errors, 1, "its date has passed");
     assert_eq!(findings(&store).await, ["a|not_found|error|new", "b|not_found|error|open"]);
+}
+
+async fn an_accepted_finding_stays_so_until_it_has_gone_and_come_back(database: Database) {
+    let store = database.open().await;
+    let id = crawl(&store, &[("a", Failing(NotFound))]).await.new_findings[0].finding_id;
+    let missing = jhound_model::FindingId(99);
+    assert_eq!(store.accept(&[id, missing]).await.unwrap_err().problem, Problem::NoSuchFinding(missing));
+    assert_eq!(findings(&store).await, ["a|not_found|error|new"]);
+
+    store.accept(&[id]).await.unwrap();
+    for (is, has_news) in [(Failing(NotFound), false), (GOOD, false), (Failing(NotFound), true), (GOOD, true)] {
+        assert_eq!(crawl(&store, &[("a", is)]).await.has_news(), has_news);
+    }
+    let events = rows(&store, "SELECT run_id, event, resolution FROM finding_events ORDER BY 1").await;
+    assert_eq!(events, ["1|new|", "2|fixed|accepted", "4|new|", "5|fixed|mended"]);
+    assert!(matches!(store.accept(&[id]).await.unwrap_err().problem, Problem::FindingEnded(..)));
 }
 
 async fn members_of_a_zip_have_their_own_findings(database: Database) {
@@ -214,5 +236,5 @@ async fn private_datasets_are_counted_and_not_listed(database: Database) {
         .unwrap()[0];
     store.record(run.id, &[Failing(Timeout).outcome(key, &Options::default())]).await.unwrap();
     finish(&store, run).await;
-    assert_eq!(rows(&store, "SELECT count(*) FROM findings WHERE NOT private").await, ["0"]);
+    assert_eq!(rows(&store, "SELECT count(*) FROM findings WHERE NOT private AND category <> 'portal'").await, ["0"]);
 }

@@ -7,6 +7,7 @@ mod changes;
 mod findings;
 mod named;
 mod opening;
+mod promises;
 mod reading;
 mod runs;
 mod storing;
