@@ -244,3 +244,29 @@ fn a_reader_on_postgres_can_ask_sql_and_is_told_who_must_upgrade() {
         as_reader(command).ends_with(0);
     }
 }
+
+#[test]
+fn what_was_open_counts_as_told_and_what_had_ended_says_how() {
+    for released in both() {
+        released.story.run("audit").ends_with(0);
+        let ended = "SELECT resource_id, rule, resolution FROM findings WHERE state = 'fixed' AND category = 'broken'";
+        assert_eq!(released.rows(ended), ["mends|not_found|mended", "replaced|not_found|replaced"]);
+        let changes = "SELECT resource_id, rule, state, resolution FROM findings WHERE category = 'change'";
+        assert_eq!(released.rows(changes), ["emptied|row_count_collapsed|open|", "reshaped|field_removed|open|"]);
+        let crawl = format!("crawl {} --rate 0 --retries 0 --fail-on new", story::ROOT);
+        released.story.run(&crawl).ends_with(0);
+
+        // The shapes that must return are those from before the upgrade.
+        released.story.serve("reshaped", Reply::json(r#"[{"id":3,"name":"Mere"}]"#));
+        released.story.serve("emptied", Reply::json(r#"[{"id":3}]"#));
+        released.story.run("audit --fail-on breaking").ends_with(1);
+        assert_eq!(
+            released.rows(changes),
+            [
+                "emptied|field_removed|new|",
+                "emptied|row_count_collapsed|fixed|mended",
+                "reshaped|field_removed|fixed|mended"
+            ]
+        );
+    }
+}

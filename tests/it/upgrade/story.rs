@@ -8,7 +8,7 @@ use crate::temp_project::{Ran, TempProject};
 
 /// A resource's identity includes its portal's address, so that may not change with the port that is free. The portal
 /// is therefore served as a proxy, and nothing is ever sent to this address.
-const ROOT: &str = "http://127.0.0.1:81";
+pub const ROOT: &str = "http://127.0.0.1:81";
 
 /// A portal, and a config file that audits it.
 pub struct Story {
