@@ -5,8 +5,8 @@ use clap::{Arg, ArgAction, Command};
 /// The headings whose flags a command's `--help` only names.
 fn seldom_needed(command: &str) -> &'static [&'static str] {
     match command {
-        "crawl" => &["The run", "Fetching", "Access", "Reading", "Profiling"],
-        "audit" => &["Choosing", "The run", "Fetching", "Access", "Reading", "Profiling"],
+        "crawl" => &["Webhook", "The run", "Fetching", "Access", "Reading", "Profiling"],
+        "audit" => &["Webhook", "Choosing", "The run", "Fetching", "Access", "Reading", "Profiling"],
         "profile" => &["Reading"],
         _ => &["Reading", "Profiling"],
     }

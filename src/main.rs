@@ -18,6 +18,7 @@ mod secrets;
 mod source;
 mod suggest;
 mod summary;
+mod teller;
 mod verbose;
 
 /// A small document costs more in allocation than in scanning, with the system's allocator.

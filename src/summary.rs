@@ -1,33 +1,38 @@
-//! What `crawl` and `audit` print when their runs have ended, and the status that they exit with.
+//! The flags that say how `crawl` and `audit` tell what they found, and what makes them fail.
 
-use std::io::{self, Write};
+use std::{
+    fs,
+    io::{self, Write},
+    path::PathBuf,
+};
 
-use jhound_audit::report::{FailOn, Summary};
-use jhound_reports::{Terminal, summary};
-use jhound_store::Location;
+use jhound_audit::report::FailOn;
+use jhound_crawler::Webhook;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    database,
-    exit::Status,
+    exit,
     flags::{one_or_many, stable_name},
 };
 
 /// How the summary is given.
-#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
 #[command(next_help_heading = "Summary")]
 pub struct SummaryFlags {
     /// The form of the summary; json is one object for each portal [default: text]
     #[arg(long)]
     pub format: Option<Format>,
-    /// Print only if there is a new finding, a mended resource or a new change
+    /// Print only the news: what is new, what was fixed and what changed
     #[arg(long, short)]
     pub quiet: bool,
     /// Exit with status 1 on a new error, on any broken resource, or on a breaking change
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = stable_name::<FailOn>())]
     #[serde(deserialize_with = "one_or_many")]
     pub fail_on: Vec<FailOn>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub webhook: WebhookFlags,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -39,27 +44,58 @@ pub enum Format {
     Markdown,
 }
 
-impl SummaryFlags {
-    /// Prints the summaries, and says whether any of them meets a `--fail-on` rule.
-    pub fn print(&self, summaries: &[Summary], location: &Location) -> anyhow::Result<Status> {
-        let mut pages = Vec::new();
-        for summary in summaries.iter().filter(|summary| !self.quiet || summary.has_news()) {
-            pages.push(match self.format.unwrap_or_default() {
-                Format::Text => summary::text(summary, Terminal::stdout(), &database::command_context(location)),
-                Format::Json => serde_json::to_string(summary)? + "\n",
-                Format::Markdown => summary::markdown(summary),
-            });
+/// Where the news is posted.
+// Text, hidden in the help and without `Debug`, because the address is a secret.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Webhook")]
+pub struct WebhookFlags {
+    /// Also post the news to this address, as JSON with a `text` for Slack-style incoming webhooks
+    #[arg(long, value_name = "URL", env = "JHOUND_WEBHOOK", hide_env_values = true)]
+    webhook: Option<String>,
+    /// A file that holds that address, which is a secret
+    #[arg(long, value_name = "FILE")]
+    webhook_file: Option<PathBuf>,
+}
+
+impl WebhookFlags {
+    /// An empty variable counts as none, since that is what CI makes of a secret that is not set.
+    fn address(&self) -> Option<&str> {
+        self.webhook.as_deref().filter(|address| !address.is_empty())
+    }
+
+    /// Whether either way of naming a webhook was taken.
+    pub fn is_set(&self) -> bool {
+        self.address().is_some() || self.webhook_file.is_some()
+    }
+
+    /// The webhook, if there is one. A file beats an address, as a flag beats the environment.
+    pub fn webhook(&self) -> anyhow::Result<Option<Webhook>> {
+        let Some(path) = &self.webhook_file else {
+            return self.address().map(Webhook::new).transpose().map_err(exit::usage);
+        };
+        if path.to_string_lossy().contains("://") {
+            return Err(exit::usage("webhook_file names a file; give an address as the webhook itself"));
         }
-        print_pages(&pages, self.format.unwrap_or_default())?;
-        Ok(Status::failed_if(summaries.iter().any(|summary| self.fail_on.iter().any(|&rule| summary.fails(rule)))))
+        let address = fs::read_to_string(path)
+            .map_err(|error| exit::usage(format_args!("cannot read the webhook from {}: {error}", path.display())))?;
+        Webhook::new(&address).map(Some).map_err(|error| exit::usage(format_args!("{}: {error}", path.display())))
     }
 }
 
+/// Whether anyone was there to read some output.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Present,
+    Gone,
+}
+
 /// A closed pipe is no error here, since a reader that has left must not turn a failed gate into a success.
-pub fn print_pages(pages: &[String], format: Format) -> io::Result<()> {
-    let text = pages.join(if format == Format::Json { "" } else { "\n" });
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
+pub fn print(text: &str) -> io::Result<Reader> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Ok(()) => Ok(Reader::Present),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Reader::Gone),
+        Err(error) => Err(error),
     }
 }

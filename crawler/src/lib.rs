@@ -24,7 +24,7 @@ pub use crate::{
     address::Address,
     catalogue::{Coverage, Listing, Portal, Selection},
     error::Error,
-    http::{Body, Client, Content, Download, Fetched, HostPool, Spool},
+    http::{Body, Client, Content, Download, Fetched, HostPool, Spool, Webhook, WebhookError},
     secrets::Secrets,
     settings::{Access, Certificates, Settings, Token},
 };

@@ -8,6 +8,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use jhound_analyzer::{Severity, Type};
+use jhound_model::RunStatus;
 
 use crate::text::{self, printable};
 
@@ -95,6 +96,17 @@ impl From<Severity> for Tone {
             Severity::Error => Self::Bad,
             Severity::Warning => Self::Warn,
             Severity::Note => Self::Faint,
+        }
+    }
+}
+
+impl From<RunStatus> for Tone {
+    fn from(status: RunStatus) -> Self {
+        match status {
+            RunStatus::Running => Self::Accent,
+            RunStatus::Complete => Self::Plain,
+            RunStatus::Incomplete => Self::Warn,
+            RunStatus::Failed => Self::Bad,
         }
     }
 }

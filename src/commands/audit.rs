@@ -18,6 +18,7 @@ use crate::{
     exit::{self, Status},
     flags::above_zero,
     summary::SummaryFlags,
+    teller::Teller,
 };
 
 const DEFAULT_REPORT: &str = "report";
@@ -114,21 +115,22 @@ async fn audit(session: &Session, config: &Config) -> anyhow::Result<Status> {
         observer: progress(&config.audit.summary),
         stop: session.stop.clone(),
     };
-    let mut summaries = Vec::new();
     let work = async |store: &Store| {
-        let Ending::Finished { failed } = crawl.run(store, |summary| summaries.push(summary)).await? else {
-            anyhow::bail!("interrupted; what was done is kept, and the next audit does the rest");
+        let mut teller = Teller::new(&config.audit.summary, config.webhook.as_ref(), &crawl.targets, store);
+        let audited = async {
+            let Ending::Finished { failed } = crawl.run(store, |summary| teller.tell(summary)).await? else {
+                anyhow::bail!("interrupted; what was done is kept, and the next audit does the rest");
+            };
+            if teller.has_summaries() && !config.audit.no_report {
+                write_report(store, &config.audit).await?;
+            }
+            anyhow::ensure!(failed == 0, "{failed} of {} portals could not be audited", config.portals.len());
+            Ok(())
         };
-        if !(summaries.is_empty() || config.audit.no_report) {
-            write_report(store, &config.audit).await?;
-        }
-        anyhow::ensure!(failed == 0, "{failed} of {} portals could not be audited", config.portals.len());
-        Ok(())
+        let audited = audited.await;
+        teller.finish(audited).await
     };
-    let audited = session.with_store(&location, work).await;
-    // A finding is new only once, so it is told whatever else went wrong.
-    let status = config.audit.summary.print(&summaries, &location)?;
-    audited.map(|()| status)
+    session.with_store(&location, work).await
 }
 
 async fn write_report(store: &Store, options: &AuditOptions) -> anyhow::Result<()> {

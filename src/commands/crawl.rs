@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow};
 use jhound_model::Resource;
 use jhound_pipeline::{Crawl, Ending};
 use jhound_reports::{markdown, printable};
@@ -14,6 +14,7 @@ use crate::{
     database::DbFlag,
     exit::{self, Status},
     summary::{Format, SummaryFlags},
+    teller::Teller,
 };
 
 /// Fetch and profile every JSON resource of a CKAN portal
@@ -61,18 +62,25 @@ pub fn run(Args { portals, db, dry_run, options, summary }: Args) -> anyhow::Res
 
     options.read.start_threads()?;
     let location = db.location()?;
-    let mut summaries = Vec::new();
-    let crawled = Session::run(async |session| {
+    let webhook = summary.webhook.webhook()?;
+    Session::run(async |session| {
         let crawl = Crawl { targets, keep_runs: None, observer: progress(&summary), stop: session.stop.clone() };
-        let work = async |store: &Store| match crawl.run(store, |summary| summaries.push(summary)).await? {
-            Ending::Finished { failed: 0 } => Ok(()),
-            Ending::Finished { failed } => bail!("{failed} of {} portals could not be crawled", portals.len()),
-            Ending::Interrupted => bail!("interrupted; what was done is kept, and the same command does the rest"),
+        let work = async |store: &Store| {
+            let mut teller = Teller::new(&summary, webhook.as_ref(), &crawl.targets, store);
+            let crawled = match crawl.run(store, |summary| teller.tell(summary)).await {
+                Ok(Ending::Finished { failed: 0 }) => Ok(()),
+                Ok(Ending::Finished { failed }) => {
+                    Err(anyhow!("{failed} of {} portals could not be crawled", portals.len()))
+                }
+                Ok(Ending::Interrupted) => {
+                    Err(anyhow!("interrupted; what was done is kept, and the same command does the rest"))
+                }
+                Err(error) => Err(error.into()),
+            };
+            teller.finish(crawled).await
         };
         session.with_store(&location, work).await
-    });
-    let status = summary.print(&summaries, &location)?;
-    crawled.map(|()| status)
+    })
 }
 
 fn list(portal: &str, page: &[Resource], format: Format) -> io::Result<()> {

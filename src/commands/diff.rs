@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jhound_analyzer::{Options, Profile};
-use jhound_audit::{Documents, compare_documents, history::runs_to_compare};
+use jhound_audit::{Compared, Documents, compare_documents, history::runs_to_compare};
 use jhound_model::{RunId, RunRecord, Visibility};
 use jhound_reports::{Table, Terminal, Tone, changes, human::plural, markdown};
 use jhound_store::Store;
@@ -63,17 +63,20 @@ enum FailOn {
 }
 
 /// One comparison, in each form that it may be shown in.
-struct Compared {
+struct Comparison {
     title: Option<String>,
     breaking: u64,
     harmless: u64,
     /// Those of them that are counted and not listed.
     private: usize,
+    /// The documents whose two versions were compared, and those whose could not be.
+    compared: u64,
+    not_compared: u64,
     table: Table,
     json: String,
 }
 
-impl Compared {
+impl Comparison {
     fn new<T: Serialize>(
         listed: &[T],
         withheld: &[T],
@@ -84,16 +87,29 @@ impl Compared {
         let harmless = (listed.len() + withheld.len()) as u64 - breaking;
         let json =
             listed.iter().map(|change| Ok(serde_json::to_string(change)? + "\n")).collect::<anyhow::Result<_>>()?;
-        Ok(Self { title: None, breaking, harmless, private: withheld.len(), table, json })
+        Ok(Self { title: None, breaking, harmless, private: withheld.len(), compared: 0, not_compared: 0, table, json })
+    }
+
+    /// What the comparison says nothing of.
+    fn gap(&self) -> Option<String> {
+        let why = "one version is unusable, unchecked or read with other options, or the old one has no rows";
+        (self.not_compared > 0)
+            .then(|| format!("Not compared: {}, where {why}.", plural(self.not_compared, "document")))
     }
 
     fn shown(&self, format: Format, terminal: Terminal) -> String {
-        let mut line = changes::sentence(self.breaking, self.harmless);
+        let mut line = match (self.breaking + self.harmless, self.compared) {
+            (0, 0) => "Nothing could be compared.".into(),
+            _ => changes::sentence(self.breaking, self.harmless),
+        };
         if let Some(title) = &self.title {
             line = format!("{title}: {}", line.to_lowercase());
         }
         if self.private > 0 {
             line += &format!(" Private datasets have {} of them, which --include-private lists.", self.private);
+        }
+        if let Some(gap) = self.gap() {
+            line += &format!(" {gap}");
         }
         match (format, self.table.is_empty()) {
             (Format::Json, _) => self.json.clone(),
@@ -112,8 +128,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         None => (args.db.read(async |store| compare_runs(&args, store).await)?, true),
     };
     let pages: Vec<_> = compared.iter().map(|one| one.shown(args.format, Terminal::stdout())).collect();
-    summary::print_pages(&pages, args.format)?;
-    let is_met = |one: &Compared| match args.fail_on {
+    summary::print(&pages.join(if args.format == Format::Json { "" } else { "\n" }))?;
+    if args.format == Format::Json {
+        compared.iter().filter_map(Comparison::gap).for_each(exit::complain);
+    }
+    let is_met = |one: &Comparison| match args.fail_on {
         Some(FailOn::Breaking) => one.breaking > 0,
         Some(FailOn::Any) => one.breaking + one.harmless > 0,
         None => false,
@@ -121,7 +140,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(Status::failed_if(!all_read || compared.iter().any(is_met)))
 }
 
-fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Compared>, bool)> {
+fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Comparison>, bool)> {
     if [old, new] == [Path::new("-"); 2] {
         return Err(exit::usage("standard input can be only one of the two versions"));
     }
@@ -134,9 +153,12 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     let new = documents(new, &options)?;
     let is_whole = |profile: &Profile| profile.malformed_lines == 0 && !profile.max_paths_met;
     let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(is_whole));
-    let Some(all) = compare_documents(&old, &new).map(|all| all.changes) else { return Ok((Vec::new(), false)) };
+    let Some(Compared { changes: all, compared, not_compared }) = compare_documents(&old, &new) else {
+        return Ok((Vec::new(), false));
+    };
     let table = changes::table(all.iter().map(|of| (of.member.clone().unwrap_or_default(), &of.change)));
-    Ok((vec![Compared::new(&all, &[], table, |of| of.change.breaking)?], all_read))
+    let one = Comparison::new(&all, &[], table, |of| of.change.breaking)?;
+    Ok((vec![Comparison { compared, not_compared, ..one }], all_read))
 }
 
 fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
@@ -165,19 +187,19 @@ fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
     Ok(all)
 }
 
-async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Compared>> {
+async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Comparison>> {
     let runs = database::runs_of(store, args.portal.as_deref()).await?;
     let clearance = Visibility::private_if(args.include_private);
-    let mut compared = Vec::new();
+    let mut comparisons = Vec::new();
     for [old, new] in pairs(store, &runs, args.from, args.to)? {
-        let all = store.compare_runs(old, new).await?.changes;
+        let Compared { changes: all, compared, not_compared } = store.compare_runs(old, new).await?;
         let (listed, withheld): (Vec<_>, Vec<_>) = all.into_iter().partition(|of| of.visibility.is_within(clearance));
         let caveat = if old.covers(new) { "" } else { ", where both looked" };
         let title = format!("{}, from run {} to run {}{caveat}", new.portal, old.run_id, new.run_id);
-        let one = Compared::new(&listed, &withheld, changes::of_resources(&listed), |of| of.change.breaking)?;
-        compared.push(Compared { title: Some(title), ..one });
+        let one = Comparison::new(&listed, &withheld, changes::of_resources(&listed), |of| of.change.breaking)?;
+        comparisons.push(Comparison { title: Some(title), compared, not_compared, ..one });
     }
-    Ok(compared)
+    Ok(comparisons)
 }
 
 /// The runs that were named; for the rest, the latest of each portal and the one before it.

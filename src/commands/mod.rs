@@ -1,5 +1,6 @@
 //! A file for each command.
 
+mod accept;
 mod audit;
 mod completions;
 mod crawl;
@@ -40,6 +41,7 @@ pub struct Cli {
 enum Command {
     Crawl(Box<crawl::Args>),
     Audit(audit::Args),
+    Accept(accept::Args),
     Sql(sql::Args),
     Runs(runs::Args),
     Profile(profile::Args),
@@ -76,6 +78,7 @@ impl Cli {
         match self.command {
             Command::Crawl(args) => crawl::run(*args),
             Command::Audit(args) => audit::run(args),
+            Command::Accept(args) => accept::run(args),
             Command::Sql(args) => sql::run(args),
             Command::Runs(args) => runs::run(args),
             Command::Profile(args) => profile::run(args),

@@ -121,9 +121,7 @@ fn table(runs: &[Listed]) -> Table {
             RunStatus::Running if activity.as_ref().is_some_and(|of| of.interrupted) => {
                 Cell::toned(Tone::Warn, "interrupted")
             }
-            RunStatus::Running => Cell::toned(Tone::Accent, "running"),
-            RunStatus::Complete => "complete".into(),
-            RunStatus::Incomplete | RunStatus::Failed => Cell::toned(Tone::Warn, "incomplete"),
+            status => Cell::toned(status.into(), status.to_string()),
         };
         let ok = run.ok.map(count);
         let broken = run.broken.map(count);

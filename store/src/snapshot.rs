@@ -75,26 +75,28 @@ impl Store {
     }
 
     async fn standing(&self, scope: &Scope, runs: &[PastRun], in_scope: &str) -> Result<Vec<FindingRecord>> {
-        const COLUMNS: &str = "portal, resource_key, member, host, rule, path, detail, fix, waiver";
+        const COLUMNS: &str = "r.finding_id, portal, resource_key, member, coalesce(name, url) AS name, publisher, host, category, rule, path, detail, fix, waiver";
         let (Some(run), Some(PastRun { portal, .. })) = (scope.run, runs.last()) else {
             let judged = runs.iter().filter(|run| run.judged);
             let latest: HashMap<_, _> = judged.map(|run| (&run.portal, run.run_id)).collect();
+            // What was accepted after the last run belongs to no run yet.
             let sql = format!(
-                "SELECT {COLUMNS}, severity, state, opened_at FROM findings r
+                "SELECT {COLUMNS}, severity, state, resolution, opened_at FROM findings r
                  WHERE (state <> 'fixed' OR finding_id IN (
-                     SELECT finding_id FROM finding_events WHERE run_id IN (EACH $1) AND event = 'fixed')) {in_scope}
+                     SELECT finding_id FROM finding_events WHERE run_id IN (EACH $1) AND event = 'fixed'
+                     UNION ALL SELECT finding_id FROM finding_rows WHERE changed_in = 0)) {in_scope}
                  ORDER BY finding_id"
             );
             return self.all(&sql, &[Param::ints(latest.into_values())]).await;
         };
         // What stood after an earlier run follows from each finding's last event up to it.
         let sql = format!(
-            "SELECT {COLUMNS}, e.severity, e.happened_at AS opened_at,
+            "SELECT {COLUMNS}, e.severity, e.resolution, e.happened_at AS opened_at,
                  CASE WHEN e.run_id = $1 THEN e.event ELSE 'open' END AS state
              FROM (SELECT *, row_number() OVER (PARTITION BY finding_id ORDER BY run_id DESC) AS age
                    FROM finding_events WHERE run_id <= $1) e
              JOIN findings r ON r.finding_id = e.finding_id
-             WHERE e.age = 1 AND r.portal = $2 AND (e.run_id = $1 OR (e.event = 'new' AND r.category <> 'change'))
+             WHERE e.age = 1 AND r.portal = $2 AND (e.run_id = $1 OR e.event = 'new')
                  {in_scope}
              ORDER BY r.finding_id"
         );

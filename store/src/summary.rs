@@ -5,7 +5,7 @@ use jhound_audit::{
     Category, ResourceChange,
     figures::{Column, Condition, STRING_ABUSES},
     news::Untold,
-    report::{BySeverity, Headed, ListedFinding, Summary},
+    report::{BySeverity, Headed, ListedFinding, MOST_LISTED, Summary},
 };
 use jhound_model::{FindingId, RunId, RunRecord};
 use strum::VariantArray;
@@ -16,9 +16,6 @@ use crate::{
     news::{self, News},
     sql::count_where,
 };
-
-/// The most findings or changes in one list. The views have them all.
-const MOST_LISTED: usize = 500;
 
 /// The changes, as `c`, that are news to the audience of run `$1` of portal `$2`, which was last told of run `$3`.
 /// A narrowed run, as `$4` says, tells of no other resources than its own.

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::reply::{Manner, Reply};
 
@@ -17,6 +17,8 @@ pub struct Request {
     pub target: String,
     /// When it came.
     pub at: Instant,
+    /// What was posted.
+    pub body: Vec<u8>,
     headers: Vec<(String, String)>,
 }
 
@@ -50,7 +52,10 @@ pub(crate) async fn read(stream: &mut (impl AsyncBufRead + Unpin)) -> io::Result
     while let Some((name, value)) = lines.next_line().await?.unwrap_or_default().split_once(':') {
         headers.push((name.to_owned(), value.trim().to_owned()));
     }
-    Ok(Request { target, at: Instant::now(), headers })
+    let mut request = Request { target, at: Instant::now(), body: Vec::new(), headers };
+    request.body = vec![0; request.header("Content-Length").and_then(|length| length.parse().ok()).unwrap_or(0)];
+    lines.into_inner().read_exact(&mut request.body).await?;
+    Ok(request)
 }
 
 /// Returns whether the connection can take another request.

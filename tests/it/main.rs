@@ -17,6 +17,7 @@ mod postgres_addresses;
 #[cfg(unix)]
 mod printed_commands;
 mod profile;
+mod promises;
 mod report;
 #[cfg(unix)]
 mod report_in_browser;

@@ -1,12 +1,12 @@
 //! All that the site shows, but for the profiles.
 
 use jhound_analyzer::Severity;
-use jhound_model::{Cause, DocumentId, ResourceKey, RunId, RunKind, RunStatus, Verdict, Visibility};
+use jhound_model::{Cause, DocumentId, FindingId, ResourceKey, RunId, RunKind, RunStatus, Verdict, Visibility};
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::Family;
-use crate::State;
+use crate::{Category, Resolution, State};
 
 /// The state of some resources, and their recent past.
 #[derive(Debug)]
@@ -17,7 +17,7 @@ pub struct Snapshot {
     pub checks: Vec<CheckRecord>,
     /// What each of the recent runs saw, the oldest first.
     pub history: Vec<PastCheck>,
-    /// The findings that stand, and those that the last run saw fixed.
+    /// The findings that stand, and those that have ended since the run before the last.
     pub findings: Vec<FindingRecord>,
     /// The changes in the recent runs, the latest first.
     pub changes: Vec<PastChange>,
@@ -84,16 +84,22 @@ pub struct PastCheck {
 #[derive(Debug, Deserialize)]
 #[allow(missing_docs, reason = "the view's columns")]
 pub struct FindingRecord {
+    pub finding_id: FindingId,
     pub portal: String,
     pub resource_key: Option<ResourceKey>,
     pub member: Option<String>,
+    /// The name of its resource, or else the address.
+    pub name: Option<String>,
+    pub publisher: Option<String>,
     pub host: Option<String>,
+    pub category: Category,
     pub rule: String,
     pub severity: Severity,
     pub path: Option<String>,
     pub detail: String,
     pub fix: String,
     pub state: State,
+    pub resolution: Option<Resolution>,
     pub opened_at: Timestamp,
     pub waiver: Option<String>,
 }

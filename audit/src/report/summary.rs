@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Category, Resolution, ResourceChange, news::Untold};
 
+/// The most findings or changes in one list. The views have them all.
+pub const MOST_LISTED: usize = 500;
+
 /// A run, where it leaves its portal, and the [news](crate::news) for its audience.
 ///
 /// Private datasets are counted, and never listed.

@@ -18,6 +18,7 @@ mod pool;
 mod robots;
 mod robots_cache;
 mod spool;
+mod webhook;
 
 pub(crate) use self::{
     classify::status_fault,
@@ -28,4 +29,5 @@ pub use self::{
     download::{Body, Content, Download, Fetched},
     pool::HostPool,
     spool::Spool,
+    webhook::{Webhook, WebhookError},
 };

@@ -104,7 +104,7 @@ impl HostPool {
     }
 }
 
-fn build(reach: Reach, settings: &Settings) -> Result<reqwest::Client, Error> {
+pub(super) fn build(reach: Reach, settings: &Settings) -> Result<reqwest::Client, Error> {
     let builder = reqwest::Client::builder()
         .user_agent(HeaderValue::from_str(&settings.user_agent).map_err(|_| Error::BadUserAgent)?)
         // Each step of a redirect must be guarded and wait its turn, which reqwest's callback cannot do.

@@ -6,14 +6,14 @@ use std::{
 };
 
 use jhound_audit::{
-    State,
+    Category, Resolution, State,
     report::{CheckRecord, Family, FindingRecord, PastChange, PastCheck, PastRun, Snapshot},
 };
 use jhound_model::{CommandContext, DocumentId, ResourceKey, RunId, RunKind, Verdict};
 use jiff::Timestamp;
 
 use crate::{
-    html::Value,
+    html::{Value, brief},
     human::{count, list, plural},
 };
 
@@ -30,7 +30,7 @@ pub struct SiteIndex<'a> {
     by_key: HashMap<(ResourceKey, Option<&'a str>), usize>,
 }
 
-/// A finding, and where its resource is in [`SiteIndex::resources`] unless it is of a whole host.
+/// A finding, and where its resource is in [`SiteIndex::resources`] if it has one that is still listed.
 #[derive(Clone, Copy)]
 pub struct PlacedFinding<'a> {
     pub finding: &'a FindingRecord,
@@ -90,9 +90,14 @@ impl<'a> SiteIndex<'a> {
         self.findings.iter().copied().filter(|placed| is_to_do(placed.finding))
     }
 
-    /// The findings in a state that are not waived.
-    pub fn in_state(&self, state: State) -> impl Iterator<Item = PlacedFinding<'a>> {
-        self.findings.iter().copied().filter(move |it| it.finding.state == state && it.finding.waiver.is_none())
+    /// The findings of which the report says this, but for those that are waived.
+    pub fn in_state(&self, state: &str) -> impl Iterator<Item = PlacedFinding<'a>> {
+        self.findings.iter().copied().filter(move |it| it.finding.waiver.is_none() && state_of(it.finding) == state)
+    }
+
+    /// What is wrong with the portals themselves.
+    pub fn portal_findings(&self) -> impl Iterator<Item = &'a FindingRecord> {
+        self.to_do().map(|placed| placed.finding).filter(|finding| finding.category == Category::Portal)
     }
 
     pub fn run(&self, id: RunId) -> Option<&'a PastRun> {
@@ -142,7 +147,11 @@ impl<'a> SiteIndex<'a> {
             }
         }
         let place = |finding: &'a FindingRecord| match finding.resource_key {
-            Some(key) => Some(PlacedFinding { finding, resource: Some(self.find(key, &finding.member)?) }),
+            Some(key) => {
+                let resource = self.find(key, &finding.member);
+                // A finding that ended when its resource left is still news.
+                (resource.is_some() || finding.state == State::Fixed).then_some(PlacedFinding { finding, resource })
+            }
             None => Some(PlacedFinding { finding, resource: None }),
         };
         let mut findings: Vec<_> = self.snapshot.findings.iter().filter_map(place).collect();
@@ -151,7 +160,7 @@ impl<'a> SiteIndex<'a> {
         });
         for PlacedFinding { finding, resource } in &findings {
             let on_host = || unreached.get(&(&finding.portal, &finding.host)).map_or(&[][..], Vec::as_slice);
-            let affected = if resource.is_some() { resource.as_slice() } else { on_host() };
+            let affected = if finding.resource_key.is_some() { resource.as_slice() } else { on_host() };
             affected.iter().for_each(|&at| self.resources[at].findings.push(finding));
         }
         self.findings = findings;
@@ -262,6 +271,23 @@ impl Totals {
 
 fn is_to_do(finding: &FindingRecord) -> bool {
     finding.state != State::Fixed && finding.waiver.is_none()
+}
+
+/// What the report says of a finding. Only one that was mended is called fixed.
+pub fn state_of(finding: &FindingRecord) -> &'static str {
+    match (finding.state, finding.resolution) {
+        (State::Fixed, Some(Resolution::Mended)) => "fixed",
+        (State::Fixed, resolution) => resolution.map_or("ended", name),
+        _ if finding.waiver.is_some() => "waived",
+        (state, _) => name(state),
+    }
+}
+
+/// A finding of a portal itself, in sentences.
+pub fn alarm(finding: &FindingRecord) -> String {
+    let FindingRecord { portal, rule, detail, fix, opened_at, .. } = finding;
+    let detail = brief(detail.trim_end_matches('.'));
+    format!("{rule} at {}, since {}: {detail}. {fix}", brief(portal), day(*opened_at))
 }
 
 /// The stable name of an enum's variant.

@@ -7,7 +7,7 @@ use std::{
 
 use jhound_analyzer::Type;
 use jhound_audit::{
-    State,
+    Resolution,
     report::{FindingRecord, PastChange},
 };
 use rayon::prelude::*;
@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::{
     Error,
     folder::Folder,
-    index::{PlacedFinding, Publisher, Resource, SiteIndex, day, name, slug},
+    index::{PlacedFinding, Publisher, Resource, SiteIndex, day, name, slug, state_of},
     list::{Chip, List},
     resource::Digests,
 };
@@ -75,16 +75,28 @@ fn resources<'a>(site: &'a SiteIndex, digests: &'a Digests) -> List<'a> {
     }
 }
 
-/// Findings, each with its resource or else its host.
+/// Findings, each with its resource or else its host or its portal.
 pub fn finding_grid<'a>(site: &'a SiteIndex, findings: impl Iterator<Item = PlacedFinding<'a>>) -> Grid<'a> {
     let rows = findings.map(|PlacedFinding { finding: it, resource }| {
         let resource = resource.map(|at| &site.resources[at]);
-        let subject = resource.map_or_else(|| it.host.as_deref().into(), Resource::link);
-        let state = if it.waiver.is_some() && it.state != State::Fixed { "waived" } else { name(it.state) };
+        let subject = resource.map_or_else(
+            || Value::from(it.name.as_deref().or(it.host.as_deref()).unwrap_or(&it.portal)),
+            Resource::link,
+        );
+        let state = state_of(it);
         let evidence = Value::from(&*it.detail).noted(it.path.as_deref().unwrap_or_default());
-        let publisher = resource.and_then(|it| it.check.publisher.as_deref()).into();
+        let publisher = it.publisher.as_deref().into();
         let since = day(it.opened_at).into();
-        [name(it.severity).into(), (&*it.rule).into(), subject, evidence, publisher, state.into(), since]
+        [
+            name(it.severity).into(),
+            (&*it.rule).into(),
+            subject,
+            evidence,
+            publisher,
+            state.into(),
+            since,
+            it.finding_id.to_string().into(),
+        ]
     });
 
     Grid::new(
@@ -96,6 +108,7 @@ pub fn finding_grid<'a>(site: &'a SiteIndex, findings: impl Iterator<Item = Plac
             Column::text("publisher").filter(),
             Column::state("state").filter(),
             Column::date("since"),
+            Column::number("id"),
         ],
         rows,
     )
@@ -126,8 +139,8 @@ impl<'a> Selection<'a> {
         all
     }
 
-    fn of_state(site: &SiteIndex<'a>, state: State) -> Self {
-        Self { by: "state", value: name(state), findings: site.in_state(state).collect() }
+    fn of_state(site: &SiteIndex<'a>, state: &'static str) -> Self {
+        Self { by: "state", value: state, findings: site.in_state(state).collect() }
     }
 
     fn chip(&self) -> Chip<'a> {
@@ -148,10 +161,15 @@ impl<'a> Selection<'a> {
 
 /// All findings, and a list for each severity, state and rule, which filters them where there is no JavaScript.
 fn findings(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
+    // The first page links to the first two, even when they are empty.
+    let mut by_state = vec![Selection::of_state(site, "fixed"), Selection::of_state(site, "new")];
+    let ended = [Resolution::Withdrawn, Resolution::Replaced, Resolution::Accepted];
+    let ended = ended.map(|resolution| Selection::of_state(site, name(resolution)));
+    by_state.extend(ended.into_iter().filter(|selection| !selection.findings.is_empty()));
     let groups = [
         ("severity", Selection::all_by("severity", site, |finding| name(finding.severity))),
         ("rule", Selection::all_by("rule", site, |finding| &finding.rule)),
-        ("state", vec![Selection::of_state(site, State::Fixed), Selection::of_state(site, State::New)]),
+        ("state", by_state),
     ];
     let mut chips = Vec::new();
     for (label, selections) in &groups {

@@ -6,13 +6,13 @@ use std::{
 };
 
 use askama::Template;
-use jhound_audit::{State, report::PastRun};
+use jhound_audit::report::PastRun;
 use jhound_model::{Cause, RunStatus};
 
 use super::{
     Error, charts,
     folder::Folder,
-    index::{PlacedFinding, SiteIndex, Totals, day, name},
+    index::{PlacedFinding, SiteIndex, Totals, alarm, day, name},
     listings::{change_grid, finding_grid, finding_list},
     publisher, structure,
 };
@@ -40,6 +40,8 @@ struct Page {
     portals: String,
     state: String,
     lead: String,
+    /// What is wrong with the portals themselves, which puts all else in doubt.
+    alarms: Vec<String>,
     tiles: Vec<Tile>,
     charts: [(&'static str, &'static str, Bars); 2],
     trends: Vec<Trend>,
@@ -88,8 +90,8 @@ pub fn write(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
     let of_state = |state| finding_grid(site, site.in_state(state));
     let is_latest = |id| runs.values().any(|runs| runs.last().is_some_and(|(run, _)| run.run_id == id));
     let changed = change_grid(site, site.snapshot.changes.iter().filter(|change| is_latest(change.run_id)));
-    let new = of_state(State::New);
-    let fixed = of_state(State::Fixed);
+    let new = of_state("new");
+    let fixed = of_state("fixed");
     let tiles = tiles(site, new.rows.len(), fixed.rows.len());
     let tables = [
         ("New", new, NEWS_SHOWN, "lists/state-new.html"),
@@ -103,6 +105,7 @@ pub fn write(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
         portals: list(runs.keys().map(|portal| brief(portal)), 3),
         state: Totals::of(&site.resources).sentence(site),
         lead: lead(site, &runs),
+        alarms: site.portal_findings().map(alarm).collect(),
         tiles,
         charts: [
             ("Why resources are not usable", "Each bar opens its resources.", causes(site)),
@@ -137,7 +140,8 @@ fn lead(site: &SiteIndex, runs: &Runs) -> String {
         lead += &match run.status {
             RunStatus::Complete => continue,
             RunStatus::Running => format!(" Run {} has not ended, so its findings are still to come.", run.run_id),
-            RunStatus::Incomplete | RunStatus::Failed => {
+            RunStatus::Failed => format!(" Run {} failed, so what is shown of its portal is older.", run.run_id),
+            RunStatus::Incomplete => {
                 format!(" Run {} is incomplete, so some resources may be missing.", run.run_id)
             }
         };
@@ -185,7 +189,9 @@ fn causes(site: &SiteIndex) -> Bars {
 fn rules(site: &SiteIndex) -> Bars {
     const MOST_RULES: usize = 8;
     let mut rules: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for PlacedFinding { finding, resource } in site.to_do().filter(|it| it.finding.rule.parse::<Cause>().is_err()) {
+    for PlacedFinding { finding, resource } in
+        site.to_do().filter(|it| it.resource.is_some() && it.finding.rule.parse::<Cause>().is_err())
+    {
         rules.entry((finding.severity, &*finding.rule)).or_default().extend(resource);
     }
     let mut rules: Vec<_> = rules.into_iter().map(|(rule, resources)| (rule, resources.len() as u64)).collect();
@@ -203,7 +209,7 @@ fn portal_grid<'a>(site: &'a SiteIndex, runs: &'a Runs) -> Grid<'a> {
     let rows = runs.iter().map(|(&portal, runs)| {
         let totals = Totals::of(site.resources.iter().filter(|resource| resource.check.portal == portal));
 
-        let checked = runs.last().map(|(run, _)| day(run.started_at));
+        let checked = runs.iter().rfind(|(run, _)| run.status != RunStatus::Failed).map(|(run, _)| day(run.started_at));
         [
             Value::from(portal).linking(Some(portal)),
             Value::count(totals.all),
@@ -247,6 +253,9 @@ fn trend(portal: &str, runs: &[(&PastRun, Totals)]) -> Trend {
     let tallest = runs.iter().map(|(_, totals)| totals.all).max().unwrap_or(0).max(1);
     let step = 100.0 / runs.len() as f64;
     let caption = |(run, totals): &(&PastRun, Totals)| {
+        if run.status == RunStatus::Failed {
+            return format!("{}: the portal was down", day(run.started_at));
+        }
         format!("{}: {} of {} usable", day(run.started_at), count(totals.usable), count(totals.all))
     };
     let column = |(at, entry @ (_, totals)): (usize, &(&PastRun, Totals))| {
@@ -258,7 +267,7 @@ fn trend(portal: &str, runs: &[(&PastRun, Totals)]) -> Trend {
                 Segment { verdict, top, height }
             });
         let is_labelled = (runs.len() - 1 - at).is_multiple_of(runs.len().div_ceil(MOST_LABELS));
-        let label = if is_labelled { percent(totals.usable, totals.all) } else { String::new() };
+        let label = if is_labelled && totals.all > 0 { percent(totals.usable, totals.all) } else { String::new() };
         RunColumn { middle: (at as f64 + 0.5) * step, caption: caption(entry), label, segments }
     };
     let ends = [&runs[0], &runs[runs.len() - 1]].map(caption);

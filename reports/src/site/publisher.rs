@@ -75,7 +75,11 @@ pub fn write(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
         let now = resources().map(|it| it.check.checked_at).max().unwrap_or_default();
         let private =
             if resources().any(|it| it.check.visibility.is_private()) { " Private datasets are included." } else { "" };
-        let lead = format!("{} Checked on {}.{private}{contacts}", Totals::of(resources()).sentence(site), day(now));
+        let mut lead =
+            format!("{} Checked on {}.{private}{contacts}", Totals::of(resources()).sentence(site), day(now));
+        for finding in site.portal_findings().filter(|finding| finding.portal == publisher.portal) {
+            lead += &format!(" This list may be out of date: {}.", brief(finding.detail.trim_end_matches('.')));
+        }
         let tasks = tasks(resources());
         let file = |extension| format!("publishers/{}.{extension}", publisher.slug);
         folder.write(&file("html"), &page(publisher, &lead, &tasks, now))?;

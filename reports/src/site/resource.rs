@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::{
     Error,
     folder::Folder,
-    index::{Resource, SiteIndex, day, name, slug},
+    index::{Resource, SiteIndex, day, name, slug, state_of},
 };
 use crate::{
     html::{self, Column, Grid, InSite, ProfilePage, Value, brief},
@@ -115,7 +115,7 @@ fn findings<'a>(resource: &'a Resource, profile: Option<&'a Profile>) -> Grid<'a
         let fix = it.waiver.as_ref().map_or_else(|| Value::from(&*it.fix), |reason| format!("Waived: {reason}").into());
         let severity = name(it.severity).into();
         let path = it.path.as_deref().map(short).into();
-        [severity, (&*it.rule).into(), path, (&*it.detail).into(), fix, name(it.state).into(), day(it.opened_at).into()]
+        [severity, (&*it.rule).into(), path, (&*it.detail).into(), fix, state_of(it).into(), day(it.opened_at).into()]
     });
 
     Grid::new(

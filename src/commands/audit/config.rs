@@ -2,15 +2,12 @@
 
 use std::{env, path::Path};
 
-use jhound_analyzer::{ChangeKind, Rule};
-use jhound_audit::{Subject, Waiver};
-use jhound_crawler::Address;
-use jhound_model::Cause;
+use jhound_audit::{Subject, Waiver, rules};
+use jhound_crawler::{Address, Webhook};
 use jhound_pipeline::Target;
 use jhound_store::Location;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use strum::VariantArray;
 
 use super::{
     Args, AuditOptions, DEFAULT_REPORT,
@@ -23,13 +20,14 @@ use crate::{
 };
 
 /// The keys that name files. In the file, they are relative to its folder, so that cron may start anywhere.
-const PATHS: [&str; 5] = ["db", "report", "keep", "token_file", "ca_file"];
+const PATHS: [&str; 6] = ["db", "report", "keep", "token_file", "ca_file", "webhook_file"];
 
 pub struct Config {
     pub(super) audit: AuditOptions,
     /// The crawl options that no portal has changed.
     pub shared: CrawlOptions,
     pub portals: Vec<Target>,
+    pub webhook: Option<Webhook>,
 }
 
 impl Config {
@@ -49,6 +47,9 @@ impl Config {
         let (audit, shared_options): (AuditOptions, _) =
             (merged(&[&audit], &args.audit)?, merged(&[&shared], &args.crawl)?);
         audit.db.location()?;
+        // The two ways to name a webhook are one option, so that a `webhook_file` does not beat `--webhook`.
+        let typed = &args.audit.summary.webhook;
+        let webhook = if typed.is_set() { typed } else { &audit.summary.webhook }.webhook()?;
         if let Some(report) = audit.report.as_ref().filter(|report| !audit.no_report && report.is_file()) {
             return Err(exit::usage(format_args!("{} is a file; name a folder for the report", report.display())));
         }
@@ -84,7 +85,7 @@ impl Config {
                 "{name} names no portal; add [[portal]], and under it url = \"https://…\""
             )));
         }
-        Ok(Self { audit, shared: shared_options, portals })
+        Ok(Self { audit, shared: shared_options, portals, webhook })
     }
 }
 
@@ -160,13 +161,12 @@ fn waiver(mut section: Section<'_>, top: &Section<'_>) -> anyhow::Result<Waiver>
 
 /// A misspelled rule would waive nothing, in silence.
 fn rule(value: Value) -> Result<String, String> {
-    fn names<T: VariantArray + Copy + Into<&'static str>>() -> impl Iterator<Item = &'static str> {
-        T::VARIANTS.iter().map(|&variant| variant.into())
-    }
-    let all = || names::<Cause>().chain(names::<Rule>()).chain(names::<ChangeKind>());
     let name = value.as_str().ok_or("expected the name of a rule")?;
-    if all().any(|known| known == name) {
+    if rules::names().any(|known| known == name) {
         return Ok(name.into());
     }
-    Err(format!("no rule is called {name};{} the view findings has each finding's rule", did_you_mean(name, all())))
+    Err(format!(
+        "no rule is called {name};{} the view findings has each finding's rule",
+        did_you_mean(name, rules::names())
+    ))
 }

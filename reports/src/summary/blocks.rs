@@ -1,0 +1,299 @@
+//! The parts of a summary, which are the same in every form.
+
+use jhound_analyzer::Severity;
+use jhound_audit::{
+    Category, Resolution,
+    report::{BySeverity, Ended, ListedFinding, MOST_LISTED, Summary},
+};
+use jhound_model::{RunStatus, Verdict};
+
+use crate::{
+    Cell, Column, Table, Tone, changes,
+    human::{count, list, percent, plural, size},
+};
+
+pub enum Block {
+    Heading(String),
+    Paragraph(Tone, String),
+    Table(Table),
+}
+
+/// How many lines a list may have.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// For new errors, which are what an audit is for.
+    pub errors: usize,
+    pub others: usize,
+}
+
+pub fn title(Summary { run, .. }: &Summary) -> String {
+    format!("{}: run {}, {}{}", run.portal, run.run_id, run.status, if run.narrowed { ", of a part only" } else { "" })
+}
+
+/// All that there is to say of a run.
+pub fn whole(summary: &Summary, room: Room) -> Vec<Block> {
+    let of_portal = |found: &ListedFinding| {
+        Block::Paragraph(Tone::Bad, format!("{}: {}. {}", found.rule, found.detail.trim_end_matches('.'), found.fix))
+    };
+    let mut blocks: Vec<_> = summary.portal_findings.iter().map(of_portal).collect();
+    if is_first(summary) {
+        blocks.extend(usable(summary));
+        blocks.push(all_new(summary));
+    } else {
+        blocks
+            .push(Block::Paragraph(tone(&summary.now), format!("Now: {}.{}", spelled(&summary.now), waived(summary))));
+        blocks.extend([new_count(summary), fixed_count(summary)]);
+        blocks.extend(ended_count(summary));
+        blocks.extend(usable(summary));
+    }
+    blocks.extend(shortfall(summary));
+    blocks.extend(lists(summary, room));
+    blocks.extend(causes(summary));
+    blocks.extend(structure(summary));
+    blocks
+}
+
+/// Only what its audience has not been told.
+pub fn news(summary: &Summary, room: Room) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    if summary.new.total() > 0 {
+        blocks.push(new_count(summary));
+    }
+    if summary.fixed.total() > 0 {
+        blocks.push(fixed_count(summary));
+    }
+    blocks.extend(ended_count(summary));
+    blocks.extend(lists(summary, room));
+    blocks
+}
+
+/// Whether all that stands is new, with nothing before it to compare with.
+pub fn is_first(summary: &Summary) -> bool {
+    summary.previous_run.is_none()
+}
+
+fn all_new(summary: &Summary) -> Block {
+    Block::Paragraph(tone(&summary.new), format!("Findings, all new: {}.{}", spelled(&summary.new), waived(summary)))
+}
+
+fn new_count(summary: &Summary) -> Block {
+    Block::Paragraph(tone(&summary.new), format!("New: {}.", spelled(&summary.new)))
+}
+
+fn fixed_count(summary: &Summary) -> Block {
+    let tone = if summary.fixed.total() > 0 { Tone::Good } else { Tone::Plain };
+    Block::Paragraph(tone, format!("Fixed: {}.", spelled(&summary.fixed)))
+}
+
+fn ended_count(summary: &Summary) -> Option<Block> {
+    let Ended { withdrawn, replaced, accepted } = summary.ended;
+    let ways = [(withdrawn, Resolution::Withdrawn), (replaced, Resolution::Replaced), (accepted, Resolution::Accepted)];
+    let met = ways.into_iter().filter(|&(number, _)| number > 0);
+    let spelled = list(met.map(|(number, resolution)| format!("{} {resolution}", count(number))), ways.len());
+    (!spelled.is_empty()).then(|| Block::Paragraph(Tone::Plain, format!("{ENDED}: {spelled}.")))
+}
+
+/// What the findings are called that have ended although nobody mended them.
+const ENDED: &str = "Ended without a mend";
+
+fn shortfall(Summary { run, .. }: &Summary) -> Option<Block> {
+    let note = run.note.as_deref().map(|note| note.trim_end_matches('.'));
+    let text = match run.status {
+        RunStatus::Incomplete => {
+            let why = note.unwrap_or("some resources were not checked");
+            format!("Incomplete: {why}. Nothing unseen counts as fixed or removed.")
+        }
+        RunStatus::Failed => "Nothing was checked, so every other finding stands as it was.".into(),
+        RunStatus::Running | RunStatus::Complete => format!("Note: {}.", note?),
+    };
+    Some(Block::Paragraph(Tone::Warn, text))
+}
+
+fn lists(summary: &Summary, room: Room) -> Vec<Block> {
+    let errors = summary.new_findings.iter().filter(|found| found.severity == Severity::Error).count();
+    if is_first(summary) {
+        // A first run finds hundreds of warnings. They are for the report.
+        return findings("Errors", &summary.new_findings[..errors], summary.new.errors, room.errors, what_is_wrong);
+    }
+    let for_new = errors.clamp(room.others, room.errors);
+    let mut blocks = findings("New", &summary.new_findings, summary.new.total(), for_new, what_is_wrong);
+    blocks.extend(findings("Fixed", &summary.fixed_findings, summary.fixed.total(), room.others, what_was_mended));
+    blocks.extend(findings(ENDED, &summary.ended_findings, summary.ended.total(), room.others, how_it_ended));
+    blocks.extend(harmless_changes(summary, room.others));
+    blocks
+}
+
+pub fn spelled(tally: &BySeverity) -> String {
+    let named = crate::profile::words::by_severity([tally.errors, tally.warnings, tally.notes]);
+    if tally.total() == 0 { "none".into() } else { list(named, 3) }
+}
+
+pub fn tone(tally: &BySeverity) -> Tone {
+    if tally.errors > 0 { Tone::Bad } else { Tone::Plain }
+}
+
+fn waived(summary: &Summary) -> String {
+    if summary.waived == 0 { String::new() } else { format!(" Waived: {}.", count(summary.waived)) }
+}
+
+fn usable(summary: &Summary) -> Option<Block> {
+    (summary.run.status != RunStatus::Failed).then(|| Block::Paragraph(Tone::Plain, usable_sentence(summary)))
+}
+
+pub fn usable_sentence(Summary { run, .. }: &Summary) -> String {
+    let listed = Option::unwrap_or_default(run.listed);
+    let ok = Option::unwrap_or_default(run.ok);
+    let broken = Option::unwrap_or_default(run.broken);
+    let unknown = Option::unwrap_or_default(run.unknown);
+    let bytes = Option::unwrap_or_default(run.bytes);
+    let checked = ok + broken + unknown;
+    if checked == 0 {
+        return if listed == 0 { "No JSON resource is listed.".into() } else { "No resource was checked.".into() };
+    }
+    let whole = if checked > listed {
+        format!("{} in {}", plural(checked, "document"), plural(listed, "resource"))
+    } else {
+        plural(checked, "resource")
+    };
+    let rest = [(broken, "broken"), (unknown, "unknown")].into_iter().filter(|&(number, _)| number > 0);
+    let rest: String = rest.map(|(number, verdict)| format!(", {} {verdict}", count(number))).collect();
+    format!("Usable: {} of {whole} ({}){rest}; {} in all.", count(ok), percent(ok, checked), size(bytes))
+}
+
+fn findings(
+    heading: &str,
+    listed: &[ListedFinding],
+    total: u64,
+    most: usize,
+    say: fn(&ListedFinding) -> String,
+) -> Vec<Block> {
+    section(heading, finding_table(&listed[..listed.len().min(most)], say), total, listed.len(), most)
+}
+
+/// A line for each finding. A narrow terminal goes without the address and the publisher.
+pub fn finding_table(listed: &[ListedFinding], say: fn(&ListedFinding) -> String) -> Table {
+    let mut table = Table::new([
+        Column::number("id"),
+        Column::whole("severity"),
+        Column::text("where").at_least(20),
+        Column::whole("rule"),
+        Column::text("detail").at_least(24).optional(),
+        Column::text("publisher").at_least(24).optional(),
+        Column::whole("url").optional(),
+    ])
+    .indented(2);
+    for found in listed {
+        table.row([
+            Cell::toned(Tone::Faint, found.finding_id.to_string()),
+            Cell::toned(found.severity.into(), found.severity.to_string()),
+            place(found).into(),
+            Cell::from(&found.rule),
+            say(found).into(),
+            found.publisher.clone().unwrap_or_default().into(),
+            found.url.clone().unwrap_or_default().into(),
+        ]);
+    }
+    table
+}
+
+/// The resource, the host or the portal that a finding is of.
+pub fn place(found: &ListedFinding) -> String {
+    let name = found.name.as_deref().or(found.resource_id.as_deref()).or(found.host.as_deref());
+    let dataset = found.dataset.as_deref().unwrap_or_default();
+    changes::place(dataset, name.unwrap_or("the portal"), found.member.as_deref())
+}
+
+pub fn what_is_wrong(found: &ListedFinding) -> String {
+    match &found.path {
+        Some(path) if found.category == Category::Quality => format!("{path}: {}", found.detail),
+        _ => found.detail.clone(),
+    }
+}
+
+fn what_was_mended(found: &ListedFinding) -> String {
+    found.path.clone().unwrap_or_default()
+}
+
+fn how_it_ended(found: &ListedFinding) -> String {
+    match (found.resolution, found.cause_now) {
+        (Some(Resolution::Replaced), Some(cause)) => format!("replaced; still of no use: {cause}"),
+        (resolution, _) => resolution.map(|resolution| resolution.to_string()).unwrap_or_default(),
+    }
+}
+
+/// The breaking ones are among the new findings.
+fn harmless_changes(summary: &Summary, most: usize) -> Vec<Block> {
+    let listed: Vec<_> = summary.changes.iter().filter(|of| !of.change.breaking).take(most).collect();
+    section(
+        "Harmless changes",
+        changes::of_resources(listed.iter().copied()),
+        summary.harmless_changes,
+        listed.len(),
+        most,
+    )
+}
+
+/// Only what is private is missing from a list that is not full.
+fn section(heading: &str, table: Table, total: u64, listed: usize, most: usize) -> Vec<Block> {
+    let shown = listed.min(most);
+    let more = total.saturating_sub(shown as u64);
+    let rest = match shown {
+        0 => format!("{} in private datasets", count(more)),
+        _ if shown < most.min(MOST_LISTED) => format!("and {} in private datasets", count(more)),
+        _ => format!("and {} more", count(more)),
+    };
+    let mut blocks = Vec::new();
+    if total > 0 {
+        blocks.push(Block::Heading(heading.into()));
+    }
+    if shown > 0 {
+        blocks.push(Block::Table(table));
+    }
+    if more > 0 {
+        blocks.push(Block::Paragraph(Tone::Faint, rest));
+    }
+    blocks
+}
+
+fn causes(summary: &Summary) -> Vec<Block> {
+    let columns =
+        [Column::number("count"), Column::whole("cause"), Column::whole("verdict"), Column::prose("what helps")];
+    let mut table = Table::new(columns).indented(2);
+    for of in &summary.causes {
+        let tone = if of.verdict == Verdict::Broken { Tone::Bad } else { Tone::Warn };
+        let verdict = Cell::toned(tone, of.verdict.to_string());
+        table.row([count(of.count).into(), of.cause.to_string().into(), verdict, of.cause.advice().into()]);
+    }
+    if table.is_empty() {
+        Vec::new()
+    } else {
+        vec![Block::Heading("Why the rest are of no use".into()), Block::Table(table)]
+    }
+}
+
+fn structure(Summary { figures, .. }: &Summary) -> Vec<Block> {
+    if figures.documents == 0 {
+        return Vec::new();
+    }
+    let share = |documents| percent(documents, figures.documents);
+    let properties = figures.required_properties + figures.optional_properties;
+    let mut table = Table::new([Column::whole("measure"), Column::prose("found")]).indented(2);
+    table.row(["values".into(), format!("{}: {}", count(figures.counts.value_count), figures.counts.mix())]);
+    table.row(["required".into(), format!("{} of properties", percent(figures.required_properties, properties))]);
+    let flat = share(figures.flat_documents);
+    let bulk = share(figures.documents_with_bulk_deepest);
+    let deepest = figures.deepest_tree_level;
+    table.row([
+        "nesting".into(),
+        format!("{flat} are flat; {bulk} hold most values on their deepest level; tree level {deepest} at most"),
+    ]);
+    table.row(["GeoJSON".into(), format!("{} of documents", share(figures.geojson_documents))]);
+    let numbers = share(figures.documents_with_numeric_strings);
+    let booleans = share(figures.documents_with_boolean_strings);
+    let empty = share(figures.documents_with_empty_strings);
+    table.row([
+        "strings".into(),
+        format!("{numbers} hold numbers as text, {booleans} booleans as text, {empty} empty strings"),
+    ]);
+    vec![Block::Heading(format!("Structure of {}", plural(figures.documents, "document"))), Block::Table(table)]
+}
