@@ -98,6 +98,14 @@ impl Source {
         input.path().and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() < SMALL_FILE)
     }
 
+    /// Whether it may be a zip of thousands of documents. A download is told by its name, so that others share out.
+    pub fn may_hold_many(&self) -> bool {
+        match self {
+            Self::Local(input) => input.may_hold_many(),
+            Self::Web(address) => address.to_string().to_lowercase().contains(".zip"),
+        }
+    }
+
     /// Downloads it if it is an address.
     pub fn fetch(self, max_size: u64) -> Result<Input, FetchError> {
         let input = match self {
@@ -109,29 +117,43 @@ impl Source {
 
     /// Profiles its documents, and stores them in the run if there is one.
     pub fn profile(self, options: &Options, run: Option<&LocalRun>) -> Vec<Read> {
+        let mut all = Vec::new();
+        self.profile_each(options, run, |read| all.push(read));
+        all
+    }
+
+    /// The same, and gives `each` one document at a time.
+    pub fn profile_each(self, options: &Options, run: Option<&LocalRun>, mut each: impl FnMut(Read)) {
         let source = self.name().into_owned();
         let secrets = match &self {
             Self::Local(_) => Secrets::default(),
             Self::Web(address) => address.secrets(),
         };
-        let outcomes = match (self.fetch(options.read.max_size), run) {
-            (Ok(input), Some(run)) => run.profile(&secrets, input),
-            (Ok(input), None) => profile_without(&secrets, input, options),
+        let mut tried = |outcome: Outcome<Profile>| each(Read::Tried(outcome.into()));
+        match (self.fetch(options.read.max_size), run) {
+            (Ok(input), Some(run)) => run.profile(&secrets, input, tried),
+            (Ok(input), None) => profile_without(&secrets, input, options).for_each(tried),
             (Err(FetchError::Unavailable(fault)), _) => {
                 if let Some(run) = run {
                     run.failed(&source, fault.clone());
                 }
-                return vec![Read::Unfetched { source, fault }];
+                each(Read::Unfetched { source, fault });
             }
             (Err(FetchError::Local(ours)), _) => {
-                vec![Outcome { source, member: None, result: Err(io::Error::other(ours).into()) }]
+                tried(Outcome { source, member: None, result: Err(io::Error::other(ours).into()) });
             }
-        };
-        outcomes.into_iter().map(|outcome| Read::Tried(outcome.into())).collect()
+        }
     }
 }
 
 impl Read {
+    pub fn field_count(&self) -> usize {
+        match self {
+            Self::Tried(outcome) => outcome.result.as_ref().map_or(0, |profile| profile.fields.len()),
+            Self::Unfetched { .. } => 0,
+        }
+    }
+
     /// Its source, which for a file of a zip ends in that file's name.
     pub fn name(&self) -> String {
         match self {

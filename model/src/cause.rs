@@ -179,6 +179,8 @@ causes! {
     TooLarge, OurLimit, "The link could not be checked.", "Raise --max-size.";
     /// Past the limit on nesting.
     TooDeep, OurLimit, "The link could not be checked.", "Nesting past 1,000 levels is not read.";
+    /// A file in a zip that is packed in a way that jhound does not read, such as 7z.
+    NotUnpacked, OurLimit, "The file could not be checked.", "Unpack it, and profile what it holds.";
     /// It holds no rows where the user said that they are.
     NoSuchRows, OurLimit, "The link could not be checked.", "Leave out --rows.";
     /// A local file, or its folder, could not be read.

@@ -62,33 +62,37 @@ impl LocalRun {
         Ok(Self { runtime, options: options.clone(), queue, recorder })
     }
 
-    /// Profiles an input as [`profile_without`] does, and stores the outcome.
-    pub fn profile(&self, secrets: &Secrets, mut input: Input) -> Vec<Outcome<Profile>> {
+    /// Profiles an input as [`profile_without`] does, and stores the outcome. `each` is given one document at a time.
+    pub fn profile(&self, secrets: &Secrets, mut input: Input, mut each: impl FnMut(Outcome<Profile>)) {
         let name = input.name().to_owned();
         let file = input.path().map(absolute);
         let mut hasher = blake3::Hasher::new();
         if let Err(error) = input.copy_to(&mut hasher) {
             let error = error.into();
             self.could_not_read(&name, file, &error);
-            return vec![Outcome { source: name, member: None, result: Err(error) }];
+            return each(Outcome { source: name, member: None, result: Err(error) });
         }
-        let outcomes = profile_without(secrets, input, &self.options);
-        let parts: Result<Vec<_>, _> = (outcomes.iter())
-            .map(|Outcome { member, result, .. }| match result {
-                Ok(profile) => Ok((member.clone(), Ok(profile))),
-                Err(error) => fault_of(error).map(|fault| (member.clone(), Err(fault))).ok_or(error),
-            })
-            .collect();
-        match parts {
-            Ok(parts) => {
-                let hash = hasher.finalize().to_string();
-                let content = Content::read(ContentKey::new(&hash, &name, &self.options), &self.options, parts);
-                let transfer = Transfer { bytes: Some(hasher.count()), hash: Some(hash), ..Transfer::default() };
-                self.send(Message::Checked(Entry::new(name, file, transfer, Ok(content)).into()));
+        let hash = hasher.finalize().to_string();
+        let mut content = Content::builder(ContentKey::new(&hash, &name, &self.options), &self.options);
+        let mut is_whole = true;
+        for mut outcome in profile_without(secrets, input, &self.options) {
+            let part = match &outcome.result {
+                Ok(profile) => Some(Ok(profile)),
+                Err(error) => fault_of(error).map(Err),
+            };
+            if let Some(Err(error)) = part.map(|part| content.add(outcome.member.clone(), part)) {
+                outcome.result = Err(error.into());
             }
-            Err(error) => self.could_not_read(&name, file, error),
+            if is_whole && let Err(error @ jhound_analyzer::Error::Io(_)) = &outcome.result {
+                self.could_not_read(&name, file.clone(), error);
+                is_whole = false;
+            }
+            each(outcome);
         }
-        outcomes
+        if is_whole {
+            let transfer = Transfer { bytes: Some(hasher.count()), hash: Some(hash), ..Transfer::default() };
+            self.send(Message::Checked(Entry::new(name, file, transfer, Ok(content.finish())).into()));
+        }
     }
 
     /// Stores why an address could not be fetched.

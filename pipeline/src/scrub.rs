@@ -7,14 +7,11 @@ use serde_json::Value;
 /// The members of a profile that name fields. They must stay as they are, for one version to be compared with the next.
 const NAMES: [&str; 3] = ["path", "name", "rows_path"];
 
-/// Profiles an input as [`Input::profile`] does, with the secrets of its address taken out of all that is quoted.
-pub fn profile_without(secrets: &Secrets, input: Input, options: &Options) -> Vec<Outcome<Profile>> {
-    let mut outcomes = input.profile(options);
-    if secrets.is_empty() {
-        return outcomes;
-    }
-    for outcome in &mut outcomes {
+/// Profiles an input as [`Input::profiles`] does, with the secrets of its address taken out of all that is quoted.
+pub fn profile_without(secrets: &Secrets, input: Input, options: &Options) -> impl Iterator<Item = Outcome<Profile>> {
+    input.profiles(options).map(|mut outcome| {
         match &mut outcome.result {
+            _ if secrets.is_empty() => {}
             Ok(profile) => scrub_profile(secrets, profile),
             Err(Error::Document(failure)) => {
                 failure.detail = secrets.scrub(&failure.detail);
@@ -22,8 +19,8 @@ pub fn profile_without(secrets: &Secrets, input: Input, options: &Options) -> Ve
             }
             Err(_) => {}
         }
-    }
-    outcomes
+        outcome
+    })
 }
 
 /// Goes by way of JSON, so that no member that quotes the data can be forgotten.

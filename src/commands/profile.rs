@@ -7,6 +7,7 @@ use std::{
     path::PathBuf,
 };
 
+use jhound_analyzer::Options;
 use jhound_pipeline::LocalRun;
 use jhound_reports::profile::Total;
 use jhound_support::map_in_order;
@@ -23,6 +24,8 @@ use crate::{
 const LARGEST_BATCH: usize = 4;
 /// This bounds memory behind a slow file or a slow reader.
 const BATCHES_AHEAD_PER_THREAD: usize = 16;
+/// A field takes about a kilobyte. The documents of a zip's first page set the width of its column of names.
+const FIELDS_IN_A_PAGE: usize = 5000;
 
 /// Show what is in JSON files: the rows, the fields, and what is wrong
 #[derive(clap::Args)]
@@ -86,18 +89,29 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let folder = args.inputs.first().filter(|only| args.inputs.len() == 1 && only.is_dir()).map(PathBuf::as_path);
     let run = location.as_ref().map(|location| LocalRun::begin(location, folder, &options)).transpose()?;
-    let profile = |source: Source| source.profile(&options, run.as_ref());
 
     if sources.len() == 1 {
         // On this thread, so that a small file starts no other. Only now is it known whether it is a zip of many.
-        let read = profile(sources.remove(0));
-        view = View::new(&args.show, &read.iter().map(Read::name).collect::<Vec<_>>())?;
-        printer.print(view.opening())?;
-        printer.print(view.page(read))?;
+        let mut is_open = false;
+        in_pages(sources.remove(0), &options, run.as_ref(), |reads| {
+            if !std::mem::replace(&mut is_open, true) {
+                view = View::new(&args.show, &reads.iter().map(Read::name).collect::<Vec<_>>())?;
+                printer.print(view.opening())?;
+            }
+            Ok(printer.print(view.page(reads))?)
+        })?;
     } else {
         printer.print(view.opening())?;
-        let render = |batch: Vec<_>| view.page(batch.into_iter().flat_map(profile));
-        map_in_order(batches(sources), BATCHES_AHEAD_PER_THREAD, render, |page| printer.print(page))?;
+        let render =
+            |batch: Vec<Source>| view.page(batch.into_iter().flat_map(|it| it.profile(&options, run.as_ref())));
+        let mut sources = sources.into_iter().peekable();
+        while sources.peek().is_some() {
+            let few_each = std::iter::from_fn(|| sources.next_if(|source| !source.may_hold_many())).collect();
+            map_in_order(batches(few_each), BATCHES_AHEAD_PER_THREAD, render, |page| printer.print(page))?;
+            if let Some(archive) = sources.next() {
+                in_pages(archive, &options, run.as_ref(), |reads| Ok(printer.print(view.page(reads))?))?;
+            }
+        }
     }
     printer.print(view.closing(&printer.total))?;
     if let Some((run, location)) = run.zip(location) {
@@ -105,6 +119,32 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         printer.print(view.stored(id, &database::command_context(&location)))?;
     }
     Ok(Status::failed_if(printer.complained || printer.total.any_failed()))
+}
+
+/// Gives `print` the documents of one source a page at a time, so that a zip of thousands is never held whole.
+fn in_pages(
+    source: Source,
+    options: &Options,
+    run: Option<&LocalRun>,
+    mut print: impl FnMut(Vec<Read>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut page = Vec::new();
+    let mut fields = 0;
+    let mut printed = Ok(());
+    source.profile_each(options, run, |read| {
+        // The first page shows whether there are many, so it is full only with two.
+        if fields > FIELDS_IN_A_PAGE && page.len() > 1 {
+            let full = std::mem::take(&mut page);
+            fields = 0;
+            if printed.is_ok() {
+                printed = print(full);
+            }
+        }
+        fields += 1 + read.field_count();
+        page.push(read);
+    });
+    printed?;
+    print(page)
 }
 
 /// Only where there are many sources do some share a batch, since a few may each be large.

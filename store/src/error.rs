@@ -74,6 +74,8 @@ pub enum Problem {
     Outdated,
     #[error("another jhound is crawling {0} into this database")]
     AlreadyRunning(String),
+    #[error("profiles that waited in a temporary file cannot be read back ({0}); TMPDIR names another folder")]
+    Spill(String),
     #[error("there is no run {0}")]
     NoSuchRun(RunId),
     #[error("run {0} has ended already")]

@@ -28,6 +28,7 @@ mod record;
 mod run;
 mod scope;
 mod snapshot;
+mod spill;
 mod sql;
 mod store;
 mod summary;
@@ -42,7 +43,7 @@ pub use crate::{
     kept::KeptFile,
     listing::{Holder, Pending, Previous, Progress},
     location::{BadLocation, Location},
-    outcome::{Content, Outcome, fault_of},
+    outcome::{Content, ContentBuilder, Outcome, fault_of},
     record::StoredPart,
     run::{NewRun, Run},
     snapshot::StoredProfile,

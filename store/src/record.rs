@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
-    ContentKey, Outcome, Result, Store,
+    Content, ContentKey, Outcome, Problem, Result, Store,
     db::{Param, Session, params, to_json},
     documents, listing,
+    outcome::{MOST_BYTES_HELD, Waiting},
     store::retry,
 };
 
@@ -73,18 +74,23 @@ impl Store {
 async fn store_contents(tx: &mut Session, outcomes: &[Outcome]) -> Result<HashMap<String, Vec<StoredPart>>> {
     let contents: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.content.as_ref().ok()).collect();
     let read: BTreeMap<_, _> =
-        contents.iter().filter(|content| !content.parts.is_empty()).map(|c| (&c.key.fingerprint, &c.parts)).collect();
-    let prepared: Vec<_> = read.values().copied().flatten().filter_map(|part| part.result.as_ref().ok()).collect();
-    let ids = documents::store(tx, &prepared).await?;
+        contents.iter().filter(|content| !content.parts.is_empty()).map(|&c| (&c.key.fingerprint, c)).collect();
+    let in_memory: Vec<_> = read.values().flat_map(|content| content.in_memory()).collect();
+    let ids = documents::store(tx, &in_memory).await?;
 
     let mut stored = HashMap::<_, Vec<_>>::new();
     let mut rows = Vec::new();
-    for (&content, &parts) in &read {
+    for (&content, &whole) in &read {
+        let spilled_ids = store_spilled(tx, whole).await?;
+        let parts = &whole.parts;
         for (index, part) in parts.iter().enumerate() {
             let fault = part.result.as_ref().err();
             let cause = fault.map(|fault| fault.cause);
             let detail = fault.map(|fault| &fault.detail);
-            let document_id = part.result.as_ref().ok().map(|document| ids[&document.fingerprint]);
+            let document_id = part.result.as_ref().ok().map(|document| match document {
+                Waiting::InMemory(prepared) => ids[&prepared.fingerprint],
+                Waiting::Spilled(_) => spilled_ids[&index],
+            });
             rows.push(params![content, index, &part.member, cause.map(<&str>::from), detail, document_id]);
             let part = StoredPart { member: part.member.clone(), cause, detail: detail.cloned(), document_id };
             stored.entry(content.clone()).or_default().push(part);
@@ -101,6 +107,29 @@ async fn store_contents(tx: &mut Session, outcomes: &[Outcome]) -> Result<HashMa
         }
     }
     Ok(stored)
+}
+
+/// Stores the documents that waited on disk, a batch at a time, and gives the id of each by its index among the parts.
+async fn store_spilled(tx: &mut Session, content: &Content) -> Result<HashMap<usize, DocumentId>> {
+    let mut all_ids = HashMap::new();
+    let mut spilled = content.spilled();
+    loop {
+        let mut batch = Vec::new();
+        let mut bytes = 0;
+        while bytes < MOST_BYTES_HELD
+            && let Some(next) = spilled.next()
+        {
+            let (index, prepared) = next.map_err(|error| tx.error(Problem::Spill(error.to_string())))?;
+            bytes += prepared.weight();
+            batch.push((index, prepared));
+        }
+        if batch.is_empty() {
+            return Ok(all_ids);
+        }
+        let documents: Vec<_> = batch.iter().map(|(_, prepared)| prepared).collect();
+        let ids = documents::store(tx, &documents).await?;
+        all_ids.extend(batch.iter().map(|(index, prepared)| (*index, ids[&prepared.fingerprint])));
+    }
 }
 
 async fn store_checks(

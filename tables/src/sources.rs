@@ -49,15 +49,29 @@ impl Sources {
     ) -> Result<Self> {
         let input_count = inputs.len();
         let mut all = Vec::new();
-        let open = |input| open(input, options, input_count, &examine);
-        map_in_order(inputs, AHEAD_PER_THREAD, open, |result| -> Result<()> {
-            let (opened, found) = result?;
-            for (source, found) in opened.sources.iter().zip(found) {
-                collect(source, found).map_err(|error| error.within(&source.name))?;
+        let mut collect = |source: &Source, found| collect(source, found).map_err(|error| error.within(&source.name));
+        let open_whole = |input| {
+            let mut all_found = Vec::new();
+            let gather = |_: &Source, found| {
+                all_found.push(found);
+                Ok(())
+            };
+            open(input, options, input_count, &examine, gather).map(|opened| (opened, all_found))
+        };
+        let mut inputs = inputs.into_iter().peekable();
+        while inputs.peek().is_some() {
+            let few_each: Vec<_> = std::iter::from_fn(|| inputs.next_if(|input| !input.may_hold_many())).collect();
+            map_in_order(few_each, AHEAD_PER_THREAD, open_whole, |result| -> Result<()> {
+                let (opened, found) = result?;
+                opened.sources.iter().zip(found).try_for_each(|(source, found)| collect(source, found))?;
+                all.push(opened);
+                Ok(())
+            })?;
+            // The results of a zip's thousands of members are collected as they come.
+            if let Some(archive) = inputs.next() {
+                all.push(open(archive, options, input_count, &examine, &mut collect)?);
             }
-            all.push(opened);
-            Ok(())
-        })?;
+        }
         let sources = Self { inputs: all, options: options.clone() };
         if sources.iter().next().is_none() { Err(Error::NoInputs) } else { Ok(sources) }
     }
@@ -93,32 +107,34 @@ impl Sources {
 }
 
 fn open<T>(
-    input: Input,
+    mut input: Input,
     options: &ReadOptions,
     input_count: usize,
     examine: impl Fn(&Document) -> Result<T>,
-) -> Result<(Opened, Vec<T>)> {
+    mut collect: impl FnMut(&Source, T) -> Result<()>,
+) -> Result<Opened> {
     let file = input.path().filter(|path| path.is_file()).map(PathBuf::from);
     // A download lies in a new spool file each time, and is known by its address.
     let identity = match input.name() {
         address if address.contains("://") => Some(address.to_owned()),
         _ => file.as_ref().and_then(|file| Some(fs::canonicalize(file).ok()?.to_string_lossy().into_owned())),
     };
-    let again = input.again();
+    let again = input.share().map_err(|error| Error::from(error).within(input.name()))?;
     let mut sources = Vec::new();
     let mut kept = Vec::new();
-    let mut found = Vec::new();
     for outcome in input.open(options) {
         let name = outcome.source;
         let with_member =
             |file: &String| outcome.member.as_ref().map_or(file.clone(), |member| format!("{file}/{member}"));
         let document = outcome.result.map_err(|error| Error::from(error).within(&name))?;
-        found.push(examine(&document).map_err(|error| error.within(&name))?);
-        if file.is_none() || (input_count <= KEPT_OPEN && outcome.member.is_none()) {
+        let found = examine(&document).map_err(|error| error.within(&name))?;
+        if outcome.member.is_none() && (file.is_none() || input_count <= KEPT_OPEN) {
             kept.push(document);
         }
-        sources.push(Source { name, identity: identity.as_ref().map(with_member), path: file.clone() });
+        let source = Source { name, identity: identity.as_ref().map(with_member), path: file.clone() };
+        collect(&source, found)?;
+        sources.push(source);
     }
-    let documents = again.filter(|_| kept.is_empty()).map_or(Documents::Kept(kept), Documents::Closed);
-    Ok((Opened { sources, documents }, found))
+    let documents = if kept.is_empty() { Documents::Closed(again) } else { Documents::Kept(kept) };
+    Ok(Opened { sources, documents })
 }

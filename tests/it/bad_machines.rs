@@ -11,7 +11,7 @@ use jhound_testkit::{Portal, Reply};
 
 use crate::temp_project::{Ran, TempProject};
 
-fn capped(project: &TempProject, limit: &str, arguments: &str) -> Ran {
+pub fn capped(project: &TempProject, limit: &str, arguments: &str) -> Ran {
     // glibc would otherwise set aside 64 MB of addresses for each of many threads, by the number of cores.
     let script = format!("set -f; export MALLOC_ARENA_MAX=1; ulimit {limit}; exec \"$0\" {arguments}");
     Ran::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_jhound")]).current_dir(project.path("")))

@@ -18,6 +18,7 @@ mod postgres_addresses;
 mod printed_commands;
 mod profile;
 mod promises;
+mod proportion;
 mod report;
 #[cfg(unix)]
 mod report_in_browser;

@@ -13,7 +13,7 @@ fn bzip2(text: &str) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
         writer.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -55,6 +55,6 @@ fn a_crawl_reads_them_too() {
     let checks = crate::temp_project::Ran::of(project.command("sql --format csv").arg(sql)).out;
     assert_eq!(
         Vec::from_iter(checks.lines().skip(1)),
-        ["nested,a.json,ok", "nested,more.zip/b.json.bz2,ok", "padded,,ok"]
+        ["nested,a.json,ok", "nested,more.zip/b.json.bz2,ok", "nested,more.zip/old.rar,unknown", "padded,,ok"]
     );
 }

@@ -129,7 +129,7 @@ fn a_resource_that_was_stored_with_the_key_loses_the_key_and_keeps_its_history()
     for db in [sqlite].into_iter().chain(Postgres::shared().map(Postgres::database)) {
         // The first release took the whole address for the name of a document.
         let run = jhound_pipeline::LocalRun::begin(&db.parse().unwrap(), None, &Default::default()).unwrap();
-        run.profile(&Default::default(), jhound_analyzer::Input::bytes(&url, r#"[{"name": "Elm"}]"#));
+        run.profile(&Default::default(), jhound_analyzer::Input::bytes(&url, r#"[{"name": "Elm"}]"#), drop);
         run.finish().unwrap();
 
         project.ok(&format!("profile {url} --db {db}"));

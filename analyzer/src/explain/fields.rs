@@ -18,8 +18,8 @@ use crate::{
 const WORTH_SHARING: usize = 30_000;
 
 /// The paths to describe, in tree order, with their names.
-pub(super) struct Listing<'a> {
-    pub(super) outline: &'a Outline<'a>,
+pub(crate) struct Listing<'a> {
+    pub(crate) outline: &'a Outline<'a>,
     tally: &'a Tally,
     options: &'a Options,
     is_listed: Vec<bool>,
@@ -30,20 +30,39 @@ pub(super) struct Listing<'a> {
     stretches: Vec<u64>,
 }
 
-/// Whether each node is within the user's limits, which may be tighter than the tree's.
+/// A field's path repeats the keys above it. So many bytes of them are usual, and are not counted.
+const USUAL_PREFIX: usize = 128;
+/// What is repeated beyond that may come to so many times the bytes of all keys, and so many bytes more. Without a
+/// limit, one long key over thousands of others would make a profile thousands of times the size of its document.
+const REPEATS_OF_KEYS: usize = 2;
+const REPEATED_BYTES: usize = 256 << 10;
+
+/// Whether each node is within the user's limits, which may be tighter than the tree's, and within that on bytes.
 pub(super) fn within_limits(tree: &Tree, options: &Options) -> Vec<bool> {
     let mut listed = vec![true; tree.nodes.len()];
+    // None for a path whose children are left out. It is all of them or none, so that a loader keeps the value whole.
+    let mut prefix_lens = vec![Some(0); tree.nodes.len()];
     let mut paths_left = options.max_paths;
+    let mut bytes_left = REPEATED_BYTES + REPEATS_OF_KEYS * tree.nodes.iter().map(key_len).sum::<usize>();
     for id in tree.ids().skip(1) {
         let info = &tree[id].info;
-        let fits = info.is_listed
-            && listed[info.parent.index()]
-            && usize::from(info.depth) <= options.max_depth
-            && paths_left > 0;
-        paths_left -= usize::from(fits);
-        listed[id.index()] = fits;
+        let fits = info.is_listed && usize::from(info.depth) <= options.max_depth && paths_left > 0;
+        let Some(prefix) = fits.then(|| prefix_lens[info.parent.index()]).flatten() else {
+            listed[id.index()] = false;
+            prefix_lens[id.index()] = None;
+            continue;
+        };
+        paths_left -= 1;
+        let len = prefix + key_len(&tree[id]);
+        let repeated = len.checked_sub(USUAL_PREFIX).map_or(0, |excess| excess * tree.children(id).count());
+        prefix_lens[id.index()] = (repeated <= bytes_left).then_some(len);
+        bytes_left = bytes_left.checked_sub(repeated).unwrap_or(bytes_left);
     }
     listed
+}
+
+fn key_len(node: &Node) -> usize {
+    node.key().map_or(0, str::len)
 }
 
 impl<'a> Listing<'a> {
@@ -201,6 +220,16 @@ impl<'a> Listing<'a> {
         !node.has_children() && node.counts.array_lengths.0.total == 0 && !may_hide_keys
     }
 
+    pub(crate) fn is_listed(&self, id: NodeId) -> bool {
+        self.is_listed[id.index()]
+    }
+
+    /// Whether paths were left out for their length, and not for their number.
+    pub(super) fn met_limit_on_bytes(&self) -> bool {
+        let count = self.is_listed.iter().skip(1).filter(|&&is_listed| is_listed).count();
+        self.met(Limit::Paths) && count < self.options.max_paths.min(self.outline.tree.listed())
+    }
+
     pub(super) fn met(&self, limit: Limit) -> bool {
         let tree = self.outline.tree;
         let is_too_deep = |id: NodeId| usize::from(tree[id].info.depth) > self.options.max_depth;
@@ -210,7 +239,13 @@ impl<'a> Listing<'a> {
     pub(super) fn left_out(&self) -> Vec<FieldPath> {
         let unlisted = self.outline.tree.left_out.first.iter().filter(|(_, parent, _)| self.is_listed[parent.index()]);
         let unlisted = unlisted.map(|(_, parent, step)| FieldPath::from(self.outline.at(*parent).path()).child(step));
-        self.trimmed().map(|id| self.outline.at(id).path().into()).chain(unlisted).take(LeftOut::NAMED).collect()
+        let all = self.trimmed().map(|id| self.outline.at(id).path().into()).chain(unlisted);
+        let mut bytes = 0;
+        let is_within_limit = |path: &FieldPath| {
+            bytes += path.len();
+            bytes <= REPEATED_BYTES
+        };
+        all.take(LeftOut::NAMED).take_while(is_within_limit).collect()
     }
 }
 

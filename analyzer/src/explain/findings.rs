@@ -102,7 +102,16 @@ impl DraftFindings {
         }
         for (limit, flag) in [(Limit::Paths, "--max-paths"), (Limit::Depth, "--max-depth")] {
             if listing.met(limit) {
-                self.add_unplaced(Rule::PathsLeftOut, None, 1, format!("paths past {flag} are counted but not listed"));
+                self.add_unplaced(
+                    Rule::PathsLeftOut,
+                    None,
+                    1,
+                    if limit == Limit::Paths && listing.met_limit_on_bytes() {
+                        "paths under very long keys are counted but not listed".into()
+                    } else {
+                        format!("paths past {flag} are counted but not listed")
+                    },
+                );
             }
         }
     }

@@ -18,8 +18,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 
-pub(crate) use self::findings::DraftFindings;
-use self::{fields::Listing, levels::Levels, rows::FoundRows};
+pub(crate) use self::{fields::Listing, findings::DraftFindings};
+use self::{levels::Levels, rows::FoundRows};
 use crate::{
     Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Profile, TopLevel,
     formats::geojson,
@@ -31,13 +31,23 @@ use crate::{
 impl Input {
     /// Profiles each document of this input. A large one is shared out over the current rayon pool.
     pub fn profile(self, options: &Options) -> Vec<Outcome<Profile>> {
+        self.profiles(options).collect()
+    }
+
+    /// The same, one document at a time, so that a zip of any number of them needs the memory of one.
+    pub fn profiles(self, options: &Options) -> impl Iterator<Item = Outcome<Profile>> {
         let name = self.name().to_owned();
-        let each = |Outcome { source, member, result }: Outcome<Document>| {
-            let result = result.and_then(|document| caught(|| document.profile(options))?);
-            Outcome { source, member, result }
-        };
-        caught(|| self.open(&options.read).map(each).collect())
-            .unwrap_or_else(|error| vec![Outcome { source: name, member: None, result: Err(error) }])
+        let mut documents = Some(self.open(&options.read));
+        std::iter::from_fn(move || match caught(|| documents.as_mut()?.next()) {
+            Ok(next) => next.map(|Outcome { source, member, result }| {
+                let result = result.and_then(|document| caught(|| document.profile(options))?);
+                Outcome { source, member, result }
+            }),
+            Err(bug) => {
+                documents = None;
+                Some(Outcome { source: name.clone(), member: None, result: Err(bug) })
+            }
+        })
     }
 }
 
@@ -139,7 +149,7 @@ impl Explainer<'_> {
                 fields.extend(columns);
             }
         }
-        let geo = geojson::describe(&outline, self.kind, &mut drafts);
+        let geo = geojson::describe(&listing, self.kind, &mut drafts);
         paging::check(&outline, self.kind, rows, &mut drafts);
         drafts.check_document(document, &tally, &listing);
 

@@ -22,7 +22,10 @@ use std::{
 };
 
 pub(crate) use self::bytes::SMALL_STREAM;
-use jhound_model::{Packing, file_name::named_as_lines};
+use jhound_model::{
+    Packing,
+    file_name::{inner_extension, named_as_lines},
+};
 
 use self::{
     bytes::Bytes,
@@ -116,10 +119,39 @@ impl Input {
         Self { on_passed_over: Box::new(tell), ..self }
     }
 
-    /// Another input of the same documents, if this is a file that can be read again.
+    /// Another input of the same documents, unless this is a stream that has not been [shared](Self::share).
     pub fn again(&self) -> Option<Self> {
-        let path = self.path().filter(|path| path.is_file())?;
-        Some(Self::file(path).named(&self.name).only(self.members.clone()))
+        let origin = match &self.origin {
+            Origin::File(path) if path.is_file() => Origin::File(path.clone()),
+            Origin::Opened(bytes) => Origin::Opened(Arc::clone(bytes)),
+            _ => return None,
+        };
+        Some(Self::new(self.name.clone(), origin).only(self.members.clone()))
+    }
+
+    /// A second input of the same documents, whatever this one is. A stream is kept for both as it is read.
+    pub fn share(&mut self) -> Result<Self, Error> {
+        if let Some(again) = self.again() {
+            return Ok(again);
+        }
+        let bytes = self.opened()?;
+        Ok(Self::new(self.name.clone(), Origin::Opened(bytes)).only(self.members.clone()))
+    }
+
+    fn opened(&mut self) -> Result<Arc<Bytes>, Error> {
+        let bytes = std::mem::replace(&mut self.origin, Origin::Reader(Box::new(io::empty()))).open()?;
+        self.origin = Origin::Opened(Arc::clone(&bytes));
+        Ok(bytes)
+    }
+
+    /// Whether this may hold so many documents that their results should not be gathered. Only a file is looked into.
+    pub fn may_hold_many(&self) -> bool {
+        let is_named_zip = || inner_extension(&self.name) == Packing::Zip.extension();
+        match &self.origin {
+            Origin::File(path) => is_named_zip() && Origin::File(path.clone()).open().is_ok_and(unpack::lists_many),
+            Origin::Handle(_) | Origin::Opened(_) | Origin::Reader(_) => true,
+            Origin::Unreadable(_) => false,
+        }
     }
 
     /// The name that results carry.
@@ -137,12 +169,10 @@ impl Input {
 
     /// Writes the bytes as they are stored, still packed. The input can be used afterwards, even if it is a stream.
     pub fn copy_to(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let bytes = match &self.origin {
-            Origin::File(path) if path.is_file() => return io::copy(&mut File::open(path)?, out).map(drop),
-            _ => std::mem::replace(&mut self.origin, Origin::Reader(Box::new(io::empty()))).open(),
-        };
-        let bytes = bytes.map_err(io::Error::other)?;
-        self.origin = Origin::Opened(Arc::clone(&bytes));
+        if let Some(path) = self.path().filter(|path| path.is_file()) {
+            return io::copy(&mut File::open(path)?, out).map(drop);
+        }
+        let bytes = self.opened().map_err(io::Error::other)?;
         io::copy(&mut bytes.reader(0), out).map(drop)
     }
 

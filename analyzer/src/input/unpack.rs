@@ -10,14 +10,18 @@ use super::{
     decompress::{Allowance, MOST_LAYERS, damaged, decompress, too_many_layers},
     names::NameHint,
 };
-use crate::{Cause, Error, Failure};
+use crate::{Cause, Error, Failure, words::count};
+
+/// The most files in all the zips of one input, which is as many as a zip without its 64-bit extension can list.
+const MOST_MEMBERS: usize = 65_535;
 
 /// A packed file that was not read, though it might hold JSON. It displays as a sentence.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PassedOver {
     /// Its path; inside a zip, the zip's followed by `/` and its own.
     pub name: String,
-    is_foreign: bool,
+    /// It is packed in a way that jhound does not read. Otherwise it was looked into, and no JSON was found.
+    pub is_foreign: bool,
 }
 
 impl PassedOver {
@@ -61,6 +65,8 @@ pub(super) struct Members {
     wanted: Vec<String>,
     allowance: Allowance,
     documents: u64,
+    /// The files in all the zips so far, whether they were read or not.
+    listed: usize,
 }
 
 struct OpenZip {
@@ -73,7 +79,14 @@ struct OpenZip {
 
 impl Members {
     pub(super) fn new(stored: Result<Arc<Bytes>, Error>, wanted: Vec<String>, max_size: u64) -> Self {
-        Self { stored: Some(stored), open: Vec::new(), wanted, allowance: Allowance::new(max_size), documents: 0 }
+        Self {
+            stored: Some(stored),
+            open: Vec::new(),
+            wanted,
+            allowance: Allowance::new(max_size),
+            documents: 0,
+            listed: 0,
+        }
     }
 
     /// Takes one step, which may meet nothing.
@@ -126,7 +139,13 @@ impl Members {
             return Some(Member::Document(name, Err(too_many_layers())));
         }
         match ZipArchive::new(BufReader::new(bytes.reader(0))) {
+            Ok(archive) if self.listed + archive.len() > MOST_MEMBERS => {
+                let detail =
+                    format!("it holds over {} files; unpack it, and read the folder", count(MOST_MEMBERS as u64));
+                Some(Member::Document(name, Err(Failure::new(Cause::TooLarge, detail).into())))
+            }
             Ok(archive) => {
+                self.listed += archive.len();
                 self.open.push(OpenZip { name, archive, next_index: 0, documents_before: self.documents });
                 None
             }
@@ -171,6 +190,14 @@ pub(super) fn holds_no_json(stored: Result<Arc<Bytes>, Error>, max_size: u64) ->
         Some(Member::Document(None, Err(Error::Document(failure)))) => failure.detail == NO_JSON_MEMBER,
         _ => false,
     }
+}
+
+/// Whether a zip has many members, or has zips in it, which may.
+pub(super) fn lists_many(stored: Arc<Bytes>) -> bool {
+    /// The profiles of so many documents take a few megabytes.
+    const FEW: usize = 100;
+    let Ok(archive) = ZipArchive::new(BufReader::new(stored.reader(0))) else { return false };
+    archive.len() > FEW || archive.file_names().flatten().any(|name| NameHint::of(&name) == NameHint::Packed)
 }
 
 /// How much of a file with no telling name is looked at.

@@ -2,7 +2,7 @@
 
 use jhound_analyzer::{Cause, Geojson, Options, Rule};
 
-use crate::{failure, joined, paths, profile, profile_with};
+use crate::{failure, finding, joined, paths, profile, profile_with};
 
 #[test]
 fn nesting() {
@@ -64,4 +64,23 @@ fn a_huge_string_is_read_in_parts_to_the_same_result() {
     in_one_window.read.tuning.window = 16 << 20;
     assert_eq!(profile_with(text.as_str(), &in_one_window), found);
     assert_eq!(failure(&text.as_bytes()[..text.len() - 9]).cause, Cause::Truncated);
+}
+
+#[test]
+fn a_long_key_over_many_others_is_not_repeated_without_end() {
+    let children = joined(3000, |n| format!(r#""k{n}":{{"type":"Point","coordinates":[500,{n}]}}"#));
+    for len in [600, 10_000, 1_000_000] {
+        let text = format!(r#"{{"{}":{{{children}}},"after":{{"a":1}}}}"#, "x".repeat(len));
+        let found = profile_with(text.as_str(), &Options { maps: false, ..Options::default() });
+        assert!(found.to_json().len() < 30 * text.len(), "{} bytes for a key of {len}", found.to_json().len());
+        assert!(found.max_paths_met && finding(&found, Rule::PathsLeftOut).detail.contains("long keys"));
+        assert_eq!(found.counts.value_count, 15_003);
+    }
+}
+
+#[test]
+fn a_long_key_over_a_few_others_is_listed_whole() {
+    let question = "How would you rate this? ".repeat(80);
+    let found = profile(format!(r#"[{{"{question}":{{"score":1,"reasons":["a"]}}}}]"#));
+    assert_eq!((found.fields.len(), found.max_paths_met), (4, false));
 }

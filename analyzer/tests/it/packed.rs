@@ -143,6 +143,16 @@ fn all_that_an_input_holds_has_one_size_limit() {
 }
 
 #[test]
+fn the_files_of_all_zips_in_an_input_are_limited() {
+    let names: Vec<_> = (0..33_000).map(|n| n.to_string()).collect();
+    let mut members: Vec<(&str, &[u8])> = names.iter().map(|name| (name.as_str(), &b""[..])).collect();
+    members.push(("a.json", ROWS));
+    let half = zip_by(CompressionMethod::Stored, &members);
+    let both = Input::bytes("z", zip_by(CompressionMethod::Stored, &[("a.zip", &half), ("b.zip", &half)]));
+    assert_eq!(documents(both, &Options::default()), ["z/a.zip/a.json 3", "z/b.zip too_large"]);
+}
+
+#[test]
 fn layers_are_limited() {
     let zipped = |bytes: &[u8]| zip(&[("a.json", bytes)]);
     for pack in [gzip, zipped] {

@@ -1,6 +1,6 @@
 //! Profiling a download on rayon.
 
-use std::convert::identity;
+use std::{convert::identity, sync::mpsc};
 
 use jhound_analyzer::{Input, Kind, Options, Profile};
 use jhound_crawler::{Client, Spool};
@@ -65,20 +65,31 @@ pub(super) async fn read(
 }
 
 fn read_here(client: &Client, input: Input, key: ContentKey, options: &Options) -> Result<Reading> {
-    let mut parts = Vec::new();
-    for outcome in input.profile(options) {
+    let (tell, passed_over) = mpsc::channel();
+    let name = input.name().to_owned();
+    // The receiver lives until all is read.
+    let input = input.on_passed_over(move |file| drop(tell.send(file)));
+    let mut content = Content::builder(key, options);
+    let mut are_usable = Vec::new();
+    let mut not_ready = None;
+    let ours = |reason| Error::Profile { name: name.clone(), reason };
+    for outcome in input.profiles(options) {
         let result = match outcome.result {
             Ok(profile) => stand_in(&profile).map_or(Ok(profile), Err),
             Err(reason) => Err(fault_of(&reason).ok_or(Error::Profile { name: outcome.source, reason })?),
         };
-        parts.push((outcome.member, result.map_err(|fault| Fault::new(fault.cause, client.scrub(&fault.detail)))));
+        let result = result.as_ref().map_err(|fault| Fault::new(fault.cause, client.scrub(&fault.detail)));
+        not_ready = result.clone().err().filter(|fault| fault.cause == Cause::Pending && outcome.member.is_none());
+        are_usable.push(result.is_ok());
+        content.add(outcome.member, result).map_err(|error| ours(error.into()))?;
     }
-    let usable = match &parts[..] {
-        [(None, Err(fault))] if fault.cause == Cause::Pending => Usable::NotReady(fault.clone().into()),
-        _ => Usable::of(parts.iter().map(|(_, result)| result.is_ok())),
-    };
-    let parts = parts.iter().map(|(member, result)| (member.clone(), result.as_ref().map_err(Fault::clone)));
-    Ok(Reading { content: Content::read(key, options, parts), usable })
+    for file in passed_over.try_iter().filter(|file| file.is_foreign && are_usable.contains(&true)) {
+        let member = file.name.strip_prefix(&format!("{name}/")).map(str::to_owned);
+        let fault = Fault::new(Cause::NotUnpacked, "jhound does not unpack files of this kind");
+        content.add(member, Err(fault)).map_err(|error| ours(error.into()))?;
+    }
+    let usable = not_ready.map_or_else(|| Usable::of(are_usable.into_iter()), |fault| Usable::NotReady(fault.into()));
+    Ok(Reading { content: content.finish(), usable })
 }
 
 /// The fault of sound JSON that a server sent in place of the data.

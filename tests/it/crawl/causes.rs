@@ -78,8 +78,15 @@ fn every_cause_lands_in_checks_with_its_verdict() {
     assert_eq!(rows(&project, DB, "SELECT count(*) FROM documents"), ["0"]);
 
     // Each of these has a test of its own.
-    let elsewhere =
-        [Cause::Timeout, Cause::HostDown, Cause::PrivateAddress, Cause::NoSuchRows, Cause::Unreadable, Cause::Crashed];
+    let elsewhere = [
+        Cause::Timeout,
+        Cause::HostDown,
+        Cause::PrivateAddress,
+        Cause::NoSuchRows,
+        Cause::NotUnpacked,
+        Cause::Unreadable,
+        Cause::Crashed,
+    ];
     for cause in Cause::VARIANTS.iter().filter(|cause| !elsewhere.contains(cause)) {
         assert!(expected.iter().any(|row| row.starts_with(&format!("{cause},"))), "no resource is {cause}");
     }

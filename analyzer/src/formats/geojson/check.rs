@@ -6,9 +6,9 @@ use strum::VariantArray;
 
 use crate::{
     FieldPath, Geo, Kind, Rule, Type,
-    explain::DraftFindings,
-    outline::{Cursor, Outline},
-    tally::{GeoTally, GeoType, Member},
+    explain::{DraftFindings, Listing},
+    outline::Cursor,
+    tally::{GeoTally, GeoType, Member, NodeId},
     values::{Axis, Seen},
     words::plural,
 };
@@ -26,13 +26,15 @@ enum Slot {
 }
 
 /// The figures of any GeoJSON in a document. Its findings go to `drafts`.
-pub(crate) fn describe(outline: &Outline<'_>, kind: Kind, drafts: &mut DraftFindings) -> Option<Geo> {
+pub(crate) fn describe(listing: &Listing<'_>, kind: Kind, drafts: &mut DraftFindings) -> Option<Geo> {
+    let outline = listing.outline;
     if !kind.format().may_hold_geojson() {
         return None;
     }
     let mut checker = Checker {
         geo: Geo::default(),
         drafts,
+        listing,
         shows_values: outline.shows_values,
         is_geojson: false,
         edges: Default::default(),
@@ -72,6 +74,7 @@ fn is_meant_as_geojson(root: Cursor<'_>) -> bool {
 struct Checker<'a> {
     geo: Geo,
     drafts: &'a mut DraftFindings,
+    listing: &'a Listing<'a>,
     shows_values: bool,
     is_geojson: bool,
     /// The extremes of each path of coordinates, by [`Axis`].
@@ -206,14 +209,19 @@ impl Checker<'_> {
         self.report(Rule::GeojsonBbox, bbox, strangers, "an item that is not a number");
         if arrays.any() && (lengths.min < 4 || (lengths.min | lengths.max | lengths.total) % 2 == 1) {
             // Only the range of the lengths is known, so with several the first at fault cannot be pointed to.
-            let path = FieldPath::from(bbox.path());
+            let path = self.listed_path(bbox);
             let detail = "not two numbers for each axis";
             if lengths.min == lengths.max {
-                self.drafts.add(Rule::GeojsonBbox, Some(&path), arrays, || detail.into());
+                self.drafts.add(Rule::GeojsonBbox, path.as_ref(), arrays, || detail.into());
             } else {
-                self.drafts.add_unplaced(Rule::GeojsonBbox, Some(&path), 1, detail.into());
+                self.drafts.add_unplaced(Rule::GeojsonBbox, path.as_ref(), 1, detail.into());
             }
         }
+    }
+
+    /// None for the root, and for a path that is past a limit.
+    fn listed_path(&self, at: Cursor<'_>) -> Option<FieldPath> {
+        (at.id != NodeId::ROOT && self.listing.is_listed(at.id)).then(|| at.path().into())
     }
 
     fn expect(&mut self, at: Cursor<'_>, allowed: &[Type], wanted: &str) {
@@ -223,8 +231,8 @@ impl Checker<'_> {
     #[inline(always)]
     fn report(&mut self, rule: Rule, at: Cursor<'_>, seen: Seen, fault: impl Display) {
         if seen.any() {
-            let path = FieldPath::from(at.path());
-            self.drafts.add(rule, Some(&path).filter(|path| !path.is_empty()), seen, || match seen.count {
+            let path = self.listed_path(at);
+            self.drafts.add(rule, path.as_ref(), seen, || match seen.count {
                 1 => fault.to_string(),
                 count => format!("{fault}, {}", plural(count, "time")),
             });
