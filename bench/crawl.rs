@@ -1,8 +1,9 @@
-//! Crawls of portals on loopback: `cargo bench --bench crawl [-- curl | scale | workers]`. It needs Linux and curl.
+//! Crawls of portals on loopback: `cargo bench --bench crawl [-- curl | scale | workers | portals]`. It needs Linux and curl.
 //!
 //! - `curl`: a whole crawl of 1,000 small files with 20 ms of latency, against curl only downloading them.
 //! - `scale`: time and peak memory as a portal grows to 100,000 resources.
 //! - `workers`: four workers against one where latency is the limit, and what that costs PostgreSQL.
+//! - `portals`: 200 portals at once, against the least time that their limits allow.
 
 #![allow(clippy::print_stdout, reason = "a benchmark prints its figures")]
 
@@ -18,7 +19,9 @@ use jhound_testkit::{Dataset, Portal, Postgres, Reply, Request, Server};
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, benchmark) in [("curl", against_curl as fn()), ("scale", scale), ("workers", workers)] {
+    for (name, benchmark) in
+        [("curl", against_curl as fn()), ("scale", scale), ("workers", workers), ("portals", portals)]
+    {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             benchmark();
         }
@@ -102,14 +105,84 @@ fn workers() {
     println!("four workers are {:.2}x as fast as one", one / four);
 }
 
+fn portals() {
+    const PORTALS: usize = 200;
+    const RESOURCES: usize = 30;
+    /// Of each fifth portal's resources, so many are on the shared host, and one more is the same for all.
+    const ON_SHARED_HOST: usize = 5;
+    // These three are jhound's defaults.
+    const RATE: f64 = 10.0;
+    const PER_HOST: f64 = 4.0;
+    const PARALLEL: f64 = 64.0;
+    const TIMEOUT: f64 = 4.0;
+
+    let shared = Server::start();
+    shared.otherwise(document);
+    shared.serve("/robots.txt", Reply::status(404));
+    shared.set_latency(Duration::from_millis(50));
+    // Each portal, with the least time that it would take alone.
+    let portal = |n: usize| {
+        let portal = Portal::start();
+        let foreign = if n.is_multiple_of(5) { ON_SHARED_HOST + 1 } else { 0 };
+        publish(&portal, &[&portal], RESOURCES - foreign, 3);
+        let paths = (0..foreign).map(|k| if k == 0 { "/common".into() } else { format!("/{n}-{k}") });
+        portal.publish(paths.fold(Dataset::new("shared"), |all, path| all.link(&path, shared.url(&path))));
+        let latency: f64 = if n % 20 == 7 { 1.0 } else { 0.05 };
+        portal.set_latency(Duration::from_secs_f64(latency));
+        let files = (RESOURCES - foreign) as f64;
+        let mut seconds = 2.0 * latency.max(1.0 / RATE) + (files / RATE).max((files / PER_HOST).ceil() * latency);
+        if n % 40 == 13 {
+            portal.go_down();
+            seconds = 0.0;
+        } else if n % 40 == 23 {
+            portal.set_latency(Duration::from_secs(3600));
+            seconds = 3.0 * TIMEOUT;
+        }
+        (portal, seconds)
+    };
+    let portals: Vec<_> = (0..PORTALS).map(portal).collect();
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("portals"), portals.iter().map(|(it, _)| it.root() + "\n").collect::<String>())
+        .unwrap();
+    // Ten portals are dead, so the status is 3.
+    let script = format!(r#"ulimit -n 1024; exec "$0" crawl --portals portals --allow-private --timeout {TIMEOUT}"#);
+    let mut command = Command::new("sh");
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_jhound")]).current_dir(&folder).env_clear().stderr(Stdio::null());
+    let Measure { seconds, peak_mb } = measure_ending_with(3, &mut command);
+    let usable = "SELECT count(*) FROM resources WHERE verdict = 'ok'";
+    assert_eq!(ask(folder.path(), "jhound.db", usable), ((PORTALS - 10) * RESOURCES).to_string());
+
+    let requests = shared.requests();
+    let alone = || portals.iter().map(|&(_, seconds)| seconds);
+    let slowest = alone().fold(0.0, f64::max);
+    let busiest = requests.len() as f64 / RATE;
+    let crowded = alone().sum::<f64>() / PARALLEL;
+    println!(
+        "{PORTALS} portals: {seconds:.1} s, {:.2}x the bound, {peak_mb} MB at most",
+        seconds / slowest.max(busiest).max(crowded)
+    );
+    println!("bounds: the slowest portal {slowest:.1} s, the busiest host {busiest:.1} s, --parallel {crowded:.1} s");
+    let in_a_second = |first: &Request| {
+        requests.iter().filter(|it| (first.at..first.at + Duration::from_secs(1)).contains(&it.at)).count()
+    };
+    let most = requests.iter().map(in_a_second).max().unwrap();
+    println!(
+        "the shared host: {} requests, at most {most} in a second and {} at once",
+        requests.len(),
+        shared.most_at_once()
+    );
+}
+
+/// About 2 KB, and different for each address.
+fn document(request: &Request) -> Reply {
+    let name = format!("{}{}", request.header("Host").unwrap_or_default(), request.path());
+    let row = |n| format!(r#"{{"id":{n},"file":"{name}","at":{{"x":8.{n},"y":47.{n}}},"open":true,"tags":["a","b"]}}"#);
+    Reply::json(format!("[{}]", (0..24).map(row).collect::<Vec<_>>().join(",")))
+}
+
 /// Lists so many different files of about 2 KB, spread over the hosts, and returns their addresses.
 fn publish(portal: &Portal, hosts: &[&Server], files: usize, to_a_dataset: usize) -> Vec<String> {
-    let document = |request: &Request| {
-        let name = request.path();
-        let row =
-            |n| format!(r#"{{"id":{n},"file":"{name}","at":{{"x":8.{n},"y":47.{n}}},"open":true,"tags":["a","b"]}}"#);
-        Reply::json(format!("[{}]", (0..24).map(row).collect::<Vec<_>>().join(",")))
-    };
     hosts.iter().for_each(|host| host.otherwise(document));
     let urls: Vec<_> = (0..files).map(|n| hosts[n % hosts.len()].url(&format!("/files/{n:06}.json"))).collect();
     for (n, urls) in urls.chunks(to_a_dataset).enumerate() {
@@ -126,9 +199,13 @@ fn jhound(folder: &Path, arguments: &str) -> Command {
 }
 
 fn assert_usable(folder: &Path, db: &str, count: usize) {
-    let sql = "SELECT count(DISTINCT document_id) FROM resources";
+    assert_eq!(ask(folder, db, "SELECT count(DISTINCT document_id) FROM resources"), count.to_string());
+}
+
+/// The one value that a query gives.
+fn ask(folder: &Path, db: &str, sql: &str) -> String {
     let output = jhound(folder, &format!("sql --format csv --db {db}")).arg(sql).output().unwrap();
-    assert_eq!(String::from_utf8(output.stdout).unwrap().lines().last(), Some(&*count.to_string()));
+    String::from_utf8(output.stdout).unwrap().lines().last().unwrap().into()
 }
 
 struct Measure {
@@ -137,6 +214,10 @@ struct Measure {
 }
 
 fn measure(command: &mut Command) -> Measure {
+    measure_ending_with(0, command)
+}
+
+fn measure_ending_with(status: i32, command: &mut Command) -> Measure {
     let started = Instant::now();
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     let status_file = format!("/proc/{}/status", child.id());
@@ -146,7 +227,7 @@ fn measure(command: &mut Command) -> Measure {
         status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()
     };
     let watcher = std::thread::spawn(move || std::iter::from_fn(peak).max().unwrap_or_default());
-    assert!(child.wait().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(status));
     Measure { seconds: started.elapsed().as_secs_f64(), peak_mb: watcher.join().unwrap() * 1024 / 1_000_000 }
 }
 

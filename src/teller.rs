@@ -18,6 +18,7 @@ use jhound_store::Store;
 use serde_json::json;
 
 use crate::{
+    crawling::suspend_bars,
     database,
     exit::{self, Status},
     summary::{Format, Reader, SummaryFlags, print},
@@ -80,17 +81,10 @@ impl<'a> Teller<'a> {
             Layout::Lines => self.print(&many::line(&summary, Terminal::stdout())),
         }
         for subject in &summary.unmatched_waivers {
-            exit::complain(format_args!(
-                "warning: the waiver for {subject} matches no finding of {}",
-                summary.run.portal
-            ));
+            let warning = format!("warning: the waiver for {subject} matches no finding of {}", summary.run.portal);
+            suspend_bars(|| exit::complain(warning));
         }
         self.summaries.push(summary);
-    }
-
-    /// Whether any portal has ended.
-    pub fn has_summaries(&self) -> bool {
-        !self.summaries.is_empty()
     }
 
     /// Tells what is left to tell, whatever became of the `work`, and says whether a `--fail-on` rule is met.
@@ -106,7 +100,7 @@ impl<'a> Teller<'a> {
     }
 
     async fn tell_the_rest(mut self) -> anyhow::Result<Status> {
-        if self.layout == Layout::Lines && self.has_summaries() {
+        if self.layout == Layout::Lines && !self.summaries.is_empty() {
             for page in self.closing_pages() {
                 self.print_page(&page);
             }
@@ -161,7 +155,7 @@ impl<'a> Teller<'a> {
 
     fn print(&mut self, text: &str) {
         self.has_printed = true;
-        match print(text) {
+        match suspend_bars(|| print(text)) {
             Ok(Reader::Present) => {}
             Ok(Reader::Gone) => self.reader = Reader::Gone,
             Err(error) => _ = self.print_error.get_or_insert(error.into()),

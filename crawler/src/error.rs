@@ -13,6 +13,9 @@ pub enum Error {
     /// The token cannot go in a header.
     #[error("the token is empty, or holds characters that no API token has")]
     BadToken,
+    /// The name for the token's header cannot be one.
+    #[error("{0:?} is not the name of a header; give one such as X-CKAN-API-Key")]
+    BadTokenHeader(String),
     /// The user agent cannot go in a header.
     #[error("the user agent holds characters that a header cannot")]
     BadUserAgent,
@@ -41,13 +44,23 @@ pub enum Error {
         tried: Vec<String>,
         /// What to do next, if the answers suggest anything.
         hint: &'static str,
+        /// The cause of the first answer.
+        cause: Cause,
     },
     /// The API was found, but gave no dataset at all.
-    #[error("cannot list {portal}: {reason}")]
+    #[error("cannot list {portal}: {fault}")]
     Listing {
         /// The portal's root.
         portal: String,
         /// What it answered.
+        fault: Fault,
+    },
+    /// The portal answers, and lacks something that the user chose.
+    #[error("cannot list {portal}: {reason}")]
+    NotListed {
+        /// The portal's root.
+        portal: String,
+        /// What it lacks, and what to do about that.
         reason: String,
     },
     /// This machine is at fault: a full disk, say.
@@ -61,7 +74,18 @@ pub enum Error {
 impl Error {
     /// Whether the fault is one portal's, so that others may still be crawled.
     pub fn is_of_one_portal(&self) -> bool {
-        matches!(self, Self::Unreachable { .. } | Self::NoCatalogue { .. } | Self::Listing { .. })
+        matches!(self, Self::NotListed { .. }) || self.outage().is_some()
+    }
+
+    /// The fault, if the error means that the portal is down.
+    pub fn outage(&self) -> Option<Fault> {
+        match self {
+            Self::Unreachable { fault, .. } | Self::Listing { fault, .. } => {
+                Some(Fault::new(fault.cause, self.to_string()))
+            }
+            Self::NoCatalogue { cause, .. } => Some(Fault::new(*cause, self.to_string())),
+            _ => None,
+        }
     }
 }
 

@@ -22,7 +22,7 @@ mod settings;
 
 pub use crate::{
     address::Address,
-    catalogue::{Coverage, Listing, Portal, Selection},
+    catalogue::{ChosenPublisher, Coverage, Listing, Portal, Selection},
     error::Error,
     http::{Body, Client, Content, Download, Fetched, HostPool, Spool, Webhook, WebhookError},
     secrets::Secrets,

@@ -2,7 +2,7 @@
 
 use std::{fmt, num::NonZeroUsize, time::Duration};
 
-use reqwest::header::HeaderValue;
+use reqwest::header::{AUTHORIZATION, HeaderName, HeaderValue};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -64,6 +64,7 @@ pub struct Access {
 /// An API token, and the one origin that may see it.
 #[derive(Clone)]
 pub struct Token {
+    name: HeaderName,
     header: HeaderValue,
     portal: Address,
 }
@@ -75,7 +76,12 @@ impl Token {
         let header = HeaderValue::from_str(secret).ok().filter(|_| !secret.is_empty() && secret.is_ascii());
         let mut header = header.ok_or(Error::BadToken)?;
         header.set_sensitive(true);
-        Ok(Self { header, portal: portal.clone() })
+        Ok(Self { name: AUTHORIZATION, header, portal: portal.clone() })
+    }
+
+    /// The same token, sent in a header of this name in place of `Authorization`.
+    pub fn in_header(self, name: &str) -> Result<Self, Error> {
+        Ok(Self { name: name.trim().parse().map_err(|_| Error::BadTokenHeader(name.into()))?, ..self })
     }
 
     /// The scheme, host and port that it is for.
@@ -88,8 +94,8 @@ impl Token {
         root.origin() == self.origin() && (self.portal.covers(root) || root.covers(&self.portal))
     }
 
-    pub(crate) fn header_for(&self, url: &Url) -> Option<&HeaderValue> {
-        (url.origin() == self.portal.url().origin()).then_some(&self.header)
+    pub(crate) fn header_for(&self, url: &Url) -> Option<(&HeaderName, &HeaderValue)> {
+        (url.origin() == self.portal.url().origin()).then_some((&self.name, &self.header))
     }
 
     /// The text without the token, for servers that quote a request back.

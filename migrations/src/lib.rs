@@ -11,6 +11,7 @@ const FILES: &[(&str, &str)] = &[
     ("listing", include_str!("../0002_listing.sql")),
     ("judged bytes", include_str!("../0003_judged_bytes.sql")),
     ("news", include_str!("../0004_news.sql")),
+    ("portals", include_str!("../0005_portals.sql")),
 ];
 
 /// The version of the newest schema.

@@ -33,6 +33,10 @@ pub struct Resource {
     pub dataset_url: Option<String>,
     /// The title of the organization that publishes it.
     pub publisher: Option<String>,
+    /// That organization's short name, as in its address.
+    pub publisher_name: Option<String>,
+    /// That organization's id, which outlives a change of name.
+    pub publisher_id: Option<String>,
     /// Whom to write to: the maintainer's e-mail address, or else the author's.
     pub contact: Option<String>,
     /// Private if its dataset is seen only with a token.

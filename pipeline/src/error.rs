@@ -2,6 +2,8 @@
 
 use std::{io, path::PathBuf};
 
+use jhound_model::Fault;
+
 /// The result of a step of a run.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -30,6 +32,9 @@ pub enum Error {
         /// What went wrong.
         source: io::Error,
     },
+    /// No portal has a resource that the user asked for.
+    #[error("no JSON resource has the id or the address {0:?}; `jhound crawl --dry-run --format json` lists them")]
+    NoSuchResource(String),
     /// Only PostgreSQL can hold the queue.
     #[error("working on several machines needs PostgreSQL; give --db postgres://user@host/name")]
     NeedsPostgres,
@@ -48,6 +53,29 @@ pub enum Error {
 }
 
 impl Error {
+    /// What ran out, if a document found too little room to be held or read in.
+    pub(crate) fn lack_of_room(&self) -> Option<&'static str> {
+        use io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull};
+        let (Self::Crawler(jhound_crawler::Error::Local(error))
+        | Self::Profile { reason: jhound_analyzer::Error::Io(error), .. }) = self
+        else {
+            return None;
+        };
+        match error.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => Some("the temporary folder; TMPDIR names another"),
+            OutOfMemory => Some("this machine's memory"),
+            _ => None,
+        }
+    }
+
+    /// The fault, if the error means that the portal is down.
+    pub(crate) fn outage(&self) -> Option<Fault> {
+        match self {
+            Self::Crawler(error) => error.outage(),
+            _ => None,
+        }
+    }
+
     /// Whether other portals may still be crawled.
     pub(crate) fn is_of_one_portal(&self) -> bool {
         match self {

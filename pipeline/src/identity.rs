@@ -129,6 +129,7 @@ mod tests {
                 dataset: words[1].into(),
                 dataset_id: (!line.ends_with("old")).then(|| words[1].to_uppercase()),
                 url: words[2].into(),
+                listed: true,
                 visibility: line.ends_with("private").into(),
             }
         };

@@ -1,7 +1,8 @@
 //! Lists, downloads, profiles and stores portals' JSON.
 //!
-//! A [`Crawl`] is what one command asks for: some [`Target`]s, each a portal with its [`Settings`]. It makes one *run*
-//! for each, in three steps. The catalogue is *listed* into the store, every listed address is *checked*, and the run
+//! A [`Crawl`] is what one command asks for: some [`Target`]s, each a portal with its [`Settings`]. It works on many at a
+//! time, and makes one *run* for each, in three steps.
+//! The catalogue is *listed* into the store, every listed address is *checked*, and the run
 //! is *finished*, which draws its findings. An [`Observer`] is told of each [`Event`] on the way.
 //!
 //! ```text
@@ -12,6 +13,7 @@
 //! whatever has no outcome in the store. That is all that resuming a run needs, or sharing it with a [`Worker`].
 //! A [`LocalRun`] stores the user's own files in the same way.
 
+mod addresses;
 mod check;
 mod crawl;
 mod distributed;
@@ -21,15 +23,18 @@ mod fetch;
 mod identity;
 mod listing;
 mod local;
+mod recheck;
+mod round;
 mod run;
 mod scrub;
 mod settings;
+mod shared_waivers;
 
 pub use crate::{
-    crawl::{Crawl, Ending},
+    crawl::{Crawl, DEFAULT_PARALLEL, Ending},
     distributed::{DEFAULT_CONNECTIONS, Worker},
     error::{Error, Result},
-    event::{Event, Observer},
+    event::{Event, Observer, Stage},
     fetch::{FetchError, fetch_input},
     local::LocalRun,
     scrub::profile_without,

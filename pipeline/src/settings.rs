@@ -5,6 +5,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use jhound_analyzer::Options;
 use jhound_audit::Waiver;
 use jhound_crawler::{Access, Address, Client, HostPool, Portal, Selection, Token};
+use jhound_model::{Listener, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -24,11 +25,20 @@ pub struct Target {
     pub restart: bool,
     /// An audit's waivers, which replace those that the portal had. `None` leaves them as they are.
     pub waivers: Option<Vec<Waiver>>,
+    /// Who waits for its news.
+    pub listener: Listener,
+    /// It is named in a file, so its address is no slip of the hand, and its being down is stored even the first time.
+    pub is_from_file: bool,
 }
 
 impl Target {
     pub(crate) fn access(&self) -> Access {
         Access { allow_private: self.settings.allow_private, token: self.token.clone() }
+    }
+
+    /// Stands for all that decides what its run holds, but for the address.
+    pub(crate) fn options_key(&self) -> String {
+        fingerprint(&(&self.settings.selection, self.settings.fetching_key(), self.token.is_some()))
     }
 
     pub(crate) async fn find(&self, hosts: &HostPool) -> Result<Portal> {
@@ -59,6 +69,14 @@ pub struct Settings {
     pub keep: Option<PathBuf>,
     /// Whether links may lead into private networks. A worker must be told so itself as well.
     pub allow_private: bool,
+}
+
+impl Settings {
+    /// Stands for all that decides what becomes of one address.
+    pub(crate) fn fetching_key(&self) -> String {
+        let keep = self.keep.as_ref().map(|folder| folder.to_string_lossy());
+        fingerprint(&(&self.http, &self.profile, keep, self.allow_private, jhound_analyzer::VERSION))
+    }
 }
 
 /// Settings as the store holds them.

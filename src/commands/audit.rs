@@ -7,13 +7,13 @@ mod schedule;
 use std::{num::NonZeroUsize, path::PathBuf};
 
 use jhound_model::{Scope, Visibility};
-use jhound_pipeline::{Crawl, Ending};
+use jhound_pipeline::Crawl;
 use jhound_store::Store;
 use serde::{Deserialize, Serialize};
 
 use self::{config::Config, schedule::Schedule};
 use crate::{
-    crawling::{CrawlOptions, Session, progress},
+    crawling::{CrawlOptions, Session, progress, require_whole},
     database::DbFlag,
     exit::{self, Status},
     flags::above_zero,
@@ -111,24 +111,29 @@ async fn audit(session: &Session, config: &Config) -> anyhow::Result<Status> {
     let location = config.audit.db.location()?;
     let crawl = Crawl {
         targets: config.portals.clone(),
-        keep_runs: config.audit.keep_runs,
-        observer: progress(&config.audit.summary),
+        parallel: config.shared.run.parallel(),
+        observer: progress(&config.audit.summary, &config.portals),
         stop: session.stop.clone(),
     };
     let work = async |store: &Store| {
         let mut teller = Teller::new(&config.audit.summary, config.webhook.as_ref(), &crawl.targets, store);
-        let audited = async {
-            let Ending::Finished { failed } = crawl.run(store, |summary| teller.tell(summary)).await? else {
-                anyhow::bail!("interrupted; what was done is kept, and the next audit does the rest");
-            };
-            if teller.has_summaries() && !config.audit.no_report {
-                write_report(store, &config.audit).await?;
+        let ending = match crawl.run(store, |summary| teller.tell(summary)).await {
+            Ok(ending) if ending.is_interrupted => {
+                return teller.finish(require_whole(&ending, crawl.targets.len())).await;
             }
-            anyhow::ensure!(failed == 0, "{failed} of {} portals could not be audited", config.portals.len());
-            Ok(())
+            Ok(ending) => ending,
+            Err(error) => return teller.finish(Err(error.into())).await,
         };
-        let audited = audited.await;
-        teller.finish(audited).await
+        let told = teller.finish(Ok(())).await;
+        // The changes of a run go with it, so none is pruned while it may be news.
+        if let Some(keep) = config.audit.keep_runs.filter(|_| told.is_ok()) {
+            ending.prune(store, keep).await?;
+        }
+        if !ending.runs.is_empty() && !config.audit.no_report {
+            write_report(store, &config.audit).await?;
+        }
+        let status = told?;
+        require_whole(&ending, crawl.targets.len()).map(|()| status)
     };
     session.with_store(&location, work).await
 }

@@ -1,16 +1,20 @@
 //! `jhound crawl`: from portals' catalogues to rows in the database.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
+use jhound_crawler::Address;
 use jhound_model::Resource;
-use jhound_pipeline::{Crawl, Ending};
+use jhound_pipeline::{Crawl, Target};
 use jhound_reports::{markdown, printable};
 use jhound_store::Store;
 use serde::Serialize;
 
 use crate::{
-    crawling::{CrawlOptions, Session, notices, progress},
+    crawling::{CrawlOptions, Session, notices, portal_list, progress, require_whole},
     database::DbFlag,
     exit::{self, Status},
     summary::{Format, SummaryFlags},
@@ -22,11 +26,14 @@ use crate::{
 #[command(after_help = "Examples:
   jhound crawl https://data.stadt-zuerich.ch --limit 20
   jhound crawl https://data.stadt-zuerich.ch --query tram --keep files
-  jhound crawl https://data.stadt-zuerich.ch --quiet --fail-on new")]
+  jhound crawl --portals portals.txt --quiet --fail-on new")]
 pub struct Args {
     /// A portal: any page of it, its API or its host name
-    #[arg(required = true, value_name = "URL")]
-    portals: Vec<String>,
+    #[arg(required_unless_present = "portals", value_name = "URL")]
+    urls: Vec<String>,
+    /// A file with the address of a portal on each line; - is standard input
+    #[arg(long, value_name = "FILE")]
+    portals: Option<PathBuf>,
     #[command(flatten)]
     db: DbFlag,
     /// List what would be fetched, and neither fetch nor store anything
@@ -38,13 +45,18 @@ pub struct Args {
     summary: SummaryFlags,
 }
 
-pub fn run(Args { portals, db, dry_run, options, summary }: Args) -> anyhow::Result<Status> {
-    let target = |url: &String| {
-        let address = url.parse().map_err(exit::usage)?;
-        let token = options.access.token_of(&address, portals.len() == 1)?;
-        options.target(address, token)
-    };
-    let targets: Vec<_> = portals.iter().map(target).collect::<Result<_, _>>()?;
+pub fn run(Args { urls, portals, db, dry_run, options, summary }: Args) -> anyhow::Result<Status> {
+    let typed: Vec<Address> = urls.iter().map(|url| url.parse()).collect::<Result<_, _>>().map_err(exit::usage)?;
+    let listed = portals.as_deref().map(portal_list::read).transpose()?.unwrap_or_default();
+    let is_alone = typed.len() + listed.len() == 1;
+    let mut targets = Vec::new();
+    for (addresses, is_from_file) in [(typed, false), (listed, true)] {
+        for address in addresses {
+            let token = options.access.token_of(&address, is_alone)?;
+            targets.push(Target { is_from_file, ..options.target(address, token)? });
+        }
+    }
+    let parallel = options.run.parallel();
     if let Some(owner) = options.access.owner()?
         && !targets.iter().any(|target| owner.covers(&target.address))
     {
@@ -52,7 +64,7 @@ pub fn run(Args { portals, db, dry_run, options, summary }: Args) -> anyhow::Res
     }
     if dry_run {
         return Session::run(async |session| {
-            let crawl = Crawl { targets, keep_runs: None, observer: notices(), stop: session.stop.clone() };
+            let crawl = Crawl { targets, parallel, observer: notices(), stop: session.stop.clone() };
             let format = summary.format.unwrap_or_default();
             let listing = crawl.dry_run(|portal, page| anyhow::Ok(list(portal, page, format)?));
             session.stop.run_until_cancelled(listing).await.context("interrupted")??;
@@ -64,19 +76,12 @@ pub fn run(Args { portals, db, dry_run, options, summary }: Args) -> anyhow::Res
     let location = db.location()?;
     let webhook = summary.webhook.webhook()?;
     Session::run(async |session| {
-        let crawl = Crawl { targets, keep_runs: None, observer: progress(&summary), stop: session.stop.clone() };
+        let observer = progress(&summary, &targets);
+        let crawl = Crawl { targets, parallel, observer, stop: session.stop.clone() };
         let work = async |store: &Store| {
             let mut teller = Teller::new(&summary, webhook.as_ref(), &crawl.targets, store);
-            let crawled = match crawl.run(store, |summary| teller.tell(summary)).await {
-                Ok(Ending::Finished { failed: 0 }) => Ok(()),
-                Ok(Ending::Finished { failed }) => {
-                    Err(anyhow!("{failed} of {} portals could not be crawled", portals.len()))
-                }
-                Ok(Ending::Interrupted) => {
-                    Err(anyhow!("interrupted; what was done is kept, and the same command does the rest"))
-                }
-                Err(error) => Err(error.into()),
-            };
+            let ending = crawl.run(store, |summary| teller.tell(summary)).await;
+            let crawled = ending.map_err(Into::into).and_then(|ending| require_whole(&ending, crawl.targets.len()));
             teller.finish(crawled).await
         };
         session.with_store(&location, work).await

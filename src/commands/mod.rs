@@ -40,7 +40,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Crawl(Box<crawl::Args>),
-    Audit(audit::Args),
+    Audit(Box<audit::Args>),
     Accept(accept::Args),
     Sql(sql::Args),
     Runs(runs::Args),
@@ -77,7 +77,7 @@ impl Cli {
         }
         match self.command {
             Command::Crawl(args) => crawl::run(*args),
-            Command::Audit(args) => audit::run(args),
+            Command::Audit(args) => audit::run(*args),
             Command::Accept(args) => accept::run(args),
             Command::Sql(args) => sql::run(args),
             Command::Runs(args) => runs::run(args),

@@ -20,6 +20,9 @@ pub struct AccessFlags {
     /// The portal that the token belongs to; needed with several portals, and by a worker
     #[arg(long, value_name = "URL", env = "JHOUND_TOKEN_FOR", hide_env_values = true)]
     pub token_for: Option<String>,
+    /// The header that the portal reads the token from [default: Authorization]
+    #[arg(long, value_name = "NAME")]
+    pub token_header: Option<String>,
     /// Follow links to loopback, private and link-local addresses
     #[arg(long)]
     pub allow_private: bool,
@@ -51,7 +54,11 @@ impl AccessFlags {
         let owner = self.owner()?;
         let owner = owner.as_ref().or(only_portal);
         let owner = owner.ok_or_else(|| usage("say which portal the token belongs to, with --token-for URL"))?;
-        Token::new(&secret, owner).map(Some).map_err(usage)
+        let token = Token::new(&secret, owner).map_err(usage)?;
+        match &self.token_header {
+            Some(name) => token.in_header(name).map(Some).map_err(usage),
+            None => Ok(Some(token)),
+        }
     }
 
     /// The token for one portal of a crawl. `alone` says that the token was given for no other.

@@ -4,7 +4,9 @@ use std::{fs, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::Context;
 use jhound_crawler::{Address, Certificates, Selection, Token};
-use jhound_pipeline::{DEFAULT_CONNECTIONS, Mode, Settings, Target};
+use jhound_model::Listener;
+use jhound_pipeline::{DEFAULT_CONNECTIONS, DEFAULT_PARALLEL, Mode, Settings, Target};
+use jhound_store::reading_of;
 use serde::{Deserialize, Serialize};
 
 use super::AccessFlags;
@@ -39,14 +41,14 @@ pub struct CrawlOptions {
     pub values: ValueFlags,
 }
 
-#[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[serde(default)]
 #[command(next_help_heading = "Choosing")]
 pub struct ChooseFlags {
     /// Only the datasets that the portal's own search finds for this
     #[arg(long, value_name = "TEXT")]
     pub query: Option<String>,
-    /// Only this organization, by name or title; may be repeated
+    /// Only this organization, by name, title or id; may be repeated
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "one_or_many")]
     pub publisher: Vec<String>,
@@ -54,6 +56,10 @@ pub struct ChooseFlags {
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "one_or_many")]
     pub dataset: Vec<String>,
+    /// Only this resource, by id or address; may be repeated
+    #[arg(long, value_name = "ID|URL")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub resource: Vec<String>,
     /// Only the first N JSON resources
     #[arg(long, value_name = "N", value_parser = above_zero)]
     pub limit: Option<NonZeroUsize>,
@@ -69,6 +75,9 @@ pub struct RunFlags {
     /// Begin anew, even if an interrupted run could be finished
     #[arg(long)]
     pub restart: bool,
+    /// Portals to crawl at a time [default: 64]
+    #[arg(long, value_name = "N", value_parser = above_zero)]
+    pub parallel: Option<NonZeroUsize>,
     /// Share the work with every `jhound worker` of the same PostgreSQL database
     #[arg(long)]
     pub distributed: bool,
@@ -105,15 +114,24 @@ pub struct FetchFlags {
 }
 
 impl CrawlOptions {
+    /// Whether both choose the same resources, and read them in the same way.
+    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+        self.choose == other.choose && reading_of(&self.profile_options()) == reading_of(&other.profile_options())
+    }
+
+    fn profile_options(&self) -> jhound_analyzer::Options {
+        self.values.apply(self.profile.options(&self.read))
+    }
+
     /// Checks the options for one portal, making no request.
     pub fn target(&self, address: Address, token: Option<Token>) -> anyhow::Result<Target> {
-        let RunFlags { keep, restart, distributed, connections } = &self.run;
+        let RunFlags { keep, restart, distributed, connections, .. } = &self.run;
         if *distributed && keep.is_some() {
             return Err(usage(
                 "--keep cannot go with --distributed: the files would be spread over the workers' disks",
             ));
         }
-        let profile = self.values.apply(self.profile.options(&self.read));
+        let profile = self.profile_options();
         let settings = Settings {
             selection: self.choose.selection()?,
             http: self.fetch.settings(profile.read.max_size)?,
@@ -127,18 +145,39 @@ impl CrawlOptions {
         };
         let mode =
             if *distributed { Mode::Distributed(connections.unwrap_or(DEFAULT_CONNECTIONS)) } else { Mode::Local };
-        Ok(Target { token, address, settings, mode, restart: *restart, waivers: None })
+        Ok(Target {
+            token,
+            address,
+            settings,
+            mode,
+            restart: *restart,
+            waivers: None,
+            listener: Listener::Crawl,
+            is_from_file: false,
+        })
+    }
+}
+
+impl RunFlags {
+    pub fn parallel(&self) -> NonZeroUsize {
+        self.parallel.unwrap_or(DEFAULT_PARALLEL)
     }
 }
 
 impl ChooseFlags {
     fn selection(&self) -> anyhow::Result<Selection> {
-        let Self { query, publisher, dataset, limit } = self.clone();
+        let Self { query, publisher, dataset, resource, limit } = self.clone();
         if query.is_some() && !dataset.is_empty() {
             return Err(usage("--query and --dataset are two ways to choose datasets; give one"));
         }
         let datasets = dataset.iter().map(|typed| Selection::dataset_name(typed)).collect();
-        Ok(Selection { query, publishers: publisher, datasets, limit: limit.map(NonZeroUsize::get) })
+        Ok(Selection {
+            query,
+            publishers: publisher,
+            datasets,
+            resources: resource,
+            limit: limit.map(NonZeroUsize::get),
+        })
     }
 }
 

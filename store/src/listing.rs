@@ -15,15 +15,18 @@ const ENTRIES: (&str, &str, &str) = (
     "entry_rows",
     "entry_key",
     "fingerprint, portal, resource_id, name, url, fallback_url, host, declared_format, guessed, dataset, \
-     dataset_title, dataset_url, publisher, contact, private, dataset_id",
+     dataset_title, dataset_url, publisher, contact, private, dataset_id, publisher_name, publisher_id",
 );
 
 /// Validators are offered only for the address that gave them, and only while its content is still stored.
 const PENDING: &str = "
     SELECT l.resource_key, l.tries, e.resource_id, e.url, e.fallback_url, e.private, e.dataset, e.name,
-        v.etag, v.last_modified, v.source, v.content_type, v.download_bytes, v.hash, p.content
+        v.etag, v.last_modified, v.source, v.content_type, v.download_bytes, v.hash, p.content, s.asked_in,
+        EXISTS (SELECT 1 FROM check_rows c
+            WHERE c.run_id = s.run_id AND c.resource_key = s.resource_key AND c.cause = 'pending') AS was_pending
     FROM listed_rows l
     JOIN entry_rows e ON e.entry_key = l.entry_key
+    LEFT JOIN state_rows s ON s.resource_key = l.resource_key
     LEFT JOIN validator_rows v ON v.resource_key = l.resource_key
         AND (v.entry_key = l.entry_key OR e.url = (SELECT url FROM entry_rows WHERE entry_key = v.entry_key))
     LEFT JOIN part_rows p ON p.content = v.content AND p.part = 0
@@ -48,6 +51,10 @@ pub struct Pending {
     pub name: Option<String>,
     /// How often a worker has begun on it and not left cleanly.
     pub tries: u64,
+    /// The last run that asked for it, if any has.
+    pub asked_in: Option<RunId>,
+    /// At its last check it was an export that was not ready.
+    pub was_pending: bool,
     /// Its last download from this address.
     pub previous: Option<Box<Previous>>,
 }
@@ -88,6 +95,8 @@ pub struct Holder {
     /// As [`Resource::visibility`].
     #[serde(rename = "private")]
     pub visibility: Visibility,
+    /// It has not been found removed.
+    pub listed: bool,
 }
 
 /// How far a run that has not ended has come, over all its workers.
@@ -120,6 +129,8 @@ struct PendingRow {
     download_bytes: Option<u64>,
     hash: Option<String>,
     content: Option<String>,
+    asked_in: Option<RunId>,
+    was_pending: bool,
 }
 
 impl From<PendingRow> for Pending {
@@ -139,6 +150,8 @@ impl From<PendingRow> for Pending {
             dataset: row.dataset,
             name: row.name,
             tries: row.tries,
+            asked_in: row.asked_in,
+            was_pending: row.was_pending,
             previous: previous.map(Box::new),
         }
     }
@@ -163,7 +176,7 @@ impl Store {
 
     /// Every resource that the run's portal has had. Those that it still lists come first, the oldest foremost.
     pub async fn holders(&self, run: &crate::Run) -> Result<Vec<Holder>> {
-        let sql = "SELECT e.resource_id, e.dataset, e.dataset_id, e.url, e.private
+        let sql = "SELECT e.resource_id, e.dataset, e.dataset_id, e.url, e.private, h.listed
                    FROM (SELECT resource_key, entry_key, listed FROM state_rows WHERE portal = $1
                          UNION ALL SELECT resource_key, entry_key, TRUE FROM listed_rows l WHERE run_id = $2
                              AND NOT EXISTS (SELECT 1 FROM state_rows s WHERE s.resource_key = l.resource_key)) AS h
@@ -251,7 +264,7 @@ pub(crate) async fn private_copies(tx: &mut Session, entries: Vec<i64>) -> Resul
     Ok(tx.all(sql, &entries).await?.into_iter().collect())
 }
 
-fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) -> [Param<'a>; 16] {
+fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) -> [Param<'a>; 18] {
     params![
         fingerprint,
         portal,
@@ -270,5 +283,7 @@ fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) 
         &resource.contact,
         resource.visibility.is_private(),
         &resource.dataset_id,
+        &resource.publisher_name,
+        &resource.publisher_id,
     ]
 }

@@ -17,9 +17,10 @@ use crate::{
 const CHECKS: &str = "check_rows (run_id, resource_key, part, entry_key, member, verdict, cause, detail, document_id, \
      checked_at, http_status, content_type, redirect_count, redirects, download_bytes, elapsed_ms, file)";
 
-const STATES: &str = "state_rows (resource_key, portal, run_id, entry_key, listed, failing_since, last_ok)";
+const STATES: &str = "state_rows (resource_key, portal, run_id, entry_key, listed, failing_since, last_ok, asked_in)";
 const UPDATE_STATES: &str = "ON CONFLICT (resource_key) DO UPDATE SET
     run_id = excluded.run_id, entry_key = excluded.entry_key, listed = TRUE,
+    asked_in = coalesce(excluded.asked_in, state_rows.asked_in),
     last_ok = coalesce(excluded.last_ok, state_rows.last_ok),
     failing_since = CASE WHEN excluded.failing_since IS NOT NULL
         THEN coalesce(state_rows.failing_since, excluded.failing_since) END";
@@ -97,6 +98,11 @@ async fn store_contents(tx: &mut Session, outcomes: &[Outcome]) -> Result<HashMa
         }
     }
     tx.insert("part_rows (content, part, member, cause, detail, document_id)", &rows, "ON CONFLICT DO NOTHING").await?;
+
+    if !read.is_empty() {
+        let survived = Param::texts(read.keys().map(|content| content.as_str()));
+        tx.execute("DELETE FROM suspect_rows WHERE content IN (EACH $1)", &[survived]).await?;
+    }
 
     let earlier: Vec<_> = contents.iter().map(|c| &*c.key.fingerprint).filter(|&c| !stored.contains_key(c)).collect();
     if !earlier.is_empty() {
@@ -193,7 +199,8 @@ async fn store_checks(
             ]);
         }
         let is_ok = parts.iter().all(|part| part.cause.is_none());
-        states.push(params![key, &portal, run, entry, true, (!is_ok).then_some(now), is_ok.then_some(now)]);
+        let asked_in = (parts[0].cause != Some(Cause::Robots)).then_some(run.0);
+        states.push(params![key, &portal, run, entry, true, (!is_ok).then_some(now), is_ok.then_some(now), asked_in]);
         // The files of other runs are the user's own.
         if let (RunKind::Crawl, Some(file)) = (kind, &outcome.file) {
             kept.push(params![key, file]);

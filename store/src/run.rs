@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// An interrupted run is resumed for this long after its last outcome.
-const RESUME_WITHIN: SignedDuration = SignedDuration::from_hours(24);
+pub(crate) const RESUME_WITHIN: SignedDuration = SignedDuration::from_hours(24);
 
 /// What is asked of a run.
 #[derive(Debug, Clone, Default)]

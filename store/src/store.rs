@@ -21,6 +21,7 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::{
     Error, Location, Problem, Result,
     db::{Link, Param, Pool, Session},
+    lock::AdvisoryLocks,
 };
 
 /// How long one try waits for a lock or a connection.
@@ -36,6 +37,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 pub struct Store {
     pub(crate) pool: Pool,
     pub(crate) location: Arc<Location>,
+    pub(crate) advisory_locks: Arc<AdvisoryLocks>,
     /// The file that is read in place of one that needs an upgrade and may not be written.
     _copy: Option<Arc<TempPath>>,
 }
@@ -123,7 +125,7 @@ impl Store {
     }
 
     fn new(location: &Location, pool: Pool) -> Self {
-        Self { pool, location: Arc::new(location.clone()), _copy: None }
+        Self { pool, location: Arc::new(location.clone()), advisory_locks: Arc::default(), _copy: None }
     }
 
     fn sqlite(location: &Location, options: &SqliteConnectOptions) -> Self {

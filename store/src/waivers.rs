@@ -18,7 +18,12 @@ impl Store {
         retry(|| async {
             let mut tx = self.transaction().await?;
             let sql =
-                "SELECT finding_id, state, waiver, resource_id, dataset, publisher, host, rule, path FROM findings
+                "SELECT finding_id, state, waiver, resource_id, dataset, publisher, host, rule, path,
+                       coalesce((SELECT e.publisher_name FROM state_rows s JOIN entry_rows e ON e.entry_key = s.entry_key
+                               WHERE s.resource_key = f.resource_key),
+                           (SELECT max(e.publisher_name) FROM entry_rows e WHERE f.resource_key IS NULL
+                               AND f.publisher IS NOT NULL AND e.portal = f.portal AND e.publisher = f.publisher)) AS publisher_name
+                       FROM findings f
                        WHERE portal = (SELECT portal FROM run_rows WHERE run_id = $1)
                            AND (waiver IS NOT NULL OR $2)";
             let findings: Vec<Waivable> = tx.all(sql, &params![run, !waivers.is_empty()]).await?;

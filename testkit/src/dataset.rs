@@ -13,9 +13,11 @@ impl Dataset {
             .publisher("Test Office")
     }
 
-    /// The organization's title. Its name is that in lower case, with hyphens for spaces.
+    /// The organization's title. Its name is that in lower case, with hyphens for spaces, and its id is that
+    /// name with `org-` in front.
     pub fn publisher(self, title: &str) -> Self {
-        self.with("organization", json!({"name": title.to_lowercase().replace(' ', "-"), "title": title}))
+        let name = title.to_lowercase().replace(' ', "-");
+        self.with("organization", json!({"id": format!("org-{name}"), "name": name, "title": title}))
     }
 
     /// Gives it a maintainer's address.

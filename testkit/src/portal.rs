@@ -40,6 +40,16 @@ pub struct Quirks {
     pub dkan: bool,
     /// Datasets that are marked private are shown to anyone, as on DKAN.
     pub private_means_published: bool,
+    /// The header that the token is read from, if not `Authorization`.
+    pub token_header: Option<String>,
+    /// The token's user is in no organization, and sees private datasets as a collaborator.
+    pub collaborator: bool,
+    /// Search knows only so many datasets, as while its index is rebuilt.
+    pub indexed: Option<usize>,
+    /// The list of names fails with a 500.
+    pub names_down: bool,
+    /// Search results count their resources, and hold none.
+    pub hollow_results: bool,
     /// Search ignores a range of ids.
     pub ignores_ranges: bool,
     /// Search ignores `start`.
@@ -55,6 +65,8 @@ pub struct Quirks {
 #[derive(Default)]
 struct Catalogue {
     by_id: BTreeMap<String, Value>,
+    /// Every organization that has ever published, by id.
+    organizations: BTreeMap<String, Value>,
     quirks: Quirks,
 }
 
@@ -68,10 +80,11 @@ impl Portal {
     pub fn on(server: Server, mount: &str) -> Self {
         let catalogue = Arc::<Mutex<Catalogue>>::default();
         type Action = fn(&mut Catalogue, &Request) -> Reply;
-        let actions: [(&str, Action); 4] = [
+        let actions: [(&str, Action); 5] = [
             ("package_search", Catalogue::search),
             ("package_list", Catalogue::list),
             ("package_show", Catalogue::show),
+            ("organization_show", Catalogue::organization),
             ("organization_list_for_user", Catalogue::memberships),
         ];
         for (name, action) in actions {
@@ -95,12 +108,23 @@ impl Portal {
     /// Publishes a dataset, in place of any of that name.
     pub fn publish(&self, Dataset(dataset): Dataset) {
         let id = dataset["id"].as_str().expect("a dataset has an id").to_owned();
-        lock(&self.catalogue).by_id.insert(id, dataset);
+        let mut catalogue = lock(&self.catalogue);
+        if let Some(owner) = dataset["organization"]["id"].as_str() {
+            catalogue.organizations.insert(owner.into(), dataset["organization"].clone());
+        }
+        catalogue.by_id.insert(id, dataset);
     }
 
     /// Takes a dataset out of the catalogue.
     pub fn withdraw(&self, name: &str) {
         lock(&self.catalogue).by_id.retain(|_, dataset| dataset["name"] != name);
+    }
+
+    /// Deletes an organization, by id, with all its datasets.
+    pub fn dissolve(&self, id: &str) {
+        let mut catalogue = lock(&self.catalogue);
+        catalogue.organizations.remove(id);
+        catalogue.by_id.retain(|_, dataset| dataset["organization"]["id"] != id);
     }
 
     /// Makes it misbehave in these ways from now on.
@@ -133,11 +157,15 @@ impl Catalogue {
         let between = |open, close| Some(filter.split_once(open)?.1.split_once(close)?.0);
         let after = between("id:{\"", '"').filter(|_| !quirks.ignores_ranges);
         let organizations = between("organization:(", ')');
+        let owners = between("owner_org:(", ')');
+        let first_unindexed = quirks.indexed.and_then(|count| self.by_id.keys().nth(count));
         let words = request.parameter("q").unwrap_or_default();
-        let private = request.parameter("include_private").is_some() && self.is_signed(request);
+        let private = request.parameter("include_private").is_some() && self.has_token(request);
         let found: Vec<_> =
             (self.by_id.range::<str, _>((after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded)))
+                .filter(|(id, _)| first_unindexed.is_none_or(|first| *id < first))
                 .map(|(_, dataset)| dataset)
+                .filter(|dataset| owners.is_none_or(|ids| ids.contains(&dataset["organization"]["id"].to_string())))
                 .filter(|dataset| private || self.is_public(dataset))
                 .filter(|dataset| words.is_empty() || dataset["title"].to_string().contains(&words))
                 .filter(|dataset| {
@@ -146,7 +174,9 @@ impl Catalogue {
                 .collect();
 
         let start = number("start").filter(|_| !quirks.ignores_start).unwrap_or(0);
-        let page: Vec<_> = found.iter().skip(start).take(rows.min(quirks.rows_max.unwrap_or(1000))).collect();
+        let page = found.iter().skip(start).take(rows.min(quirks.rows_max.unwrap_or(1000)));
+        let page: Vec<_> =
+            page.map(|&dataset| if quirks.hollow_results { hollow(dataset) } else { dataset.clone() }).collect();
         let reply = success(json!({"count": found.len() + quirks.phantoms, "results": page}));
         if rows > 0 && std::mem::take(&mut self.quirks.deletes_first) {
             self.by_id.pop_first();
@@ -155,6 +185,9 @@ impl Catalogue {
     }
 
     fn list(&mut self, request: &Request) -> Reply {
+        if self.quirks.names_down {
+            return failure(500, "Internal Server Error");
+        }
         let offset = request.parameter("offset").and_then(|text| text.parse().ok()).unwrap_or(0);
         let public = self.by_id.values().filter(|dataset| self.is_public(dataset));
         success(public.skip(offset).map(|dataset| dataset["name"].clone()).collect())
@@ -164,7 +197,7 @@ impl Catalogue {
         let id = request.parameter("id").unwrap_or_default();
         match self.by_id.values().find(|dataset| dataset["id"] == id || dataset["name"] == id) {
             None => failure(404, "Not Found Error"),
-            Some(dataset) if !self.is_public(dataset) && !self.is_signed(request) => {
+            Some(dataset) if !self.is_public(dataset) && !self.has_token(request) => {
                 failure(403, "Authorization Error")
             }
             Some(dataset) if self.quirks.dkan => success(json!([dataset])),
@@ -172,17 +205,35 @@ impl Catalogue {
         }
     }
 
+    fn organization(&mut self, request: &Request) -> Reply {
+        let id = request.parameter("id").unwrap_or_default();
+        let found = self.organizations.values().find(|found| found["id"] == id || found["name"] == id);
+        found.map_or_else(|| failure(404, "Not Found Error"), |found| success(found.clone()))
+    }
+
     fn memberships(&mut self, request: &Request) -> Reply {
-        success(if self.is_signed(request) { json!([{"name": "city"}]) } else { json!([]) })
+        success(if self.has_token(request) && !self.quirks.collaborator {
+            json!([{"name": "city"}])
+        } else {
+            json!([])
+        })
     }
 
     fn is_public(&self, dataset: &Value) -> bool {
         dataset["private"] != true || self.quirks.private_means_published
     }
 
-    fn is_signed(&self, request: &Request) -> bool {
-        self.quirks.token.is_some() && request.header("Authorization") == self.quirks.token.as_deref()
+    fn has_token(&self, request: &Request) -> bool {
+        let header = self.quirks.token_header.as_deref().unwrap_or("Authorization");
+        self.quirks.token.is_some() && request.header(header) == self.quirks.token.as_deref()
     }
+}
+
+fn hollow(dataset: &Value) -> Value {
+    let mut hollow = dataset.clone();
+    hollow["num_resources"] = dataset["resources"].as_array().map(Vec::len).into();
+    hollow["resources"] = json!([]);
+    hollow
 }
 
 fn success(result: Value) -> Reply {

@@ -404,7 +404,8 @@ fn an_audit_of_one_publisher_follows_what_it_adds_and_removes() {
     assert!(project.ok("diff").contains("resource_removed"));
 
     portal.withdraw("trees");
-    let mistyped = project.run("audit --quiet --publisher parks --publisher raods").ends_with(0).err;
+    let mistyped = project.run("audit --quiet --publisher parks --publisher raods").ends_with(3).err;
+    project.ok("audit --publisher parks");
     assert_eq!(rows(&project, "jhound.db", "SELECT resource_id FROM resources ORDER BY 1"), ["lawns", "signs"]);
     assert!(mistyped.contains("raods") && !mistyped.contains("parks"), "{mistyped}");
 }

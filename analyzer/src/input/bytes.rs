@@ -148,7 +148,7 @@ impl Bytes {
         let len = spool.fill_to(u64::MAX);
         match &*spool.tail.lock().unwrap_or_else(PoisonError::into_inner) {
             Tail::Bad(failure) => Err(failure.clone().into()),
-            Tail::Unreadable(reason) => Err(io::Error::other(reason.clone()).into()),
+            Tail::Unreadable(kind, reason) => Err(io::Error::new(*kind, reason.clone()).into()),
             Tail::Open { .. } | Tail::Ended => Ok(len),
         }
     }
@@ -190,7 +190,7 @@ enum Tail {
     Open { stream: Box<dyn Read + Send>, buffer: Vec<u8> },
     Ended,
     Bad(Failure),
-    Unreadable(String),
+    Unreadable(io::ErrorKind, String),
 }
 
 impl Spool {
@@ -204,7 +204,8 @@ impl Spool {
                     Ok(0) => *tail = Tail::Ended,
                     Ok(_) => {}
                     Err(Error::Document(failure)) => *tail = Tail::Bad(*failure),
-                    Err(other) => *tail = Tail::Unreadable(other.to_string()),
+                    Err(Error::Io(error)) => *tail = Tail::Unreadable(error.kind(), error.to_string()),
+                    Err(other) => *tail = Tail::Unreadable(io::ErrorKind::Other, other.to_string()),
                 }
             }
         }

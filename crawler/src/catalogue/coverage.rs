@@ -1,22 +1,26 @@
 //! How much of a catalogue a listing has seen.
 
-use jhound_model::Visibility;
+use jhound_model::{Fault, Visibility};
+
+use super::ChosenPublisher;
 
 /// How much of a catalogue a listing has seen.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Coverage {
     /// Datasets so far.
     pub datasets: u64,
+    /// Those of them that are of the chosen publishers.
+    pub chosen: u64,
     /// How many the portal says that there are.
     pub expected: Option<u64>,
     /// Whether private datasets would have been seen.
     pub clearance: Visibility,
     /// Why the token shows none, and what to do about it.
     pub token_fault: Option<String>,
-    /// The chosen publishers of which no dataset has been seen.
-    pub unmet_publishers: Vec<String>,
+    /// The publishers that were chosen. None means all.
+    pub publishers: Vec<ChosenPublisher>,
     /// Why some are missing, if any are.
-    pub shortfall: Option<String>,
+    pub shortfall: Option<Fault>,
     /// What the user should know, although nothing is missing that could be had.
     pub notes: Vec<String>,
 }

@@ -69,6 +69,15 @@ pub(super) fn items<T>(reader: &mut Reader<'_>, item: impl Fn(&mut Reader<'_>) -
     Ok(items)
 }
 
+/// As [`items`], for those that are objects.
+pub(super) fn objects<T>(reader: &mut Reader<'_>, item: impl Fn(&mut Reader<'_>) -> Result<T>) -> Result<Vec<T>> {
+    let object = |reader: &mut Reader<'_>| match reader.peek()? {
+        ValueType::Object => item(reader).map(Some),
+        _ => reader.skip_value().map(|()| None),
+    };
+    Ok(items(reader, object)?.into_iter().flatten().collect())
+}
+
 /// A value as text, if it has any. Of an array that is the first; of an object by language, English or the first.
 pub(super) fn text(reader: &mut Reader<'_>) -> Result<Option<String>> {
     match reader.peek()? {

@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use jhound_model::{Resource, Visibility};
 
-use super::{Coverage, Portal, Selection, dataset::Dataset, platform::Pager};
+use super::{ChosenPublisher, Coverage, Portal, Selection, dataset::Dataset, platform::Pager};
 use crate::Error;
 
 /// A listing under way.
 pub struct Listing<'a> {
     portal: &'a Portal,
-    selection: &'a Selection,
     pager: Box<dyn Pager + 'a>,
     /// The ids of the datasets so far.
     seen: HashSet<String>,
@@ -20,21 +19,28 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub(super) fn new(portal: &'a Portal, selection: &'a Selection) -> Self {
+    pub(super) fn new(portal: &'a Portal, selection: &'a Selection, known: &[ChosenPublisher]) -> Self {
         let root = portal.root();
         let unsent = portal.client.token().filter(|_| !portal.client.sends_token_to(root));
         let token_fault = unsent.map(|token| {
             format!("the token is for {}, so it was not sent to {root}; name that address to use it", token.origin())
         });
+        let chosen = |typed: &String| {
+            let earlier = known.iter().filter(|known| known.typed.to_lowercase() == typed.to_lowercase());
+            ChosenPublisher {
+                typed: typed.clone(),
+                ids: earlier.flat_map(|known| known.ids.clone()).collect(),
+                is_met: false,
+            }
+        };
         let coverage = Coverage {
             clearance: portal.clearance(),
             token_fault,
-            unmet_publishers: selection.publishers.clone(),
+            publishers: selection.publishers.iter().map(chosen).collect(),
             ..Coverage::default()
         };
         Self {
             portal,
-            selection,
             pager: portal.catalogue.pager(selection),
             seen: HashSet::new(),
             allowance: selection.limit.unwrap_or(usize::MAX),
@@ -53,34 +59,45 @@ impl<'a> Listing<'a> {
         }
     }
 
+    /// After the end, goes on with whatever a second source has that the first has lost, and says whether there is one.
+    ///
+    /// `private` names the private datasets that an earlier run has seen, since no public list has those.
+    pub async fn ask_second_source(&mut self, private: Vec<String>) -> Result<bool, Error> {
+        self.pager.ask_second_source(private, &mut self.coverage).await
+    }
+
     /// What has been seen so far.
     pub fn coverage(&self) -> &Coverage {
         &self.coverage
     }
 
-    fn choose_from(&mut self, Dataset { id, publisher, mut resources }: Dataset) -> Vec<Resource> {
-        if !self.seen.insert(id) {
+    fn choose_from(&mut self, mut dataset: Dataset) -> Vec<Resource> {
+        if !self.seen.insert(dataset.id.clone()) {
             return Vec::new();
         }
         self.coverage.datasets += 1;
-        self.coverage.unmet_publishers.retain(|typed| !publisher.is_called(typed));
-        if !self.selection.takes(&publisher) {
+        let mut is_chosen = self.coverage.publishers.is_empty();
+        for publisher in &mut self.coverage.publishers {
+            is_chosen |= publisher.meet(&dataset.publisher);
+        }
+        if !is_chosen {
             return Vec::new();
         }
-        resources.truncate(self.allowance);
-        self.allowance -= resources.len();
         // What is listed to anyone is public, whatever it says of itself.
         if !self.portal.client.has_credentials_for(self.portal.root()) {
-            resources.iter_mut().for_each(|resource| resource.visibility = Visibility::Public);
+            dataset.visibility = Visibility::Public;
         }
+        self.coverage.chosen += 1;
+        let resources: Vec<_> = dataset.into_resources().take(self.allowance).collect();
+        self.allowance -= resources.len();
         resources
     }
 
     /// A listing that fell short of every dataset has failed.
     fn end(&self) -> Result<(), Error> {
         match &self.coverage.shortfall {
-            Some(reason) if self.coverage.datasets == 0 => {
-                Err(Error::Listing { portal: self.portal.root().into(), reason: reason.clone() })
+            Some(fault) if self.coverage.datasets == 0 => {
+                Err(Error::Listing { portal: self.portal.root().into(), fault: fault.clone() })
             }
             _ => Ok(()),
         }

@@ -15,10 +15,13 @@ mod lenient;
 mod listing;
 mod platform;
 mod portal;
+mod publishers;
 mod selection;
 
 use self::platform::Platform;
-pub use self::{coverage::Coverage, listing::Listing, portal::Portal, selection::Selection};
+pub use self::{
+    coverage::Coverage, listing::Listing, portal::Portal, publishers::ChosenPublisher, selection::Selection,
+};
 
 /// The platforms, in the order in which they are tried.
 const PLATFORMS: &[&dyn Platform] = &[&ckan::Ckan];

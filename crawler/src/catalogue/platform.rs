@@ -1,9 +1,9 @@
 //! The one interface behind which every kind of catalogue stands.
 
-use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, future::BoxFuture};
 use jhound_model::Visibility;
 
-use super::{Coverage, Selection, dataset::Dataset};
+use super::{Coverage, Selection, dataset::Dataset, publishers::ChosenPublisher};
 use crate::{Client, Error};
 
 /// A kind of catalogue software.
@@ -27,6 +27,11 @@ pub(super) trait Catalogue: Send + Sync {
     ///
     /// The pager must apply the selection's `query` and `datasets`. It may use the rest to ask for less.
     fn pager<'a>(&'a self, selection: &'a Selection) -> Box<dyn Pager + 'a>;
+
+    /// Whether the portal has this publisher, although it lists no dataset of it. Not every platform can tell.
+    fn has_publisher<'a>(&'a self, _publisher: &'a ChosenPublisher) -> BoxFuture<'a, Result<bool, Error>> {
+        async { Ok(false) }.boxed()
+    }
 }
 
 /// Goes through a catalogue.
@@ -35,4 +40,14 @@ pub(super) trait Pager: Send {
     ///
     /// What the pager learns of the catalogue's size, and of anything that it could not list, goes into `coverage`.
     fn next_page<'a>(&'a mut self, coverage: &'a mut Coverage) -> BoxFuture<'a, Result<Option<Vec<Dataset>>, Error>>;
+
+    /// After the end, turns to a second source for the datasets that the first may have lost, and says whether there
+    /// is one. More pages follow if there is. `private` names the private datasets that an earlier run has seen.
+    fn ask_second_source<'a>(
+        &'a mut self,
+        _private: Vec<String>,
+        _coverage: &'a mut Coverage,
+    ) -> BoxFuture<'a, Result<bool, Error>> {
+        async { Ok(false) }.boxed()
+    }
 }

@@ -2,7 +2,7 @@
 
 use jhound_model::Visibility;
 
-use super::{Listing, PLATFORMS, Selection, platform::Catalogue};
+use super::{ChosenPublisher, Listing, PLATFORMS, Selection, platform::Catalogue};
 use crate::{Client, Error};
 
 /// A portal whose catalogue has been found.
@@ -41,7 +41,14 @@ impl Portal {
     }
 
     /// Begins to list the JSON resources. No request is made yet.
-    pub fn list<'a>(&'a self, selection: &'a Selection) -> Listing<'a> {
-        Listing::new(self, selection)
+    ///
+    /// `known` has the ids that earlier runs found for the selection's publishers.
+    pub fn list<'a>(&'a self, selection: &'a Selection, known: &[ChosenPublisher]) -> Listing<'a> {
+        Listing::new(self, selection, known)
+    }
+
+    /// Whether the portal has this publisher, although it lists no dataset of it.
+    pub async fn has_publisher(&self, publisher: &ChosenPublisher) -> Result<bool, Error> {
+        self.catalogue.has_publisher(publisher).await
     }
 }

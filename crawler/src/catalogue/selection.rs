@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
-use super::dataset::Publisher;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// All of a catalogue, unless it is narrowed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,10 +10,13 @@ use super::dataset::Publisher;
 pub struct Selection {
     /// Words for the portal's own search.
     pub query: Option<String>,
-    /// Organizations, each by name or title, in any case.
+    /// Organizations, each by name, title or id, in any case.
     pub publishers: Vec<String>,
     /// Datasets, each by name, id or the address of its page. They take the place of `query`.
     pub datasets: Vec<String>,
+    /// Resources, each by id, by its address or by the address of its page. Whoever gives the ids applies this.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_hashes")]
+    pub resources: Vec<String>,
     /// The most resources.
     pub limit: Option<usize>,
 }
@@ -28,13 +29,10 @@ impl Selection {
 
     /// A name for what is chosen, where that is everything of some publishers.
     pub fn whole_publishers(&self) -> Option<String> {
-        let is_whole = self.query.is_none() && self.limit.is_none() && self.datasets.is_empty();
+        let is_whole =
+            self.query.is_none() && self.limit.is_none() && self.datasets.is_empty() && self.resources.is_empty();
         let names: BTreeSet<_> = self.publishers.iter().map(|name| quoted(&name.to_lowercase())).collect();
         (is_whole && !names.is_empty()).then(|| names.into_iter().collect())
-    }
-
-    pub(super) fn takes(&self, publisher: &Publisher) -> bool {
-        self.publishers.is_empty() || self.publishers.iter().any(|typed| publisher.is_called(typed))
     }
 
     /// The name in the address of a dataset's page, whose query may hold a secret. A name or an id stays as it is.
@@ -46,6 +44,11 @@ impl Selection {
     pub(super) fn dataset_names(&self) -> Vec<String> {
         self.datasets.iter().map(|typed| Self::dataset_name(typed)).collect()
     }
+}
+
+/// A stored selection is only compared, and a typed address may hold a secret.
+fn as_hashes<S: Serializer>(typed: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(typed.iter().map(|typed| blake3::hash(typed.as_bytes()).to_hex()[..8].to_owned()))
 }
 
 /// A text in double quotes, which stays one phrase whatever it holds. Solr reads it so too.

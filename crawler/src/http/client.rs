@@ -124,8 +124,15 @@ impl Client {
     }
 
     pub(super) fn obeys_robots_of(&self, url: &Url) -> bool {
-        let at_root = self.root.as_ref().is_some_and(|root| root.origin() == url.origin());
-        !(self.settings().ignore_robots || self.home().is_home_of(url) || at_root)
+        !(self.settings().ignore_robots || self.home().is_home_of(url) || self.is_at_root(url))
+    }
+
+    pub(super) fn is_at_root(&self, url: &Url) -> bool {
+        self.root.as_ref().is_some_and(|root| root.origin() == url.origin())
+    }
+
+    pub(super) fn is_guarded_from(&self, url: &Url) -> bool {
+        !(self.shared.access.allow_private || self.home().is_home_of(url))
     }
 
     pub(super) fn host(&self, url: &Url) -> Arc<Host> {
@@ -160,7 +167,7 @@ impl Client {
     /// The HTTP client that may carry a request to this address, if any may.
     pub(super) async fn http_client(&self, url: &Url) -> Result<&reqwest::Client, RequestError> {
         let shared = &*self.shared;
-        if shared.access.allow_private || shared.home.is_home_of(url) {
+        if !self.is_guarded_from(url) {
             return Ok(&shared.unguarded);
         }
         // Neither an IP address nor a name behind a proxy ever meets our resolver.

@@ -99,9 +99,13 @@ impl Client {
         cookies: &Cookies,
     ) -> RequestBuilder {
         let mut request = http_client.get(url.clone()).header(header::ACCEPT_ENCODING, "gzip");
-        if let Some(token) = token.and_then(|token| token.header_for(url)) {
-            request = request.header(header::AUTHORIZATION, token);
-        } else if let Some((user, password)) = self.home().login_for(url) {
+        let token = token.and_then(|token| token.header_for(url));
+        if let Some((name, value)) = token {
+            request = request.header(name, value);
+        }
+        if let Some((user, password)) = self.home().login_for(url)
+            && token.is_none_or(|(name, _)| name != header::AUTHORIZATION)
+        {
             request = request.basic_auth(user, Some(password));
         }
 

@@ -14,6 +14,7 @@ mod guard;
 mod headers;
 mod host;
 mod pace;
+mod permission;
 mod pool;
 mod robots;
 mod robots_cache;

@@ -1,7 +1,9 @@
-use jhound_crawler::{Error, Portal as Found};
+use std::time::Duration;
+
+use jhound_crawler::{Error, Portal as Found, Selection, Settings};
 use jhound_testkit::{Portal, Reply, Server};
 
-use crate::{client, quick};
+use crate::{client, list_with, quick};
 
 const EMPTY: &str = r#"{"success": true, "result": {"count": 0, "results": []}}"#;
 
@@ -65,4 +67,22 @@ async fn other_sites_are_refused_with_what_was_tried() {
     }
     server.go_down();
     assert!(matches!(root(&server.url("")).await, Err(Error::Unreachable { .. })));
+}
+
+#[tokio::test]
+async fn a_silent_portal_costs_three_timeouts() {
+    let server = Server::start();
+    server.otherwise(|_| Reply::silence());
+    let settings = Settings { retries: 2, timeout: Duration::from_secs(1), ..quick() };
+    assert!(matches!(Found::find(&client(&server.url(""), settings)).await, Err(Error::Unreachable { .. })));
+    assert_eq!(server.requests().len(), 3);
+}
+
+#[tokio::test]
+async fn a_search_that_is_silent_once_is_still_used() {
+    let portal = Portal::start();
+    portal.serve_in_turn("/api/3/action/package_search", [Reply::silence(), Reply::json(EMPTY)]);
+    let client = client(&portal.root(), Settings { retries: 2, timeout: Duration::from_secs(2), ..quick() });
+    let (_, coverage) = list_with(&client, &Selection::default()).await.unwrap();
+    assert_eq!(coverage.notes, [""; 0]);
 }

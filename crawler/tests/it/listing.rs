@@ -60,7 +60,7 @@ async fn a_listing_that_falls_short_says_so() {
     let portal = portal(Quirks { phantoms: 2, ..Quirks::default() });
     let (resources, coverage) = list(&portal.root()).await;
     assert_eq!(resources.len(), 30);
-    assert_eq!(coverage.shortfall.unwrap(), "the portal counts 32 datasets, but listed 30");
+    assert_eq!(coverage.shortfall.unwrap().detail, "the portal counts 32 datasets, but listed 30");
 }
 
 #[tokio::test]
@@ -72,7 +72,7 @@ async fn a_dataset_that_cannot_be_shown_makes_a_shortfall() {
     });
     let (_, coverage) = list(&portal.root()).await;
     assert_eq!(coverage.datasets, 29);
-    assert!(coverage.shortfall.unwrap().contains("d04: HTTP 500"));
+    assert!(coverage.shortfall.unwrap().detail.contains("d04: HTTP 500"));
 }
 
 #[tokio::test]
@@ -134,4 +134,70 @@ async fn odd_datasets_do_not_cost_the_page() {
     assert_eq!((&*second.id, &*second.url), ("same", ""));
     assert!(guessed.guessed && guessed.id.starts_with("a/"));
     assert_eq!((dkan.publisher.as_deref(), dkan.visibility.is_private()), (Some("Roads"), false));
+}
+
+async fn resources_of(dataset: Dataset) -> (Portal, Vec<Resource>) {
+    let portal = Portal::on(Server::start(), "/data");
+    portal.publish(dataset);
+    let (resources, _) = list(&portal.root()).await;
+    (portal, resources)
+}
+
+#[tokio::test]
+async fn the_address_is_the_one_that_gives_json() {
+    let cases = [
+        (json!({"url": "/datastore/dump/1"}), "ORIGIN/datastore/dump/1?format=json"),
+        (
+            json!({"url": "http://a.example/datastore/dump/1?bom=true"}),
+            "http://a.example/datastore/dump/1?bom=true&format=json",
+        ),
+        (
+            json!({"url": "http://a.example/datastore/dump/1?format=csv"}),
+            "http://a.example/datastore/dump/1?format=csv",
+        ),
+        (json!({"url": "//a.example/x"}), "http://a.example/x"),
+        (json!({"url": "http://a.example/about", "download_url": "http://a.example/x"}), "http://a.example/x"),
+        (json!({"url": "http://a.example/x", "download_url": "n/a"}), "http://a.example/x"),
+        (json!({"url": "www.example.org/x"}), "www.example.org/x"),
+    ];
+    for (mut resource, expected) in cases {
+        resource["format"] = "JSON".into();
+        let (portal, resources) = resources_of(Dataset::new("d").resource(resource)).await;
+        assert_eq!(resources[0].url, expected.replace("ORIGIN", &portal.url("")));
+    }
+}
+
+#[tokio::test]
+async fn contacts_are_read_as_the_dcat_extension_gives_them() {
+    for (member, value) in [
+        (
+            "extras",
+            json!([{"key": "theme", "value": "a@b"}, {"key": "contact_email", "value": "mailto:parks@example.org"}]),
+        ),
+        ("contact", json!([{"name": "Desk"}, {"email": "parks@example.org"}])),
+    ] {
+        let dataset = Dataset::new("d").with("author_email", "author@example.org").with(member, value).link("r", "x");
+        assert_eq!(resources_of(dataset).await.1[0].contact.as_deref(), Some("parks@example.org"), "{member}");
+    }
+}
+
+#[tokio::test]
+async fn results_that_only_count_their_resources_are_fetched_whole() {
+    let portal = portal(Quirks { hollow_results: true, ..Quirks::default() });
+    portal.publish(Dataset::new("empty"));
+    let (resources, coverage) = list(&portal.root()).await;
+    assert_eq!((resources.len(), coverage.datasets, coverage.shortfall), (30, 31, None));
+    assert_eq!(portal.requests_for("/api/3/action/package_show").len(), 30);
+}
+
+#[tokio::test]
+async fn long_texts_are_clipped_and_long_ids_stay_apart() {
+    let long = "é".repeat(100_000);
+    let resource =
+        |last| json!({"id": format!("{long}{last}"), "name": long, "format": format!("json{long}"), "url": "x"});
+    let dataset = Dataset::new(&long).publisher(&long).contact(&format!("a@{long}"));
+    let (_, resources) = resources_of(dataset.resource(resource(1)).resource(resource(2))).await;
+    assert_ne!(resources[0].id, resources[1].id);
+    assert_eq!(resources[0].dataset_title, Some("é".repeat(300) + "…"));
+    assert!(serde_json::to_string(&resources[0]).unwrap().len() < 8000);
 }

@@ -22,7 +22,7 @@ fn client(home: &str, settings: Settings) -> Client {
 
 async fn list_with(client: &Client, selection: &Selection) -> Result<(Vec<Resource>, Coverage), Error> {
     let portal = Portal::find(client).await?;
-    let (mut listing, mut resources) = (portal.list(selection), Vec::new());
+    let (mut listing, mut resources) = (portal.list(selection, &[]), Vec::new());
     while let Some(page) = listing.next_page().await? {
         resources.extend(page);
     }

@@ -26,7 +26,11 @@ async fn every_recorded_page_is_understood() {
         let end = Reply::json(r#"{"success": true, "result": {"count": 0, "results": []}}"#);
         let first = if is_search { Reply::json(&text) } else { end.clone() };
         portal.serve_in_turn("/api/3/action/package_search", [end.clone(), first, end]);
-        portal.serve("/api/3/action/package_show", Reply::json(&text));
+        let results = datasets.as_array().unwrap().clone();
+        portal.serve_with("/api/3/action/package_show", move |request| {
+            let result = results.iter().find(|dataset| is_search && dataset["id"] == request.parameter("id").unwrap());
+            Reply::json(result.map_or_else(|| text.clone(), |result| json!({"result": result}).to_string()))
+        });
         let selection =
             Selection { datasets: Vec::from_iter((!is_search).then(|| "x".into())), ..Selection::default() };
         let listed = list_with(&client, &selection).await;
@@ -39,7 +43,7 @@ async fn every_recorded_page_is_understood() {
         let datasets = datasets.as_array().unwrap();
         let expected: Vec<_> = (datasets.iter().filter_map(|dataset| dataset["resources"].as_array()).flatten())
             .filter(|resource| resource["format"].to_string().to_lowercase().contains("json"))
-            .map(|resource| (resource["id"].as_str().unwrap(), resource["url"].as_str().unwrap().trim()))
+            .map(|resource| (resource["id"].as_str().unwrap(), address(resource)))
             .collect();
         let declared = resources.iter().filter(|resource| !resource.guessed);
         assert_eq!(declared.map(|resource| (&*resource.id, &*resource.url)).collect::<Vec<_>>(), expected, "{name}");
@@ -51,4 +55,10 @@ async fn every_recorded_page_is_understood() {
         found_in_all += resources.len();
     }
     assert!(found_in_all > 0);
+}
+
+fn address(resource: &Value) -> &str {
+    let file =
+        resource["download_url"].as_str().filter(|url| url.starts_with("http") && resource["url_type"] != "upload");
+    file.or(resource["url"].as_str()).unwrap().trim()
 }

@@ -10,23 +10,24 @@ use std::{
 };
 
 use jhound_analyzer::Options;
-use jhound_crawler::{Body, Client};
-use jhound_model::{Cause, Fault, RunId, Transfer, Visibility};
+use jhound_crawler::{Body, Client, Spool};
+use jhound_model::{Cause, Fault, Packing, RunId, Transfer, Visibility};
 use jhound_store::{Content, ContentKey, Outcome, Store, Writer};
 use tokio::{
-    sync::{Mutex as AsyncMutex, OwnedSemaphorePermit, Semaphore},
+    sync::{Mutex as AsyncMutex, OwnedSemaphorePermit},
     time::sleep,
 };
 use tracing::info;
 
 use super::{
-    Job, Tries,
-    fetch::{Attempt, Found, Known, fetch},
+    Capacity, Job, Tries,
+    fetch::{Attempt, Found, Known, fetch, may_need_credentials},
     keep::Keeper,
     read::{Reading, Usable, read},
+    suspects::{SMALLEST_SUSPECT, Suspects},
     tries::Admission,
 };
-use crate::{Result, Settings};
+use crate::{Error, Result, Settings};
 
 /// How many contents are remembered. The store knows older ones, since its writer is never that far behind.
 const RECENT_CONTENTS: usize = 4096;
@@ -43,9 +44,10 @@ pub(crate) struct Checker {
     with_values: Options,
     without_values: Options,
     keeper: Option<Keeper>,
+    /// A worker's. It counts deaths by these, and a local crawl by `suspects`.
     tries: Option<Arc<Tries>>,
-    /// Documents being profiled, or next in line for a thread.
-    readers: Semaphore,
+    suspects: Suspects,
+    capacity: Arc<Capacity>,
     /// Content met lately. Whoever meets it first profiles it, and the others wait for that.
     contents: Mutex<HashMap<ContentKey, ContentSlot>>,
     done: AtomicU64,
@@ -56,7 +58,13 @@ pub(crate) struct Checker {
 struct NotReady(Transfer, Fault);
 
 impl Checker {
-    pub(crate) fn new(store: &Store, run: RunId, settings: &Settings, tries: Option<Arc<Tries>>) -> Self {
+    pub(crate) fn new(
+        store: &Store,
+        run: RunId,
+        settings: &Settings,
+        capacity: &Arc<Capacity>,
+        tries: Option<Arc<Tries>>,
+    ) -> Self {
         let mut without_values = settings.profile.clone();
         without_values.read.values = false;
         Self {
@@ -66,7 +74,8 @@ impl Checker {
             without_values,
             keeper: settings.keep.clone().map(Keeper::new),
             tries,
-            readers: Semaphore::new(2 * rayon::current_num_threads()),
+            suspects: Suspects::new(store),
+            capacity: capacity.clone(),
             contents: Mutex::default(),
             done: AtomicU64::new(0),
             failed: AtomicU64::new(0),
@@ -85,6 +94,12 @@ impl Checker {
 
     pub(crate) async fn flush(&self) -> Result<()> {
         Ok(self.writer.flush().await?)
+    }
+
+    /// Commits what has been sent, and takes back what was counted against the rest.
+    pub(crate) async fn close(&self) -> Result<()> {
+        let flushed = self.flush().await;
+        flushed.and(self.suspects.refund().await)
     }
 
     pub(super) async fn check(
@@ -111,8 +126,9 @@ impl Checker {
         mut queue_slot: Option<OwnedSemaphorePermit>,
     ) -> Result<()> {
         let mut waits = waits_for_export(client.settings());
-        while let Some(NotReady(transfer, fault)) = self.check_once(client, job, queue_slot.take()).await? {
-            match waits.next() {
+        while let Some(NotReady(transfer, fault)) = self.check_with_room(client, job, queue_slot.take()).await? {
+            // An export that was not ready last time either may never be.
+            match waits.next().filter(|_| !job.was_pending) {
                 Some(wait) => {
                     info!("waiting {wait:?} for the export {}", client.loggable(&job.url));
                     sleep(wait).await;
@@ -121,6 +137,26 @@ impl Checker {
             }
         }
         Ok(())
+    }
+
+    /// A document that finds too little room waits until it has all there is. If that is too little, it is too large.
+    async fn check_with_room(
+        &self,
+        client: &Client,
+        job: &Job,
+        queue_slot: Option<OwnedSemaphorePermit>,
+    ) -> Result<Option<NotReady>> {
+        let shared = self.capacity.room.read().await;
+        match self.check_once(client, job, queue_slot).await {
+            Err(error) if error.lack_of_room().is_some() => drop(shared),
+            checked => return checked,
+        }
+        info!("waiting for room for {}", client.loggable(&job.url));
+        let _alone = self.capacity.room.write().await;
+        let checked = self.check_once(client, job, None).await;
+        let Some(place) = checked.as_ref().err().and_then(Error::lack_of_room) else { return checked };
+        let fault = Fault::new(Cause::TooLarge, format!("even alone, it does not fit in {place}"));
+        self.fail(job, Transfer::default(), fault).await.map(|()| None)
     }
 
     async fn check_once(
@@ -132,7 +168,7 @@ impl Checker {
         let Attempt { transfer, found } = fetch(client, job, self.known(job).await?, queue_slot).await?;
         match found {
             Err(fault) if fault.cause == Cause::Pending => return Ok(Some(NotReady(transfer, fault))),
-            Err(fault) if fault.cause == Cause::Forbidden && job.leader_may_open => {}
+            Err(fault) if job.leader_may_open && may_need_credentials(&job.url, fault.cause) => {}
             Err(fault) => self.fail(job, transfer, fault).await?,
             Ok(Found::Unchanged(Known { previous, file })) => {
                 let usable = self.stored_usable(&previous.content).await?.unwrap_or(Usable::Nothing);
@@ -157,14 +193,21 @@ impl Checker {
     async fn store_body(&self, client: &Client, job: &Job, transfer: Transfer, body: Body) -> Result<Option<NotReady>> {
         let options = self.options(Visibility::private_if(transfer.with_token));
         let key = ContentKey::new(transfer.hash.as_deref().unwrap_or_default(), &job.url, options);
-        let _reader = self.readers.acquire().await;
-        let spool = body.take();
+        let _reader = self.capacity.readers.acquire().await;
+        let mut spool = body.take();
         let held = self.keeper.as_ref().map(|keeper| keeper.hold(&spool)).transpose()?;
 
         // The lock is held until the outcome is sent, since only then may another job refer to the content as stored.
         let mut slot = self.slot(&key).lock_owned().await;
         if slot.is_none() {
             *slot = self.stored_usable(&key).await?;
+        }
+        let admission = match *slot {
+            Some(_) => None,
+            None => Some(self.admit(&key, &transfer, &mut spool).await?),
+        };
+        if let Some(Admission::Refused(fault)) = admission {
+            return self.fail(job, transfer, fault).await.map(|()| None);
         }
         let Reading { content, usable } = match slot.clone() {
             Some(usable) => Reading { content: Content::stored(key), usable },
@@ -176,7 +219,20 @@ impl Checker {
         let file = Keeper::keep(held, job, &usable).await?;
         self.send(job, transfer, Ok(content), file, &usable).await?;
         *slot = Some(usable);
+        if let Some(Admission::Alone { .. }) = admission {
+            self.flush().await?;
+        }
         Ok(None)
+    }
+
+    /// Leave to profile some content.
+    async fn admit(&self, key: &ContentKey, transfer: &Transfer, spool: &mut Spool) -> Result<Admission<'_>> {
+        let is_packed = Packing::of(&spool.head().map_err(jhound_crawler::Error::from)?).is_some();
+        if self.tries.is_none() && (is_packed || transfer.bytes >= Some(SMALLEST_SUSPECT)) {
+            self.suspects.admit(key, &self.capacity.profiling).await
+        } else {
+            Ok(Admission::WithOthers { _guard: self.capacity.profiling.read().await })
+        }
     }
 
     fn slot(&self, key: &ContentKey) -> ContentSlot {

@@ -37,7 +37,7 @@ pub(super) async fn fetch<'a>(
     let mut with_token = job.visibility.is_private();
     let mut fetched = client.download(Download { url: &job.url, with_token, known: validators(), queue_slot }).await?;
 
-    let is_refused = cause(&fetched) == Some(Cause::Forbidden);
+    let is_refused = cause(&fetched).is_some_and(|cause| may_need_credentials(&job.url, cause));
     if !with_token && is_refused && client.sends_token_to(&job.url) {
         with_token = true;
         fetched = client.download(Download { url: &job.url, with_token, ..Download::default() }).await?;
@@ -62,6 +62,16 @@ pub(super) async fn fetch<'a>(
         }
     });
     Ok(Attempt { transfer, found })
+}
+
+fn is_in_datastore(url: &str) -> bool {
+    url.contains("/datastore/dump/") || url.contains("/action/datastore_search")
+}
+
+/// Whether a token or a password might open what failed so.
+pub(super) fn may_need_credentials(url: &str, cause: Cause) -> bool {
+    // The datastore hides a table that it will not show.
+    cause == Cause::Forbidden || (cause == Cause::NotFound && is_in_datastore(url))
 }
 
 fn cause(fetched: &Fetched) -> Option<Cause> {

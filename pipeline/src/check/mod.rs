@@ -4,15 +4,18 @@
 //! for each host. The [`Checker`] takes each job through its steps: [`fetch`] it, [`read`] it unless its content is
 //! known, [`keep`] it if that is wanted, and send the outcome to the store's writer.
 
+mod capacity;
 mod checker;
 mod fetch;
 mod keep;
 mod read;
 mod schedule;
+mod suspects;
 mod tries;
 mod work;
 
 pub(crate) use self::{
+    capacity::Capacity,
     checker::Checker,
     keep::Keeper,
     read::input_of,

@@ -2,7 +2,7 @@
 
 use std::{convert::identity, sync::mpsc};
 
-use jhound_analyzer::{Input, Kind, Options, Profile};
+use jhound_analyzer::{Input, Options, Profile};
 use jhound_crawler::{Client, Spool};
 use jhound_model::{Cause, Fault};
 use jhound_store::{Content, ContentKey, fault_of};
@@ -94,13 +94,8 @@ fn read_here(client: &Client, input: Input, key: ContentKey, options: &Options) 
 
 /// The fault of sound JSON that a server sent in place of the data.
 fn stand_in(profile: &Profile) -> Option<Fault> {
-    let (cause, what) = match profile.kind {
-        Kind::ErrorBody => (Cause::ErrorBody, "an error message"),
-        Kind::Pending => (Cause::Pending, "the export is not ready"),
-        _ => return None,
-    };
-    Some(Fault::new(
-        cause,
-        profile.message.as_ref().map_or_else(|| what.into(), |message| format!("{what}: {message}")),
-    ))
+    let cause = profile.kind.stand_in_cause()?;
+    let what = if cause == Cause::Pending { "the export is not ready" } else { "an error message" };
+    let detail = profile.message.as_ref().map_or_else(|| what.into(), |message| format!("{what}: {message}"));
+    Some(Fault::new(cause, detail))
 }

@@ -16,7 +16,7 @@ use super::Job;
 use crate::Result;
 
 /// After so many deaths an address is given up. On the last try it has its worker to itself.
-const MOST_DEATHS: u64 = 3;
+pub(super) const MOST_DEATHS: u64 = 3;
 
 /// One worker's tries in one run.
 pub(crate) struct Tries {

@@ -21,8 +21,49 @@ pub(crate) struct Job {
     pub(super) previous: Option<Box<Previous>>,
     /// How often a worker has begun it.
     pub(super) tries: u64,
+    /// The last run that asked for it.
+    asked_in: Option<RunId>,
+    /// At its last check it was an export that was not ready.
+    pub(super) was_pending: bool,
     /// The run's leader has a token or a password for it. A refusal is then no outcome, and is left to the leader.
     pub(super) leader_may_open: bool,
+}
+
+impl Job {
+    /// Stands for where it is fetched from, and with what rights.
+    pub(crate) fn address(&self) -> blake3::Hash {
+        let mut address = blake3::Hasher::new();
+        address.update(self.url.as_bytes()).update(b"\0");
+        address.update(self.fallback_url.as_deref().unwrap_or_default().as_bytes());
+        address.update(&[self.visibility.is_private().into()]).finalize()
+    }
+
+    /// Takes in another job with the same address.
+    fn merge(&mut self, other: Self) {
+        self.keys.extend(other.keys);
+        self.tries = self.tries.max(other.tries);
+        self.previous = self.previous.take().or(other.previous);
+        self.asked_in = self.asked_in.max(other.asked_in);
+        self.was_pending |= other.was_pending;
+    }
+}
+
+impl From<Pending> for Job {
+    fn from(pending: Pending) -> Self {
+        Self {
+            keys: vec![pending.key],
+            url: pending.url,
+            fallback_url: pending.fallback_url,
+            visibility: pending.visibility,
+            dataset: pending.dataset,
+            name: pending.name,
+            previous: pending.previous,
+            tries: pending.tries,
+            asked_in: pending.asked_in,
+            was_pending: pending.was_pending,
+            leader_may_open: false,
+        }
+    }
 }
 
 /// Jobs, in the order of the listing.
@@ -51,8 +92,21 @@ impl Work {
         self.jobs.iter_mut().for_each(|job| job.leader_may_open = true);
     }
 
+    /// Keeps the jobs that `keep` hands back.
+    pub(crate) fn filter(&mut self, keep: impl FnMut(Job) -> Option<Job>) {
+        self.jobs = std::mem::take(&mut self.jobs).into_iter().filter_map(keep).collect();
+        self.by_address = self.jobs.iter().map(Job::address).zip(0..).collect();
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.jobs.is_empty()
+    }
+
     /// Addresses that have no host go together, under an empty name.
-    pub(crate) fn by_host(self) -> BTreeMap<String, Vec<Job>> {
+    ///
+    /// What was asked for longest ago comes first, since a host's `Crawl-delay` may leave no time for the last.
+    pub(crate) fn by_host(mut self) -> BTreeMap<String, Vec<Job>> {
+        self.jobs.sort_by_key(|job| job.asked_in);
         let mut hosts = BTreeMap::<_, Vec<_>>::new();
         for job in self.jobs {
             hosts.entry(job.url.parse().ok().as_ref().and_then(host_of).unwrap_or_default()).or_default().push(job);
@@ -63,30 +117,12 @@ impl Work {
 
 impl Extend<Pending> for Work {
     fn extend<I: IntoIterator<Item = Pending>>(&mut self, resources: I) {
-        for Pending { key, url, fallback_url, visibility, dataset, name, previous, tries, .. } in resources {
-            let mut address = blake3::Hasher::new();
-            address.update(url.as_bytes()).update(b"\0").update(fallback_url.as_deref().unwrap_or_default().as_bytes());
-            address.update(&[visibility.is_private().into()]);
-            match self.by_address.entry(address.finalize()) {
-                Entry::Occupied(index) => {
-                    let job = &mut self.jobs[*index.get()];
-                    job.keys.push(key);
-                    job.tries = job.tries.max(tries);
-                    job.previous = job.previous.take().or(previous);
-                }
+        for job in resources.into_iter().map(Job::from) {
+            match self.by_address.entry(job.address()) {
+                Entry::Occupied(index) => self.jobs[*index.get()].merge(job),
                 Entry::Vacant(index) => {
                     index.insert(self.jobs.len());
-                    self.jobs.push(Job {
-                        keys: vec![key],
-                        url,
-                        fallback_url,
-                        visibility,
-                        dataset,
-                        name,
-                        previous,
-                        tries,
-                        leader_may_open: false,
-                    });
+                    self.jobs.push(job);
                 }
             }
         }

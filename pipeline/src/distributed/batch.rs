@@ -53,7 +53,8 @@ pub(super) struct Queued {
 /// What a run's batches ask of a worker.
 pub(super) struct Terms<'a> {
     pub(super) run: RunId,
-    pub(super) portal: &'a str,
+    /// The label that the run's leader accepts.
+    pub(super) leader: &'a str,
     pub(super) access: Access,
     /// The leader's own client.
     pub(super) client: &'a Client,
@@ -61,16 +62,17 @@ pub(super) struct Terms<'a> {
 
 pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Queued> {
     let mut queued = Vec::new();
+    let lanes = terms.client.settings().per_host.get();
     for (host, jobs) in work.by_host() {
-        let lanes = terms.client.settings().per_host.get().min(jobs.len());
         let a_lane = jobs.len().div_ceil(lanes);
         let size = a_lane.div_ceil(a_lane.div_ceil(ADDRESSES).min(BATCHES_A_LANE));
         let (private, public): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.visibility.is_private());
         for (index, jobs) in public.chunks(size).chain(private.chunks(size)).enumerate() {
             let token = terms.access.token.as_ref().filter(|_| jobs[0].visibility.is_private());
-            let lane = format!("jhound:{}:{}", digest(&host), index % lanes);
+            // Runs with little to fetch from a host would otherwise all crowd into its first lane.
+            let lane = format!("jhound:{}:{}", digest(&host), (index + terms.run.0 as usize) % lanes);
             let has_credentials = jobs.iter().any(|job| terms.client.has_credentials_for(&job.url));
-            let referral = has_credentials.then(|| Referral { lane: lane.clone(), label: leader_label(terms.portal) });
+            let referral = has_credentials.then(|| Referral { lane: lane.clone(), label: terms.leader.into() });
             queued.push(Queued {
                 batch: Batch {
                     run: terms.run,
@@ -82,16 +84,16 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Queued> {
                 },
                 lane,
                 round: index / lanes,
-                labels: vec![leader_label(terms.portal), needs(terms.access.allow_private, token)],
+                labels: vec![terms.leader.into(), needs(terms.access.allow_private, token)],
             });
         }
     }
     queued
 }
 
-/// What the leader of a portal's run accepts: all of that portal, and nothing else.
-pub(super) fn leader_label(portal: &str) -> String {
-    format!("portal:{}", digest(portal))
+/// What a leader accepts: all of its own runs, and nothing else.
+pub(super) fn leader_label(worker_id: &str) -> String {
+    format!("leader:{}", digest(worker_id))
 }
 
 /// What a worker accepts: whatever it can fetch just as the run's leader would, so that no row depends on who did it.

@@ -1,65 +1,72 @@
-//! Leading a distributed run: queueing its work, taking part, and watching until all of it is done.
+//! Leading distributed runs: queueing their work, and taking part in it.
 
-use std::{num::NonZeroUsize, time::Duration};
+use std::{num::NonZeroUsize, sync::Arc};
 
-use jhound_crawler::Portal;
+use jhound_crawler::{Access, Client};
 use jhound_model::RunId;
 use jhound_store::Store;
-use tokio::time::{Instant, sleep};
+use tokio_util::sync::{CancellationToken, DropGuardRef};
 
 use super::{
     batch::{Terms, leader_label, plan},
     queue::Queue,
     worker::Shift,
 };
-use crate::{Error, Event, Observer, Result, check::Work, run::PortalRun};
+use crate::{
+    Crawl, Error, Event, Mode, Result, Target,
+    check::{Capacity, Work},
+};
 
-/// Counting takes longer as a run grows, so the leader rests this many times as long as each count took...
-const REST_FACTOR: u32 = 20;
-/// ...within these bounds.
-const SHORTEST_REST: Duration = Duration::from_millis(100);
-const LONGEST_REST: Duration = Duration::from_secs(3);
-
-/// Returns when every resource has an outcome, or when the crawl is stopped. Other workers then carry on.
-pub(crate) async fn lead(leader: &PortalRun<'_>, portal: &Portal, run: RunId, connections: NonZeroUsize) -> Result<()> {
-    let &PortalRun { target, store, observer, stop, .. } = leader;
-    let settings = &target.settings;
-    if settings.allow_private {
-        observer(Event::Notice("only workers that have --allow-private themselves take part in this run".into()));
-    }
-    let terms = Terms { run, portal: portal.root(), access: target.access(), client: portal.client() };
-    let fill = async {
-        let queue = Queue::open(store).await?;
-        queue.drop_idle_lanes().await;
-        queue.add(plan(Work::pending(store, run).await?, &terms)).await?;
-        Ok::<_, Error>(queue)
-    };
-    let Some(queue) = stop.run_until_cancelled(fill).await.transpose()? else { return Ok(()) };
-
-    let over = stop.child_token();
-    let shift = Shift::new(store, target.access(), observer.clone(), &over);
-    shift.join(run, portal.client().clone(), settings).await;
-    let take_part = async {
-        let _over = over.drop_guard_ref();
-        shift.work(&queue, connections, &[leader_label(portal.root())]).await
-    };
-    let watch = async {
-        let _over = over.drop_guard_ref();
-        over.run_until_cancelled(watch(observer, store, run)).await.unwrap_or(Ok(()))
-    };
-    let (worked, watched) = tokio::join!(take_part, watch);
-    worked.and(watched)
+/// The process that began some runs. It is one worker for all of them, so its connections do not grow with their number.
+pub(crate) struct Leader {
+    queue: Queue,
+    shift: Arc<Shift>,
+    /// What marks the batches of its own runs, which are the only ones that it takes.
+    label: String,
+    connections: NonZeroUsize,
+    leave: CancellationToken,
 }
 
-async fn watch(observer: &Observer, store: &Store, run: RunId) -> Result<()> {
-    loop {
-        let asked = Instant::now();
-        let progress = store.progress(run).await?;
-        let workers = store.workers().await?.iter().filter(|worker| worker.run_id == Some(run)).count();
-        observer(Event::Checked { progress, workers: Some(workers) });
-        if progress.done >= progress.listed {
-            return Ok(());
+impl Leader {
+    /// `None` if every target is local.
+    pub(crate) async fn open(store: &Store, crawl: &Crawl) -> Result<Option<Self>> {
+        let connections = crawl.targets.iter().filter_map(|target| match target.mode {
+            Mode::Local => None,
+            Mode::Distributed(connections) => Some(connections),
+        });
+        let Some(connections) = connections.max() else { return Ok(None) };
+        if store.postgres().is_none() {
+            return Err(Error::NeedsPostgres);
         }
-        sleep((asked.elapsed() * REST_FACTOR).clamp(SHORTEST_REST, LONGEST_REST)).await;
+        if crawl.targets.iter().any(|target| target.mode != Mode::Local && target.settings.allow_private) {
+            let notice = "only workers that have --allow-private themselves take part in this run";
+            (crawl.observer)(Event::Notice(notice.into()));
+        }
+        let queue = Queue::open(store).await?;
+        queue.tidy().await;
+        let leave = crawl.stop.child_token();
+        // Each run brings its own client, so the shift needs no access of its own.
+        let shift = Shift::new(store, Access::default(), crawl.observer.clone(), &leave);
+        Ok(Some(Self { queue, label: leader_label(shift.id()), shift, connections, leave }))
+    }
+
+    pub(crate) fn capacity(&self) -> Arc<Capacity> {
+        self.shift.capacity.clone()
+    }
+
+    /// Works on its runs until the crawl is stopped, or [it is to leave](Self::leave_on_drop). Other workers carry on.
+    pub(crate) async fn take_part(&self) -> Result<()> {
+        self.shift.clone().work(&self.queue, self.connections, std::slice::from_ref(&self.label)).await
+    }
+
+    pub(crate) fn leave_on_drop(&self) -> DropGuardRef<'_> {
+        self.leave.drop_guard_ref()
+    }
+
+    /// Queues a run's work, in place of any that an earlier leader has left waiting.
+    pub(crate) async fn hand_out(&self, work: Work, run: RunId, target: &Target, client: &Client) -> Result<()> {
+        self.shift.join(run, client.clone(), &target.settings).await;
+        self.queue.withdraw(run).await?;
+        self.queue.add(plan(work, &Terms { run, leader: &self.label, access: target.access(), client })).await
     }
 }

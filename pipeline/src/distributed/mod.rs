@@ -9,5 +9,5 @@ mod lead;
 mod queue;
 mod worker;
 
-pub(crate) use self::lead::lead;
+pub(crate) use self::lead::Leader;
 pub use self::worker::{DEFAULT_CONNECTIONS, Worker};

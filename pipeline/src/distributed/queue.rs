@@ -8,8 +8,9 @@ use graphile_worker::{
     IntoTaskHandlerResult, JobComplete, JobSpec, TaskHandler, WorkerContext, WorkerOptions, WorkerUtils,
     worker_utils::types::CleanupTask,
 };
+use jhound_model::RunId;
 use jhound_store::Store;
-use sqlx::{PgPool, postgres::PgPoolOptions};
+use sqlx::{AssertSqlSafe, PgPool, postgres::PgPoolOptions};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 use tracing::info;
@@ -75,9 +76,28 @@ impl Queue {
         Ok(queue)
     }
 
-    /// Every claim locks every idle lane, so those of earlier runs must not pile up. If it fails, the next run does it.
-    pub(super) async fn drop_idle_lanes(&self) {
+    /// Drops the batches of runs that have ended, and the lanes that are idle: each claim looks at all of those.
+    ///
+    /// If it fails, the next crawl does it.
+    pub(super) async fn tidy(&self) {
+        let has_ended = "NOT IN (SELECT run_id FROM run_rows WHERE status = 'running')";
+        let _ = self.delete_batches(has_ended).await;
         let _ = self.utils().cleanup(&[CleanupTask::GcJobQueues]).await;
+    }
+
+    /// Drops the batches of a run that nobody is working on.
+    pub(super) async fn withdraw(&self, run: RunId) -> Result<()> {
+        let is_this = format!("= {run}");
+        through_outage(|| self.delete_batches(&is_this)).await
+    }
+
+    /// graphile_worker removes jobs only by a key, so this goes to its table.
+    async fn delete_batches(&self, whose_run: &str) -> Result<()> {
+        let schema = self.schema.replace('"', "\"\"");
+        let sql = format!(
+            r#"DELETE FROM "{schema}"._private_jobs WHERE locked_at IS NULL AND (payload ->> 'run')::bigint {whose_run}"#
+        );
+        sqlx::query(AssertSqlSafe(sql)).execute(&self.pool).await.map(drop).map_err(failure)
     }
 
     pub(super) async fn add(&self, queued: Vec<Queued>) -> Result<()> {

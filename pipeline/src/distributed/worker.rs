@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     Error, Event, Observer, Result, Settings,
-    check::{Checker, Tries, Work},
+    check::{Capacity, Checker, Tries, Work},
     settings::Stored,
 };
 
@@ -50,6 +50,9 @@ pub(super) struct Shift {
     store: Store,
     access: Access,
     observer: Observer,
+    /// Its row in the list of workers.
+    presence: jhound_store::Worker,
+    pub(super) capacity: Arc<Capacity>,
     /// Every download holds it, and a suspect holds it alone.
     solo_lock: Arc<tokio::sync::RwLock<()>>,
     runs: tokio::sync::Mutex<BTreeMap<RunId, Joined>>,
@@ -84,6 +87,8 @@ impl Shift {
             store: store.clone(),
             access,
             observer,
+            presence: presence(),
+            capacity: Arc::default(),
             solo_lock: Arc::default(),
             runs: Default::default(),
             failure: Mutex::default(),
@@ -91,8 +96,13 @@ impl Shift {
         })
     }
 
+    pub(super) fn id(&self) -> &str {
+        &self.presence.worker_id
+    }
+
     pub(super) async fn join(&self, run: RunId, client: Client, settings: &Settings) {
-        self.runs.lock().await.insert(run, Joined { is_leader: true, ..self.prepare(run, client, settings) });
+        let join = || Joined { is_leader: true, ..self.prepare(run, client, settings) };
+        self.runs.lock().await.entry(run).or_insert_with(join);
     }
 
     pub(super) async fn work(
@@ -104,14 +114,13 @@ impl Shift {
         let shift = self.clone();
         let own_queue = queue.clone();
         let handler = Arc::new(move |batch| shift.clone().take(own_queue.clone(), batch).boxed());
-        let mut presence = presence();
         let overdue = async {
             self.stop.cancelled().await;
             tokio::time::sleep(2 * FAREWELL).await;
         };
         let worked = tokio::select! {
             worked = queue.work(connections.get(), labels, handler, &self.stop) => worked,
-            failed = self.attend(&mut presence) => failed,
+            failed = self.attend() => failed,
             () = overdue => Ok(()),
         };
         let leave = async {
@@ -119,7 +128,7 @@ impl Shift {
                 checker.flush().await?;
                 tries.refund().await?;
             }
-            Ok::<_, Error>(self.store.worker_left(&presence.worker_id).await?)
+            Ok::<_, Error>(self.store.worker_left(self.id()).await?)
         };
         // If it fails, the others notice in time that this worker has gone.
         let _ = timeout(FAREWELL, leave).await;
@@ -127,7 +136,8 @@ impl Shift {
     }
 
     /// Shows this worker in the list of workers, and forgets the runs that have ended.
-    async fn attend(&self, presence: &mut jhound_store::Worker) -> Result<()> {
+    async fn attend(&self) -> Result<()> {
+        let mut presence = self.presence.clone();
         let mut ticks = interval(ATTEND_EVERY);
         loop {
             ticks.tick().await;
@@ -135,7 +145,7 @@ impl Shift {
             self.forget_ended(&mut runs).await?;
             presence.run_id = runs.keys().next_back().copied();
             drop(runs);
-            self.store.worker_seen(presence).await?;
+            self.store.worker_seen(&presence).await?;
         }
     }
 
@@ -222,7 +232,7 @@ impl Shift {
         let tries = Arc::new(Tries::new(&self.store, run, self.solo_lock.clone()));
         Joined {
             client,
-            checker: Arc::new(Checker::new(&self.store, run, settings, Some(tries.clone()))),
+            checker: Arc::new(Checker::new(&self.store, run, settings, &self.capacity, Some(tries.clone()))),
             tries,
             is_leader: false,
         }

@@ -4,6 +4,7 @@ use std::{env, path::Path};
 
 use jhound_audit::{Subject, Waiver, rules};
 use jhound_crawler::{Address, Webhook};
+use jhound_model::Listener;
 use jhound_pipeline::Target;
 use jhound_store::Location;
 use serde::{Serialize, de::DeserializeOwned};
@@ -61,13 +62,17 @@ impl Config {
             let own = anchored(section.take_options::<CrawlOptions>()?, folder);
             let waivers = section.take_sections("waiver")?;
             section.refuse_the_rest(&top)?;
-            if own.contains_key("threads") {
-                return Err(section.mistake("threads belongs at the top of the file: all portals share them"));
+            if let Some(key) = ["threads", "parallel"].into_iter().find(|&key| own.contains_key(key)) {
+                return Err(
+                    section.mistake(format_args!("{key} belongs at the top of the file: it is for all portals"))
+                );
             }
             let url = url.ok_or_else(|| section.mistake("this portal has no url"))?;
             let address: Address = url.parse().map_err(|error| section.mistake(error))?;
 
             let mut options = merged(&[&shared, &own], &args.crawl)?;
+            let as_filed = merged(&[&shared, &own], &CrawlOptions::default())?;
+            let listener = if options.asks_the_same_as(&as_filed) { Listener::Audit } else { Listener::Recheck };
             let is_alone = choose_token(&mut options.access, &own, &args.crawl.access, &address, portal_count)?;
             let in_file = |error: anyhow::Error| section.mistake(format_args!("{error:#}"));
             let is_from_flag =
@@ -77,7 +82,8 @@ impl Config {
             let target = options.target(address, token).map_err(in_file)?;
             let waivers =
                 waivers.into_iter().map(|section| waiver(section, &top)).chain(for_all.iter().cloned().map(Ok));
-            portals.push(Target { waivers: Some(waivers.collect::<Result<_, _>>()?), ..target });
+            let waivers = Some(waivers.collect::<Result<_, _>>()?);
+            portals.push(Target { waivers, listener, is_from_file: true, ..target });
         }
         if portals.is_empty() {
             let name = file.path.display();

@@ -198,3 +198,27 @@ fn the_log_tells_of_requests_retries_and_waits_and_of_no_secret() {
     assert!(log.contains("200 OK") && !log.contains("s3cret"), "{log}");
     assert_eq!(project.run(&format!("profile {flaky}")).err, "");
 }
+
+#[test]
+fn a_collaborators_token_works_in_the_portals_own_header_and_opens_its_datastore() {
+    let (project, portal) = (TempProject::new(), Portal::start());
+    let header = Some("X-CKAN-API-Key".into());
+    portal.set_quirks(Quirks {
+        token: Some(TOKEN.into()),
+        token_header: header,
+        collaborator: true,
+        ..Quirks::default()
+    });
+    let hidden = portal.serve_with("/datastore/dump/1", |request| match request.header("X-CKAN-API-Key") {
+        Some(TOKEN) => Reply::json("[1]"),
+        _ => Reply::status(404),
+    });
+    portal.publish(Dataset::new("shared").private().link("shared", &hidden));
+    portal.publish(Dataset::new("open").link("table", hidden).link("gone", portal.url("/gone")));
+    assert_eq!(with_token(&project, &crawl(&portal, "--token-header X-CKAN-API-Key")).ends_with(0).err, "");
+    let checks = rows(&project, DB, "SELECT resource_id, verdict FROM checks WHERE private ORDER BY 1");
+    assert_eq!(checks, ["shared,ok", "table,ok"]);
+    assert_eq!(portal.requests_for("/gone").len(), 1);
+    assert!(portal.requests().iter().all(|request| request.header("Authorization").is_none()));
+    with_token(&project, &crawl(&portal, "--token-header a:b")).ends_with(2);
+}

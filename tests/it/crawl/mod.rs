@@ -6,13 +6,17 @@ mod conditional;
 mod distributed;
 mod identity;
 mod keep;
+mod limits;
+mod many;
+mod outages;
+mod publishers;
 mod repeat;
 mod resume;
 mod usage;
 
 use std::process::{Child, Command, Stdio};
 
-use jhound_testkit::{Portal, Reply};
+use jhound_testkit::{Portal, Postgres, Reply};
 
 use crate::temp_project::{Ran, TempProject};
 
@@ -21,6 +25,11 @@ const DB: &str = "jhound.db";
 /// The arguments of a crawl with no pacing and no retries.
 fn crawl(portal: &Portal, more: &str) -> String {
     format!("crawl {} --rate 0 --retries 0 {more}", portal.root())
+}
+
+/// A test's database: SQLite, and PostgreSQL where that is installed.
+fn databases() -> Vec<String> {
+    [DB.into()].into_iter().chain(Postgres::shared().map(Postgres::database)).collect()
 }
 
 /// Each row as a line of CSV.

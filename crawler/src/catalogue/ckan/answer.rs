@@ -95,6 +95,32 @@ impl ActionResult for IsMember {
     }
 }
 
+/// The token's own user. Newer portals give it when no user is named.
+pub(super) struct CurrentUser;
+
+impl ActionResult for CurrentUser {
+    const ACTION: &str = "user_show";
+
+    fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
+        let [name] = lenient::texts(reader, ["name"])?;
+        Ok(name.map(|_| Self))
+    }
+}
+
+pub(super) struct Organization {
+    /// An administrator is shown one that was deleted, too.
+    pub(super) is_active: bool,
+}
+
+impl ActionResult for Organization {
+    const ACTION: &str = "organization_show";
+
+    fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
+        let [name, state] = lenient::texts(reader, ["name", "state"])?;
+        Ok(name.map(|_| Self { is_active: state.as_deref() != Some("deleted") }))
+    }
+}
+
 impl ActionResult for Package {
     const ACTION: &str = "package_show";
 

@@ -7,7 +7,7 @@ use regex::Regex;
 use url::Url;
 
 use super::{
-    answer::{ActionResult, IsMember, Names, SearchPage},
+    answer::{ActionResult, CurrentUser, IsMember, Names, SearchPage},
     api::{Api, CallError, Refusal},
 };
 use crate::{
@@ -22,19 +22,27 @@ const PAGES: [&str; 7] = ["api", "dataset", "organization", "group", "about", "u
 /// How far above a pasted page the root is looked for. Each level costs four requests.
 const MOST_PARENTS: usize = 4;
 
+/// The time-outs that a portal may cost before it is called unreachable.
+const MOST_TIMEOUTS: usize = 3;
+
 /// Finds the API behind the client's address.
 pub(super) async fn find(client: &Client) -> Result<Api, Error> {
-    let mut search = Search { client, roots: Vec::new(), refusals: Vec::new(), silence: None };
-    for pasted in client.home().readings() {
-        if let Some(api) = search.around(&pasted).await? {
-            return with_token_tried(without_locale(api).await?).await;
-        }
+    let mut search = Search { client, roots: Vec::new(), refusals: Vec::new(), silence: None, timeouts: 0 };
+    let readings = client.home().readings();
+    let mut found = None;
+    for pasted in &readings {
+        found = search.around(pasted).await?;
         // A site that answers over HTTPS is not asked again in the clear.
-        if !search.refusals.is_empty() {
+        if found.is_some() || !search.refusals.is_empty() {
             break;
         }
     }
-    Err(search.into_error())
+    if found.is_none() && search.timeouts > 0 && client.settings().retries > 0 {
+        search.roots.clear();
+        found = search.around(&readings[0]).await?;
+    }
+    let api = found.ok_or_else(|| search.into_error())?;
+    with_token_tried(without_locale(api).await?).await
 }
 
 /// The cheapest calls that show an API to be there.
@@ -53,11 +61,11 @@ impl Probe {
         }
     }
 
-    /// The address that answered.
+    /// The address that answered. After a time-out, another probe says more than the same one again.
     async fn send(self, api: &Api) -> Result<Url, CallError> {
         Ok(match self {
-            Self::Search => api.request::<SearchPage>(&[("rows", "0")], OnTimeout::Retry).await?.url,
-            Self::Names => api.request::<Names>(&[("limit", "1")], OnTimeout::Retry).await?.url,
+            Self::Search => api.request::<SearchPage>(&[("rows", "0")], OnTimeout::GiveUp).await?.url,
+            Self::Names => api.request::<Names>(&[("limit", "1")], OnTimeout::GiveUp).await?.url,
         })
     }
 }
@@ -69,6 +77,7 @@ struct Search<'a> {
     refusals: Vec<(Url, Refusal)>,
     /// Why the last request that got no answer got none.
     silence: Option<Fault>,
+    timeouts: usize,
 }
 
 impl Search<'_> {
@@ -79,7 +88,7 @@ impl Search<'_> {
             return Ok(found);
         }
         let mut roots = Vec::new();
-        match self.client.page(pasted, OnTimeout::Retry).await {
+        match self.client.page(pasted, OnTimeout::GiveUp).await {
             Ok(page) => {
                 roots.extend(declared_root(&page.url, &String::from_utf8_lossy(&page.body)));
                 roots.push(likely_root(&page.url));
@@ -101,8 +110,12 @@ impl Search<'_> {
             return Ok(None);
         }
         self.roots.push(root.clone());
+        let mut search_was_silent = false;
         for probe in [Probe::Search, Probe::Names] {
             for prefix in PREFIXES {
+                if self.timeouts >= MOST_TIMEOUTS {
+                    return Ok(None);
+                }
                 let searchable = probe == Probe::Search;
                 let api = Api {
                     client: self.client.clone(),
@@ -112,6 +125,9 @@ impl Search<'_> {
                     token_is_unknown: false,
                 };
                 let refusal = match probe.send(&api).await {
+                    Ok(url) if search_was_silent => {
+                        return with_search_retried(moved_to(api, &url, probe.action())).await.map(Some);
+                    }
                     Ok(url) => return Ok(Some(moved_to(api, &url, probe.action()))),
                     Err(error) => error.refusal()?,
                 };
@@ -119,12 +135,15 @@ impl Search<'_> {
                     self.refusals.push((api.action_url(probe.action()), refusal));
                     continue;
                 }
-                // A search that hangs or hangs up may be all that is wrong.
-                let search_only = searchable && matches!(refusal.fault.cause, Cause::Timeout | Cause::ConnectionLost);
+                let cause = refusal.fault.cause;
                 self.silence = Some(refusal.fault);
-                if !search_only {
-                    return Ok(None);
+                self.timeouts += usize::from(cause == Cause::Timeout);
+                // A search that hangs or hangs up may be all that is wrong.
+                search_was_silent = searchable && matches!(cause, Cause::Timeout | Cause::ConnectionLost);
+                if search_was_silent {
+                    break;
                 }
+                return Ok(None);
             }
         }
         Ok(None)
@@ -148,11 +167,15 @@ impl Search<'_> {
         if let Some((_, refusal)) =
             self.refusals.iter().find(|(_, refusal)| refusal.from_ckan && refusal.status != Some(404))
         {
-            return Error::Listing { portal: address, reason: format!("{}{hint}", refusal.fault) };
+            return Error::Listing {
+                portal: address,
+                fault: Fault::new(refusal.fault.cause, format!("{}{hint}", refusal.fault)),
+            };
         }
         let searches = self.refusals.iter().filter(|(url, _)| url.path().ends_with(SearchPage::ACTION));
         let tried = searches.map(|(url, refusal)| format!("{url} ({})", refusal.fault)).collect();
-        Error::NoCatalogue { platform: "CKAN", address, tried, hint }
+        let cause = self.refusals.first().map_or(Cause::Text, |(_, refusal)| refusal.fault.cause);
+        Error::NoCatalogue { platform: "CKAN", address, tried, hint, cause }
     }
 }
 
@@ -191,11 +214,29 @@ async fn with_token_tried(api: Api) -> Result<Api, Error> {
     if !api.clearance().is_private() {
         return Ok(api);
     }
-    let token_is_unknown = match api.request::<IsMember>(&[("permission", "read")], OnTimeout::GiveUp).await {
+    let belongs_nowhere = match api.request::<IsMember>(&[("permission", "read")], OnTimeout::GiveUp).await {
         Ok(answer) => !answer.result.0,
         Err(error) => error.refusal().map(|_| false)?,
     };
+    let token_is_unknown = belongs_nowhere && !knows_outsider(&api).await?;
     Ok(Api { token_is_unknown, ..api })
+}
+
+/// Whether the portal knows the token of a user in no organization, who may be a collaborator on some datasets.
+async fn knows_outsider(api: &Api) -> Result<bool, Error> {
+    let public = size(api).await?;
+    let all = api.try_call::<SearchPage>(&[("rows", "0"), ("include_private", "true")]).await?;
+    let sees_more = all.zip(public).is_some_and(|(all, public)| all.count > public);
+    Ok(sees_more || api.try_call::<CurrentUser>(&[]).await?.is_some())
+}
+
+/// Going by name costs a request for each dataset, so a search that was silent once is asked once more.
+async fn with_search_retried(api: Api) -> Result<Api, Error> {
+    if api.client.settings().retries == 0 {
+        return Ok(api);
+    }
+    let searchable = Probe::Search.send(&api).await.map(|_| true).or_else(|error| error.refusal().map(|_| false))?;
+    Ok(Api { searchable, ..api })
 }
 
 /// The address up to the first segment that is one of CKAN's pages.

@@ -1,20 +1,21 @@
 //! CKAN's action API, and DKAN 1's imitation of it.
 //!
-//! [`discover`] finds the [`Api`] behind whatever the user pasted, and [`pager`] goes through its datasets. [`answer`]
-//! and [`package`] read what comes back, in which any member may have any type.
+//! [`discover`] finds the [`Api`] behind whatever the user pasted, and [`pager`] goes through its datasets. [`answer`],
+//! [`package`] and [`link`] read what comes back, in which any member may have any type.
 
 mod answer;
 mod api;
 mod discover;
+mod link;
 mod package;
 mod pager;
 
 use futures_util::{FutureExt, future::BoxFuture};
 use jhound_model::Visibility;
 
-use self::{api::Api, pager::CkanPager};
+use self::{answer::Organization, api::Api, pager::CkanPager};
 use super::{
-    Selection,
+    ChosenPublisher, Selection,
     platform::{Catalogue, Pager, Platform},
 };
 use crate::{Client, Error};
@@ -39,5 +40,18 @@ impl Catalogue for Api {
 
     fn pager<'a>(&'a self, selection: &'a Selection) -> Box<dyn Pager + 'a> {
         Box::new(CkanPager::new(self, selection))
+    }
+
+    fn has_publisher<'a>(&'a self, publisher: &'a ChosenPublisher) -> BoxFuture<'a, Result<bool, Error>> {
+        async move {
+            for id in publisher.ids.iter().chain([&publisher.typed.to_lowercase()]) {
+                let parameters = [("id", id.as_str()), ("include_datasets", "false")];
+                if self.try_call::<Organization>(&parameters).await?.is_some_and(|found| found.is_active) {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        }
+        .boxed()
     }
 }

@@ -1,19 +1,13 @@
 //! The little that a crawl needs of a package, which is what CKAN's API calls a dataset.
 
-use std::sync::LazyLock;
-
-use jhound_model::{Resource, Visibility};
-use regex::Regex;
+use jhound_model::Visibility;
 use struson::reader::JsonReader;
 use url::Url;
 
-use crate::{
-    address,
-    catalogue::{
-        dataset::{Dataset, Publisher},
-        format::{self, Claim},
-        lenient::{self, Reader, Result},
-    },
+use super::link::{Listed, under};
+use crate::catalogue::{
+    dataset::{Dataset, Publisher, short_id},
+    lenient::{self, Reader, Result},
 };
 
 #[derive(Default)]
@@ -23,23 +17,22 @@ pub(super) struct Package {
     pub(super) name: String,
     /// DKAN 1 sent it, which gives some members another meaning than CKAN does.
     pub(super) from_dkan: bool,
+    /// It was deleted, or is a draft. Only an administrator or its editor is shown such a one.
+    pub(super) is_withdrawn: bool,
+    /// It counts resources and holds none, as where a portal trims its search results.
+    pub(super) is_hollow: bool,
     title: Option<String>,
     visibility: Visibility,
-    maintainer_email: Option<String>,
-    contact_email: Option<String>,
-    author_email: Option<String>,
+    emails: Emails,
     publisher: Publisher,
-    links: Vec<Link>,
+    resources: Vec<Listed>,
 }
 
-/// A resource that is taken for JSON.
-struct Link {
-    id: Option<String>,
-    name: Option<String>,
-    url: String,
-    format: Option<String>,
-    claim: Claim,
-    upload: bool,
+#[derive(Default)]
+struct Emails {
+    maintainer: Option<String>,
+    contact: Option<String>,
+    author: Option<String>,
 }
 
 impl Package {
@@ -49,7 +42,10 @@ impl Package {
         let mut id = None;
         let mut name = None;
         let mut organization = None;
+        let mut owner_id = None;
         let mut groups = Vec::new();
+        let mut counted = None;
+        let mut resources = Vec::new();
         lenient::members(reader, |member, reader| {
             match member {
                 "id" => id = lenient::text(reader)?,
@@ -61,100 +57,83 @@ impl Package {
                 }
                 // CKAN's types are in lower case.
                 "type" => package.from_dkan = lenient::text(reader)?.as_deref() == Some("Dataset"),
-                "organization" => organization = Some(read_publisher(reader)?),
-                "groups" => groups = lenient::items(reader, read_publisher)?,
-                "maintainer_email" => package.maintainer_email = lenient::text(reader)?,
-                "contact_point" | "contact_email" | "contact-email" => package.contact_email = lenient::text(reader)?,
-                "contact_points" => {
-                    let points = lenient::items(reader, |reader| lenient::texts(reader, ["email"]))?;
-                    package.contact_email = points.into_iter().flatten().flatten().next();
+                "state" => {
+                    package.is_withdrawn = matches!(lenient::text(reader)?.as_deref(), Some("deleted" | "draft"))
                 }
-                "author_email" => package.author_email = lenient::text(reader)?,
-                "resources" => package.links = lenient::items(reader, Link::read)?.into_iter().flatten().collect(),
-                _ => reader.skip_value()?,
+                "organization" => organization = Some(read_publisher(reader)?),
+                "owner_org" => owner_id = lenient::text(reader)?,
+                "groups" => groups = lenient::items(reader, read_publisher)?,
+                "num_resources" => counted = lenient::text(reader)?.and_then(|count| count.parse::<u64>().ok()),
+                "resources" => resources = lenient::objects(reader, Listed::read)?,
+                other => package.emails.read(other, reader)?,
             }
             Ok(())
         })?;
+        package.is_hollow = resources.is_empty() && counted.is_some_and(|count| count > 0);
+        package.resources = resources.into_iter().flatten().collect();
         // DKAN has no `organization` at all, and its groups are the publishers.
         package.publisher = organization.or(groups.into_iter().next()).unwrap_or_default();
+        package.publisher.id = package.publisher.id.or(owner_id);
         package.id = id.or_else(|| name.clone()).unwrap_or_default();
         package.name = name.unwrap_or_else(|| package.id.clone());
         Ok(package)
     }
 
-    pub(super) fn into_dataset(mut self, root: &Url) -> Dataset {
-        let links = std::mem::take(&mut self.links);
-        let shared = Resource {
-            dataset: self.name.clone(),
-            dataset_id: Some(self.id.clone()),
-            dataset_title: self.title.clone(),
-            dataset_url: Some(under(root, &["dataset", &self.name])),
-            publisher: self.publisher.title.clone().or_else(|| self.publisher.name.clone()),
-            contact: self.contact(),
+    pub(super) fn into_dataset(self, root: &Url) -> Dataset {
+        let id = short_id(self.id);
+        let name = short_id(self.name);
+        let Emails { maintainer, contact, author } = self.emails;
+        // DKAN's maintainer is the whole site, and its author is the dataset's own contact.
+        let emails = if self.from_dkan { [author, contact, maintainer] } else { [maintainer, contact, author] };
+        Dataset {
+            links: self.resources.into_iter().map(|listed| listed.into_link(root, &id, &name)).collect(),
+            url: Some(under(root, &["dataset", &name])),
+            id,
+            name,
+            title: self.title,
+            contact: emails.into_iter().flatten().next(),
             // To DKAN, `private` means published.
             visibility: if self.from_dkan { Visibility::Public } else { self.visibility },
-            ..Resource::default()
-        };
-        let resource = |link: Link| {
-            let upload_id = link.id.as_ref().filter(|_| link.upload);
-            let download = upload_id.map(|id| under(root, &["dataset", &self.id, "resource", id, "download"]));
-            let made_id = || format!("{}/{}", self.name, &blake3::hash(link.url.as_bytes()).to_hex()[..16]);
-            Resource {
-                id: link.id.unwrap_or_else(made_id),
-                name: link.name,
-                fallback_url: download.filter(|download| !link.url.starts_with(download)),
-                url: link.url,
-                declared_format: link.format,
-                guessed: link.claim == Claim::Guessed,
-                ..shared.clone()
+            publisher: self.publisher,
+        }
+    }
+}
+
+impl Emails {
+    /// Reads a member of a package that may hold an e-mail address, and skips any other.
+    fn read(&mut self, member: &str, reader: &mut Reader<'_>) -> Result<()> {
+        match member {
+            "maintainer_email" => self.maintainer = email(lenient::text(reader)?),
+            "author_email" => self.author = email(lenient::text(reader)?),
+            "contact_point" | "contact_email" | "contact-email" => self.add_contact(lenient::text(reader)?),
+            // ckanext-dcat has a list of contacts where the portal has a schema for that, and extras where it has none.
+            "contact" | "contact_points" => {
+                for [address] in lenient::items(reader, |reader| lenient::texts(reader, ["email"]))? {
+                    self.add_contact(address);
+                }
             }
-        };
-        let resources = links.into_iter().map(resource).collect();
-        Dataset { id: self.id, publisher: self.publisher, resources }
+            "extras" => {
+                for [key, value] in lenient::items(reader, |reader| lenient::texts(reader, ["key", "value"]))? {
+                    if matches!(key.as_deref(), Some("contact_email" | "contact-email")) {
+                        self.add_contact(value);
+                    }
+                }
+            }
+            _ => reader.skip_value()?,
+        }
+        Ok(())
     }
 
-    /// DKAN's maintainer is the whole site, and its author is the dataset's own contact.
-    fn contact(&self) -> Option<String> {
-        let emails = if self.from_dkan {
-            [&self.author_email, &self.contact_email, &self.maintainer_email]
-        } else {
-            [&self.maintainer_email, &self.contact_email, &self.author_email]
-        };
-        emails.into_iter().flatten().find(|email| email.contains('@')).cloned()
+    fn add_contact(&mut self, text: Option<String>) {
+        self.contact = self.contact.take().or(email(text));
     }
+}
+
+fn email(text: Option<String>) -> Option<String> {
+    text.filter(|text| text.contains('@')).map(|text| text.trim_start_matches("mailto:").to_owned())
 }
 
 fn read_publisher(reader: &mut Reader<'_>) -> Result<Publisher> {
-    let [name, title] = lenient::texts(reader, ["name", "title"])?;
-    Ok(Publisher { name, title })
-}
-
-impl Link {
-    fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
-        let [id, name, url, format, media_type, url_type] =
-            lenient::texts(reader, ["id", "name", "url", "format", "mimetype", "url_type"])?;
-        let url = url.map(|url| address_in_html(&url).unwrap_or(url)).unwrap_or_default();
-        let claim = format::claim(format.as_deref().unwrap_or_default(), &media_type.unwrap_or_default(), &url);
-        let upload = url_type.is_some_and(|kind| kind == "upload");
-        Ok(claim.map(|claim| Self { id, name, url: address::without_login(&url), format, claim, upload }))
-    }
-}
-
-/// DKAN gives the address of a remote file as the HTML that shows it on a page: as a link, or as text.
-fn address_in_html(html: &str) -> Option<String> {
-    static ADDRESS: LazyLock<Regex> =
-        LazyLock::new(|| lenient::pattern(r#"(?i)<a\s[^>]*?href=(?:"([^"]+)"|'([^']+)')|>\s*([a-z]+://[^<]+)<"#));
-    const ENTITIES: [(&str, &str); 4] = [("&quot;", "\""), ("&#039;", "'"), ("&#39;", "'"), ("&amp;", "&")];
-    if !html.starts_with('<') {
-        return None;
-    }
-    let (_, [address]) = ADDRESS.captures(html)?.extract();
-    Some(ENTITIES.iter().fold(address.trim().to_owned(), |text, (entity, plain)| text.replace(entity, plain)))
-}
-
-/// Each segment is escaped, so that a name cannot lead elsewhere.
-fn under(root: &Url, segments: &[&str]) -> String {
-    let mut url = root.clone();
-    url.path_segments_mut().expect("a web address has a path").pop_if_empty().extend(segments);
-    url.into()
+    let [id, name, title] = lenient::texts(reader, ["id", "name", "title"])?;
+    Ok(Publisher { id, name, title })
 }

@@ -3,13 +3,13 @@
 //! There are three ways, and each is used only where the one before it fell short: ranges of ids, which no edit
 //! can disturb; offsets; and the plain list of names, which needs no search but costs a request a dataset.
 
-use std::{collections::HashSet, vec};
+use std::collections::{HashSet, VecDeque};
 
 use futures_util::{
     FutureExt,
     future::{BoxFuture, join_all},
 };
-use jhound_model::{Cause, Visibility};
+use jhound_model::{Cause, Fault, Visibility};
 use tracing::info;
 
 use super::{
@@ -18,9 +18,9 @@ use super::{
     package::Package,
 };
 use crate::{
-    Coverage, Error, Selection,
+    ChosenPublisher, Coverage, Error, Selection,
     catalogue::{
-        dataset::Dataset,
+        dataset::{Dataset, short_id},
         platform::{Catalogue, Pager},
         selection::quoted,
     },
@@ -49,12 +49,14 @@ pub(super) struct CkanPager<'a> {
     filter: String,
     /// The ids and the names of the datasets so far.
     seen: HashSet<String>,
+    /// Datasets to fetch one by one, before the next step is taken.
+    to_show: VecDeque<String>,
+    failures_in_a_row: usize,
 }
 
 enum Step {
     Start,
     Search(Pass),
-    Show { names: vec::IntoIter<String>, failures_in_a_row: usize },
     Done,
 }
 
@@ -77,14 +79,35 @@ impl Pass {
 impl Pager for CkanPager<'_> {
     fn next_page<'a>(&'a mut self, coverage: &'a mut Coverage) -> BoxFuture<'a, Result<Option<Vec<Dataset>>, Error>> {
         async move {
-            let packages = match std::mem::replace(&mut self.next, Step::Done) {
-                Step::Done => return Ok(None),
-                Step::Start => self.start(coverage).await.map(|()| Vec::new())?,
-                Step::Search(pass) => self.search(pass, coverage).await?,
-                Step::Show { names, failures_in_a_row } => self.show(names, failures_in_a_row, coverage).await?,
+            let packages = if self.to_show.is_empty() {
+                match std::mem::replace(&mut self.next, Step::Done) {
+                    Step::Done => return Ok(None),
+                    Step::Start => self.start(coverage).await.map(|()| Vec::new())?,
+                    Step::Search(pass) => self.search(pass, coverage).await?,
+                }
+            } else {
+                self.show_some(coverage).await?
             };
             self.seen.extend(packages.iter().flat_map(|package| [package.id.clone(), package.name.clone()]));
             Ok(Some(packages.into_iter().map(|package| package.into_dataset(&self.api.root)).collect()))
+        }
+        .boxed()
+    }
+
+    /// Search reads an index, which may be empty or half built. The list of names comes from the database itself.
+    fn ask_second_source<'a>(
+        &'a mut self,
+        private: Vec<String>,
+        coverage: &'a mut Coverage,
+    ) -> BoxFuture<'a, Result<bool, Error>> {
+        async move {
+            let mut names = match self.all_names().await {
+                Ok(names) => names,
+                Err(error) => return error.refusal().map(|_| false),
+            };
+            names.extend(private);
+            self.show_these(names, coverage);
+            Ok(true)
         }
         .boxed()
     }
@@ -94,7 +117,16 @@ impl<'a> CkanPager<'a> {
     pub(super) fn new(api: &'a Api, selection: &'a Selection) -> Self {
         let for_limit = |limit: usize| limit.saturating_mul(ROWS_TO_A_RESOURCE).clamp(FEWEST_ROWS, ROWS);
         let rows = selection.limit.map_or(ROWS, for_limit);
-        Self { api, selection, next: Step::Start, rows, filter: String::new(), seen: HashSet::new() }
+        Self {
+            api,
+            selection,
+            next: Step::Start,
+            rows,
+            filter: String::new(),
+            seen: HashSet::new(),
+            to_show: VecDeque::new(),
+            failures_in_a_row: 0,
+        }
     }
 
     async fn start(&mut self, coverage: &mut Coverage) -> Result<(), Error> {
@@ -102,31 +134,49 @@ impl<'a> CkanPager<'a> {
         coverage.clearance = Visibility::private_if(self.api.has_token() && !self.api.token_is_unknown);
         if self.api.token_is_unknown {
             coverage.token_fault = Some(
-                "the token has expired, or its user is in no organization; renew it to see private datasets".into(),
+                "the token has expired, or its user may see no private dataset; renew it to see private datasets"
+                    .into(),
             );
         }
         if !self.selection.datasets.is_empty() {
             self.show_these(self.selection.dataset_names(), coverage);
         } else if self.api.searchable {
-            self.filter = self.publisher_filter().await?;
+            self.filter = self.publisher_filter(&coverage.publishers).await?;
             self.next = Step::Search(Pass::default());
         } else {
-            self.fall_back("the portal's search does not answer", coverage).await?;
+            self.fall_back(Fault::new(Cause::ServerError, "the portal's search does not answer"), coverage).await?;
         }
         Ok(())
     }
 
-    /// Search knows organizations only by name. Where a title was given, everything is listed and sifted afterwards.
-    async fn publisher_filter(&self) -> Result<String, Error> {
-        let publishers = &self.selection.publishers;
-        for publisher in publishers.chunks(1) {
-            let filter = organization_filter(publisher);
-            let found = self.api.try_call::<SearchPage>(&[("rows", "0"), ("fq", &filter)]).await?;
-            if found.is_none_or(|page| page.count == 0) {
-                return Ok(String::new());
+    /// A filter under which search finds each publisher: by id, which outlives a new name, or else by name.
+    ///
+    /// Where neither does, as with a title, everything is listed and sifted afterwards.
+    async fn publisher_filter(&self, publishers: &[ChosenPublisher]) -> Result<String, Error> {
+        if publishers.is_empty() {
+            return Ok(String::new());
+        }
+        let by_id: Vec<Vec<_>> = publishers.iter().map(|publisher| publisher.ids.iter().collect()).collect();
+        let by_name = publishers.iter().map(|publisher| vec![&publisher.typed]).collect();
+        for (field, values) in [("owner_org", by_id), ("organization", by_name)] {
+            if self.finds_each(field, &values).await? {
+                return Ok(any_of(field, &values.concat()));
             }
         }
-        Ok(if publishers.is_empty() { String::new() } else { organization_filter(publishers) })
+        Ok(String::new())
+    }
+
+    async fn finds_each(&self, field: &str, publishers: &[Vec<&String>]) -> Result<bool, Error> {
+        for values in publishers {
+            if values.is_empty() {
+                return Ok(false);
+            }
+            let found = self.api.try_call::<SearchPage>(&[("rows", "0"), ("fq", &any_of(field, values))]).await?;
+            if found.is_none_or(|page| page.count == 0) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     async fn search(&mut self, mut pass: Pass, coverage: &mut Coverage) -> Result<Vec<Package>, Error> {
@@ -155,11 +205,22 @@ impl<'a> CkanPager<'a> {
             info!("{} does not search by ranges of ids, so it is listed again by offsets", self.api.root());
             self.next = Step::Search(Pass::by_offset());
         } else if is_last {
-            coverage.shortfall = Some(format!("the portal counts {expected} datasets, but listed {distinct}"));
+            coverage.shortfall = Some(Fault::new(
+                Cause::ServerError,
+                format!("the portal counts {expected} datasets, but listed {distinct}"),
+            ));
         } else if is_stuck {
-            self.fall_back("the portal's search gave the same page again", coverage).await?;
+            self.fall_back(Fault::new(Cause::ServerError, "the portal's search gave the same page again"), coverage)
+                .await?;
         } else {
             self.next = Step::Search(pass);
+        }
+        for hollow in packages.extract_if(.., |package| package.is_hollow) {
+            // It is marked as seen at once, so that neither another pass nor the list of names asks for it again.
+            if self.seen.insert(hollow.id.clone()) {
+                self.seen.insert(hollow.name);
+                self.to_show.push_back(hollow.id);
+            }
         }
         Ok(packages)
     }
@@ -195,15 +256,15 @@ impl<'a> CkanPager<'a> {
         } else if !pass.by_offset && pass.last_id.is_some() {
             self.next = Step::Search(Pass::by_offset());
         } else {
-            self.fall_back(&format!("the portal's search failed: {fault}"), coverage).await?;
+            self.fall_back(Fault::new(fault.cause, format!("the portal's search failed: {fault}")), coverage).await?;
         }
         Ok(())
     }
 
     /// Goes on without search, if that can be done.
-    async fn fall_back(&mut self, reason: &str, coverage: &mut Coverage) -> Result<(), Error> {
+    async fn fall_back(&mut self, reason: Fault, coverage: &mut Coverage) -> Result<(), Error> {
         if self.selection.query.is_some() {
-            coverage.shortfall = Some(format!("{reason}, and --query needs it"));
+            coverage.shortfall = Some(Fault::new(reason.cause, format!("{reason}, and --query needs it")));
             return Ok(());
         }
         match self.all_names().await {
@@ -215,7 +276,8 @@ impl<'a> CkanPager<'a> {
             }
             Err(error) => {
                 let fault = error.refusal()?.fault;
-                coverage.shortfall = Some(format!("{reason}, and so did its list of names: {fault}"));
+                coverage.shortfall =
+                    Some(Fault::new(fault.cause, format!("{reason}, and so did its list of names: {fault}")));
             }
         }
         Ok(())
@@ -241,63 +303,64 @@ impl<'a> CkanPager<'a> {
         }
     }
 
-    fn show_these(&mut self, mut names: Vec<String>, coverage: &mut Coverage) {
-        names.retain(|name| !self.seen.contains(name));
-        coverage.expected = Some(coverage.datasets + names.len() as u64);
-        self.next = Step::Show { names: names.into_iter(), failures_in_a_row: 0 };
+    fn show_these(&mut self, names: Vec<String>, coverage: &mut Coverage) {
+        self.to_show.extend(names.into_iter().filter(|name| !self.seen.contains(name)));
+        coverage.expected = Some(coverage.datasets + self.to_show.len() as u64);
     }
 
-    async fn show(
-        &mut self,
-        mut names: vec::IntoIter<String>,
-        mut failures_in_a_row: usize,
-        coverage: &mut Coverage,
-    ) -> Result<Vec<Package>, Error> {
+    async fn show_some(&mut self, coverage: &mut Coverage) -> Result<Vec<Package>, Error> {
         let api = self.api;
-        let batch: Vec<_> = names.by_ref().take(SHOWN_AT_ONCE).collect();
+        let batch: Vec<_> = self.to_show.drain(..SHOWN_AT_ONCE.min(self.to_show.len())).collect();
         let answers =
             join_all(batch.iter().map(|name| async move { api.call::<Package>(&[("id", name)]).await })).await;
+        let is_chosen_by_name = !self.selection.datasets.is_empty();
         let mut packages = Vec::new();
         for (name, answer) in batch.iter().zip(answers) {
             let refusal = match answer {
                 Ok(package) => {
-                    failures_in_a_row = 0;
-                    packages.push(package);
+                    self.failures_in_a_row = 0;
+                    if is_chosen_by_name || !package.is_withdrawn {
+                        packages.push(package);
+                    }
                     continue;
                 }
                 Err(error) => error.refusal()?,
             };
             match refusal {
-                _ if !self.selection.datasets.is_empty() => return Err(self.missing_dataset(name, &refusal)),
-                // It was deleted or made private since the names were listed.
+                _ if is_chosen_by_name => return Err(self.missing_dataset(name, refusal)),
+                // It was deleted or made private since it was listed.
                 Refusal { status: Some(403 | 404), from_ckan: true, .. } => {}
                 Refusal { fault, .. } => {
-                    failures_in_a_row += 1;
-                    coverage
-                        .shortfall
-                        .get_or_insert(format!("some datasets could not be read, such as {name}: {fault}"));
+                    self.failures_in_a_row += 1;
+                    let detail =
+                        format!("some datasets could not be read, such as {}: {fault}", short_id(name.clone()));
+                    coverage.shortfall.get_or_insert(Fault::new(fault.cause, detail));
                 }
             }
         }
-        if names.len() > 0 && failures_in_a_row < MOST_FAILURES_IN_A_ROW {
-            self.next = Step::Show { names, failures_in_a_row };
+        if self.failures_in_a_row >= MOST_FAILURES_IN_A_ROW {
+            self.to_show.clear();
+            self.next = Step::Done;
         }
         Ok(packages)
     }
 
     /// A dataset that the user named cannot be done without.
-    fn missing_dataset(&self, name: &str, refusal: &Refusal) -> Error {
-        let hint = match refusal.status {
-            Some(401 | 403) => "; a private one needs a token (JHOUND_TOKEN)",
-            Some(404) => "; check its name",
-            _ => "",
-        };
-        let reason = format!("the dataset {name:?} cannot be had: {}{hint}", refusal.fault);
-        Error::Listing { portal: self.api.root().into(), reason }
+    fn missing_dataset(&self, name: &str, Refusal { fault, status, .. }: Refusal) -> Error {
+        let portal = self.api.root().into();
+        let reason = format!("the dataset {name:?} cannot be had: {fault}");
+        match status {
+            Some(401 | 403) => {
+                Error::NotListed { portal, reason: reason + "; a private one needs a token (JHOUND_TOKEN)" }
+            }
+            Some(404) => Error::NotListed { portal, reason: reason + "; check its name" },
+            // Discovery has just found the portal up, so one dataset that fails does not show it to be down.
+            _ => Error::NotListed { portal, reason },
+        }
     }
 }
 
-/// The search filter for these organizations' names.
-fn organization_filter(names: &[String]) -> String {
-    format!("+organization:({})", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(" OR "))
+/// The search filter for datasets that have any of these values in a field.
+fn any_of(field: &str, values: &[&String]) -> String {
+    format!("+{field}:({})", values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(" OR "))
 }

@@ -1,0 +1,90 @@
+//! A resource of a package, and the address at which its JSON is.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use url::Url;
+
+use crate::{
+    address,
+    catalogue::{
+        dataset::Link,
+        format::{self, Claim},
+        lenient::{self, Reader, Result},
+    },
+};
+
+/// A resource that is taken for JSON, as CKAN lists it.
+pub(super) struct Listed {
+    id: Option<String>,
+    name: Option<String>,
+    url: String,
+    /// Portals that follow DCAT keep the file here, and may have a page about it in `url`.
+    download_url: Option<String>,
+    format: Option<String>,
+    claim: Claim,
+    is_upload: bool,
+}
+
+impl Listed {
+    /// `None` for a resource that is not JSON.
+    pub(super) fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
+        let [id, name, url, download_url, format, media_type, url_type] =
+            lenient::texts(reader, ["id", "name", "url", "download_url", "format", "mimetype", "url_type"])?;
+        let url = url.map(|url| address_in_html(&url).unwrap_or(url)).unwrap_or_default();
+        let is_upload = url_type.is_some_and(|kind| kind == "upload");
+        let download_url = download_url.filter(|url| !is_upload && address::parse_link(url).is_ok());
+        let claim = [download_url.as_ref(), Some(&url)].into_iter().flatten().find_map(|url| {
+            format::claim(format.as_deref().unwrap_or_default(), media_type.as_deref().unwrap_or_default(), url)
+        });
+        let url = address::without_login(&url);
+        Ok(claim.map(|claim| Self { id, name, url, download_url, format, claim, is_upload }))
+    }
+
+    pub(super) fn into_link(self, root: &Url, dataset_id: &str, dataset_name: &str) -> Link {
+        let upload_id = self.id.as_ref().filter(|_| self.is_upload);
+        let download = upload_id.map(|id| under(root, &["dataset", dataset_id, "resource", id, "download"]));
+        let made_id = || format!("{dataset_name}/{}", &blake3::hash(self.url.as_bytes()).to_hex()[..16]);
+        let id = self.id.unwrap_or_else(made_id);
+        let url = self.download_url.map_or(self.url, |url| address::without_login(&url));
+        let url = as_json_dump(absolute(url, root));
+        let fallback_url = download.filter(|download| !url.starts_with(download));
+        Link { id, name: self.name, url, fallback_url, format: self.format, claim: self.claim }
+    }
+}
+
+/// An address such as `/datastore/dump/ID` or `//host/path`, as a browser on the portal would read it.
+fn absolute(url: String, root: &Url) -> String {
+    if url.starts_with('/') { root.join(&url).map_or(url, String::from) } else { url }
+}
+
+/// A dump of the datastore is CSV unless it is asked for another format.
+fn as_json_dump(url: String) -> String {
+    let Some(mut dump) = Url::parse(&url).ok().filter(|url| url.path().contains("/datastore/dump/")) else {
+        return url;
+    };
+    if dump.query_pairs().any(|(name, _)| name == "format") {
+        return url;
+    }
+    dump.query_pairs_mut().append_pair("format", "json");
+    dump.into()
+}
+
+/// DKAN gives the address of a remote file as the HTML that shows it on a page: as a link, or as text.
+fn address_in_html(html: &str) -> Option<String> {
+    static ADDRESS: LazyLock<Regex> =
+        LazyLock::new(|| lenient::pattern(r#"(?i)<a\s[^>]*?href=(?:"([^"]+)"|'([^']+)')|>\s*([a-z]+://[^<]+)<"#));
+    const ENTITIES: [(&str, &str); 4] = [("&quot;", "\""), ("&#039;", "'"), ("&#39;", "'"), ("&amp;", "&")];
+    if !html.starts_with('<') {
+        return None;
+    }
+    let (_, [address]) = ADDRESS.captures(html)?.extract();
+    Some(ENTITIES.iter().fold(address.trim().to_owned(), |text, (entity, plain)| text.replace(entity, plain)))
+}
+
+/// Each segment is escaped, so that a name cannot lead elsewhere.
+pub(super) fn under(root: &Url, segments: &[&str]) -> String {
+    let mut url = root.clone();
+    url.path_segments_mut().expect("a web address has a path").pop_if_empty().extend(segments);
+    url.into()
+}
