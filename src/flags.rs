@@ -91,9 +91,16 @@ impl ReadFlags {
 #[serde(default)]
 #[command(next_help_heading = "Profiling")]
 pub struct ProfileFlags {
-    /// Where the rows are, such as data.stations[] [default: found unaided]
+    /// Where the rows are, such as data.stations[], or in JSONPath or as jq writes it [default: found unaided]
     #[arg(long, value_name = "PATH")]
     pub rows: Option<jhound_analyzer::Path>,
+    /// Take the objects at this path for maps, whose keys are data; may be repeated
+    #[arg(long, value_name = "PATH")]
+    #[serde(deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    pub map: Vec<jhound_analyzer::Path>,
+    /// Take cubes, column lists and lists under a header as plain JSON, without gathering their rows
+    #[arg(long)]
+    pub as_written: bool,
     /// List every key, even of objects whose keys are data
     #[arg(long)]
     pub no_maps: bool,
@@ -114,6 +121,8 @@ impl ProfileFlags {
             max_paths: self.max_paths.unwrap_or(default.max_paths),
             max_depth: self.max_depth.unwrap_or(default.max_depth),
             rows: self.rows.clone(),
+            maps_at: self.map.clone(),
+            as_written: self.as_written,
             ..default
         }
     }

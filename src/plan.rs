@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Input, Options};
 use jhound_pipeline::FetchError;
-use jhound_tables::{BadLines, Dialect, Error, Mapping, Plan, PlanOptions, StandIns, TableName};
+use jhound_tables::{BadLines, Dialect, Error, Mapping, Plan, PlanOptions, StandIns, StoredLayout, TableName};
 
 use crate::{
     exit,
@@ -75,7 +75,18 @@ impl PlanFlags {
         Ok(self.profile.options(&self.read))
     }
 
-    pub fn plan(&self, inputs: &InputFlags, dialect: Dialect, stand_ins: StandIns) -> anyhow::Result<Plan> {
+    /// The name of the main table of an inferred plan.
+    pub fn table_name(&self, inputs: &InputFlags) -> Result<TableName, Error> {
+        self.table.as_deref().map_or_else(|| Ok(inputs.table_name()), str::parse)
+    }
+
+    pub fn plan(
+        &self,
+        inputs: &InputFlags,
+        dialect: Dialect,
+        stand_ins: StandIns,
+        stored: StoredLayout,
+    ) -> anyhow::Result<Plan> {
         let options = PlanOptions {
             profile: self.profile_options()?,
             dialect,
@@ -83,6 +94,7 @@ impl PlanFlags {
             bad_lines: inputs.bad_lines(),
             stand_ins,
             renamed: source::renamed_addresses(&inputs.inputs),
+            stored,
         };
         if let Some(path) = &self.mapping {
             let in_file = |error: &dyn std::fmt::Display| exit::usage(format!("{}: {error}", path.display()));
@@ -90,7 +102,7 @@ impl PlanFlags {
             let mapping: Mapping = text.parse().map_err(|error| in_file(&error))?;
             return Ok(Plan::mapped(inputs.open(&options.profile)?, &mapping, &options)?);
         }
-        let name = self.table.as_deref().map_or_else(|| Ok(inputs.table_name()), str::parse)?;
+        let name = self.table_name(inputs)?;
         Ok(Plan::inferred(inputs.open(&options.profile)?, &name, &options)?)
     }
 }

@@ -93,6 +93,12 @@ impl Source {
         }
     }
 
+    /// Another input of the same documents, if this is a file that can be read twice.
+    pub fn again(&self) -> Option<Input> {
+        let Self::Local(input) = self else { return None };
+        input.again()
+    }
+
     pub fn is_small(&self) -> bool {
         let Self::Local(input) = self else { return false };
         input.path().and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() < SMALL_FILE)

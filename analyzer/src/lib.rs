@@ -65,6 +65,7 @@ mod outline;
 mod path;
 mod place;
 mod profile;
+mod reading;
 pub mod scan;
 mod simd;
 mod tally;
@@ -77,6 +78,7 @@ pub use jhound_model::{Cause, Packing, file_name::named_as_lines};
 pub use crate::{
     diff::{Change, ChangeKind, Diff, diff},
     error::{Error, Failure},
+    explain::Inspection,
     formats::Kind,
     input::{Document, Found, Input, Outcome, PassedOver, find_files},
     key_words::names_a_code,
@@ -84,6 +86,7 @@ pub use crate::{
     path::{BARE_RECORD, BadPath, FieldPath, Path, Step},
     place::Place,
     profile::*,
+    reading::{Poll, Precedent, Reading},
     values::literal,
 };
 

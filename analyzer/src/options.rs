@@ -53,6 +53,9 @@ pub struct Options {
     pub read: ReadOptions,
     /// Collapse objects whose keys are data to one step, `*`.
     pub maps: bool,
+    /// Paths whose objects are maps, whatever `maps` says.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub maps_at: Vec<Path>,
     /// The most paths listed.
     pub max_paths: usize,
     /// The most steps in a listed path.
@@ -61,11 +64,23 @@ pub struct Options {
     pub sample: usize,
     /// Where the rows are. They are inferred if not given.
     pub rows: Option<Path>,
+    /// Take cubes, column lists and lists under a header as they are written, without a [`Reading`](crate::Reading).
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub as_written: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { read: ReadOptions::default(), maps: true, max_paths: 10_000, max_depth: 32, sample: 10_000, rows: None }
+        Self {
+            read: ReadOptions::default(),
+            maps: true,
+            maps_at: Vec::new(),
+            max_paths: 10_000,
+            max_depth: 32,
+            sample: 10_000,
+            rows: None,
+            as_written: false,
+        }
     }
 }
 

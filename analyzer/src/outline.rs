@@ -15,6 +15,7 @@ const LONGEST_NUMBER: usize = 40;
 pub(crate) struct Outline<'a> {
     pub(crate) document: &'a Document,
     pub(crate) tree: &'a Tree,
+    pub(crate) layout: Layout,
     /// The document is one object.
     pub(crate) is_one_object: bool,
     pub(crate) shows_values: bool,
@@ -30,7 +31,7 @@ pub(crate) struct Cursor<'a> {
 impl<'a> Outline<'a> {
     pub(crate) fn new(document: &'a Document, layout: Layout, tree: &'a Tree, shows_values: bool) -> Self {
         let is_lone_text = layout == Layout::Sequence && tree.record_count() == 1 && tree.bare_records.is_none();
-        Self { document, tree, is_one_object: tree.has_one_record || is_lone_text, shows_values }
+        Self { document, tree, layout, is_one_object: tree.has_one_record || is_lone_text, shows_values }
     }
 
     pub(crate) fn at(&self, id: NodeId) -> Cursor<'_> {
@@ -101,6 +102,19 @@ impl<'a> Cursor<'a> {
     /// The same for the arrays under a key, if there are any.
     pub(crate) fn items_of(self, key: &str) -> Option<Path> {
         self.get(key).filter(|member| member.seen(Type::Array).any()).map(Self::items)
+    }
+
+    /// Where the object at this path starts, if there is just one value here.
+    pub(crate) fn only_object(self) -> Option<u64> {
+        if self.id == NodeId::ROOT {
+            return self.outline.is_one_object.then_some(self.outline.document.start);
+        }
+        self.seen(Type::Object).first().filter(|_| self.value_count() == 1)
+    }
+
+    /// The same for an array.
+    pub(crate) fn only_array(self) -> Option<u64> {
+        self.seen(Type::Array).first().filter(|_| self.value_count() == 1)
     }
 
     pub(crate) fn has(self, path: &str, kind: Type) -> bool {

@@ -85,18 +85,28 @@ impl fmt::Display for Path {
     }
 }
 
+/// Also takes the spellings of JSONPath and jq, such as `$.data['a b'][*]` and `.data."a b"[]`. Those start at the
+/// whole document, and so get `$` as their first step.
 impl FromStr for Path {
     type Err = BadPath;
 
     fn from_str(text: &str) -> Result<Self, BadPath> {
         let mut steps = Vec::new();
-        let mut rest = text;
+        if text.starts_with('.') {
+            steps.push(Step::Key(DOCUMENT.into()));
+        }
+        let mut rest = if text == "." { "" } else { text };
         while !rest.is_empty() {
             let column = text[..text.len() - rest.len()].chars().count() + 1;
-            let step = match rest.strip_prefix('[') {
+            let step = match rest.strip_prefix('[').or(rest.strip_prefix(".[")) {
                 Some(inside) => bracketed_step(inside).ok_or("[], [N] or [\"key\"]"),
                 None if steps.is_empty() => bare_step(rest).ok_or("a key"),
-                None => rest.strip_prefix('.').and_then(bare_step).ok_or("a dot and a key"),
+                None => {
+                    let step = rest
+                        .strip_prefix('.')
+                        .and_then(|key| if key.starts_with('"') { quoted_key(key) } else { bare_step(key) });
+                    step.ok_or("a dot and a key")
+                }
             };
             let (step, after) = step.map_err(|expected| BadPath { expected, column })?;
             steps.push(step);
@@ -107,6 +117,9 @@ impl FromStr for Path {
 }
 
 serde_as_text!(Path);
+
+/// The first step of a path that starts at the whole document, and not at each record.
+pub(crate) const DOCUMENT: &str = "$";
 
 /// The key that stands in a profile for a record that is not an object.
 pub const BARE_RECORD: &str = "value";
@@ -133,6 +146,11 @@ impl FieldPath {
         &self.steps
     }
 
+    /// The place of the record among the others, for rows inside a record that is an array: the 1 of `[1][]`.
+    pub fn record(&self) -> Option<u32> {
+        self.written.strip_prefix('[')?.split_once("][]")?.0.parse().ok()
+    }
+
     /// How it is written.
     pub fn as_str(&self) -> &str {
         &self.written
@@ -156,7 +174,11 @@ impl From<Path> for FieldPath {
 /// Text that is no path is taken for one key, so that a stored profile can always be read.
 impl From<String> for FieldPath {
     fn from(written: String) -> Self {
-        let steps = written.parse().map_or_else(|_| vec![Step::Key(written.as_str().into())], |Path(steps)| steps);
+        let mut steps = written.parse().map_or_else(|_| vec![Step::Key(written.as_str().into())], |Path(steps)| steps);
+        // Rows inside a record that is an array are written `[1][]`.
+        if let [record @ (Step::Item | Step::Index(_)), Step::Item, ..] = &mut steps[..] {
+            *record = Step::Key(BARE_RECORD.into());
+        }
         Self { written, steps }
     }
 }
@@ -212,14 +234,25 @@ fn bare_step(text: &str) -> Option<(Step, &str)> {
     }
 }
 
+/// A key in double quotes as JSON has them, or in single quotes as JSONPath may.
+fn quoted_key(text: &str) -> Option<(Step, &str)> {
+    if let Some(inside) = text.strip_prefix('\'') {
+        let end = inside.match_indices('\'').map(|(at, _)| at).find(|&at| !inside[..at].ends_with('\\'))?;
+        let json = format!("\"{}\"", inside[..end].replace("\\'", "'").replace('"', "\\\""));
+        return Some((Step::Key(serde_json::from_str(&json).ok()?), &inside[end + 1..]));
+    }
+    let mut strings = serde_json::Deserializer::from_str(text).into_iter();
+    let key = strings.next().filter(|_| text.starts_with('"'))?.ok()?;
+    Some((Step::Key(key), &text[strings.byte_offset()..]))
+}
+
 fn bracketed_step(text: &str) -> Option<(Step, &str)> {
-    if text.starts_with('"') {
-        let mut strings = serde_json::Deserializer::from_str(text).into_iter();
-        let key = strings.next()?.ok()?;
-        return Some((Step::Key(key), text[strings.byte_offset()..].strip_prefix(']')?));
+    if let Some((key, rest)) = quoted_key(text) {
+        return Some((key, rest.strip_prefix(']')?));
     }
     match text.split_once(']')? {
-        ("", rest) => Some((Step::Item, rest)),
+        // jq's `[]?` passes over what is no list.
+        ("" | "*", rest) => Some((Step::Item, rest.strip_prefix('?').unwrap_or(rest))),
         (index, rest) => Some((Step::Index(index.parse().ok()?), rest)),
     }
 }

@@ -50,5 +50,5 @@ pub use crate::{
     jolt::Jolt,
     limits::Limits,
     ops::{Operation, UnknownOperation},
-    stream::{Options, Scope, Summary},
+    stream::{Options, Scope, Summary, agree_on_rows},
 };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Context;
 use jhound_reports::{Column, Table, Terminal, Tone, human};
 use jhound_store::Location;
-use jhound_tables::{FileFormat, Mode, Receipt, StandIns, Target};
+use jhound_tables::{FileFormat, Mode, Receipt, StandIns, StoredLayout, Target};
 
 use crate::{
     database,
@@ -70,8 +70,13 @@ impl Args {
         let mode = self.mode()?;
         let target = self.target(location.clone())?;
         let stand_ins = if self.force { StandIns::Accept } else { StandIns::Refuse };
-        let plan = self.plan.plan(&self.inputs, target.dialect(), stand_ins)?;
-        let receipt = target.load(plan, &mode).with_context(|| format!("nothing was loaded into {location}"))?;
+        let not_loaded = || format!("nothing was loaded into {location}");
+        let stored = match self.plan.mapping {
+            Some(_) => StoredLayout::default(),
+            None => target.stored_layout(&self.plan.table_name(&self.inputs)?, &mode).with_context(not_loaded)?,
+        };
+        let plan = self.plan.plan(&self.inputs, target.dialect(), stand_ins, stored)?;
+        let receipt = target.load(plan, &mode).with_context(not_loaded)?;
         io::stdout().write_all(text(&receipt, &location, Terminal::stdout()).as_bytes())?;
         Ok(Status::Done)
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use jhound_reports::human;
-use jhound_tables::{Dialect, StandIns, Trino};
+use jhound_tables::{Dialect, StandIns, StoredLayout, Trino};
 
 use crate::{
     exit::{self, Status},
@@ -60,7 +60,7 @@ impl Args {
 
     fn print(&self) -> anyhow::Result<Status> {
         let plan = |dialect| {
-            let plan = self.plan.plan(&self.inputs, dialect, StandIns::Accept)?;
+            let plan = self.plan.plan(&self.inputs, dialect, StandIns::Accept, StoredLayout::default())?;
             plan.notes().iter().for_each(exit::complain);
             anyhow::Ok(plan)
         };
@@ -84,7 +84,9 @@ impl Args {
             },
             Format::Sqlite => plan(Dialect::Sqlite)?.ddl(),
             Format::Postgres => plan(Dialect::Postgres)?.ddl(),
-            Format::Mapping => self.plan.plan(&self.inputs, Dialect::Sqlite, StandIns::Accept)?.mapping()?,
+            Format::Mapping => {
+                self.plan.plan(&self.inputs, Dialect::Sqlite, StandIns::Accept, StoredLayout::default())?.mapping()?
+            }
         };
         io::stdout().write_all(text.as_bytes())?;
         Ok(Status::Done)

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Context;
 use jhound_analyzer::Input;
-use jhound_jolt::{Dropped, Error, Jolt, Operation, Options, Scope, Summary};
+use jhound_jolt::{Dropped, Error, Jolt, Operation, Options, Scope, Summary, agree_on_rows};
 use jhound_reports::{human, printable};
 use jhound_support::Replacement;
 
@@ -16,7 +16,7 @@ use crate::{
     exit::{self, Status},
     flags::ReadFlags,
     pick::PickFlags,
-    source::Sources,
+    source::{Source, Sources},
 };
 
 /// Reshape and clean JSON with a JOLT spec
@@ -48,6 +48,12 @@ pub struct Args {
     /// Where the rows are, such as data.stations[]; implies --each [default: found unaided]
     #[arg(long, value_name = "PATH")]
     rows: Option<jhound_analyzer::Path>,
+    /// With --each: take the objects at this path for maps, whose keys are data; may be repeated
+    #[arg(long, value_name = "PATH")]
+    map: Vec<jhound_analyzer::Path>,
+    /// With --each: take cubes, column lists and lists under a header as plain JSON, without gathering their rows
+    #[arg(long)]
+    as_written: bool,
     /// Write to this file, which is replaced only on success [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -108,13 +114,21 @@ impl Args {
             None if self.each => Scope::Rows,
             None => Scope::Whole,
         };
-        Options { scope, pretty: self.pretty, explain: self.explain, ..Options::default() }
+        Options {
+            scope,
+            maps_at: self.map.clone(),
+            as_written: self.as_written,
+            pretty: self.pretty,
+            explain: self.explain,
+            ..Options::default()
+        }
     }
 
     /// Goes on after an input that fails. The error is one of writing.
     fn transform_all(&self, jolt: &Jolt, picked: Sources, out: impl Write) -> io::Result<Status> {
-        let options = self.options();
+        let mut options = self.options();
         let read = self.read.options();
+        options.precedent = agree_on_rows(picked.found.iter().filter_map(Source::again).collect(), &read, &options);
         let mut out = BufWriter::new(out);
         picked.complaints.iter().for_each(exit::complain);
         let replaced = self.out.as_ref().and_then(|out| fs::canonicalize(out).ok());

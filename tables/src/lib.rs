@@ -13,7 +13,7 @@
 //!
 //! | step | module | does |
 //! |---|---|---|
-//! | survey | `sources`, `survey`, `plan::corpus` | profiles each document, and merges the shapes |
+//! | survey | `sources`, `survey`, `plan::corpus` | profiles each document, rewrites it if its rows need a reading, and merges the shapes |
 //! | layout | `plan::layout` | turns the shape into a tree that says which table or field each path goes to |
 //! | trial | `plan::trial`, `plan::columns` | reads the values where a profile cannot settle a type, and makes the columns |
 //! | reconcile | `target::reconcile`, `target::reload` | fits the plan to the tables that are there |
@@ -40,7 +40,7 @@ pub use crate::{
     json_schema::json_schema,
     mapping::Mapping,
     names::TableName,
-    plan::{BadLines, Note, Plan, PlanOptions, StandIns},
+    plan::{BadLines, Note, Plan, PlanOptions, StandIns, StoredLayout},
     table::Dialect,
     target::{BadTarget, FileFormat, Mode, Receipt, Target},
     trino::{Trino, TrinoFault, trino},

@@ -154,6 +154,15 @@ impl Shape {
         }
     }
 
+    /// The shape at `steps`, if values stand there.
+    pub fn existing(&mut self, steps: &[Step]) -> Option<&mut Self> {
+        steps.iter().try_fold(self, |shape, step| match step {
+            Step::Key(key) => shape.keys.get_mut(&**key),
+            Step::Entry => shape.entries.as_deref_mut(),
+            Step::Item | Step::Index(_) => shape.items.as_deref_mut(),
+        })
+    }
+
     /// The shape one step down. An object that a `*` steps into becomes a map.
     pub fn step(&mut self, step: &Step) -> &mut Self {
         match step {

@@ -8,7 +8,7 @@ use jhound_support::map_in_order;
 use crate::{Error, Result};
 
 /// Up to this many inputs stay open between passes. More would use up the file handles, so they are opened again.
-const KEPT_OPEN: usize = 16;
+pub const KEPT_OPEN: usize = 16;
 /// Inputs that each thread may examine ahead of the oldest, which bounds the results that wait to be merged.
 const AHEAD_PER_THREAD: usize = 64;
 

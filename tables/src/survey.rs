@@ -1,19 +1,81 @@
 //! The first pass over one document: its profile, and the shape of its records.
 
-use jhound_analyzer::{BARE_RECORD, Document, Field, Kind, Layout, Options, Profile, Rule, Step};
+use jhound_analyzer::{
+    BARE_RECORD, Document, Field, Inspection, Kind, Layout, Options, Path, Precedent, Profile, Reading, Rule, Step,
+    TopLevel,
+};
 
-use crate::{Error, Result, shape::Shape};
+use crate::{Error, Result, plan::StoredLayout, shape::Shape};
 
 pub struct Survey {
+    /// Of the text that later passes read: the document, or its rewriting.
     pub profile: Profile,
     pub record: Shape,
     /// The records are the items of one top-level array.
     pub listed: bool,
+    pub rewriting: Option<Box<Rewriting>>,
+}
+
+/// A document with an object for each of its rows.
+pub struct Rewriting {
+    pub reading: Reading,
+    pub document: Document,
+    /// The survey of the document as it is written.
+    pub original: Survey,
 }
 
 impl Survey {
+    /// Of the document as it is written.
     pub fn of(document: &Document, options: &Options) -> Result<Self> {
-        let (profile, top_level) = document.profile_and_top_level(&Options { sample: 0, ..options.clone() })?;
+        let options = Options { sample: 0, as_written: true, ..options.clone() };
+        let Inspection { profile, top_level, .. } = document.inspect(&options, &Precedent::default())?;
+        Ok(Self::from(profile, top_level))
+    }
+
+    /// Of the document with its rows as its format means them, and as `precedent` and `stored` have them.
+    pub fn of_rows(
+        document: &Document,
+        options: &Options,
+        precedent: &Precedent,
+        stored: &StoredLayout,
+    ) -> Result<Self> {
+        let options = Options { sample: 0, ..options.clone() };
+        let Inspection { profile, top_level, reading } = document.inspect(&options, precedent)?;
+        let original = Self::from(profile, top_level);
+        let Some(reading) = reading else {
+            return original.with_keys_listed(document, &options, |map| stored.has_flattened(map));
+        };
+        let document = reading.rewrite(document)?;
+        let options = Options { rows: Some(reading.rows().clone()), ..options };
+        // Columns may be called anything, such as years, and are still no entries of a map.
+        let is_no_map = |map: &[Step]| map.is_empty() || stored.has_flattened(map);
+        let survey = Self::of(&document, &options)?.with_keys_listed(&document, &options, is_no_map)?;
+        Ok(Self { rewriting: Some(Box::new(Rewriting { reading, document, original })), ..survey })
+    }
+
+    /// Surveys again if an object in the rows was taken for a map that is known to be none.
+    fn with_keys_listed(
+        self,
+        document: &Document,
+        options: &Options,
+        is_no_map: impl Fn(&[Step]) -> bool,
+    ) -> Result<Self> {
+        let rows = self.profile.rows_path.as_ref().map_or(&[][..], |path| path.steps());
+        let maps = self.profile.map_paths.iter().map(|map| map.steps());
+        let (wrong, right): (Vec<_>, Vec<_>) = maps.partition(|map| map.strip_prefix(rows).is_some_and(&is_no_map));
+        if wrong.is_empty() {
+            return Ok(self);
+        }
+        let maps_at = right.into_iter().map(|map| Path(map.to_vec())).collect();
+        Self::of(document, &Options { maps: false, maps_at, rows: Some(Path(rows.to_vec())), ..options.clone() })
+    }
+
+    /// The survey of the document as it is written.
+    pub fn original(&self) -> &Self {
+        self.rewriting.as_ref().map_or(self, |rewriting| &rewriting.original)
+    }
+
+    fn from(profile: Profile, top_level: TopLevel) -> Self {
         let shape_of = |is_wanted: &dyn Fn(&Field) -> bool| {
             let fields = profile.fields.iter().filter(|field| is_wanted(field));
             Shape::of(&profile, fields.map(|field| (field.path.steps(), field)))
@@ -34,7 +96,7 @@ impl Survey {
             let bare = bare.unwrap_or(Shape { unknown: true, ..Shape::default() });
             record.merge(Shape { objects: 0, keys: Default::default(), entries: None, ..bare });
         }
-        Ok(Self { profile, record, listed: top_level.is_array })
+        Self { profile, record, listed: top_level.is_array, rewriting: None }
     }
 
     /// The steps from a record to the rows, or none where the records are the rows.

@@ -19,6 +19,7 @@ mod printed_commands;
 mod profile;
 mod promises;
 mod proportion;
+mod readings;
 mod report;
 #[cfg(unix)]
 mod report_in_browser;

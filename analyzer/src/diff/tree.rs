@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use strum::VariantArray;
 
-use crate::{Counts, Field, Profile, Step, Type, words::percent};
+use crate::{Counts, Field, Kind, Profile, Step, Type, words::percent};
 
 /// The values at one path, and all below it.
 #[derive(Debug, Clone, Default)]
@@ -21,16 +21,27 @@ impl PathTree {
         let counts =
             Counts { value_count: profile.record_count, object_count: profile.record_count, ..Counts::default() };
         let mut records = Self { counts, ..Self::default() };
-        for field in &profile.fields {
+        // The columns stand for the fields that they are made from, and a cube's other fields only describe them.
+        let is_cube = matches!(profile.kind, Kind::Jsonstat | Kind::Sdmx);
+        let is_compared = |field: &&Field| profile.columns.is_empty() || (field.name.is_none() && !is_cube);
+        for field in profile.fields.iter().filter(is_compared) {
             records.add(field.path.steps(), field);
         }
         if !profile.columns.is_empty() {
+            // Whatever holds the rows in the text, they are a list inside objects.
+            for (depth, step) in rows.iter().enumerate().skip(1) {
+                let holder = records.at(&rows[..depth]);
+                let objects = u64::from(*step != Step::Item);
+                holder.counts =
+                    Counts { value_count: 1, object_count: objects, array_count: 1 - objects, ..Counts::default() };
+                holder.present = 1;
+            }
             let row = records.at(rows);
             row.children.clear();
             row.counts =
                 Counts { value_count: profile.row_count, object_count: profile.row_count, ..Counts::default() };
             let mut name = "";
-            for column in &profile.columns {
+            for column in profile.columns.iter().filter(|_| profile.row_count > 0) {
                 // What a column holds comes right after the column.
                 let mut path = column.path.steps().to_vec();
                 let Some(column_step) = path.iter().position(|step| matches!(step, Step::Index(_))) else { continue };

@@ -61,6 +61,14 @@ impl DraftFindings {
         }
     }
 
+    pub(super) fn append(&mut self, mut others: Self) {
+        self.0.append(&mut others.0);
+    }
+
+    pub(super) fn offsets_mut(&mut self) -> impl Iterator<Item = &mut u64> {
+        self.0.iter_mut().filter_map(|(_, offset)| offset.as_mut())
+    }
+
     pub(super) fn offsets(&self) -> impl Iterator<Item = u64> {
         self.0.iter().filter_map(|(_, offset)| *offset)
     }

@@ -5,9 +5,11 @@
 //! makes a field of each path, and the rules add *draft* findings. Places are offsets until the very end, when one pass
 //! over the text finds the lines of those that are reported.
 
+mod columns;
 mod fields;
 mod findings;
 mod levels;
+mod named_rows;
 mod names;
 mod paging;
 mod repeats;
@@ -18,12 +20,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 
+use self::{
+    columns::ColumnFigures,
+    levels::Levels,
+    rows::{Choice, Chooser, FoundRows},
+};
 pub(crate) use self::{fields::Listing, findings::DraftFindings};
-use self::{levels::Levels, rows::FoundRows};
 use crate::{
-    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Profile, TopLevel,
+    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Precedent, Profile, Reading, TopLevel,
     formats::geojson,
     outline::Outline,
+    reading::Arrangement,
     scan::LayoutEvidence,
     tally::{ArrayRows, Limit, Plan, RowPlan, Tally, tally},
 };
@@ -76,14 +83,35 @@ impl Serialize for Outcome<Profile> {
     }
 }
 
+/// What a caller must know of a document in order to go through its rows.
+pub struct Inspection {
+    /// Of the document as it is written. Where there is a `reading`, it has no columns and says nothing of the rows.
+    pub profile: Profile,
+    /// How the records stand in it.
+    pub top_level: TopLevel,
+    /// How to gather the rows, if they are not simply the values at the profile's path.
+    pub reading: Option<Reading>,
+}
+
+/// Whether the rows of a reading are counted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    WithColumns,
+    AsWritten,
+}
+
 impl Document {
     /// Profiles the document. It was opened with its own [`ReadOptions`](crate::ReadOptions), and those hold.
     pub fn profile(&self, options: &Options) -> Result<Profile, Error> {
-        self.profile_and_top_level(options).map(|(profile, _)| profile)
+        Ok(self.examine(options, &Precedent::default(), Extent::WithColumns)?.profile)
     }
 
-    /// Profiles the document, and also says what a profile does not about how its records stand in it.
-    pub fn profile_and_top_level(&self, options: &Options) -> Result<(Profile, TopLevel), Error> {
+    /// Profiles the document as it is written, and finds how its rows are to be read.
+    pub fn inspect(&self, options: &Options, precedent: &Precedent) -> Result<Inspection, Error> {
+        self.examine(options, precedent, Extent::AsWritten)
+    }
+
+    fn examine(&self, options: &Options, precedent: &Precedent, extent: Extent) -> Result<Inspection, Error> {
         let shows_values = self.shows_values(options);
         let (layout, first) = self.settle_layout(|layout| {
             let tally = tally(self, layout, Plan::new(options, self))?;
@@ -95,23 +123,31 @@ impl Document {
         })?;
         let outline = Outline::new(self, layout, &first.tree, shows_values);
         let kind = Kind::of(&outline);
-        let rows = FoundRows::find(&outline, kind, options.rows.as_ref())?;
-        let again = |array_rows| {
-            let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At), array_rows);
-            tally(self, layout, plan).map_err(|error| self.explain(error))
+        // A reading takes the text for sound.
+        let allows_reading = !options.as_written && first.bad_lines.count == 0;
+        let (path, reading) = match (Chooser { outline: &outline, kind, precedent, allows_reading }).choose(options)? {
+            Choice::Plain(path) => (path, None),
+            Choice::Read(reading) => (reading.rows.clone(), Some(reading)),
         };
-        let by_position = match rows::column_names(&outline, kind, &rows) {
-            Some(names) => Some((again(ArrayRows::ByPosition)?, names)),
-            None => None,
+        let is_scattered = reading.as_ref().is_some_and(|reading| reading.arrangement != Arrangement::InPlace);
+        let rows = FoundRows::at(&outline, Some(path).filter(|path| !path.0.is_empty()), options.rows.as_ref());
+        let columns = match &reading {
+            Some(reading) if extent == Extent::WithColumns => Some(columns::count(&outline, &first, reading, options)?),
+            _ => None,
         };
-        let counted = if rows.were_counted { first } else { again(ArrayRows::AsItems)? };
+        let counted = if rows.were_counted || is_scattered {
+            first
+        } else {
+            let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At), ArrayRows::AsItems);
+            tally(self, layout, plan).map_err(|error| self.explain(error))?
+        };
         let top_level = TopLevel {
             is_array: layout == Layout::Document && self.first_byte()? == Some(b'['),
             bare_records: counted.tree.bare_record_count,
             has_value_key: counted.tree.has_value_key(),
         };
-        let explainer = Explainer { document: self, options, layout, kind, shows_values };
-        Ok((explainer.explain(counted, &rows, by_position)?, top_level))
+        let explainer = Explainer { document: self, options, layout, kind, shows_values, reading: reading.as_ref() };
+        Ok(Inspection { profile: explainer.explain(counted, &rows, columns)?, top_level, reading })
     }
 }
 
@@ -121,15 +157,11 @@ struct Explainer<'a> {
     layout: Layout,
     kind: Kind,
     shows_values: bool,
+    reading: Option<&'a Reading>,
 }
 
 impl Explainer<'_> {
-    fn explain(
-        &self,
-        mut tally: Tally,
-        rows: &FoundRows,
-        by_position: Option<(Tally, Vec<String>)>,
-    ) -> Result<Profile, Error> {
+    fn explain(&self, mut tally: Tally, rows: &FoundRows, columns: Option<ColumnFigures>) -> Result<Profile, Error> {
         let document = self.document;
         let record_count = tally.tree.record_count();
         let levels = Levels::of(&tally.tree, self.options);
@@ -138,19 +170,23 @@ impl Explainer<'_> {
         let (listing, mut fields) = Listing::describe(&outline, &tally, rows, self.options, None)?;
         let mut drafts = DraftFindings::default();
         let field_count = fields.len();
-        match by_position {
-            None => drafts.check_fields(&listing, &fields, |_| true),
-            Some((mut tally, names)) => {
-                drafts.check_fields(&listing, &fields, |field| field.name.is_none());
-                tally.finish();
-                let outline = Outline::new(document, self.layout, &tally.tree, self.shows_values);
-                let (listing, columns) = Listing::describe(&outline, &tally, rows, self.options, Some(&names))?;
-                drafts.check_fields(&listing, &columns, |_| true);
-                fields.extend(columns);
-            }
+        if let Some(reading) = self.reading.filter(|reading| reading.arrangement != Arrangement::InPlace) {
+            columns::set_apart(&mut fields, reading);
         }
+        drafts.check_fields(&listing, &fields, |field| self.reading.is_none() || field.name.is_none());
+        let (row_count, stretches) = match columns {
+            Some(figures) => {
+                drafts.append(figures.drafts);
+                fields.extend(figures.columns);
+                (figures.row_count, figures.stretches)
+            }
+            None => (listing.row_count, listing.stretches()),
+        };
         let geo = geojson::describe(&listing, self.kind, &mut drafts);
-        paging::check(&outline, self.kind, rows, &mut drafts);
+        // Rows that are gathered from elsewhere cannot be counted at their path.
+        if self.reading.is_none() || !rows.nodes(&outline).is_empty() {
+            paging::check(&outline, self.kind, rows, &mut drafts);
+        }
         drafts.check_document(document, &tally, &listing);
 
         let bad_lines = &tally.bad_lines;
@@ -172,8 +208,8 @@ impl Explainer<'_> {
             encoding: document.encoding().into(),
             kind: self.kind,
             message: self.kind.format().message(outline.root()).filter(|_| self.shows_values),
-            rows_path: rows.path.clone().map(Into::into),
-            row_count: listing.row_count,
+            rows_path: rows.path.clone().map(|path| named_rows::written(&outline, path)),
+            row_count,
             record_count,
             malformed_lines: bad_lines.count,
             malformed_line_numbers,
@@ -194,7 +230,7 @@ impl Explainer<'_> {
             max_paths_met: listing.met(Limit::Paths),
             max_depth_met: listing.met(Limit::Depth),
             paths_left_out: listing.left_out(),
-            stretches: listing.stretches(),
+            stretches,
             findings,
             columns: fields.split_off(field_count),
             fields,

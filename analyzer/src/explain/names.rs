@@ -1,6 +1,6 @@
 //! What each field is called, from the record and from the row.
 
-use crate::{Field, FieldPath, Step, outline::Outline, tally::NodeId};
+use crate::{Field, FieldPath, Step, outline::Outline, reading::unnamed_column, tally::NodeId};
 
 /// The node of a field.
 #[derive(Clone, Copy)]
@@ -54,10 +54,6 @@ pub(super) fn named_fields(
         return (entries, fields);
     }
     entries.into_iter().zip(fields).filter(|(entry, field)| field.name.is_some() && !entry.is_row).unzip()
-}
-
-pub(super) fn unnamed_column(index: usize) -> String {
-    format!("column {}", index + 1)
 }
 
 /// A name and a written step. No name starts with a dot.

@@ -1,14 +1,11 @@
 //! Where the rows are.
 
-use std::collections::HashMap;
-
-use serde_json::Value;
-
-use super::names::unnamed_column;
+use super::named_rows::{completed, container, from_record};
 use crate::{
-    Error, Kind, Path, Step, Type,
-    outline::Outline,
-    tally::{NodeId, looks_like_data},
+    Error, Kind, Options, Path, Precedent, Reading, Step,
+    formats::plain_tables,
+    outline::{Cursor, Outline},
+    tally::NodeId,
 };
 
 pub(super) struct FoundRows {
@@ -19,18 +16,15 @@ pub(super) struct FoundRows {
 }
 
 impl FoundRows {
-    pub(super) fn find(outline: &Outline<'_>, kind: Kind, named: Option<&Path>) -> Result<Self, Error> {
-        let path = match named {
-            Some(path) => completed(outline, path)?,
-            None => kind.format().rows(outline.root()),
-        };
+    /// `named` is the path that the pass was given.
+    pub(super) fn at(outline: &Outline<'_>, path: Option<Path>, named: Option<&Path>) -> Self {
         let were_counted = match &path {
             Some(path) => {
                 named.is_none_or(|named| named == path) && outline.matches(&path.0).iter().all(|at| at.info.is_row)
             }
             None => outline.root().info.is_row || outline.tree.record_count() == 1,
         };
-        Ok(Self { path, were_counted })
+        Self { path, were_counted }
     }
 
     /// In order of id.
@@ -46,41 +40,58 @@ impl FoundRows {
     }
 }
 
-/// A path that the user gave, with the last step added if they named the container.
-fn completed(outline: &Outline<'_>, named: &Path) -> Result<Option<Path>, Error> {
-    let holds = |steps: &[Step], kind| outline.matches(steps).iter().any(|at| at.seen(kind).any());
-    let with = |step| Path(named.0.iter().cloned().chain([step]).collect());
-    Ok(Some(match &named.0[..] {
-        [] | [Step::Item] => return Ok(None),
-        [container @ .., Step::Item] if holds(container, Type::Array) => named.clone(),
-        [container @ .., Step::Entry] if holds(container, Type::Object) => named.clone(),
-        steps @ [.., Step::Key(_)] if holds(steps, Type::Array) => with(Step::Item),
-        steps @ [.., Step::Key(_)] if holds(steps, Type::Object) => with(Step::Entry),
-        _ => return Err(Error::NoSuchRows { path: named.to_string() }),
-    }))
+/// Where a document's rows are, and how to gather them if that takes a reading.
+pub(super) enum Choice {
+    /// The path is empty where the records are the rows.
+    Plain(Path),
+    Read(Reading),
 }
 
-/// The names of the columns, if the rows are arrays that a header describes.
-pub(super) fn column_names(outline: &Outline<'_>, kind: Kind, rows: &FoundRows) -> Option<Vec<String>> {
-    let format = kind.format();
-    let root = outline.root();
-    let header = format.header(root)?;
-    let path = rows.path.as_ref().filter(|&path| format.rows(root).as_ref() == Some(path))?;
-    outline.matches(&path.0).first().filter(|row| row.main_type() == Some(Type::Array))?;
-    let columns: Vec<Value> = outline.document.value_at(header.columns.seen(Type::Array).first()?)?;
-    let mut uses = HashMap::<_, usize>::new();
-    for column in &columns {
-        *uses.entry(label(column, header.name_key)).or_default() += 1;
+/// Chooses the rows that the user named, or else those of the precedent, or else those of the format.
+pub(super) struct Chooser<'a> {
+    pub(super) outline: &'a Outline<'a>,
+    pub(super) kind: Kind,
+    pub(super) precedent: &'a Precedent,
+    pub(super) allows_reading: bool,
+}
+
+impl Chooser<'_> {
+    pub(super) fn choose(&self, options: &Options) -> Result<Choice, Error> {
+        if let Some(named) = &options.rows {
+            return self.at(named).ok_or_else(|| Error::NoSuchRows { path: named.to_string() });
+        }
+        let by_precedent = self.precedent.rows.as_ref().and_then(|rows| self.at(rows).filter(|it| self.fits(it, rows)));
+        let inferred = || Choice::Plain(self.kind.format().rows(self.outline.root()).unwrap_or_default());
+        Ok(by_precedent.or_else(|| self.reading(None).map(Choice::Read)).unwrap_or_else(inferred))
     }
-    let name = |(index, column)| {
-        let own = label(column, header.name_key);
-        let chosen = own.filter(|_| uses[&own] == 1).or(label(column, header.fallback_key)).or(own);
-        let shown = chosen.filter(|name| outline.shows_values || !looks_like_data(name));
-        shown.map_or_else(|| unnamed_column(index), str::to_owned)
-    };
-    Some(columns.iter().enumerate().map(name).collect())
-}
 
-fn label<'v>(column: &'v Value, key: &str) -> Option<&'v str> {
-    column[key].as_str().or(column.as_str())
+    fn reading(&self, container: Option<Cursor<'_>>) -> Option<Reading> {
+        let read = || self.kind.format().reading(self.outline.root(), container, self.precedent);
+        self.allows_reading.then(read)?.filter(|reading| !self.precedent.was_as_written(reading.columns()))
+    }
+
+    fn at(&self, named: &Path) -> Option<Choice> {
+        let path = from_record(self.outline, named);
+        let steps = container(&path);
+        let is_by_keys = steps.iter().all(|step| matches!(step, Step::Key(_)));
+        let holder = self.outline.matches(steps).pop().filter(|_| is_by_keys);
+        let reading = self.reading(holder).filter(|reading| container(reading.rows()) == steps);
+        let expects_list = self.allows_reading && steps.len() < path.0.len();
+        match reading.or_else(|| plain_tables::lone_row(holder.filter(|_| expects_list)?)) {
+            Some(reading) => Some(Choice::Read(reading)),
+            None => completed(self.outline, &path).map(Choice::Plain),
+        }
+    }
+
+    /// Any document has records, so they are the precedent's rows only if they have its keys.
+    fn fits(&self, choice: &Choice, rows: &Path) -> bool {
+        let root = self.outline.root();
+        match choice {
+            Choice::Plain(path) if path.0.is_empty() => {
+                self.precedent.knows(root.children().filter_map(|at| at.node().key()))
+            }
+            Choice::Plain(path) => *path == from_record(self.outline, rows),
+            Choice::Read(_) => true,
+        }
+    }
 }

@@ -22,7 +22,7 @@ impl Format for CkanDatastore {
     }
 
     fn header<'a>(&self, root: Cursor<'a>) -> Option<Header<'a>> {
-        Some(Header { columns: result(root)?.get("fields")?, name_key: "id", fallback_key: "name" })
+        Some(Header { columns: result(root)?.get("fields")?, name_key: "id", fallback_key: "name", parts_key: None })
     }
 
     fn publisher_name<'n>(&self, name: &'n str) -> Option<&'n str> {

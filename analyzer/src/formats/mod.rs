@@ -2,11 +2,13 @@
 //!
 //! A format says how a document of it is recognised, where its rows are, what its columns are called, which fields
 //! are the platform's own, and how it tells of an error or of more pages. It answers from the outline of the counted
-//! document, and never scans. Its public name is a [`Kind`].
+//! document, and never scans. A format whose rows are not
+//! objects in one collection also gives a [`Reading`] of them. Its public name is a [`Kind`].
 //!
 //! A new format is one file that implements `Format`, with its `mod` line and its row in the list below.
 
 mod ckan_datastore;
+mod column_lists;
 mod dcat;
 mod envelope;
 mod error_body;
@@ -14,8 +16,11 @@ mod esri;
 pub(crate) mod geojson;
 mod jsonld;
 mod jsonstat;
+mod lists;
 mod other;
+mod pandas;
 mod pending;
+pub(crate) mod plain_tables;
 mod sdmx;
 mod socrata;
 mod table;
@@ -25,7 +30,7 @@ use jhound_model::{Cause, stable_names};
 use strum::VariantArray;
 
 use crate::{
-    Layout, Path,
+    Layout, Path, Precedent, Reading,
     outline::{Cursor, Outline},
 };
 
@@ -98,6 +103,17 @@ pub(crate) trait Format {
         None
     }
 
+    /// How to gather the rows, if they are not objects that stand in one collection.
+    ///
+    /// `container` is where they are said to be, by the user or by precedent.
+    fn reading(&self, root: Cursor<'_>, container: Option<Cursor<'_>>, precedent: &Precedent) -> Option<Reading> {
+        let header = self.header(root)?;
+        let rows = self.rows(root)?;
+        let array = *root.outline().matches(rows.0.split_last()?.1).first()?;
+        array.item().filter(|row| row.main_type() == Some(crate::Type::Array))?;
+        lists::under_header(array, &header, precedent)
+    }
+
     /// The keys of objects whose own keys name columns, and so are no maps whatever they look like.
     fn column_holders(&self) -> &'static [&'static str] {
         &[]
@@ -140,6 +156,8 @@ pub(crate) struct Header<'a> {
     pub(crate) name_key: &'static str,
     /// For a column whose name is missing, or is another's too.
     pub(crate) fallback_key: &'static str,
+    /// For a column whose cells are lists, the key of the names of their parts.
+    pub(crate) parts_key: Option<&'static str>,
 }
 
 impl Kind {

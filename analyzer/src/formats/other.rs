@@ -1,8 +1,8 @@
 //! JSON of no known format, whose rows are found by their size.
 
-use super::Format;
+use super::{Format, plain_tables};
 use crate::{
-    Layout, Path, Step, Type,
+    Layout, Path, Precedent, Reading, Step, Type,
     outline::{Cursor, Outline},
 };
 
@@ -26,6 +26,13 @@ impl Format for Other {
 
     fn is_one_object(&self) -> bool {
         false
+    }
+
+    fn reading(&self, root: Cursor<'_>, container: Option<Cursor<'_>>, precedent: &Precedent) -> Option<Reading> {
+        match container {
+            Some(container) => plain_tables::at(container, precedent),
+            None => plain_tables::find(root, self.rows(root).as_ref(), precedent),
+        }
     }
 
     fn rows(&self, root: Cursor<'_>) -> Option<Path> {

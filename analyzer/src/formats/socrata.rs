@@ -24,7 +24,12 @@ impl Format for Socrata {
 
     /// A system column may share its name with one of the publisher's, and their field names tell them apart.
     fn header<'a>(&self, root: Cursor<'a>) -> Option<Header<'a>> {
-        Some(Header { columns: root.get("meta.view.columns")?, name_key: "name", fallback_key: "fieldName" })
+        Some(Header {
+            columns: root.get("meta.view.columns")?,
+            name_key: "name",
+            fallback_key: "fieldName",
+            parts_key: Some("subColumnTypes"),
+        })
     }
 
     fn publisher_name<'n>(&self, name: &'n str) -> Option<&'n str> {

@@ -21,7 +21,7 @@ use std::{
     sync::Arc,
 };
 
-pub(crate) use self::bytes::SMALL_STREAM;
+pub(crate) use self::bytes::{BytesReader, SMALL_STREAM};
 use jhound_model::{
     Packing,
     file_name::{inner_extension, named_as_lines},

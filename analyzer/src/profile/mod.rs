@@ -95,8 +95,10 @@ pub struct Profile {
 impl Profile {
     /// The field at a path, or else the field of the rows that has this [`name`](Field::name).
     pub fn field(&self, path: &str) -> Option<&Field> {
-        let at_path = self.fields.iter().chain(&self.columns).find(|field| field.path == path);
-        at_path.or_else(|| self.row_fields().find(|field| field.name.as_deref() == Some(path)))
+        let is_named = |field: &&Field| field.name.as_deref() == Some(path);
+        let at_path = || self.fields.iter().chain(&self.columns).find(|field| field.path == path);
+        // A column comes before the list that it was made from, which may have its name for a path.
+        self.columns.iter().find(is_named).or_else(at_path).or_else(|| self.row_fields().find(is_named))
     }
 
     /// The fields inside the rows, each of which has a [`name`](Field::name): the columns of positional rows.

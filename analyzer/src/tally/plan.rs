@@ -7,12 +7,14 @@ use super::{
     looks_like_data,
     node::PathInfo,
 };
-use crate::{Document, Options, Path, Step};
+use crate::{Document, Options, Path, Step, path::DOCUMENT};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Plan {
     /// The paths that are maps, by their hashes.
     pub(super) maps: BTreeSet<u64>,
+    /// The paths that the user calls maps.
+    named_maps: Vec<Path>,
     pub(super) allows_maps: bool,
     /// Whether the pass looks for more of them.
     pub(super) finds_maps: bool,
@@ -64,6 +66,7 @@ impl Plan {
         let collapses_maps = options.maps || !shows_values;
         Self {
             maps: BTreeSet::new(),
+            named_maps: options.maps_at.clone(),
             allows_maps: collapses_maps,
             finds_maps: collapses_maps,
             map_guess: if collapses_maps { EarlyMapGuess::Awaits(KEYS_FOR_A_GUESS) } else { EarlyMapGuess::Off },
@@ -76,9 +79,27 @@ impl Plan {
         }
     }
 
+    /// The same, where each place in a row that is an array is a path of its own.
+    pub(crate) fn by_position(self) -> Self {
+        Self { array_rows: ArrayRows::ByPosition, ..self }
+    }
+
     /// For another pass with the same maps.
     pub(crate) fn again(&self, rows: RowPlan, array_rows: ArrayRows) -> Self {
         Self { rows, array_rows, finds_maps: false, map_guess: EarlyMapGuess::Off, ..self.clone() }
+    }
+
+    /// Whether the user has named a path as a map, from the record or from a row. Its steps come last first.
+    pub(super) fn names_map<'a>(&self, steps: impl Iterator<Item = &'a Step> + Clone) -> bool {
+        self.named_maps.iter().any(|named| {
+            let named = named.0.strip_suffix(&[Step::Entry]).unwrap_or(&named.0);
+            // Neither the whole document nor its top-level array has a step in the tree.
+            let named = if named.first().and_then(Step::key) == Some(DOCUMENT) { &named[1..] } else { named };
+            let named = named.strip_prefix(&[Step::Item]).unwrap_or(named);
+            let mut steps = steps.clone();
+            let ends_alike = named.iter().rev().all(|wanted| steps.next().is_some_and(|it| wanted.takes(it)));
+            ends_alike && steps.next().is_none_or(|above| !named.is_empty() && above.key().is_none())
+        })
     }
 
     /// Whether a key of an object goes to its path `*`. One that the user typed in the path of the rows does not.

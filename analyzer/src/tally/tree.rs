@@ -130,7 +130,7 @@ impl Tree {
             depth: 0,
             enclosing: 0,
             is_listed: true,
-            is_map: is_map(plan, ROOT_HASH, Some(0)),
+            is_map: is_map(plan, ROOT_HASH, Some(0)) || plan.names_map([].iter()),
             is_row,
             in_row: is_row,
             leads_to_rows: true,
@@ -311,6 +311,8 @@ impl Tree {
             _ => leads_to_rows && plan.rows.step(depth).is_none(),
         };
         let member = if let Step::Key(key) = &step { Member::of(key.as_bytes()) } else { Member::NONE };
+        let above_it = self.line(parent).take(depth - 1).map(|node| &node.info.step);
+        let is_named_map = plan.names_map([&step].into_iter().chain(above_it));
         let is_in = |array: Member| step == Step::Item && above.member == array;
         PathInfo {
             parent,
@@ -318,7 +320,7 @@ impl Tree {
             depth: depth as u16,
             enclosing,
             is_listed: true,
-            is_map: is_map(plan, path_hash, leads_to_rows.then_some(depth)),
+            is_map: is_map(plan, path_hash, leads_to_rows.then_some(depth)) || is_named_map,
             is_row,
             in_row: is_row || above.in_row,
             leads_to_rows,

@@ -53,3 +53,23 @@ pub fn date(text: &str) -> Option<Date<'_>> {
     let mut next = || numbers.next()?.parse().ok();
     Some(Date { numbers: [next()?, next()?, next()?], year_first, text: date, time })
 }
+
+/// What a cell's text says of the type of its column.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// Nothing: it is empty, or stands for a missing value.
+    Blank,
+    /// A number, a code in digits, a boolean or a date.
+    Typed,
+    Words,
+}
+
+pub(crate) fn content(text: &str) -> Content {
+    match Spelling::of(text.as_bytes()) {
+        Some(Spelling::Empty | Spelling::Placeholder) => Content::Blank,
+        Some(Spelling::PossiblePlaceholder | Spelling::EmbeddedJson) => Content::Words,
+        Some(_) => Content::Typed,
+        None if date_spelling::parts(text.as_bytes()).is_some() => Content::Typed,
+        None => Content::Words,
+    }
+}

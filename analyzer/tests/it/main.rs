@@ -10,6 +10,7 @@ mod metrics;
 mod packed;
 mod pieces;
 mod private;
+mod readings;
 mod shapes;
 mod values;
 

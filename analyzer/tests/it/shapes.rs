@@ -117,9 +117,9 @@ fn kinds_and_their_rows() {
         (r#"[{"a":1},{"b":2}]"#, Kind::Table, None, 2),
         (r#"[{"a":[1,2,3]},{"a":[4,5,6]}]"#, Kind::Other, None, 2),
         (r#"{"ttl":5,"data":{"docks":[{"n":1},{"n":2},{"n":3}]}}"#, Kind::Other, Some("data.docks[]"), 3),
-        (r#"[{"page":1},[{"n":1},{"n":2},{"n":3}]]"#, Kind::Other, Some("value[]"), 3),
+        (r#"[{"page":1},[{"n":1},{"n":2},{"n":3}]]"#, Kind::Other, Some("[1][]"), 3),
         (r#"{"results":[{"series":[{"n":1},{"n":2},{"n":3}]}]}"#, Kind::Other, Some("results[].series[]"), 3),
-        (r#"{"x":[1,2,3],"y":[4,5,6]}"#, Kind::Other, None, 1),
+        (r#"{"x":[1,2,3],"y":[4,5,6]}"#, Kind::Other, None, 3),
         (r#"{"count":0,"results":[]}"#, Kind::Other, Some("results[]"), 0),
     ];
     for (text, kind, rows_path, row_count) in cases {

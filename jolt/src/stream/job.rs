@@ -3,7 +3,7 @@
 use std::{io, ops::Range};
 
 use jhound_analyzer::{
-    Document, Place,
+    Document, Place, Reading,
     scan::{Number, Text, Visitor, scan_str},
 };
 
@@ -38,13 +38,20 @@ pub struct Done {
 
 pub struct Job<'a> {
     pub program: &'a Program,
+    /// What the rows are cut from: the document, or what its reading has made of it.
+    pub text: &'a Document,
     pub document: &'a Document,
+    pub reading: Option<&'a Reading>,
     pub options: &'a Options,
 }
 
 impl Job<'_> {
     pub fn locate(&self, offset: u64) -> Result<Place, Error> {
-        Ok(self.document.locate(&[offset])?[0])
+        let origins = match self.reading {
+            Some(reading) => reading.origins(self.document, &[offset])?,
+            None => vec![offset],
+        };
+        Ok(self.document.locate(&origins)?[0])
     }
 
     fn fail(&self, fault: ApplyError, row: &Range<u64>) -> Error {
@@ -93,7 +100,7 @@ impl Job<'_> {
         let refuse = |fault| self.fail(fault, first);
         // The values can be counted only once the text is held.
         check_memory_for(length, || 0).map_err(refuse)?;
-        let mut bytes = self.document.read(first.start..last.end)?;
+        let mut bytes = self.text.read(first.start..last.end)?;
         if bytes.len() as u64 != length {
             return Err(changed().into());
         }

@@ -9,7 +9,7 @@ mod summary;
 
 use std::io::Write;
 
-use jhound_analyzer::{Document, Layout, Path, Profile, walk::Skipped};
+use jhound_analyzer::{Document, Input, Inspection, Layout, Path, Poll, Precedent, ReadOptions, walk::Skipped};
 
 use self::{
     batch::{Batch, Batcher},
@@ -29,15 +29,18 @@ pub fn transform(
     options: &Options,
     out: &mut dyn Write,
 ) -> Result<Summary, Error> {
-    let profile = survey(document, &options.scope)?;
+    let Inspection { profile, reading, .. } = inspect(document, options)?;
+    let rewritten = reading.as_ref().map(|reading| reading.rewrite(document)).transpose()?;
+    let text = rewritten.as_ref().unwrap_or(document);
     let rows_path = profile.rows_path.as_ref().filter(|_| options.scope != Scope::Whole);
     let steps = rows_path.map_or(&[][..], |path| path.steps());
     let layout = match profile.layout {
+        _ if reading.is_some() => Layout::Document,
         // A top-level array is then one value, and not a list of records.
         Layout::Document if options.scope == Scope::Whole => Layout::Sequence,
         layout => layout,
     };
-    let job = Job { program, document, options };
+    let job = Job { program, text, document, reading: reading.as_ref(), options };
     rayon::in_place_scope(|scope| {
         let mut queue = Queue::new(&job, scope, out);
         let mut rows = Batcher { unsent: Batch::default(), send: |batch| queue.push(batch) };
@@ -45,7 +48,7 @@ pub fn transform(
         if layout == Layout::Lines && profile.malformed_lines == 0 && steps.is_empty() {
             lines::cut(document, &mut rows)?;
         } else {
-            skipped = document.find_rows(layout, steps, |row| rows.add(row.span, row.key))?;
+            skipped = text.find_rows(layout, steps, |row| rows.add(row.span, row.key))?;
         }
         let last = rows.unsent;
         let mut summary = queue.finish(last)?;
@@ -64,11 +67,33 @@ pub fn transform(
 }
 
 /// Validates the document on all cores, and finds out no more about it than the scope needs.
-fn survey(document: &Document, scope: &Scope) -> Result<Profile, Error> {
-    let no_samples = jhound_analyzer::Options { sample: 0, ..Default::default() };
-    Ok(document.profile(&match scope {
-        Scope::Whole => jhound_analyzer::Options { maps: false, rows: Some(Path::default()), ..no_samples },
-        Scope::Rows => no_samples,
-        Scope::RowsAt(path) => jhound_analyzer::Options { rows: Some(path.clone()), ..no_samples },
-    })?)
+fn inspect(document: &Document, options: &Options) -> Result<Inspection, jhound_analyzer::Error> {
+    let Options { scope, precedent, maps_at, as_written, .. } = options;
+    let inferred =
+        jhound_analyzer::Options { sample: 0, maps_at: maps_at.clone(), as_written: *as_written, ..Default::default() };
+    let wanted = match scope {
+        Scope::Whole => {
+            jhound_analyzer::Options { maps: false, rows: Some(Path::default()), as_written: true, ..inferred }
+        }
+        Scope::Rows => inferred,
+        Scope::RowsAt(path) => jhound_analyzer::Options { rows: Some(path.clone()), ..inferred },
+    };
+    document.inspect(&wanted, precedent)
+}
+
+/// The rows that inputs which are taken together agree on, for [`Options::precedent`].
+///
+/// An input that cannot be read has no say. Its own transform will report it.
+pub fn agree_on_rows(inputs: Vec<Input>, read: &ReadOptions, options: &Options) -> Precedent {
+    if options.scope == Scope::Whole {
+        return Precedent::default();
+    }
+    let mut poll = Poll::default();
+    let mut documents =
+        inputs.into_iter().flat_map(|input| input.open(read)).flat_map(|outcome| outcome.result).peekable();
+    let first = documents.next().filter(|_| documents.peek().is_some());
+    for inspection in first.into_iter().chain(documents).flat_map(|document| inspect(&document, options)) {
+        poll.add(&inspection.profile, inspection.reading.as_ref());
+    }
+    poll.finish().map(|(_, precedent)| precedent).unwrap_or_default()
 }

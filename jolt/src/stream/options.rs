@@ -1,6 +1,6 @@
 //! What a transform is asked to do.
 
-use jhound_analyzer::Path;
+use jhound_analyzer::{Path, Precedent};
 
 use crate::limits::Limits;
 
@@ -21,6 +21,12 @@ pub enum Scope {
 pub struct Options {
     /// What the spec is applied to.
     pub scope: Scope,
+    /// How other inputs have their rows, which settles what a document leaves open. See [`agree_on_rows`](crate::agree_on_rows).
+    pub precedent: Precedent,
+    /// Paths whose objects are maps, so that their entries may be the rows.
+    pub maps_at: Vec<Path>,
+    /// Take cubes, column lists and lists under a header as plain JSON, without gathering their rows.
+    pub as_written: bool,
     /// Indent the results.
     pub pretty: bool,
     /// Fill in [`Summary::dropped`].

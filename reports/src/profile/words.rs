@@ -90,8 +90,8 @@ pub fn by_rule(profile: &Profile) -> Vec<Vec<&Finding>> {
 /// A path as the list of fields shows it: from the row, if it lies in the rows.
 pub fn short_path<'a>(profile: &'a Profile, path: &'a str) -> &'a str {
     let inside = profile.rows_path.as_deref().and_then(|rows| path.strip_prefix(rows)?.strip_prefix('.'));
-    let column = || profile.columns.iter().find(|column| column.path == path)?.name.as_deref();
-    inside.or_else(column).unwrap_or(path)
+    let named = || profile.row_fields().find(|field| field.path == path)?.name.as_deref();
+    inside.or_else(named).unwrap_or(path)
 }
 
 pub fn label(field: &Field) -> &str {

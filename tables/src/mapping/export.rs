@@ -1,7 +1,5 @@
 //! An inferred plan, written as a mapping.
 
-use jhound_analyzer::Step;
-
 use super::{
     file::{Entry, File},
     query::json_path,
@@ -11,6 +9,7 @@ use crate::{
     names::{Names, Wish},
     plan::{columns::column_word, tree::Destination},
     shape,
+    table::Role,
 };
 
 const PREAMBLE: &str = "\
@@ -25,8 +24,7 @@ impl Plan {
     /// An inferred plan as a mapping, for the user to edit.
     pub fn mapping(&self) -> Result<String> {
         if self.origin.is_uneven {
-            let reason =
-                "these inputs keep their rows or columns in different places, and a mapping has one place for each";
+            let reason = "these inputs keep their rows in different places, and a mapping has one place for each";
             return Err(Error::Mapping(format!("{reason}; write it from inputs of one kind")));
         }
         // A parent stands above its children, and only the main table can come before its parent.
@@ -48,28 +46,32 @@ impl Plan {
                 Destination::Column { column, .. } => table.columns[column].name.clone(),
                 _ => names.grant(&[Wish::column(column_word(field), shape::path(&field.steps))]).remove(0),
             };
-            (name, self.json_path_in(index, &field.steps).into())
+            (name, json_path(&field.steps).into())
         });
+        let mut parent = table.parent.clone();
+        let mut rows = json_path(&draft.steps);
+        let mut own = draft.own.clone();
+        // In `[meta, rows]` no path on each record tells the two apart, so the paths start at the whole document.
+        let first = &self.feeds[0].documents[0];
+        match first.rows_record {
+            Some(record) if index == 0 => {
+                parent = None;
+                rows = format!("$[{record}][*]");
+                own.retain(|role| *role != Role::ParentId);
+            }
+            Some(record) if draft.parent.is_none() => {
+                let others = (0..first.records).filter(|other| *other != u64::from(record));
+                rows = format!("$[{}]", others.map(|other| other.to_string()).collect::<Vec<_>>().join(","));
+            }
+            _ => {}
+        }
         Entry {
             name: table.name.clone(),
-            parent: table.parent.clone(),
-            rows: Some(
-                draft.parent.map_or_else(|| json_path(&draft.steps), |parent| self.json_path_in(parent, &draft.steps)),
-            ),
-            add: Some(draft.own.iter().map(|role| role.own_name()).collect()),
+            parent,
+            rows: Some(rows),
+            add: Some(own.iter().map(|role| role.own_name()).collect()),
             columns: Some(columns.collect()),
             ..Entry::default()
         }
-    }
-
-    /// The JSONPath from a row of a table. The first step in a positional row is the position of its column.
-    fn json_path_in(&self, table: usize, steps: &[Step]) -> String {
-        let mut steps = steps.to_vec();
-        if let (0, Some(Step::Key(key))) = (table, steps.first())
-            && let Some(position) = self.feeds[0].documents[0].positions.iter().position(|name| name == &**key)
-        {
-            steps[0] = Step::Index(position as u32);
-        }
-        json_path(&steps)
     }
 }

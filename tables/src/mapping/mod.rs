@@ -6,6 +6,7 @@
 mod export;
 mod file;
 mod filter;
+mod fit;
 mod project;
 mod query;
 mod select;
@@ -36,7 +37,7 @@ const FIELDS_NAMED: usize = 20;
 impl Plan {
     /// Profiles what a mapping selects from the inputs, and lays out its tables.
     pub fn mapped(inputs: Vec<Input>, mapping: &Mapping, options: &PlanOptions) -> Result<Self> {
-        let corpus = Corpus::survey(inputs, options)?;
+        let corpus = Corpus::survey(inputs, options, |survey| fit::better(mapping, survey))?;
         let paths = select::Paths::of(mapping);
         let mut projection = project::Projection::new(mapping)?;
         corpus.sources.each(|position, source, document| {
@@ -71,6 +72,7 @@ fn survey_rows(document: &jhound_analyzer::Document, table: &MappedTable, option
         // Each row is one step down, in its slot.
         max_depth: if flattens { options.max_depth + 1 } else { 1 },
         max_paths: options.max_paths + table.slots.len(),
+        maps_at: Vec::new(),
         ..*options
     };
     let survey = Survey::of(document, &options)?;

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ops::Range};
 
 use jhound_analyzer::{
-    Document, Step,
+    Document, Layout, Step,
     scan::Text,
     walk::{Container, Guide, Scalar, walk_str},
 };
@@ -79,8 +79,17 @@ impl<'m> Paths<'m> {
 
     /// Gives everything that the paths select in a document to the projection.
     pub fn select(&self, document: &Document, surveyed: &Surveyed, projection: &mut Projection<'_>) -> Result<()> {
-        let mut selector = Selector::new(self, self.record, Scanned::Document(document), projection);
-        document.walk(surveyed.layout, Open::default(), &mut selector)
+        // `$[1][*]` names the rows of `[meta, rows]`, which is then one record.
+        let into_rows = surveyed.rows_record.and_then(|record| self.forks[self.record].indexes.get(&record.into()));
+        let is_one_record = into_rows.is_some_and(|&fork| self.forks[fork].any.is_some());
+        let layout = if is_one_record { Layout::Sequence } else { surveyed.layout };
+        surveyed.read(document, |text| {
+            text.walk(
+                layout,
+                Open::default(),
+                &mut Selector::new(self, self.record, Scanned::Document(text), projection),
+            )
+        })
     }
 }
 

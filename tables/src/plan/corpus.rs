@@ -1,16 +1,16 @@
 //! All the inputs as one: the shape of their rows, and of what lies round the rows.
 
-use std::{cmp::Reverse, collections::HashSet, mem};
+use std::{cmp::Reverse, mem};
 
 use indexmap::IndexMap;
-use jhound_analyzer::{Deviation, Field, Input, Layout, Step};
+use jhound_analyzer::{Deviation, Document, Input, Layout, Poll, Precedent, Reading, Step};
 
 use super::{Note, PlanOptions};
 use crate::{
     Result,
     shape::{self, Shape},
-    sources::Sources,
-    survey::Survey,
+    sources::{KEPT_OPEN, Source, Sources},
+    survey::{Rewriting, Survey},
 };
 
 /// The steps from a record to its rows, or none where the records are the rows.
@@ -25,6 +25,8 @@ pub struct Corpus {
     pub outside: Option<Shape>,
     /// Where they were cut out.
     pub rows_paths: Vec<Vec<Step>>,
+    /// What lies round the rows is there to describe them.
+    pub is_described: bool,
     pub non_finite: bool,
     pub notes: Vec<Note>,
 }
@@ -36,15 +38,38 @@ pub struct Surveyed {
     pub values: u64,
     /// Its records hold the rows, and are not the rows.
     pub wraps_rows: bool,
-    /// The column names of rows that are arrays.
-    pub positions: Vec<String>,
+    /// The place of the record that holds the rows, in a document such as `[meta, rows]`.
+    pub rows_record: Option<u32>,
+    reading: Option<Reading>,
+    /// What the reading made, of the first few documents. The others are rewritten for each pass.
+    rewritten: Option<Document>,
+    /// Which rows it voted for.
+    vote: usize,
+    notes: Vec<Note>,
 }
 
 impl Surveyed {
     pub fn of(survey: &Survey) -> Self {
-        let layout = survey.scan_layout();
-        let records = survey.profile.record_count;
-        Self { layout, records, values: survey.values(), wraps_rows: false, positions: vec![] }
+        Self {
+            layout: survey.scan_layout(),
+            records: survey.profile.record_count,
+            values: survey.values(),
+            wraps_rows: false,
+            rows_record: survey.profile.rows_path.as_ref().and_then(|path| path.record()),
+            reading: None,
+            rewritten: None,
+            vote: 0,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Gives `read` the text that was surveyed: the document, or its rewriting.
+    pub fn read<T>(&self, document: &Document, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
+        match (&self.rewritten, &self.reading) {
+            (Some(rewritten), _) => read(rewritten),
+            (None, Some(reading)) => read(&reading.rewrite(document)?),
+            (None, None) => read(document),
+        }
     }
 }
 
@@ -56,25 +81,61 @@ struct Group {
     documents: Vec<usize>,
 }
 
+/// The documents so far, with the shapes of those that voted alike merged.
+#[derive(Default)]
+struct Gathering {
+    documents: Vec<Surveyed>,
+    groups: IndexMap<(usize, RowsPath), Group>,
+    poll: Poll,
+    non_finite: bool,
+}
+
+impl Gathering {
+    /// Takes a document for the first time, or again in place of what was taken before.
+    fn add(&mut self, position: usize, source: &Source, survey: Survey, options: &PlanOptions) -> Result<()> {
+        let mut surveyed = Surveyed { notes: options.admit(source, &survey)?, ..Surveyed::of(&survey) };
+        surveyed.vote = self.poll.add(&survey.profile, survey.rewriting.as_ref().map(|it| &it.reading));
+        self.non_finite |= survey.profile.deviations.contains(&Deviation::NonFinite);
+        let path = survey.rows().filter(|path| survey.record.reaches(path));
+        let group = self.groups.entry((surveyed.vote, path)).or_default();
+        group.documents.push(position);
+        group.rows += survey.profile.row_count;
+        group.record.merge(survey.record);
+        if let Some(rewriting) = survey.rewriting {
+            let Rewriting { reading, document, .. } = *rewriting;
+            surveyed.reading = Some(reading);
+            surveyed.rewritten = (position < KEPT_OPEN).then_some(document);
+        }
+        match self.documents.get_mut(position) {
+            Some(earlier) => *earlier = surveyed,
+            None => self.documents.push(surveyed),
+        }
+        Ok(())
+    }
+}
+
 impl Corpus {
-    pub fn survey(inputs: Vec<Input>, options: &PlanOptions) -> Result<Self> {
-        let mut groups = IndexMap::<RowsPath, Group>::new();
-        let mut documents = Vec::new();
-        let mut non_finite = false;
-        let mut notes = Vec::new();
-        let survey = |document: &_| Survey::of(document, &options.profile);
-        let sources = Sources::open(inputs, &options.profile.read, survey, |source, mut survey| {
-            notes.extend(options.admit(source, &survey)?);
-            non_finite |= survey.profile.deviations.contains(&Deviation::NonFinite);
-            let path = survey.rows().filter(|path| survey.record.reaches(path));
-            let positions = path.as_ref().map_or_else(Vec::new, |path| name_positions(&mut survey, path));
-            let group = groups.entry(path).or_default();
-            group.documents.push(documents.len());
-            group.rows += survey.profile.row_count;
-            documents.push(Surveyed { positions, ..Surveyed::of(&survey) });
-            group.record.merge(survey.record);
-            Ok(())
-        })?;
+    /// `choose` is given each document's survey, and may take that of the document as it is written instead.
+    pub fn survey(inputs: Vec<Input>, options: &PlanOptions, choose: impl Fn(Survey) -> Survey + Sync) -> Result<Self> {
+        let survey = |document: &Document, precedent: &Precedent| {
+            Survey::of_rows(document, &options.profile, precedent, &options.stored).map(&choose)
+        };
+        let mut all = Gathering::default();
+        let sources = Sources::open(
+            inputs,
+            &options.profile.read,
+            |document| survey(document, &options.stored.precedent),
+            |source, survey| all.add(all.documents.len(), source, survey, options),
+        )?;
+        // Documents that are taken together get one reading, as far as each has a place for it.
+        if let Some((winner, precedent)) = mem::take(&mut all.poll).finish() {
+            all.groups.retain(|(vote, _), _| *vote == winner);
+            sources.each(|position, source, document| match all.documents[position].vote == winner {
+                true => Ok(()),
+                false => all.add(position, source, survey(document, &precedent)?, options),
+            })?;
+        }
+        let Gathering { mut documents, groups, non_finite, .. } = all;
 
         let mut bare = Shape::default();
         let mut outside = None::<Shape>;
@@ -93,7 +154,15 @@ impl Corpus {
         // The first input's columns come first.
         let (mut rows, others) = if documents[0].wraps_rows { (inner, bare) } else { (bare, inner) };
         rows.merge(others);
-        Ok(Self { sources, documents, rows, outside, rows_paths, non_finite, notes })
+        for map in options.stored.maps() {
+            if let Some(object) = rows.existing(map).filter(|object| object.objects > 0) {
+                object.make_map();
+            }
+        }
+        let is_described =
+            documents.iter().any(|document| document.reading.as_ref().is_some_and(Reading::is_described));
+        let notes = documents.iter_mut().flat_map(|document| mem::take(&mut document.notes)).collect();
+        Ok(Self { sources, documents, rows, outside, rows_paths, is_described, non_finite, notes })
     }
 }
 
@@ -111,11 +180,12 @@ fn cut_out(record: &mut Shape, paths: &mut Vec<Vec<Step>>) -> Shape {
 
 /// Documents of one make can differ in which collection is the largest. Each follows the group with the most rows
 /// where it can, so that one table never holds two sorts of thing.
-fn agree(mut groups: IndexMap<RowsPath, Group>) -> Vec<(RowsPath, Group)> {
-    groups.sort_by_cached_key(|path, group| (Reverse(group.rows), path.as_deref().map(shape::path)));
+fn agree(mut groups: IndexMap<(usize, RowsPath), Group>) -> Vec<(RowsPath, Group)> {
+    groups.sort_by_cached_key(|(_, path), group| (Reverse(group.rows), path.as_deref().map(shape::path)));
     let mut agreed = Vec::<(RowsPath, Group)>::new();
-    for (path, group) in groups {
+    for ((_, path), group) in groups {
         let leader = agreed.iter_mut().find(|(lead, leader)| match (lead, &path) {
+            (lead, own) if lead == own => true,
             (Some(lead), _) => group.record.reaches(lead),
             (None, Some(own)) => leader.record.reaches(own),
             (None, None) => true,
@@ -129,38 +199,4 @@ fn agree(mut groups: IndexMap<RowsPath, Group>) -> Vec<(RowsPath, Group)> {
         }
     }
     agreed
-}
-
-/// Makes rows that are arrays look like objects with their columns' names, since the next file may order its columns
-/// differently. Gives the name at each position.
-fn name_positions(survey: &mut Survey, rows: &[Step]) -> Vec<String> {
-    let profile = &survey.profile;
-    let mut names = Vec::new();
-    let mut taken = HashSet::new();
-    for column in &profile.columns {
-        if from_the_row(column) == [Step::Index(names.len() as u32)] {
-            let mut name = column.name.clone().unwrap_or_default();
-            while !taken.insert(name.clone()) {
-                name = format!("{name}_{}", names.len());
-            }
-            names.push(name);
-        }
-    }
-    if names.is_empty() {
-        return names;
-    }
-    let mut by_position = Shape::of(profile, profile.columns.iter().map(|column| (from_the_row(column), column)));
-    let keys = names.iter().cloned().zip(mem::take(&mut by_position.keys).into_values()).collect();
-    let row = rows.iter().fold(&mut survey.record, Shape::step);
-    let open = mem::take(&mut row.longest_array) > names.len() as u64;
-    let named = Shape { objects: mem::take(&mut row.arrays), keys, open, ..Shape::default() };
-    row.items = None;
-    row.merge(named);
-    names
-}
-
-/// The steps of a positional column from its position on.
-fn from_the_row(column: &Field) -> &[Step] {
-    let steps = column.path.steps();
-    &steps[steps.iter().take_while(|step| !matches!(step, Step::Index(_))).count()..]
 }

@@ -27,6 +27,8 @@ pub struct TreeBuilder<'a> {
     /// The inputs have `NaN` or an infinity somewhere.
     non_finite: bool,
     rows: Option<RowRoute>,
+    /// Only the way to the rows is taken apart.
+    keeps_whole: bool,
 }
 
 /// Where a shape stands.
@@ -61,9 +63,12 @@ pub fn infer(corpus: &Corpus, name: &str) -> (Tree, Roots) {
     let steps = corpus.rows_paths.first().cloned().unwrap_or_default();
     tree.tables.push(Draft { name: name.into(), named: true, steps, own: own.clone(), ..Draft::default() });
 
-    let mut layout = TreeBuilder { tree: &mut tree, children: true, non_finite: corpus.non_finite, rows: None };
+    let mut layout =
+        TreeBuilder { tree: &mut tree, children: true, non_finite: corpus.non_finite, rows: None, keeps_whole: false };
     let rows = RowRoute { table: Some(0), node: layout.node(&corpus.rows, Spot::row_of(0)) };
     layout.rows = Some(rows);
+    // The dimensions of a cube are in its rows now, and would make many tables of indexes.
+    layout.keeps_whole = corpus.is_described;
     let outside = corpus.outside.as_ref().map(|outside| {
         // With one record to a file, and the rows in one collection, `_source` says all that `_parent_id` would.
         let one_record = corpus.documents.iter().all(|document| !document.wraps_rows || document.records <= 1);
@@ -99,7 +104,7 @@ fn only_leads_to_rows(outside: &Shape, paths: &[Vec<Step>]) -> bool {
 impl<'t> TreeBuilder<'t> {
     /// The layout of a mapped table, in which arrays and maps stay JSON.
     pub fn flat(tree: &'t mut Tree, non_finite: bool) -> Self {
-        Self { tree, children: false, non_finite, rows: None }
+        Self { tree, children: false, non_finite, rows: None, keeps_whole: false }
     }
 
     /// The node of a whole row, flattened.
@@ -132,7 +137,9 @@ impl<'t> TreeBuilder<'t> {
         // A row, or the way to the rows, is taken apart whatever else stands at its path.
         let must_open = spot.steps.is_empty() || !spot.ways.is_empty();
         let is_empty = shape.children().next().is_none();
-        if !must_open && (is_empty || shape.unknown || shape.conflicts() || is_geometry(shape, &spot)) {
+        if !must_open
+            && (self.keeps_whole || is_empty || shape.unknown || shape.conflicts() || is_geometry(shape, &spot))
+        {
             return self.whole(shape, &spot);
         }
         let object = match &shape.entries {

@@ -6,6 +6,7 @@ mod evidence;
 pub mod layout;
 mod note;
 mod options;
+mod stored;
 pub mod tree;
 mod trial;
 mod twins;
@@ -20,6 +21,7 @@ use self::{
 pub use self::{
     note::Note,
     options::{BadLines, PlanOptions, StandIns},
+    stored::StoredLayout,
 };
 use crate::{Dialect, sources::Sources, table::Table, values::text::spelled};
 
@@ -48,7 +50,7 @@ pub(crate) struct Origin {
     pub renamed: Vec<(String, String)>,
     pub values: u64,
     pub non_finite: bool,
-    /// The rows stand at more than one path, or their columns in more than one order.
+    /// The rows stand at more than one path.
     pub is_uneven: bool,
     /// There are rows, and the user did not say where.
     pub rows_guessed: bool,
@@ -59,7 +61,7 @@ impl Origin {
     pub fn of(corpus: &Corpus, options: &PlanOptions) -> Self {
         let values = corpus.documents.iter().map(|document| document.values).sum();
         let alike =
-            |pair: &[Surveyed]| pair[0].wraps_rows == pair[1].wraps_rows && pair[0].positions == pair[1].positions;
+            |pair: &[Surveyed]| pair[0].wraps_rows == pair[1].wraps_rows && pair[0].rows_record == pair[1].rows_record;
         Self {
             identities: corpus.sources.iter().map(|source| source.identity.as_deref().map(spelled)).collect(),
             renamed: options.renamed.iter().map(|(old, new)| (spelled(old), spelled(new))).collect(),

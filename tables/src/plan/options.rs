@@ -2,7 +2,7 @@
 
 use jhound_analyzer::Options;
 
-use super::Note;
+use super::{Note, StoredLayout};
 use crate::{Dialect, Result, sources::Source, survey::Survey};
 
 /// What a caller may choose about a plan.
@@ -20,6 +20,8 @@ pub struct PlanOptions {
     pub stand_ins: StandIns,
     /// Inputs that an earlier load may have recorded under another name: that name, and the one that they have now.
     pub renamed: Vec<(String, String)>,
+    /// How the table that is to be loaded was read before.
+    pub stored: StoredLayout,
 }
 
 /// What to do with lines of JSON Lines that are not JSON.
@@ -47,7 +49,7 @@ impl PlanOptions {
             survey.refuse_malformed_lines()?;
         }
         if self.stand_ins == StandIns::Refuse {
-            survey.refuse_stand_ins()?;
+            survey.original().refuse_stand_ins()?;
         }
         let profile = &survey.profile;
         let input = || source.name.clone();

@@ -11,7 +11,7 @@ use crate::{
 impl Plan {
     /// Profiles all of the inputs, and lays out their rows as the table `name`, with tables for what the rows hold.
     pub fn inferred(inputs: Vec<Input>, name: &TableName, options: &PlanOptions) -> Result<Self> {
-        let corpus = Corpus::survey(inputs, options)?;
+        let corpus = Corpus::survey(inputs, options, |survey| survey)?;
         let (tree, roots) = layout::infer(&corpus, &name.to_string());
         let origin = Origin::of(&corpus, options);
         let feed = Feed { sources: corpus.sources, documents: corpus.documents, roots };

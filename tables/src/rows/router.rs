@@ -36,9 +36,6 @@ pub trait Sink {
 pub struct Router<'a, S> {
     tree: &'a Tree,
     sink: &'a mut S,
-    /// The node of each position in a row that is an array.
-    positions: Vec<usize>,
-    main_row: usize,
     /// The node of the member whose key came last. If the plan has none, `stray` is its path.
     member: Option<usize>,
     stray: String,
@@ -61,7 +58,6 @@ enum Holds<'a> {
     Items(RowRoute),
     Entries(RowRoute),
     Members(&'a Members, &'a str),
-    Positions,
 }
 
 /// Where a value belongs.
@@ -122,23 +118,16 @@ impl<'a, S: Sink> Router<'a, S> {
         sink: &'a mut S,
     ) -> Result<()> {
         let records = roots.outside.filter(|_| surveyed.wraps_rows).unwrap_or(roots.rows);
-        let positions = match &tree.nodes[roots.rows.node].object {
-            Some(Object::Members(members)) => {
-                surveyed.positions.iter().flat_map(|name| members.get(name)).copied().collect()
-            }
-            _ => Vec::new(),
-        };
         let mut router = Self {
             tree,
             sink,
-            positions,
-            main_row: roots.rows.node,
             member: None,
             stray: String::new(),
             capture: Capture::default(),
             scratch: String::new(),
         };
-        document.walk(surveyed.layout, Frame { holds: Holds::Items(records), next: 0, is_row: false }, &mut router)
+        let frame = Frame { holds: Holds::Items(records), next: 0, is_row: false };
+        surveyed.read(document, |text| text.walk(surveyed.layout, frame, &mut router))
     }
 
     #[inline]
@@ -149,14 +138,6 @@ impl<'a, S: Sink> Router<'a, S> {
             Holds::Items(rows) => {
                 self.begin_row(parent, rows, None);
                 Arrival { node: Some(rows.node), is_row: rows.table.is_some() }
-            }
-            Holds::Positions => {
-                let node = self.positions.get(parent.next).copied();
-                if node.is_none() {
-                    self.stray = format!("[{}]", parent.next);
-                }
-                parent.next += 1;
-                Arrival { node, is_row: false }
             }
         }
     }
@@ -191,7 +172,6 @@ impl<'a, S: Sink> Router<'a, S> {
     fn holds(&self, index: usize, container: Container) -> Option<Holds<'a>> {
         let node = &self.tree.nodes[index];
         match container {
-            Container::Array if index == self.main_row && !self.positions.is_empty() => Some(Holds::Positions),
             Container::Array => node.array.map(Holds::Items),
             Container::Object => Some(match node.object.as_ref()? {
                 Object::Members(members) => Holds::Members(members, &node.path),
@@ -227,7 +207,7 @@ impl<'a, S: Sink> Guide for Router<'a, S> {
                     Step::Key(name.into()).write_onto(&mut self.stray);
                 }
             }
-            Holds::Items(_) | Holds::Positions => {}
+            Holds::Items(_) => {}
         }
         Ok(())
     }

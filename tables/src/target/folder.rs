@@ -49,6 +49,27 @@ struct Manifest {
     hashes: BTreeMap<String, String>,
 }
 
+impl Manifest {
+    fn name(format: FileFormat) -> String {
+        format!("_jhound_{format}.json")
+    }
+
+    fn read(file: &Path) -> io::Result<Self> {
+        match fs::read(file) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                Ok(Self::default())
+            }
+            read => Ok(serde_json::from_slice(&read?)?),
+        }
+    }
+}
+
+/// The catalog as the last load left it, whatever has become of the files since.
+pub fn recorded_catalog(folder: &Path, format: FileFormat) -> Result<Catalog> {
+    let file = folder.join(Manifest::name(format));
+    Ok(Manifest::read(&file).map_err(Error::file(&file))?.catalog)
+}
+
 struct Folder<'a> {
     path: &'a Path,
     format: FileFormat,
@@ -83,15 +104,12 @@ impl Folder<'_> {
     }
 
     fn manifest_name(&self) -> String {
-        format!("_jhound_{}.json", self.format)
+        Manifest::name(self.format)
     }
 
     /// The manifest, set right by what the folder holds. Only the files that the plan may touch are read.
     fn manifest(&self, plan: &Plan) -> io::Result<Manifest> {
-        let Manifest { catalog: recorded, hashes } = match fs::read(self.path.join(self.manifest_name())) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Manifest::default(),
-            read => serde_json::from_slice(&read?)?,
-        };
+        let Manifest { catalog: recorded, hashes } = Manifest::read(&self.path.join(self.manifest_name()))?;
         let planned: HashSet<_> = plan.tables.iter().map(|table| fold(&table.name)).collect();
         let is_touched = |table: &Table| planned.contains(&fold(&table.name)) || planned.contains(&fold(&table.load));
         let mut catalog = Catalog { sources: recorded.sources.clone(), ..Catalog::default() };

@@ -20,8 +20,9 @@ use std::path::PathBuf;
 
 use jhound_postgres::Address;
 
+use self::catalog::Catalog;
 pub use self::{folder::FileFormat, mode::Mode, path::BadTarget, receipt::Receipt};
-use crate::{Dialect, Plan, Result, names};
+use crate::{Dialect, Plan, Result, StoredLayout, TableName, names, table::Table};
 
 /// Where a load goes.
 pub enum Target {
@@ -49,6 +50,23 @@ impl Target {
         }
     }
 
+    /// How the table of this name was read, as far as that binds a load in this mode. It changes nothing.
+    pub fn stored_layout(&self, name: &TableName, mode: &Mode) -> Result<StoredLayout> {
+        let catalog = match self {
+            _ if *mode == Mode::Replace => Catalog::default(),
+            Self::Sqlite(path) if !path.is_file() => Catalog::default(),
+            Self::Sqlite(path) => Catalog::read(&mut sqlite::Sqlite::begin(path)?)?,
+            Self::Postgres { options, schema } => {
+                Catalog::read(&mut postgres::Postgres::begin(options, schema.as_deref())?)?
+            }
+            Self::Folder(path, format) => folder::recorded_catalog(path, *format)?,
+        };
+        let is_main = |table: &&Table| !table.mapped && self.dialect().same_name(&table.name, &name.to_string());
+        let layout =
+            catalog.ours().find(is_main).map(|main| StoredLayout::of(main, &catalog.tables)).unwrap_or_default();
+        Ok(if *mode == Mode::Refresh { layout.names_only() } else { layout })
+    }
+
     /// Reads the inputs of a plan again and writes its tables: all of them, or on any error nothing.
     ///
     /// It blocks, and must not be called from async code.
@@ -57,7 +75,6 @@ impl Target {
         match self {
             Self::Sqlite(path) => sqlite::load(path, &mut plan, mode),
             Self::Postgres { options, schema } => {
-                schema.as_deref().map_or(Ok(()), names::check)?;
                 database::load(postgres::Postgres::begin(options, schema.as_deref())?, &mut plan, mode)
             }
             Self::Folder(path, format) => folder::load(path, *format, &mut plan, mode),

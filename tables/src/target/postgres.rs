@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Dialect, Error, Result,
-    names::quote,
+    names::{self, quote},
     rows::{Batch, Cell},
     table::{Column, Table, Type},
 };
@@ -54,6 +54,7 @@ pub struct Postgres {
 
 impl Postgres {
     pub fn begin(address: &Address, schema: Option<&str>) -> Result<Self> {
+        schema.map_or(Ok(()), names::check)?;
         let runtime = jhound_support::runtime::on_this_thread().map_err(sqlx::Error::Io)?;
         let connection = runtime.block_on(address.connect())?.connection;
         let mut database = Self { connection, runtime, schema: String::new() };

@@ -104,6 +104,11 @@ fn check(name: &str, bytes: &[u8], profile: &Options, databases: &mut [Database]
         validator.validate(&value).unwrap_or_else(|error| panic!("{error} under {schema}, for {context}"));
     }
 
+    // Rows that a format spreads out are loaded as they are gathered.
+    let reading = document.inspect(profile, &Default::default()).unwrap().reading;
+    let rewritten = reading.map(|reading| reading.rewrite(&document).unwrap());
+    let document = rewritten.unwrap_or(document);
+    let Ok(values) = Json::read(&document) else { panic!("the rows are no JSON, for {context}") };
     let records = match (&values[..], document.layout().unwrap()) {
         ([Json::Array(items)], Layout::Document) => items,
         _ => &values,

@@ -91,9 +91,9 @@ fn rows_found_at_another_path_replace_nothing_unasked() {
     let one_person = r#"{"id":7,"pets":[{"id":1,"k":"x"},{"id":2,"k":"y"},{"id":3,"k":"y"}]}"#;
     for mut database in databases() {
         database.load(&[r#"[{"id":1},{"id":2}]"#]);
-        assert_fails(database.try_load(texts(&[one_person]), &upsert()), "--rows '[]' or --rows 'pets[]'");
+        let pets = r#"{"pets":[{"id":1,"k":"x"},{"id":2,"k":"y"}]}"#;
+        assert_fails(database.try_load(texts(&[pets]), &upsert()), "--rows '[]' or --rows 'pets[]'");
         assert_eq!(database.try_load(texts(&["[]"]), &upsert()).unwrap().rows_replaced, 0);
-        database.options.profile.rows = Some("[]".parse().unwrap());
         database.try_load(texts(&[one_person]), &upsert()).unwrap();
         assert_eq!(database.rows("SELECT id FROM t ORDER BY id"), ["1", "2", "7"]);
     }

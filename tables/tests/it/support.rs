@@ -18,6 +18,7 @@ pub fn options(dialect: Dialect) -> PlanOptions {
         bad_lines: BadLines::Refuse,
         stand_ins: StandIns::Refuse,
         renamed: Vec::new(),
+        stored: Default::default(),
     }
 }
 
@@ -29,7 +30,9 @@ pub fn texts(texts: &[&str]) -> Vec<Input> {
 
 /// Loads as the table `t`.
 pub fn load(target: &Target, inputs: Vec<Input>, mode: &Mode, options: &PlanOptions) -> Result<Receipt, Error> {
-    target.load(Plan::inferred(inputs, &"t".parse()?, options)?, mode)
+    let name = "t".parse()?;
+    let options = PlanOptions { stored: target.stored_layout(&name, mode)?, ..options.clone() };
+    target.load(Plan::inferred(inputs, &name, &options)?, mode)
 }
 
 pub struct Database {
