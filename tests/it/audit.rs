@@ -51,7 +51,7 @@ fn five_runs(db: &str) {
     let map =
         |first: u32| (first..first + 200).map(|n| format!(r#""m{n:05}":{{"kwh":1}}"#)).collect::<Vec<_>>().join(",");
     let findings = || {
-        rows(&project, db, "SELECT coalesce(resource_id, 'host'), rule, severity, state FROM findings ORDER BY 1, 2")
+        rows(&project, db, "SELECT coalesce(resource_id, category), rule, severity, state FROM findings ORDER BY 1, 2")
     };
     let changes = |run| {
         rows(
@@ -168,20 +168,21 @@ fn five_runs(db: &str) {
     let summary = &project.run("audit --format json").json()[0];
     assert_eq!(
         (&summary["status"], &summary["new"]["errors"], &summary["fixed"]["errors"]),
-        (&"incomplete".into(), &3.into(), &0.into())
+        (&"incomplete".into(), &4.into(), &0.into())
     );
     expected = vec![
         "busy,server_error,error,new",
-        "collapsed,row_count_collapsed,error,fixed",
+        "collapsed,row_count_collapsed,error,open",
         "dies,not_found,error,open",
         "flaps,not_found,error,new",
         "host,host_down,error,new",
         "mends,not_found,error,fixed",
-        "moved,rows_moved,error,fixed",
-        "optional,became_optional,error,fixed",
-        "removed,field_removed,error,fixed",
-        "retyped,field_retyped,error,fixed",
-        "sloppy,field_retyped,error,fixed",
+        "moved,rows_moved,error,open",
+        "optional,became_optional,error,open",
+        "portal,listing_incomplete,error,new",
+        "removed,field_removed,error,open",
+        "retyped,field_retyped,error,open",
+        "sloppy,field_retyped,error,open",
         "sloppy,numbers_as_text,warning,fixed",
     ];
     assert_eq!(findings(), expected);
@@ -192,8 +193,10 @@ fn five_runs(db: &str) {
     serve("flaps", &plain);
     serve("busy", &plain);
     host.come_up();
-    let summary = project.run("audit --quiet --format markdown --fail-on new,broken,breaking").ends_with(0).out;
-    assert!(summary.contains("Now: none.\n\nNew: none.\n\nFixed: 4 errors.\n"), "{summary}");
+    let meant = rows(&project, db, "SELECT finding_id FROM findings WHERE category = 'change'").join(" ");
+    project.ok(&format!("accept {meant} --db {db}"));
+    let summary = project.run("audit --format markdown --fail-on new,broken,breaking").ends_with(0).out;
+    assert!(summary.contains("Now: none.\n\nNew: none.\n\nFixed: 4 errors.\n\nEnded without a mend: 1 withdrawn and 6 accepted."), "{summary}");
     let all_fixed: Vec<_> = expected.iter().map(|row| format!("{},fixed", row.rsplit_once(',').unwrap().0)).collect();
     assert_eq!(findings(), all_fixed);
     assert_eq!(changes(5), ["dies,resource_removed,,false"]);

@@ -138,7 +138,7 @@ ORDER BY broken DESC, unknown DESC, portal, publisher NULLS LAST",
         NamedQuery::new(
             "open-errors",
             "findings of severity error that are not fixed or waived, the oldest first",
-            "SELECT portal, publisher, dataset, resource_id, rule, state, opened_at, detail, fix
+            "SELECT portal, publisher, dataset, resource_id, rule, state, opened_at, detail, fix, finding_id
 FROM findings
 WHERE severity = 'error' AND state <> 'fixed' AND waiver IS NULL
 ORDER BY opened_at, portal, resource_id NULLS FIRST, finding_id",
