@@ -25,6 +25,7 @@ pub struct Untold {
     pub finding_id: FindingId,
     pub resource_key: Option<ResourceKey>,
     pub category: Category,
+    pub rule: String,
     pub severity: Severity,
     pub resolution: Option<Resolution>,
     #[serde(rename = "private")]
@@ -61,6 +62,11 @@ impl Untold {
         let is_change = self.category == Category::Change || self.is_confirmed_loss;
         let has_timed_out = is_change && self.resolution == Some(Resolution::Accepted) && !self.is_accepted_by_hand;
         self.resolution.is_none() || (has_timed_out && self.revision > self.told_revision + 1)
+    }
+
+    /// Stands for what it is of: its resource, or the finding itself where it is of a host or a portal.
+    pub(crate) fn subject(&self) -> Result<ResourceKey, FindingId> {
+        self.resource_key.ok_or(self.finding_id)
     }
 
     fn was_told(&self) -> bool {

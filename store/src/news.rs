@@ -60,7 +60,7 @@ pub(crate) async fn of_run(session: &mut Session, run: &RunRecord) -> Result<New
         return Ok(News { told_through: run.run_id, findings: Vec::new() });
     };
     let sql =
-        "SELECT f.finding_id, f.resource_key, f.category, f.severity, f.resolution, f.private, f.extent, f.revision,
+        "SELECT f.finding_id, f.resource_key, f.category, f.rule, f.severity, f.resolution, f.private, f.extent, f.revision,
                    coalesce(t.revision, 0) AS told_revision, nullif(f.changed_in, 0) AS changed_in,
                    f.lingers AS is_accepted_by_hand, f.old_datasets IS NOT NULL AS is_confirmed_loss,
                    CASE WHEN f.host IS NOT NULL THEN f.host IN (SELECT coalesce(host, '') FROM checks WHERE run_id = $1)

@@ -24,6 +24,9 @@ const UNTOLD_CHANGES: &str =
     AND (NOT $4 OR c.run_id = $1
         OR EXISTS (SELECT 1 FROM check_rows own WHERE own.run_id = $1 AND own.resource_key = c.resource_key))";
 
+/// A row for each rule that stands against each resource, host or extent of portal `$1`.
+const STANDING_TASKS: &str = "SELECT DISTINCT severity, rule, resource_key, host, extent FROM finding_rows WHERE portal = $1 AND state <> 'fixed'";
+
 impl Store {
     /// What the latest run of a portal comes to, with all that its audience has not [been told](Self::mark_told).
     pub async fn summary(&self, run: RunId) -> Result<Summary> {
@@ -36,11 +39,14 @@ impl Store {
         let previous = "SELECT max(run_id) FROM run_rows WHERE run_id < $1 AND portal = $2 AND judged";
         let causes = "SELECT verdict, cause, count(*) AS count FROM check_rows WHERE run_id = $1 AND cause IS NOT NULL
                       GROUP BY verdict, cause ORDER BY count(*) DESC, cause";
-        let now = "SELECT count(*) FILTER (WHERE severity = 'error') AS errors,
-                       count(*) FILTER (WHERE severity = 'warning') AS warnings,
-                       count(*) FILTER (WHERE severity = 'note') AS notes
-                   FROM finding_rows WHERE portal = $1 AND state <> 'fixed' AND waiver IS NULL";
-        let waived = "SELECT count(*) FROM finding_rows WHERE portal = $1 AND state <> 'fixed' AND waiver IS NOT NULL";
+        let now = format!(
+            "SELECT count(*) FILTER (WHERE severity = 'error') AS errors,
+                 count(*) FILTER (WHERE severity = 'warning') AS warnings,
+                 count(*) FILTER (WHERE severity = 'note') AS notes
+             FROM ({STANDING_TASKS} AND waiver IS NULL) AS tasks"
+        );
+        let waived =
+            format!("SELECT count(*) FROM ({STANDING_TASKS} AND waiver IS NOT NULL AND severity <> 'note') AS tasks");
         let broken = "SELECT count(DISTINCT c.resource_key) FROM check_rows c CROSS JOIN finding_rows f
                       WHERE c.run_id = $1 AND c.verdict = 'broken' AND f.resource_key = c.resource_key
                           AND f.category = 'broken' AND f.severity = 'error' AND f.state <> 'fixed' AND f.waiver IS NULL";
@@ -54,11 +60,11 @@ impl Store {
             previous_run: session.one(previous, &params![run, &record.portal]).await?,
             causes: session.all(causes, &params![run]).await?,
             figures: session.one(&figures_query(), &params![run]).await?,
-            now: session.one(now, &params![&record.portal]).await?,
+            now: session.one(&now, &params![&record.portal]).await?,
             new: BySeverity::of(&news.new),
             fixed: BySeverity::of(&news.fixed),
             ended: news.ended(),
-            waived: session.one(waived, &params![&record.portal]).await?,
+            waived: session.one(&waived, &params![&record.portal]).await?,
             broken_now: session.one(broken, &params![run]).await?,
             mended: news.mended(),
             breaking_changes: news.breaking_changes(),

@@ -196,7 +196,12 @@ fn five_runs(db: &str) {
     let meant = rows(&project, db, "SELECT finding_id FROM findings WHERE category = 'change'").join(" ");
     project.ok(&format!("accept {meant} --db {db}"));
     let summary = project.run("audit --format markdown --fail-on new,broken,breaking").ends_with(0).out;
-    assert!(summary.contains("Now: none.\n\nNew: none.\n\nFixed: 4 errors.\n\nEnded without a mend: 1 withdrawn and 6 accepted."), "{summary}");
+    assert!(
+        summary.contains(
+            "Now: none.\n\nNew: none.\n\nFixed: 4 errors.\n\nEnded without a mend: 1 withdrawn and 6 accepted."
+        ),
+        "{summary}"
+    );
     let all_fixed: Vec<_> = expected.iter().map(|row| format!("{},fixed", row.rsplit_once(',').unwrap().0)).collect();
     assert_eq!(findings(), all_fixed);
     assert_eq!(changes(5), ["dies,resource_removed,,false"]);

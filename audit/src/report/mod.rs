@@ -10,5 +10,5 @@ mod summary;
 pub use self::{
     family::{Family, FamilyMember},
     snapshot::{CheckRecord, FindingRecord, PastChange, PastCheck, PastRun, Snapshot},
-    summary::{BySeverity, CauseCount, Ended, FailOn, Headed, ListedFinding, MOST_LISTED, Structure, Summary},
+    summary::{BySeverity, CauseCount, Ended, FailOn, Headed, ListedFinding, MOST_LISTED, Structure, Summary, tasks},
 };

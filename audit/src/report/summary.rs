@@ -1,6 +1,6 @@
 //! What a run that has just ended comes to.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use jhound_analyzer::{Counts, Severity};
 use jhound_model::{Cause, FindingId, RunId, RunRecord, Verdict, stable_names};
@@ -13,7 +13,8 @@ pub const MOST_LISTED: usize = 500;
 
 /// A run, where it leaves its portal, and the [news](crate::news) for its audience.
 ///
-/// Private datasets are counted, and never listed.
+/// It counts *tasks*. A task is one rule in one resource, however many fields break it, and a note is none. The lists
+/// have a finding for each field. Private datasets are counted, and never listed.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Summary {
     /// The run.
@@ -25,15 +26,15 @@ pub struct Summary {
     pub causes: Vec<CauseCount>,
     /// The structure of the usable ones.
     pub figures: Structure,
-    /// The portal's findings that are not fixed or waived.
+    /// The portal's tasks that are not fixed or waived.
     pub now: BySeverity,
     /// Those of them that are news.
     pub new: BySeverity,
-    /// The findings whose mending is news.
+    /// The tasks whose mending is news.
     pub fixed: BySeverity,
     /// Those that have ended in another way.
     pub ended: Ended,
-    /// Findings that are not fixed, and are waived.
+    /// Tasks that are not fixed, and are waived.
     pub waived: u64,
     /// Resources that this run found broken, and that are not waived.
     pub broken_now: u64,
@@ -60,7 +61,7 @@ pub struct Summary {
     pub revisions: Vec<(FindingId, u64)>,
 }
 
-/// Findings that have ended although nobody mended them, by their [`Resolution`].
+/// Tasks that have ended although nobody mended them, by their [`Resolution`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the names say it")]
 pub struct Ended {
@@ -105,7 +106,10 @@ impl<'a> Headed<'a> {
 
     /// As [`Summary::ended`].
     pub fn ended(&self) -> Ended {
-        let count = |resolution| self.ended.iter().filter(|it| it.resolution == Some(resolution)).count() as u64;
+        let count = |resolution| {
+            let so_ended: Vec<_> = self.ended.iter().copied().filter(|it| it.resolution == Some(resolution)).collect();
+            BySeverity::of(&so_ended).tasks()
+        };
         Ended {
             withdrawn: count(Resolution::Withdrawn),
             replaced: count(Resolution::Replaced),
@@ -116,7 +120,7 @@ impl<'a> Headed<'a> {
     /// As [`Summary::mended`].
     pub fn mended(&self) -> u64 {
         let failures = self.fixed.iter().filter(|untold| untold.category != Category::Quality);
-        failures.map(|untold| untold.resource_key.ok_or(untold.finding_id)).collect::<HashSet<_>>().len() as u64
+        failures.map(|untold| untold.subject()).collect::<HashSet<_>>().len() as u64
     }
 
     /// As [`Summary::breaking_changes`].
@@ -126,9 +130,9 @@ impl<'a> Headed<'a> {
 }
 
 impl Summary {
-    /// Whether there is a new finding, a mended resource or a new change.
+    /// Whether there is a new task, a mended resource or a new change.
     pub fn has_news(&self) -> bool {
-        self.new.total() + self.mended + self.harmless_changes > 0
+        self.new.tasks() + self.mended + self.harmless_changes > 0
     }
 
     /// Whether the run fails by a rule.
@@ -162,7 +166,7 @@ pub struct CauseCount {
     pub count: u64,
 }
 
-/// Findings by severity.
+/// Tasks by severity, and the notes beside them, which are counted in the same way.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the names say it")]
 pub struct BySeverity {
@@ -174,13 +178,16 @@ pub struct BySeverity {
 impl BySeverity {
     /// Counts some news.
     pub fn of(news: &[&Untold]) -> Self {
-        let count = |severity| news.iter().filter(|untold| untold.severity == severity).count() as u64;
+        let count = |severity| {
+            let so_grave = news.iter().filter(|untold| untold.severity == severity);
+            so_grave.map(|untold| (untold.subject(), &untold.rule)).collect::<HashSet<_>>().len() as u64
+        };
         Self { errors: count(Severity::Error), warnings: count(Severity::Warning), notes: count(Severity::Note) }
     }
 
-    /// All of them.
-    pub fn total(&self) -> u64 {
-        self.errors + self.warnings + self.notes
+    /// All but the notes.
+    pub fn tasks(&self) -> u64 {
+        self.errors + self.warnings
     }
 }
 
@@ -236,4 +243,19 @@ pub struct ListedFinding {
     pub resolution: Option<Resolution>,
     /// Why its resource is of no use in this run, if it is not.
     pub cause_now: Option<Cause>,
+}
+
+/// Some listed findings as tasks, in the order of their first findings. Notes are left out.
+pub fn tasks(findings: &[ListedFinding]) -> Vec<Vec<&ListedFinding>> {
+    let mut places = HashMap::new();
+    let mut tasks: Vec<Vec<_>> = Vec::new();
+    for found in findings.iter().filter(|found| found.severity != Severity::Note) {
+        let subject = found.resource_id.as_ref().ok_or(found.finding_id);
+        let place = *places.entry((subject, &found.rule, found.severity, found.resolution)).or_insert(tasks.len());
+        match tasks.get_mut(place) {
+            Some(task) => task.push(found),
+            None => tasks.push(vec![found]),
+        }
+    }
+    tasks
 }

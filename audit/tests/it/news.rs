@@ -9,6 +9,7 @@ use crate::portal::Portal;
 /// A dead link that run 4 found, where the audience was last told of run 3 and this is a later run.
 fn untold(edit: fn(&mut Untold)) -> Untold {
     let mut untold = Untold {
+        rule: "not_found".into(),
         finding_id: FindingId(1),
         resource_key: None,
         category: Category::Broken,

@@ -3,8 +3,10 @@
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, HashMap, HashSet},
+    hash::Hash,
 };
 
+use jhound_analyzer::Severity;
 use jhound_audit::{
     Category, Resolution, State,
     report::{CheckRecord, Family, FindingRecord, PastChange, PastCheck, PastRun, Snapshot},
@@ -222,19 +224,20 @@ pub struct Totals {
     pub usable: u64,
     pub broken: u64,
     pub unknown: u64,
-    /// Errors, warnings and notes.
+    /// Errors, warnings and notes, each counted once for a rule in a resource.
     pub to_do: [u64; 3],
 }
 
 impl Totals {
     pub fn of<'a>(resources: impl IntoIterator<Item = &'a Resource<'a>>) -> Self {
         let mut totals = Self::default();
-        let mut hosts = HashSet::new();
+        let mut counted = HashSet::new();
         for resource in resources {
             totals.add(resource.check.verdict);
             // A host's finding stands with each of its resources, and is one thing to do.
-            let own = resource.to_do().filter(|it| it.resource_key.is_some() || hosts.insert((&it.portal, &it.host)));
-            own.for_each(|finding| totals.to_do[finding.severity as usize] += 1);
+            for finding in resource.to_do().filter(|&finding| counted.insert(task_of(finding))) {
+                totals.to_do[finding.severity as usize] += 1;
+            }
         }
         totals
     }
@@ -267,6 +270,17 @@ impl Totals {
         }
         list(parts, 3) + "."
     }
+}
+
+/// What the findings of one task have in common.
+pub fn task_of(finding: &FindingRecord) -> impl Eq + Hash {
+    (&finding.portal, finding.resource_key, &finding.host, &finding.rule, finding.severity)
+}
+
+/// How many tasks some findings come to. Notes are none.
+pub fn count_tasks<'a>(findings: impl IntoIterator<Item = &'a FindingRecord>) -> usize {
+    let tasks = findings.into_iter().filter(|finding| finding.severity != Severity::Note).map(task_of);
+    tasks.collect::<HashSet<_>>().len()
 }
 
 fn is_to_do(finding: &FindingRecord) -> bool {

@@ -12,7 +12,7 @@ use jhound_model::{Cause, RunStatus};
 use super::{
     Error, charts,
     folder::Folder,
-    index::{PlacedFinding, SiteIndex, Totals, alarm, day, name},
+    index::{PlacedFinding, SiteIndex, Totals, alarm, count_tasks, day, name},
     listings::{change_grid, finding_grid, finding_list},
     publisher, structure,
 };
@@ -92,7 +92,7 @@ pub fn write(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
     let changed = change_grid(site, site.snapshot.changes.iter().filter(|change| is_latest(change.run_id)));
     let new = of_state("new");
     let fixed = of_state("fixed");
-    let tiles = tiles(site, new.rows.len(), fixed.rows.len());
+    let tiles = tiles(site);
     let tables = [
         ("New", new, NEWS_SHOWN, "lists/state-new.html"),
         ("Fixed", fixed, NEWS_SHOWN, "lists/state-fixed.html"),
@@ -152,7 +152,7 @@ fn lead(site: &SiteIndex, runs: &Runs) -> String {
     lead
 }
 
-fn tiles(site: &SiteIndex, new: usize, fixed: usize) -> Vec<Tile> {
+fn tiles(site: &SiteIndex) -> Vec<Tile> {
     let all = site.resources.len() as u64;
     let labels = if site.is_local() { ["Files", "Read", "Usable"] } else { ["Links", "Downloaded", "Usable"] };
     let funnel = charts::funnel().into_iter().zip(labels).enumerate().map(|(step, (it, label))| {
@@ -170,10 +170,11 @@ fn tiles(site: &SiteIndex, new: usize, fixed: usize) -> Vec<Tile> {
         note: note.into(),
         page: format!("lists/{list}.html"),
     };
+    let tasks_in = |state| count_tasks(site.in_state(state).map(|it| it.finding));
     let news = [
-        tile("To do", site.to_do().count(), "findings", "findings"),
-        tile("New", new, "in the last run", "state-new"),
-        tile("Fixed", fixed, "in the last run", "state-fixed"),
+        tile("To do", count_tasks(site.to_do().map(|it| it.finding)), "tasks", "findings"),
+        tile("New", tasks_in("new"), "in the last run", "state-new"),
+        tile("Fixed", tasks_in("fixed"), "in the last run", "state-fixed"),
     ];
     funnel.chain(news).collect()
 }

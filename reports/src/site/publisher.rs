@@ -131,6 +131,9 @@ pub fn grid<'a>(site: &'a SiteIndex) -> Grid<'a> {
 fn tasks<'a>(resources: impl Iterator<Item = &'a Resource<'a>>) -> Vec<Task<'a>> {
     let mut tasks: BTreeMap<_, Vec<(&Resource, Vec<_>)>> = BTreeMap::new();
     for (resource, finding) in resources.flat_map(|it| it.to_do().map(move |finding| (it, finding))) {
+        if finding.severity == Severity::Note {
+            continue;
+        }
         let items = tasks.entry((finding.severity, &*finding.rule, &*finding.fix)).or_default();
         match items.last_mut() {
             Some((last, findings)) if last.page == resource.page => findings.push(finding),

@@ -3,7 +3,7 @@
 use jhound_analyzer::Severity;
 use jhound_audit::{
     Category, Resolution,
-    report::{BySeverity, Ended, ListedFinding, MOST_LISTED, Summary},
+    report::{BySeverity, Ended, ListedFinding, MOST_LISTED, Summary, tasks},
 };
 use jhound_model::{RunStatus, Verdict};
 
@@ -11,6 +11,12 @@ use crate::{
     Cell, Column, Table, Tone, changes,
     human::{count, list, percent, plural, size},
 };
+
+/// The fields of one task that are named. The report has them all.
+const MOST_FIELDS: usize = 3;
+
+/// What is said of a task, given its findings.
+type Say = fn(&[&ListedFinding]) -> String;
 
 pub enum Block {
     Heading(String),
@@ -56,10 +62,10 @@ pub fn whole(summary: &Summary, room: Room) -> Vec<Block> {
 /// Only what its audience has not been told.
 pub fn news(summary: &Summary, room: Room) -> Vec<Block> {
     let mut blocks = Vec::new();
-    if summary.new.total() > 0 {
+    if summary.new.tasks() > 0 {
         blocks.push(new_count(summary));
     }
-    if summary.fixed.total() > 0 {
+    if summary.fixed.tasks() > 0 {
         blocks.push(fixed_count(summary));
     }
     blocks.extend(ended_count(summary));
@@ -81,7 +87,7 @@ fn new_count(summary: &Summary) -> Block {
 }
 
 fn fixed_count(summary: &Summary) -> Block {
-    let tone = if summary.fixed.total() > 0 { Tone::Good } else { Tone::Plain };
+    let tone = if summary.fixed.tasks() > 0 { Tone::Good } else { Tone::Plain };
     Block::Paragraph(tone, format!("Fixed: {}.", spelled(&summary.fixed)))
 }
 
@@ -115,21 +121,22 @@ fn lists(summary: &Summary, room: Room) -> Vec<Block> {
         // A first run finds hundreds of warnings. They are for the report.
         return findings("Errors", &summary.new_findings[..errors], summary.new.errors, room.errors, what_is_wrong);
     }
-    let for_new = errors.clamp(room.others, room.errors);
-    let mut blocks = findings("New", &summary.new_findings, summary.new.total(), for_new, what_is_wrong);
-    blocks.extend(findings("Fixed", &summary.fixed_findings, summary.fixed.total(), room.others, what_was_mended));
+    let for_new = tasks(&summary.new_findings[..errors]).len().clamp(room.others, room.errors);
+    let mut blocks = findings("New", &summary.new_findings, summary.new.tasks(), for_new, what_is_wrong);
+    blocks.extend(findings("Fixed", &summary.fixed_findings, summary.fixed.tasks(), room.others, what_was_mended));
     blocks.extend(findings(ENDED, &summary.ended_findings, summary.ended.total(), room.others, how_it_ended));
     blocks.extend(harmless_changes(summary, room.others));
     blocks
 }
 
-pub fn spelled(tally: &BySeverity) -> String {
-    let named = crate::profile::words::by_severity([tally.errors, tally.warnings, tally.notes]);
-    if tally.total() == 0 { "none".into() } else { list(named, 3) }
+/// The tasks. Notes are for the report.
+pub fn spelled(counts: &BySeverity) -> String {
+    let named = crate::profile::words::by_severity([counts.errors, counts.warnings, 0]);
+    if counts.tasks() == 0 { "none".into() } else { list(named, 2) }
 }
 
-pub fn tone(tally: &BySeverity) -> Tone {
-    if tally.errors > 0 { Tone::Bad } else { Tone::Plain }
+pub fn tone(counts: &BySeverity) -> Tone {
+    if counts.errors > 0 { Tone::Bad } else { Tone::Plain }
 }
 
 fn waived(summary: &Summary) -> String {
@@ -160,20 +167,17 @@ pub fn usable_sentence(Summary { run, .. }: &Summary) -> String {
     format!("Usable: {} of {whole} ({}){rest}; {} in all.", count(ok), percent(ok, checked), size(bytes))
 }
 
-fn findings(
-    heading: &str,
-    listed: &[ListedFinding],
-    total: u64,
-    most: usize,
-    say: fn(&ListedFinding) -> String,
-) -> Vec<Block> {
-    section(heading, finding_table(&listed[..listed.len().min(most)], say), total, listed.len(), most)
+fn findings(heading: &str, listed: &[ListedFinding], total: u64, most: usize, say: Say) -> Vec<Block> {
+    let tasks = tasks(listed);
+    let shown = &tasks[..tasks.len().min(most)];
+    let rest = if tasks.len() < most && listed.len() < MOST_LISTED { Rest::Private } else { Rest::Unlisted };
+    section(heading, task_table(shown, say), shown.len(), total, rest)
 }
 
-/// A line for each finding. A narrow terminal goes without the address and the publisher.
-pub fn finding_table(listed: &[ListedFinding], say: fn(&ListedFinding) -> String) -> Table {
+/// A line for each task. A narrow terminal goes without the address and the publisher.
+pub fn task_table(tasks: &[Vec<&ListedFinding>], say: Say) -> Table {
     let mut table = Table::new([
-        Column::number("id"),
+        Column::whole("id"),
         Column::whole("severity"),
         Column::text("where").at_least(20),
         Column::whole("rule"),
@@ -182,18 +186,28 @@ pub fn finding_table(listed: &[ListedFinding], say: fn(&ListedFinding) -> String
         Column::whole("url").optional(),
     ])
     .indented(2);
-    for found in listed {
+    for task in tasks {
+        let first = task[0];
         table.row([
-            Cell::toned(Tone::Faint, found.finding_id.to_string()),
-            Cell::toned(found.severity.into(), found.severity.to_string()),
-            place(found).into(),
-            Cell::from(&found.rule),
-            say(found).into(),
-            found.publisher.clone().unwrap_or_default().into(),
-            found.url.clone().unwrap_or_default().into(),
+            Cell::toned(Tone::Faint, ids(task)),
+            Cell::toned(first.severity.into(), first.severity.to_string()),
+            place(first).into(),
+            Cell::from(&first.rule),
+            say(task).into(),
+            first.publisher.clone().unwrap_or_default().into(),
+            first.url.clone().unwrap_or_default().into(),
         ]);
     }
     table
+}
+
+/// The ids of a task's findings, as `jhound accept` takes them.
+pub fn ids(task: &[&ListedFinding]) -> String {
+    let mut ids: Vec<_> = task.iter().take(MOST_FIELDS).map(|found| found.finding_id.to_string()).collect();
+    if task.len() > MOST_FIELDS {
+        ids.push("…".into());
+    }
+    ids.join(" ")
 }
 
 /// The resource, the host or the portal that a finding is of.
@@ -203,19 +217,30 @@ pub fn place(found: &ListedFinding) -> String {
     changes::place(dataset, name.unwrap_or("the portal"), found.member.as_deref())
 }
 
-pub fn what_is_wrong(found: &ListedFinding) -> String {
-    match &found.path {
-        Some(path) if found.category == Category::Quality => format!("{path}: {}", found.detail),
-        _ => found.detail.clone(),
+/// What is wrong in the first field, and which others are alike.
+pub fn what_is_wrong(task: &[&ListedFinding]) -> String {
+    let first = task[0];
+    let detail = match &first.path {
+        Some(path) if first.category == Category::Quality => format!("{path}: {}", first.detail),
+        _ => first.detail.clone(),
+    };
+    match fields(&task[1..], MOST_FIELDS - 1).as_str() {
+        "" => detail,
+        others => format!("{}; likewise {others}", detail.trim_end_matches('.')),
     }
 }
 
-fn what_was_mended(found: &ListedFinding) -> String {
-    found.path.clone().unwrap_or_default()
+/// The fields, or in a zip the files, that some findings are of.
+fn fields(findings: &[&ListedFinding], most: usize) -> String {
+    list(findings.iter().filter_map(|found| found.path.as_ref().or(found.member.as_ref())), most)
 }
 
-fn how_it_ended(found: &ListedFinding) -> String {
-    match (found.resolution, found.cause_now) {
+fn what_was_mended(task: &[&ListedFinding]) -> String {
+    fields(task, MOST_FIELDS)
+}
+
+fn how_it_ended(task: &[&ListedFinding]) -> String {
+    match (task[0].resolution, task[0].cause_now) {
         (Some(Resolution::Replaced), Some(cause)) => format!("replaced; still of no use: {cause}"),
         (resolution, _) => resolution.map(|resolution| resolution.to_string()).unwrap_or_default(),
     }
@@ -223,25 +248,19 @@ fn how_it_ended(found: &ListedFinding) -> String {
 
 /// The breaking ones are among the new findings.
 fn harmless_changes(summary: &Summary, most: usize) -> Vec<Block> {
-    let listed: Vec<_> = summary.changes.iter().filter(|of| !of.change.breaking).take(most).collect();
-    section(
-        "Harmless changes",
-        changes::of_resources(listed.iter().copied()),
-        summary.harmless_changes,
-        listed.len(),
-        most,
-    )
+    let shown: Vec<_> = summary.changes.iter().filter(|of| !of.change.breaking).take(most).collect();
+    let rest = if shown.len() < most { Rest::Private } else { Rest::Unlisted };
+    let table = changes::of_resources(shown.iter().copied());
+    section("Harmless changes", table, shown.len(), summary.harmless_changes, rest)
 }
 
-/// Only what is private is missing from a list that is not full.
-fn section(heading: &str, table: Table, total: u64, listed: usize, most: usize) -> Vec<Block> {
-    let shown = listed.min(most);
-    let more = total.saturating_sub(shown as u64);
-    let rest = match shown {
-        0 => format!("{} in private datasets", count(more)),
-        _ if shown < most.min(MOST_LISTED) => format!("and {} in private datasets", count(more)),
-        _ => format!("and {} more", count(more)),
-    };
+/// Why a list lacks some of what it counts. Only what is private is missing from one that is not full.
+enum Rest {
+    Private,
+    Unlisted,
+}
+
+fn section(heading: &str, table: Table, shown: usize, total: u64, rest: Rest) -> Vec<Block> {
     let mut blocks = Vec::new();
     if total > 0 {
         blocks.push(Block::Heading(heading.into()));
@@ -249,8 +268,13 @@ fn section(heading: &str, table: Table, total: u64, listed: usize, most: usize) 
     if shown > 0 {
         blocks.push(Block::Table(table));
     }
-    if more > 0 {
-        blocks.push(Block::Paragraph(Tone::Faint, rest));
+    if let more @ 1.. = total.saturating_sub(shown as u64) {
+        let text = match rest {
+            Rest::Private if shown == 0 => format!("{} in private datasets", count(more)),
+            Rest::Private => format!("and {} in private datasets", count(more)),
+            Rest::Unlisted => format!("and {} more", count(more)),
+        };
+        blocks.push(Block::Paragraph(Tone::Faint, text));
     }
     blocks
 }

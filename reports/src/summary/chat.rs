@@ -1,9 +1,9 @@
 //! The news as one message for a chat, in which a portal's words can mention nobody and link nowhere under another name.
 
 use jhound_analyzer::Severity;
-use jhound_audit::report::{ListedFinding, Summary};
+use jhound_audit::report::{ListedFinding, Summary, tasks};
 
-use super::blocks::{place, spelled, title, what_is_wrong};
+use super::blocks::{ids, place, spelled, title, what_is_wrong};
 use crate::{
     human::{count, plural},
     printable,
@@ -15,7 +15,7 @@ const MOST_BYTES: usize = 3800;
 /// So that one long title cannot push the other news out.
 const LONGEST_NAME: usize = 100;
 const LONGEST_DETAIL: usize = 160;
-/// The findings that are listed under one heading for one portal.
+/// The tasks that are listed under one heading for one portal.
 const MOST_LISTED: usize = 10;
 /// It shows as nothing, and ends the word that it stands in.
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
@@ -41,10 +41,10 @@ pub fn chat(summaries: &[&Summary]) -> String {
 
 fn lines(summary: &Summary) -> Vec<String> {
     let mut first = format!("{}.", title(summary));
-    if summary.new.total() > 0 {
+    if summary.new.tasks() > 0 {
         first += &format!(" New: {}.", spelled(&summary.new));
     }
-    if summary.fixed.total() > 0 {
+    if summary.fixed.tasks() > 0 {
         first += &format!(" Fixed: {}.", spelled(&summary.fixed));
     }
     if summary.harmless_changes > 0 {
@@ -52,23 +52,18 @@ fn lines(summary: &Summary) -> Vec<String> {
     }
     let mut lines = vec![first];
 
-    let is_error = |found: &&ListedFinding| found.severity == Severity::Error;
+    let errors = |findings| tasks(findings).into_iter().filter(|task| task[0].severity == Severity::Error);
     let subject = |found: &ListedFinding| format!("{} in {}", found.rule, cut_end(&place(found), LONGEST_NAME));
-    for found in summary.new_findings.iter().filter(is_error).take(MOST_LISTED) {
-        let detail = what_is_wrong(found);
-        lines.push(format!(
-            "• new: {}: {} (id {})",
-            subject(found),
-            cut_end(&detail, LONGEST_DETAIL),
-            found.finding_id
-        ));
+    for task in errors(&summary.new_findings).take(MOST_LISTED) {
+        let detail = what_is_wrong(&task);
+        lines.push(format!("• new: {}: {} (id {})", subject(task[0]), cut_end(&detail, LONGEST_DETAIL), ids(&task)));
     }
     let unlisted = summary.new.errors.saturating_sub(lines.len() as u64 - 1);
     if unlisted > 0 {
         lines.push(format!("• new: {} not listed here", count(unlisted)));
     }
-    let mended = summary.fixed_findings.iter().filter(is_error).take(MOST_LISTED);
-    lines.extend(mended.map(|found| format!("• fixed: {}", subject(found))));
+    let mended = errors(&summary.fixed_findings).take(MOST_LISTED);
+    lines.extend(mended.map(|task| format!("• fixed: {}", subject(task[0]))));
     lines
 }
 

@@ -55,7 +55,7 @@ impl Totals {
             totals.broken += run.broken.unwrap_or_default();
             totals.unknown += run.unknown.unwrap_or_default();
             totals.new_errors += new.errors;
-            totals.fixed += fixed.total();
+            totals.fixed += fixed.tasks();
             totals.bytes += run.bytes.unwrap_or_default();
         }
         totals

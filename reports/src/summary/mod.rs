@@ -87,6 +87,6 @@ pub fn next_steps(summaries: &[Summary], commands: &CommandContext, terminal: Te
 /// What `jhound accept` has ended, so that a mistyped id is noticed.
 pub fn accepted(findings: &[ListedFinding], terminal: Terminal) -> String {
     let heading = format!("Accepted {}.", plural(findings.len() as u64, "finding"));
-    terminal.paragraph(0, Tone::Strong, &heading)
-        + &blocks::finding_table(findings, blocks::what_is_wrong).text(terminal)
+    let one_each: Vec<_> = findings.iter().map(|found| vec![found]).collect();
+    terminal.paragraph(0, Tone::Strong, &heading) + &blocks::task_table(&one_each, blocks::what_is_wrong).text(terminal)
 }

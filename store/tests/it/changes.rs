@@ -46,12 +46,12 @@ async fn a_breaking_change_is_told_once_and_stands_for_a_month(database: Databas
     assert_eq!(findings(&store).await, ["a|field_removed|error|new"]);
 
     let summary = crawl(&store, &[("a", AFTER)]).await;
-    assert_eq!((summary.has_news(), summary.fixed.total(), summary.now.total()), (false, 0, 1));
+    assert_eq!((summary.has_news(), summary.fixed.tasks(), summary.now.tasks()), (false, 0, 1));
     assert_eq!(findings(&store).await, ["a|field_removed|error|open"]);
 
     database.execute("UPDATE finding_rows SET opened_at = '2020-01-01T00:00:00Z'").await;
     let summary = crawl(&store, &[("a", AFTER)]).await;
-    assert_eq!((summary.has_news(), summary.fixed.total(), summary.ended.accepted), (false, 0, 1));
+    assert_eq!((summary.has_news(), summary.fixed.tasks(), summary.ended.accepted), (false, 0, 1));
     assert_eq!(rows(&store, "SELECT state, resolution FROM findings").await, ["fixed|accepted"]);
     assert_eq!(
         changes(&store).await,

@@ -204,7 +204,7 @@ async fn members_of_a_zip_have_their_own_findings(database: Database) {
         .await;
     crawl(&store, &[("dated", Failing(Timeout)), ("pair", Failing(NotFound))]).await;
     let last = [("dated", Zip(&[("june.json", sloppy)])), ("pair", Zip(&[("x.json", "[1]"), ("z.json", "[2]")]))];
-    assert_eq!(crawl(&store, &last).await.new.total(), 0);
+    assert_eq!(crawl(&store, &last).await.new.tasks(), 0);
     assert_eq!(
         all().await,
         [

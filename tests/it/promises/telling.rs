@@ -116,3 +116,25 @@ fn many_portals_get_a_line_each_then_their_news_and_a_table() {
         assert_eq!(audited.run("audit --format json").json().len(), 6);
     }
 }
+
+#[test]
+fn a_task_is_one_rule_in_one_resource_and_a_note_is_none() {
+    for audited in on_both_databases() {
+        let sloppy = r##"{"fee": "#.5", "tax": "#.25", "tip": "#.1", "toll": "#.2", "remark": "REMARK"}"##;
+        audited.portal.add("fares", table(&sloppy.replace("REMARK", "x")));
+        audited.portal.add("bikes", table(r#"{"id": #, "name": "x", "ward": "y"}"#));
+        let out = audited.ok("audit");
+        assert!(out.contains("all new: 1 warning."), "{out}");
+        assert_eq!(audited.rows("SELECT count(*) FROM findings WHERE rule = 'numbers_as_text'"), ["4"]);
+
+        audited.portal.add("fares", table(&sloppy.replace("REMARK", "")));
+        audited.assert_silent();
+        assert_eq!(audited.rows("SELECT count(*) FROM findings WHERE severity = 'note'"), ["1"]);
+
+        audited.portal.add("bikes", table(r#"{"id": #}"#));
+        let out = audited.assert_alarm(&["New: 1 error.", "name", "likewise", "ward"]);
+        assert_eq!(out.matches("field_removed").count(), 1, "{out}");
+        assert_eq!(audited.summary()["now"], json!({"errors": 1, "warnings": 1, "notes": 1}));
+        assert!(audited.read("report/index.html").contains("To do<b>2</b>"));
+    }
+}
