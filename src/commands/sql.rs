@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use jhound_model::{Answer, CommandContext, Value};
 use jhound_reports::{
-    Cell, Column, Table, Terminal, Tone,
+    Cell, Column, Table, Terminal, Tone, human,
     rows::{Rows, Style},
 };
 use jhound_store::{Location, NAMED_QUERIES, NamedQuery, Problem, Question, Store, View};
@@ -22,6 +22,7 @@ type Tables = indexmap::IndexMap<String, Vec<String>>;
 Examples:
   jhound sql --list
   jhound sql unusable-by-publisher
+  jhound sql types --pooled
   jhound sql has-field latitude --format csv
   jhound sql 'SELECT kind, count(*) FROM documents GROUP BY kind'
   jhound sql --db data.db 'SELECT * FROM stations'")]
@@ -37,6 +38,9 @@ pub struct Args {
     /// Print a ready question's SQL instead of its answer
     #[arg(long, conflicts_with = "list")]
     show: bool,
+    /// Give one of the paper's tables over all portals together, counting each address once
+    #[arg(long, conflicts_with = "list")]
+    pooled: bool,
     /// The form of the answer; json is one object a line
     #[arg(long, default_value = "text")]
     format: Format,
@@ -56,7 +60,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let Some(query) = &args.query else { return args.list() };
     let commands = args.commands();
     let named = if args.show || is_name(query) { Some(named(query, &commands)?) } else { None };
-    let question = match named {
+    let named = if args.pooled { Some(pooled(named)?) } else { named.cloned() };
+    let question = match &named {
         Some(named) if args.show => return Ok(writeln!(io::stdout(), "{}", named.sql).map(|()| Status::Done)?),
         Some(named) => {
             let wrong = || {
@@ -141,6 +146,13 @@ fn named(query: &str, commands: &CommandContext) -> anyhow::Result<&'static Name
         let hint = crate::suggest::did_you_mean(&name, NAMED_QUERIES.iter().map(|named| named.name));
         let list = commands.on_database("sql --list");
         exit::usage(format_args!("no ready question is called {query:?};{hint} `{list}` shows them"))
+    })
+}
+
+fn pooled(named: Option<&NamedQuery>) -> anyhow::Result<NamedQuery> {
+    named.and_then(NamedQuery::pooled).ok_or_else(|| {
+        let tables = NAMED_QUERIES.iter().filter(|query| query.pooled().is_some()).map(|query| query.name);
+        exit::usage(format_args!("--pooled goes with the paper's tables: {}", human::list(tables, usize::MAX)))
     })
 }
 

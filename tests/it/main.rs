@@ -12,6 +12,7 @@ mod families;
 mod load;
 mod manual;
 mod packed;
+mod pooled;
 #[cfg(unix)]
 mod postgres_addresses;
 #[cfg(unix)]

@@ -17,6 +17,7 @@ pub struct NamedQuery {
     pub about: &'static str,
     /// Its text, in which `$1` is the argument.
     pub sql: String,
+    pooled_sql: Option<String>,
     takes: Takes,
 }
 
@@ -29,11 +30,20 @@ enum Takes {
 
 impl NamedQuery {
     pub(super) fn new(name: &'static str, about: &'static str, sql: impl Into<String>) -> Self {
-        Self { name, about, sql: sql.into(), takes: Takes::Nothing }
+        Self { name, about, sql: sql.into(), pooled_sql: None, takes: Takes::Nothing }
     }
 
     fn taking(self, takes: Takes) -> Self {
         Self { takes, ..self }
+    }
+
+    pub(super) fn with_pooled(self, sql: String) -> Self {
+        Self { pooled_sql: Some(sql), ..self }
+    }
+
+    /// The same question over all portals together, where each address counts once. Only the paper's tables have one.
+    pub fn pooled(&self) -> Option<Self> {
+        Some(Self::new(self.name, self.about, self.pooled_sql.as_ref()?))
     }
 
     /// Its name, and the argument that it takes.

@@ -1,4 +1,7 @@
-//! The tables of the jHound paper, over the resources that are listed now. A document counts each time it is listed.
+//! The tables of the jHound paper, over the resources that are listed now.
+//!
+//! Each is given for every portal, where a document counts each time that it is listed, or pooled over all portals, where
+//! an address counts once.
 
 use jhound_analyzer::{Geojson, Type};
 use jhound_audit::figures::{Column, Condition, STRING_ABUSES};
@@ -6,28 +9,78 @@ use strum::VariantArray;
 
 use super::{NamedQuery, count_where};
 
-/// The start of a query that has the table `listed`: the document of each usable resource.
-const WITH_LISTED: &str = "WITH listed AS (
-    SELECT r.portal, d.* FROM resources r JOIN documents d ON d.document_id = r.document_id
+/// One resource for each address: the one that was checked last, and of those a usable one.
+const POOLED: &str = "pooled AS (
+    SELECT * FROM resources WHERE resource_key IN (
+        SELECT resource_key FROM (
+            SELECT resource_key,
+                row_number() OVER (PARTITION BY url ORDER BY checked_at DESC, verdict <> 'ok', resource_key) AS nth
+            FROM resources
+        ) AS ranked
+        WHERE nth = 1
+    )
 )";
 
+/// What a table's figures are taken over.
+#[derive(Clone, Copy)]
+enum Over {
+    EachPortal,
+    Pool,
+}
+
+impl Over {
+    /// The start of a query that has the table `listed`: the document of each usable resource.
+    fn with_listed(self) -> String {
+        let (pool, resources) = match self {
+            Self::EachPortal => (String::new(), "resources"),
+            Self::Pool => (format!("{POOLED}, "), "pooled"),
+        };
+        format!(
+            "WITH {pool}listed AS (
+    SELECT r.portal, d.* FROM {resources} r JOIN documents d ON d.document_id = r.document_id
+)"
+        )
+    }
+
+    /// What comes first in a list of columns to select, group or sort by.
+    fn portal(self) -> &'static str {
+        self.per_portal("portal, ")
+    }
+
+    /// The window of the rows that make up a hundred per cent.
+    fn partition(self) -> &'static str {
+        self.per_portal("PARTITION BY portal")
+    }
+
+    /// The end of a query that has no other column to group by.
+    fn one_row_each(self) -> &'static str {
+        self.per_portal("\nGROUP BY portal\nORDER BY portal")
+    }
+
+    fn per_portal(self, sql: &'static str) -> &'static str {
+        match self {
+            Self::EachPortal => sql,
+            Self::Pool => "",
+        }
+    }
+}
+
 pub(super) fn queries() -> [NamedQuery; 7] {
+    let query = |name, about, sql: fn(Over) -> String| {
+        NamedQuery::new(name, about, sql(Over::EachPortal)).with_pooled(sql(Over::Pool))
+    };
     [
-        NamedQuery::new("repositories", "each portal's links, and how many were downloaded and usable", repositories()),
-        NamedQuery::new("types", "values by JSON type, and the documents that hold each", types()),
-        NamedQuery::new(
+        query("repositories", "each portal's links, and how many were downloaded and usable", repositories),
+        query("types", "values by JSON type, and the documents that hold each", types),
+        query(
             "tree-and-bulk",
             "documents by how deep they nest, and by the level that holds most of their values",
-            tree_and_bulk(),
+            tree_and_bulk,
         ),
-        NamedQuery::new(
-            "required-share",
-            "required and optional properties by level, and fields by path",
-            required_share(),
-        ),
-        NamedQuery::new("string-abuse", "strings that spell numbers or booleans, or are empty", string_abuse()),
-        NamedQuery::new("geojson-share", "documents that are GeoJSON, or hold some", geojson_share()),
-        NamedQuery::new("error-causes", "why resources are of no use", error_causes()),
+        query("required-share", "required and optional properties by level, and fields by path", required_share),
+        query("string-abuse", "strings that spell numbers or booleans, or are empty", string_abuse),
+        query("geojson-share", "documents that are GeoJSON, or hold some", geojson_share),
+        query("error-causes", "why resources are of no use", error_causes),
     ]
 }
 
@@ -40,94 +93,126 @@ fn unpivoted<'a>(heading: &str, columns: impl Iterator<Item = (&'a str, Column)>
     columns.enumerate().map(select).collect::<Vec<_>>().join("\n")
 }
 
-fn repositories() -> String {
+fn repositories(over: Over) -> String {
     let downloaded = count_where(&Condition::downloaded());
     let usable = count_where(&Condition::usable());
-    format!(
-        "SELECT portal, count(*) AS links,
+    // In an outer join, a portal with no resource has one row of nulls, which `count(*)` would count.
+    let figures = format!(
+        "count(url) AS links,
     {downloaded} AS downloaded,
     {usable} AS usable,
-    round(100.0 * {usable} / count(*), 1) AS usable_percent,
-    count(DISTINCT document_id) AS distinct_documents
-FROM resources
-GROUP BY portal
+    round(100.0 * {usable} / nullif(count(url), 0), 1) AS usable_percent,
+    count(DISTINCT document_id) AS distinct_documents"
+    );
+    let latest = "latest AS (
+    SELECT portal, status, note FROM runs WHERE run_id IN (SELECT max(run_id) FROM runs GROUP BY portal)
+)";
+    match over {
+        Over::EachPortal => format!(
+            "WITH {latest}
+SELECT portal, {figures}, status, note
+FROM latest LEFT JOIN resources USING (portal)
+GROUP BY portal, status, note
 ORDER BY portal"
-    )
+        ),
+        Over::Pool => format!(
+            "WITH {latest}, {POOLED}
+SELECT (SELECT count(*) FROM latest) AS portals, (SELECT count(*) FROM latest WHERE status = 'failed') AS failed_portals,
+    {figures}
+FROM pooled"
+        ),
+    }
 }
 
-fn types() -> String {
+fn types(over: Over) -> String {
+    let with_listed = over.with_listed();
+    let portal = over.portal();
+    let partition = over.partition();
     let typed = unpivoted("type", Type::VARIANTS.iter().map(|&kind| (kind.into(), Column::values_of(kind))));
     format!(
-        "{WITH_LISTED}, typed AS (
+        "{with_listed}, typed AS (
 {typed}
 )
-SELECT portal, type, sum(n) AS value_count,
-    round(100.0 * sum(n) / nullif(sum(sum(n)) OVER (PARTITION BY portal), 0), 1) AS percent,
+SELECT {portal}type, sum(n) AS value_count,
+    round(100.0 * sum(n) / nullif(sum(sum(n)) OVER ({partition}), 0), 1) AS percent,
     count(*) FILTER (WHERE n > 0) AS documents
 FROM typed
-GROUP BY portal, type
-ORDER BY portal, value_count DESC, type"
+GROUP BY {portal}type
+ORDER BY {portal}value_count DESC, type"
     )
 }
 
-fn tree_and_bulk() -> String {
+fn tree_and_bulk(over: Over) -> String {
+    let with_listed = over.with_listed();
+    let portal = over.portal();
     format!(
-        "{WITH_LISTED}
-SELECT portal, tree_level, bulk_level, count(*) AS documents
+        "{with_listed}
+SELECT {portal}tree_level, bulk_level, count(*) AS documents
 FROM listed
-GROUP BY portal, tree_level, bulk_level
-ORDER BY portal, tree_level, bulk_level"
+GROUP BY {portal}tree_level, bulk_level
+ORDER BY {portal}tree_level, bulk_level"
     )
 }
 
-fn required_share() -> String {
+fn required_share(over: Over) -> String {
+    let with_listed = over.with_listed();
+    let portal = over.portal();
+    let one_row_each = over.one_row_each();
     format!(
-        "{WITH_LISTED}
-SELECT portal, sum(required_properties) AS required_properties, sum(optional_properties) AS optional_properties,
+        "{with_listed}
+SELECT {portal}sum(required_properties) AS required_properties, sum(optional_properties) AS optional_properties,
     round(100.0 * sum(required_properties) / nullif(sum(required_properties + optional_properties), 0), 1)
         AS required_percent,
     sum(required_fields) AS required_fields, sum(optional_fields) AS optional_fields
-FROM listed
-GROUP BY portal
-ORDER BY portal"
+FROM listed{one_row_each}"
     )
 }
 
-fn string_abuse() -> String {
+fn string_abuse(over: Over) -> String {
+    let with_listed = over.with_listed();
+    let portal = over.portal();
     let abused = unpivoted("abuse", STRING_ABUSES.iter().map(|abuse| (abuse.name, abuse.column)));
     format!(
-        "{WITH_LISTED}, abused AS (
+        "{with_listed}, abused AS (
 {abused}
 )
-SELECT portal, abuse, sum(n) AS strings, count(*) FILTER (WHERE n > 0) AS documents,
+SELECT {portal}abuse, sum(n) AS strings, count(*) FILTER (WHERE n > 0) AS documents,
     round(100.0 * count(*) FILTER (WHERE n > 0) / count(*), 1) AS percent_of_documents
 FROM abused
-GROUP BY portal, abuse
-ORDER BY portal, abuse"
+GROUP BY {portal}abuse
+ORDER BY {portal}abuse"
     )
 }
 
-fn geojson_share() -> String {
+fn geojson_share(over: Over) -> String {
+    let with_listed = over.with_listed();
+    let portal = over.portal();
+    let one_row_each = over.one_row_each();
     let root = count_where(&Condition::geojson(Geojson::Root));
     let embedded = count_where(&Condition::geojson(Geojson::Embedded));
     let any = count_where(&Condition::any_geojson());
     format!(
-        "{WITH_LISTED}
-SELECT portal, count(*) AS documents, {root} AS root,
+        "{with_listed}
+SELECT {portal}count(*) AS documents, {root} AS root,
     {embedded} AS embedded,
-    round(100.0 * {any} / count(*), 1) AS percent
-FROM listed
-GROUP BY portal
-ORDER BY portal"
+    round(100.0 * {any} / nullif(count(*), 0), 1) AS percent
+FROM listed{one_row_each}"
     )
 }
 
-fn error_causes() -> String {
-    "SELECT portal, verdict, cause, count(*) AS resources,
-    round(100.0 * count(*) / sum(count(*)) OVER (PARTITION BY portal), 1) AS percent
-FROM resources
+fn error_causes(over: Over) -> String {
+    let portal = over.portal();
+    let partition = over.partition();
+    let (with_pool, resources) = match over {
+        Over::EachPortal => (String::new(), "resources"),
+        Over::Pool => (format!("WITH {POOLED}\n"), "pooled"),
+    };
+    format!(
+        "{with_pool}SELECT {portal}verdict, cause, count(*) AS resources,
+    round(100.0 * count(*) / sum(count(*)) OVER ({partition}), 1) AS percent
+FROM {resources}
 WHERE cause IS NOT NULL
-GROUP BY portal, verdict, cause
-ORDER BY portal, resources DESC, cause"
-        .into()
+GROUP BY {portal}verdict, cause
+ORDER BY {portal}resources DESC, cause"
+    )
 }
