@@ -124,15 +124,16 @@ async fn audit(session: &Session, config: &Config) -> anyhow::Result<Status> {
             Ok(ending) => ending,
             Err(error) => return teller.finish(Err(error.into())).await,
         };
-        let told = teller.finish(Ok(())).await;
+        let mut audited = Ok(());
+        if !ending.runs.is_empty() && !config.audit.no_report {
+            audited = write_report(store, &config.audit).await;
+        }
+        // After the report, so that an audit that is killed while writing it still owes its exit status.
+        let status = teller.finish(audited).await?;
         // The changes of a run go with it, so none is pruned while it may be news.
-        if let Some(keep) = config.audit.keep_runs.filter(|_| told.is_ok()) {
+        if let Some(keep) = config.audit.keep_runs {
             ending.prune(store, keep).await?;
         }
-        if !ending.runs.is_empty() && !config.audit.no_report {
-            write_report(store, &config.audit).await?;
-        }
-        let status = told?;
         require_whole(&ending, crawl.targets.len()).map(|()| status)
     };
     session.with_store(&location, work).await

@@ -243,7 +243,9 @@ fn one_portal_failing_does_not_stop_the_others() {
     down.go_down();
     configure(&project, "", &[&down, &up]);
     let ran = project.run("audit --format json").ends_with(3);
-    assert_eq!(ran.json().iter().map(|summary| &summary["portal"]).collect::<Vec<_>>(), [&up.root()]);
+    let summaries = ran.json();
+    let status_of = |portal: &Portal| &summaries.iter().find(|it| it["portal"] == portal.root()).unwrap()["status"];
+    assert_eq!([status_of(&down), status_of(&up)], ["failed", "complete"]);
     assert!(ran.err.contains(&down.address().to_string()) && ran.err.contains("1 of 2 portals"), "{}", ran.err);
     assert!(project.path("report/index.html").exists());
 }
@@ -386,7 +388,7 @@ fn a_schedule_outlives_failures_and_stops_cleanly_in_mid_run() {
 
     portal.serve("/a.json", Reply::json("[3]"));
     project.ok("audit --once");
-    assert_eq!(rows(&project, "jhound.db", "SELECT status FROM runs"), ["complete"; 3]);
+    assert_eq!(rows(&project, "jhound.db", "SELECT status FROM runs WHERE status <> 'failed'"), ["complete"; 3]);
 }
 
 #[test]

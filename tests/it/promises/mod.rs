@@ -2,6 +2,7 @@
 //! failure is a finding, and only what was mended is called fixed.
 
 mod endings;
+mod portals;
 mod telling;
 mod webhook;
 

@@ -12,8 +12,28 @@ use crate::temp_project::Ran;
 fn break_a_link(audited: &Audited) {
     audited.portal.add("bikes", sound());
     audited.portal.add("trees", sound());
-    audited.assert_silent();
+    audited.gate().ends_with(0);
     audited.portal.add("bikes", dead());
+}
+
+#[test]
+fn no_other_run_uses_up_the_alarm_of_an_audit() {
+    let others: [fn(&Audited) -> Ran; 6] = [
+        |it| it.crawl("--limit 50"),
+        |it| it.crawl("--dataset bikes"),
+        |it| it.crawl("--rows []"),
+        |it| it.crawl(""),
+        |it| it.run("audit --resource bikes"),
+        |it| it.run("audit --no-maps"),
+    ];
+    for audited in on_both_databases() {
+        audited.configure("no_report = true", "");
+        for other in others {
+            break_a_link(&audited);
+            assert!(other(&audited).ends_with(0).out.contains("not_found"));
+            audited.assert_alarm(&["bikes", "not_found"]);
+        }
+    }
 }
 
 #[test]
