@@ -26,7 +26,7 @@ pub enum Error {
     #[error("cannot set up HTTPS")]
     Setup(#[source] reqwest::Error),
     /// Nothing answered.
-    #[error("cannot reach {address}: {fault}{}", if fault.cause == Cause::Tls { "; --ca-file trusts another authority" } else { "" })]
+    #[error("cannot reach {address}: {fault}")]
     Unreachable {
         /// What the user named.
         address: String,

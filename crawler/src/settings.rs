@@ -3,6 +3,7 @@
 use std::{fmt, num::NonZeroUsize, time::Duration};
 
 use reqwest::header::{AUTHORIZATION, HeaderName, HeaderValue};
+use rustls::pki_types::{CertificateDer, pem::PemObject};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -18,6 +19,8 @@ pub struct Settings {
     pub rate: f64,
     /// How long a request may make no progress.
     pub timeout: Duration,
+    /// How long a download may take over all its tries, and how much waiting one host may ask for.
+    pub max_time: Duration,
     /// Tries after the first, for failures that may pass.
     pub retries: usize,
     /// The most bytes in a download.
@@ -36,6 +39,7 @@ impl Default for Settings {
             per_host: NonZeroUsize::new(4).expect("4 is not 0"),
             rate: 10.0,
             timeout: Duration::from_secs(30),
+            max_time: Duration::from_secs(1800),
             retries: 2,
             max_size: 4 << 30,
             user_agent: concat!("jhound/", env!("CARGO_PKG_VERSION"), " (open-data profiler)").into(),
@@ -46,6 +50,9 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The longest [`max_time`](Self::max_time), which is as good as no limit.
+    pub const LONGEST_TIME: Duration = Duration::from_secs(365 * 86_400);
+
     /// The least time from one request to the next.
     pub(crate) fn spacing(&self) -> Duration {
         Duration::try_from_secs_f64(self.rate.recip()).unwrap_or_default()
@@ -110,7 +117,7 @@ impl fmt::Debug for Token {
     }
 }
 
-/// Certificates of authorities.
+/// Certificates of authorities, or of servers that have signed their own.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Certificates(Vec<String>);
 
@@ -122,10 +129,10 @@ impl Certificates {
         let text = String::from_utf8_lossy(pem);
         let bodies = text.split(BEGIN).skip(1).filter_map(|rest| Some(rest.split_once(END)?.0));
         let found = Self(bodies.map(|body| format!("{BEGIN}{body}{END}\n")).collect());
-        if found.parse().is_ok_and(|parsed| !parsed.is_empty()) { Ok(found) } else { Err(Error::NoCertificates) }
+        if !found.0.is_empty() && found.parse().len() == found.0.len() { Ok(found) } else { Err(Error::NoCertificates) }
     }
 
-    pub(crate) fn parse(&self) -> reqwest::Result<Vec<reqwest::Certificate>> {
-        reqwest::Certificate::from_pem_bundle(self.0.concat().as_bytes())
+    pub(crate) fn parse(&self) -> Vec<CertificateDer<'static>> {
+        self.0.iter().flat_map(|pem| CertificateDer::from_pem_slice(pem.as_bytes())).collect()
     }
 }

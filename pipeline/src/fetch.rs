@@ -22,7 +22,8 @@ pub enum FetchError {
 /// The address's own host is trusted and not asked for its robots.txt. Redirects to others are guarded as in a crawl.
 pub fn fetch_input(address: &Address, max_size: u64) -> Result<Input, FetchError> {
     let runtime = jhound_support::runtime::on_this_thread().map_err(Error::Runtime)?;
-    let settings = Settings { max_size, rate: 0.0, ..Settings::default() };
+    // Nothing else waits for this download, and whoever asked for it can stop it.
+    let settings = Settings { max_size, max_time: Settings::LONGEST_TIME, rate: 0.0, ..Settings::default() };
     let client =
         Client::new(&HostPool::default(), address.clone(), settings, Access::default()).map_err(Error::from)?;
     let fetched = runtime.block_on(client.download(Download { url: address.revealed(), ..Download::default() }));

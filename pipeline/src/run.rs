@@ -178,6 +178,7 @@ impl<'a> PortalRun<'a> {
 
         let checker = checker.insert(Arc::new(Checker::new(store, id, &target.settings, &shared.capacity, None)));
         self.check_all(portal.client(), &run, checker).await?;
+        portal.client().crawl_delay_notices().into_iter().for_each(|notice| self.reporter.notice(notice));
         let bookkeeping = shared.bookkeeping.lock().await;
         store.finish_run(run).await?;
         drop(bookkeeping);

@@ -99,6 +99,9 @@ pub struct FetchFlags {
     /// Give a request up after so long without progress [default: 30]
     #[arg(long, value_name = "SECONDS")]
     pub timeout: Option<f64>,
+    /// The most time for one download, and the most waiting that one host may ask for [default: 1800]
+    #[arg(long, value_name = "SECONDS")]
+    pub max_time: Option<f64>,
     /// Tries after the first, for failures that may pass [default: 2]
     #[arg(long, value_name = "N")]
     pub retries: Option<u8>,
@@ -192,6 +195,10 @@ impl FetchFlags {
         if !(0.001..=86_400.0).contains(&timeout) {
             return Err(usage("--timeout is in seconds: more than 0, and a day at most"));
         }
+        let max_time = self.max_time.unwrap_or(default.max_time.as_secs_f64());
+        if !(0.001..=jhound_crawler::Settings::LONGEST_TIME.as_secs_f64()).contains(&max_time) {
+            return Err(usage("--max-time is in seconds: more than 0, and a year at most"));
+        }
         let read = |path: &PathBuf| {
             let read = || anyhow::Ok(Certificates::from_pem(&fs::read(path)?)?);
             read().with_context(|| format!("cannot use the CA file {}", path.display()))
@@ -200,6 +207,7 @@ impl FetchFlags {
             per_host: self.per_host.unwrap_or(default.per_host),
             rate,
             timeout: Duration::from_secs_f64(timeout),
+            max_time: Duration::from_secs_f64(max_time),
             retries: self.retries.map_or(default.retries, usize::from),
             max_size,
             user_agent: self.user_agent.clone().unwrap_or(default.user_agent),

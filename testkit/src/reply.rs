@@ -19,6 +19,8 @@ pub(crate) enum Manner {
     Unsized,
     Cut,
     Drip,
+    Endless,
+    Raw,
     Silent,
     HangUp,
 }
@@ -43,6 +45,11 @@ impl Reply {
     /// 302 to this address.
     pub fn redirect(to: impl AsRef<str>) -> Self {
         Self::status(302).header("Location", to)
+    }
+
+    /// Sends these bytes as the whole answer, head and all, and closes the connection.
+    pub fn raw(bytes: impl AsRef<[u8]>) -> Self {
+        Self { manner: Manner::Raw, tagged: false, ..Self::status(200).body(bytes) }
     }
 
     /// Never answers, and keeps the connection open.
@@ -89,6 +96,11 @@ impl Reply {
     /// Closes the connection half way through the body.
     pub fn cut(self) -> Self {
         Self { manner: Manner::Cut, ..self }
+    }
+
+    /// Sends the body ten times a second, for ever.
+    pub fn endless(self) -> Self {
+        Self { manner: Manner::Endless, ..self }
     }
 
     /// Sends ten bytes a second.

@@ -69,7 +69,7 @@ pub(crate) async fn write(stream: &mut (impl AsyncWrite + Unpin), request: &Requ
         }
         headers.push(("ETag".into(), tag));
     }
-    if manner != Manner::Unsized {
+    if !matches!(manner, Manner::Unsized | Manner::Endless) {
         headers.push(("Content-Length".into(), body.len().to_string()));
     }
     let mut head = format!("HTTP/1.1 {status} \r\n");
@@ -87,6 +87,13 @@ pub(crate) async fn write(stream: &mut (impl AsyncWrite + Unpin), request: &Requ
                 tokio::time::sleep(Duration::from_millis(100)).await;
             }
         }
+        Manner::Endless => {
+            for piece in [head.as_bytes()].into_iter().chain(std::iter::repeat(body)) {
+                stream.write_all(piece).await?;
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+        }
+        Manner::Raw => stream.write_all(body).await?,
         Manner::Silent => std::future::pending().await,
         Manner::HangUp => {}
     }

@@ -213,7 +213,7 @@ fn every_command_keeps_to_the_address() {
     for command in ["load t.json --into", "profile t.json --db", "worker --db"] {
         let ran =
             setting.home.run(&format!("{command} {address}?sslmode=require&sslrootcert=impostor.crt")).ends_with(3);
-        assert!(ran.err.contains("not from an authority that is trusted"), "{}", ran.err);
+        assert!(ran.err.contains("self-signed, and not trusted"), "{}", ran.err);
     }
 }
 

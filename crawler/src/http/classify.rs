@@ -9,14 +9,17 @@ use reqwest::{
 };
 use url::Url;
 
-use super::headers::{date_of, text_of};
+use super::{
+    firewall,
+    headers::{date_of, text_of},
+};
 use crate::{
     address,
     error::{RequestError, is_out_of_handles},
 };
 
 /// What a final status means, if it means that there is no document.
-pub(crate) fn status_fault(status: StatusCode) -> Option<Fault> {
+fn status_fault(status: StatusCode) -> Option<Fault> {
     let cause = match status.as_u16() {
         202 => Cause::Pending,
         200..=299 => return None,
@@ -33,6 +36,11 @@ pub(crate) fn status_fault(status: StatusCode) -> Option<Fault> {
     Some(Fault::new(cause, format!("HTTP {} {reason}", status.as_u16()).trim_end()))
 }
 
+/// What an answer's head means, if it means that there is no document. A firewall's challenge may have any status.
+pub(super) fn head_fault(response: &Response) -> Option<Fault> {
+    firewall::in_headers(response).or_else(|| status_fault(response.status()))
+}
+
 /// The fault of a 206 that does not say that it holds the whole file. No range was asked for.
 pub(super) fn partial_fault(response: &Response) -> Option<Fault> {
     let is_whole = || {
@@ -46,7 +54,7 @@ pub(super) fn partial_fault(response: &Response) -> Option<Fault> {
 }
 
 pub(super) fn transport_error(error: &reqwest::Error, url: &Url) -> RequestError {
-    let chain = || iter::successors(Some(error as &(dyn StdError + 'static)), |&error| beneath(error));
+    let chain = || chain_of(error);
     if let Some(refusal) = chain().find_map(|error| error.downcast_ref::<Fault>()) {
         return refusal.clone().into();
     }
@@ -69,14 +77,31 @@ pub(super) fn transport_error(error: &reqwest::Error, url: &Url) -> RequestError
         Fault::new(Cause::Dns, format!("cannot resolve {host}: {reason}"))
     } else if error.is_timeout() {
         Fault::new(Cause::Timeout, format!("{host} did not answer in time"))
-    } else if chain().any(<dyn StdError>::is::<rustls::Error>) {
-        Fault::new(Cause::Tls, format!("no secure connection to {host}: {reason}"))
+    } else if let Some(refusal) = chain().find_map(|error| error.downcast_ref()) {
+        let advice = if jhound_tls::lacks_authority(refusal) { "; --ca-file trusts another authority" } else { "" };
+        Fault::new(Cause::Tls, format!("no secure connection to {host}: {}{advice}", jhound_tls::explain(refusal)))
+    } else if ends_early(error) && error.is_connect() {
+        let reason = "it hung up during the TLS handshake, as a server may that has only old ciphers";
+        Fault::new(Cause::Connect, format!("cannot connect to {host}: {reason}"))
+    } else if ends_early(error) {
+        Fault::new(Cause::ConnectionLost, format!("the answer from {host} broke off before its end"))
     } else if error.is_connect() {
         Fault::new(Cause::Connect, format!("cannot connect to {host}: {reason}"))
     } else {
         Fault::new(Cause::ConnectionLost, format!("the answer from {host} broke off: {reason}"))
     };
     fault.into()
+}
+
+/// Whether the server closed the connection while more was expected, of HTTP or of TLS.
+pub(super) fn ends_early(error: &reqwest::Error) -> bool {
+    chain_of(error)
+        .filter_map(|error| error.downcast_ref::<io::Error>())
+        .any(|error| error.kind() == io::ErrorKind::UnexpectedEof)
+}
+
+fn chain_of(error: &reqwest::Error) -> impl Iterator<Item = &(dyn StdError + 'static)> {
+    iter::successors(Some(error as &(dyn StdError + 'static)), |&error| beneath(error))
 }
 
 /// `io::Error::source` skips the error that it wraps, which is the one that we look for.

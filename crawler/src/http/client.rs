@@ -10,6 +10,7 @@ use tokio::{sync::OwnedSemaphorePermit, time::sleep_until};
 use url::Url;
 
 use super::{
+    crawl_delay::{DelayGate, LeftOut},
     exchange::Purpose,
     guard,
     host::Host,
@@ -33,14 +34,18 @@ pub(super) struct Shared {
     settings: Settings,
     access: Access,
     pub(super) received: AtomicU64,
+    pub(super) left_out: LeftOut,
     unguarded: reqwest::Client,
     guarded: OnceLock<reqwest::Client>,
 }
 
 /// A part of one host's limits, whose other parts are with other workers.
-struct Share {
+pub(super) struct Share {
     host: String,
+    /// How many parts there are.
+    pub(super) count: u32,
     pace: Pace,
+    pub(super) delay_gate: DelayGate,
 }
 
 /// The right to one connection, until it is dropped.
@@ -55,8 +60,15 @@ impl Client {
     pub fn new(pool: &HostPool, home: Address, settings: Settings, access: Access) -> Result<Self, Error> {
         pool.admit(&settings);
         let unguarded = pool.http_client(Reach::Any, &settings)?;
-        let shared =
-            Shared { home, settings, access, received: AtomicU64::new(0), unguarded, guarded: OnceLock::new() };
+        let shared = Shared {
+            home,
+            settings,
+            access,
+            received: AtomicU64::new(0),
+            left_out: LeftOut::default(),
+            unguarded,
+            guarded: OnceLock::new(),
+        };
         Ok(Self { pool: pool.clone(), shared: Arc::new(shared), root: None, share: None })
     }
 
@@ -68,13 +80,15 @@ impl Client {
     /// The same client, held to one connection to a host and to one in `shares` of its requests.
     pub fn with_share(&self, host: &str, shares: u32) -> Self {
         let pace = Pace::new(1, self.settings().spacing() * shares);
-        Self { share: Some(Arc::new(Share { host: host.into(), pace })), ..self.clone() }
+        let share = Share { host: host.into(), count: shares.max(1), pace, delay_gate: DelayGate::default() };
+        Self { share: Some(Arc::new(share)), ..self.clone() }
     }
 
     /// Waits until someone who knows nothing of this client's requests may take over its share.
     pub async fn hand_over_share(&self) {
         if let Some(share) = &self.share {
             share.pace.rested().await;
+            share.delay_gate.rested().await;
             self.pool.host(share.host.clone(), self.settings()).pace.rested().await;
         }
     }
@@ -139,10 +153,14 @@ impl Client {
         self.pool.host(host_of(url).unwrap_or_default(), self.settings())
     }
 
+    pub(super) fn share_of(&self, host: &Host) -> Option<&Share> {
+        self.share.as_deref().filter(|share| share.host == host.name)
+    }
+
     /// Waits until a request to this host is in order. It holds nothing that other hosts need while it waits.
     pub(super) async fn turn(&self, host: &Host, purpose: Purpose) -> Result<Turn, Fault> {
         host.check(purpose)?;
-        let share = self.share.as_ref().filter(|share| share.host == host.name).map(|share| &share.pace);
+        let share = self.share_of(host).map(|share| &share.pace);
         let part = match share {
             Some(share) => Some(share.connection().await),
             None => None,

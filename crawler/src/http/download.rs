@@ -1,23 +1,21 @@
 //! Fetching a document or a page of the API, with retries.
 
-use std::time::Duration;
+use std::{io, time::Duration};
 
-use backon::{ExponentialBuilder, Retryable, RetryableWithContext};
+use backon::{ExponentialBuilder, RetryableWithContext};
 use jhound_model::{Cause, Fault, Transfer, Validators};
 use reqwest::StatusCode;
-use tokio::{
-    sync::OwnedSemaphorePermit,
-    time::{Instant, sleep},
-};
+use tokio::{sync::OwnedSemaphorePermit, task::spawn_blocking, time::sleep};
 use tracing::info;
 use url::Url;
 
 use super::{
-    body,
-    classify::{may_pass, partial_fault, status_fault},
+    body::{self, Ending},
+    classify::{head_fault, may_pass, partial_fault},
     client::{Client, Turn},
     conditional::{conditions, confirms, validators_of},
     exchange::{Exchange, Purpose},
+    firewall,
     spool::{Spool, Spooler},
 };
 use crate::{Error, address, error::RequestError};
@@ -74,6 +72,8 @@ pub(crate) struct Page {
     /// Where redirects ended.
     pub(crate) url: Url,
     pub(crate) status: StatusCode,
+    /// What its status or a firewall says against it.
+    pub(crate) fault: Option<Fault>,
     pub(crate) body: Vec<u8>,
 }
 
@@ -85,20 +85,11 @@ pub(crate) enum OnTimeout {
     GiveUp,
 }
 
-/// A try at a page that another may improve on.
-enum PageError {
-    /// It came, with a status that means failure.
-    Status(Box<Page>),
-    Request(RequestError),
-}
-
-impl PageError {
-    fn fault(&self) -> Option<Fault> {
-        match self {
-            Self::Status(page) => status_fault(page.status),
-            Self::Request(error) => error.as_fault().cloned(),
-        }
-    }
+/// A try that failed.
+struct FailedTry<E> {
+    error: E,
+    /// The fault, if another try may mend it and has time to.
+    passing: Option<Fault>,
 }
 
 impl Client {
@@ -114,18 +105,15 @@ impl Client {
             let content = Box::pin(self.try_download(url, &mut exchange)).await;
             exchange.queue_slot = None;
             if let Err(RequestError::Theirs(fault)) = &content
-                && fault.cause != Cause::HostDown
+                && !matches!(fault.cause, Cause::HostDown | Cause::Robots)
             {
                 exchange.last_failure = Some((exchange.transfer.clone(), fault.clone()));
             }
+            let content = content.map_err(|error| FailedTry { passing: exchange.passing(error.as_fault()), error });
             (exchange, content)
         };
-        let (exchange, content) = RetryableWithContext::retry(attempt, self.delays())
-            .sleep(sleep)
-            .context(Exchange { with_token, known, queue_slot, ..Exchange::default() })
-            .when(|error| error.as_fault().is_some_and(|fault| may_pass(fault.cause)))
-            .notify(|error, delay| self.log_retry(url, error.as_fault(), delay))
-            .await;
+        let exchange = Exchange { with_token, known, queue_slot, ..Exchange::new(Purpose::Document, self.settings()) };
+        let (exchange, content) = self.retry(url, exchange, attempt).await;
 
         let fault = match content {
             Ok(content) => return Ok(Fetched { transfer: exchange.transfer, content: Ok(content) }),
@@ -151,8 +139,8 @@ impl Client {
             exchange.known = Validators::default();
             answer = self.open(url.clone(), exchange).await?;
         }
-        let response = &mut answer.response;
-        if let Some(fault) = status_fault(response.status()).or_else(|| partial_fault(response)) {
+        let response = &answer.response;
+        if let Some(fault) = head_fault(response).or_else(|| partial_fault(response)) {
             return Err(fault.into());
         }
         let settings = self.settings();
@@ -160,53 +148,86 @@ impl Client {
             return Err(body::too_large(settings.max_size).into());
         }
 
-        let started = Instant::now();
         let mut spooler = Spooler::new(&self.shared.received);
-        let read = body::read(response, &mut spooler, settings.max_size, settings.timeout).await;
-        exchange.transfer.elapsed += started.elapsed();
-        read.inspect_err(|error| exchange.blame(&answer.host, error))?;
+        let ending = self.read(&mut answer, &mut spooler, settings.max_size, exchange).await?;
+        let (mut spool, bytes, hash) = spooler.finish()?;
+        if let Some(fault) = firewall::in_body(&spool.first(firewall::HEAD_LEN)?) {
+            return Err(fault.into());
+        }
+        if ending == Ending::Abrupt {
+            let check = move || {
+                body::check_whole(spool.reader()?)?;
+                spool.rewind()?;
+                Ok::<_, RequestError>(spool)
+            };
+            spool = spawn_blocking(check).await.map_err(io::Error::from)??;
+        }
         answer.host.delivered();
 
-        let (spool, bytes, hash) = spooler.finish()?;
         let transfer = &mut exchange.transfer;
         transfer.bytes = Some(bytes);
         transfer.hash = Some(hash);
-        transfer.validators = validators_of(response);
+        transfer.validators = validators_of(&answer.response);
         Ok(Content::Body(Body { spool, _turn: answer.turn }))
     }
 
     /// Fetches a page of the portal itself.
     pub(crate) async fn page(&self, url: &Url, on_timeout: OnTimeout) -> Result<Page, RequestError> {
-        let attempt = || async {
-            let page = self.try_page(url).await.map_err(PageError::Request)?;
-            if status_fault(page.status).is_some() { Err(PageError::Status(page.into())) } else { Ok(page) }
+        let attempt = |mut exchange: Exchange| async move {
+            let page = Box::pin(self.try_page(url, &mut exchange)).await;
+            let fault = page.as_ref().map_or_else(RequestError::as_fault, |page| page.fault.as_ref());
+            let is_wanted = |fault: &Fault| fault.cause != Cause::Timeout || on_timeout == OnTimeout::Retry;
+            // A page whose status means failure is still the result, if no later try does better.
+            match exchange.passing(fault).filter(is_wanted) {
+                None => (exchange, Ok(page)),
+                passing => (exchange, Err(FailedTry { error: page, passing })),
+            }
         };
-        let is_worth_retry = |cause| may_pass(cause) && (cause != Cause::Timeout || on_timeout == OnTimeout::Retry);
-        let page = Retryable::retry(attempt, self.delays())
-            .sleep(sleep)
-            .when(|error| error.fault().is_some_and(|fault| is_worth_retry(fault.cause)))
-            .notify(|error, delay| self.log_retry(url, error.fault().as_ref(), delay))
-            .await;
-        page.or_else(|error| match error {
-            PageError::Status(page) => Ok(*page),
-            PageError::Request(error) => Err(error),
-        })
+        let exchange = Exchange { with_token: true, ..Exchange::new(Purpose::Catalogue, self.settings()) };
+        let (_, Ok(page) | Err(page)) = self.retry(url, exchange, attempt).await;
+        page
     }
 
-    async fn try_page(&self, url: &Url) -> Result<Page, RequestError> {
-        let mut exchange = Exchange { purpose: Purpose::Catalogue, with_token: true, ..Exchange::default() };
-        let mut answer = self.open(url.clone(), &mut exchange).await?;
+    async fn try_page(&self, url: &Url, exchange: &mut Exchange) -> Result<Page, RequestError> {
+        let mut answer = self.open(url.clone(), exchange).await?;
         let mut body = Vec::new();
-        body::read(&mut answer.response, &mut body, PAGE_LIMIT, self.settings().timeout).await?;
-        Ok(Page { url: answer.response.url().clone(), status: answer.response.status(), body })
+        if self.read(&mut answer, &mut body, PAGE_LIMIT, exchange).await? == Ending::Abrupt
+            && answer.response.status().is_success()
+        {
+            body::check_whole(&body[..])?;
+        }
+        let response = &answer.response;
+        let fault = firewall::in_body(&body).or_else(|| head_fault(response));
+        Ok(Page { url: response.url().clone(), status: response.status(), fault, body })
     }
 
-    fn delays(&self) -> ExponentialBuilder {
-        ExponentialBuilder::new().with_min_delay(FIRST_RETRY).with_jitter().with_max_times(self.settings().retries)
+    async fn retry<T, E, F>(
+        &self,
+        url: &Url,
+        exchange: Exchange,
+        attempt: impl FnMut(Exchange) -> F,
+    ) -> (Exchange, Result<T, E>)
+    where
+        F: Future<Output = (Exchange, Result<T, FailedTry<E>>)>,
+    {
+        let delays =
+            ExponentialBuilder::new().with_min_delay(FIRST_RETRY).with_jitter().with_max_times(self.settings().retries);
+        let (exchange, result) = attempt
+            .retry(delays)
+            .sleep(sleep)
+            .context(exchange)
+            .when(|failed| failed.passing.is_some())
+            .notify(|failed, delay| {
+                let reason = failed.passing.as_ref().map_or("", |fault| &fault.detail);
+                info!("retrying {} in {delay:.1?}: {}", self.loggable(url.as_str()), self.scrub(reason));
+            })
+            .await;
+        (exchange, result.map_err(|failed| failed.error))
     }
+}
 
-    fn log_retry(&self, url: &Url, fault: Option<&Fault>, delay: Duration) {
-        let reason = fault.map_or("", |fault| &fault.detail);
-        info!("retrying {} in {delay:.1?}: {}", self.loggable(url.as_str()), self.scrub(reason));
+impl Exchange {
+    fn passing(&self, fault: Option<&Fault>) -> Option<Fault> {
+        fault.filter(|fault| may_pass(fault.cause) && !self.allowance.left().is_zero()).cloned()
     }
 }

@@ -9,13 +9,13 @@ use jhound_model::{Cause, Fault};
 use tokio::time::Instant;
 use tracing::info;
 
-use super::{exchange::Purpose, pace::Pace};
+use super::{crawl_delay::DelayGate, exchange::Purpose, pace::Pace};
 use crate::Settings;
 
 /// The longest `Retry-After` that is waited out, and about the most waiting in vain.
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 /// How long a host that was given up is left alone.
-const GIVEN_UP_FOR: Duration = Duration::from_secs(300);
+pub(super) const GIVEN_UP_FOR: Duration = Duration::from_secs(300);
 /// The longest that a host is left alone, whatever it asks for.
 const LONGEST_ABSENCE: Duration = Duration::from_secs(86_400);
 /// The first pause for a host that refuses and does not say for how long.
@@ -30,6 +30,7 @@ const SILENCE_WEIGHT: usize = 4;
 pub(super) struct Host {
     pub(super) name: String,
     pub(super) pace: Pace,
+    pub(super) delay_gate: DelayGate,
     /// The weight of failures in a row at which it is given up.
     patience: usize,
     /// How long it is left alone, once, before that.
@@ -42,6 +43,8 @@ struct Health {
     failures: usize,
     /// How long it has been paused since it last did anything but refuse.
     paused: Duration,
+    /// All the waiting that it has asked for.
+    waited: Duration,
     /// It has delivered a document since it last rested, so a run of failures is more likely a hiccup than an end.
     may_rest: bool,
     /// Its files kept failing.
@@ -68,6 +71,7 @@ impl Host {
         Self {
             name,
             pace: Pace::new(settings.per_host.get(), settings.spacing()),
+            delay_gate: DelayGate::default(),
             patience: FAILURES.saturating_mul(settings.retries.saturating_add(1)),
             rest: if settings.retries == 0 { Duration::ZERO } else { settings.timeout },
             health: Mutex::default(),
@@ -114,18 +118,25 @@ impl Host {
     }
 
     /// Leaves the host alone for as long as it asks. If it does not say, each pause is as long as all before it.
-    pub(super) fn refused(&self, asked: Option<Duration>, cause: Cause) {
+    pub(super) fn refused(&self, asked: Option<Duration>, cause: Cause, most_waiting: Duration) {
         let mut health = self.health();
         // Requests that were sent before a pause began say nothing of whether it has helped.
-        let waited = if self.pace.is_paused() { Duration::ZERO } else { health.paused };
+        let waited = if self.pace.pause_left().is_zero() { health.paused } else { Duration::ZERO };
         let length = asked.unwrap_or_else(|| waited.min(self.rest).max(FIRST_PAUSE));
         let is_bearable = match asked {
             Some(asked) => asked <= LONGEST_PAUSE && waited <= LONGEST_PAUSE,
             None => waited <= self.rest * 2 + LEAST_WAITING,
         };
-        if is_bearable {
+        let added = length.saturating_sub(self.pace.pause_left());
+        if is_bearable && health.waited + added > most_waiting {
+            let detail =
+                format!("{} asks for over {most_waiting:?} of waiting in all; --max-time allows more", self.name);
+            health.closed = Some(Absence::new(LONGEST_ABSENCE, Fault::new(cause, detail)));
+        } else if is_bearable {
             info!("waiting {length:.1?} for {}, which refuses requests for now", self.name);
-            health.paused += self.pace.pause(length);
+            self.pace.pause(length);
+            health.paused += added;
+            health.waited += added;
         } else {
             let fault = match asked {
                 Some(_) => {
@@ -135,6 +146,16 @@ impl Host {
             };
             health.closed = Some(Absence::new(length.clamp(GIVEN_UP_FOR, LONGEST_ABSENCE), fault));
         }
+    }
+
+    /// Adds to the waiting that the host has asked for, unless that would make it more than `most_waiting`.
+    pub(super) fn try_charge(&self, wait: Duration, most_waiting: Duration) -> bool {
+        let mut health = self.health();
+        let is_affordable = health.waited + wait <= most_waiting;
+        if is_affordable {
+            health.waited += wait;
+        }
+        is_affordable
     }
 
     fn health(&self) -> MutexGuard<'_, Health> {
@@ -152,7 +173,7 @@ mod tests {
         let mut pauses = Vec::new();
         loop {
             let before = host.health().paused;
-            host.refused(asked, Cause::RateLimited);
+            host.refused(asked, Cause::RateLimited, Settings::default().max_time);
             if host.check(Purpose::Document).is_err() {
                 return pauses;
             }

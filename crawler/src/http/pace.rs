@@ -84,20 +84,16 @@ impl Pace {
     }
 
     /// Holds every request back, and then starts again gently, or the same limit would be met at once.
-    ///
-    /// Returns how much that adds to any pause under way.
-    pub(super) fn pause(&self, length: Duration) -> Duration {
+    pub(super) fn pause(&self, length: Duration) {
         let mut clock = self.clock();
-        let now = Instant::now();
-        let added = (now + length).saturating_duration_since(clock.paused_until.max(now));
-        clock.paused_until = clock.paused_until.max(now + length);
+        clock.paused_until = clock.paused_until.max(Instant::now() + length);
         clock.next = clock.next.max(clock.paused_until);
         clock.caution = length.min(WIDEST_CAUTION);
-        added
     }
 
-    pub(super) fn is_paused(&self) -> bool {
-        self.clock().paused_until > Instant::now()
+    /// How much longer the pause lasts that is under way, if any is.
+    pub(super) fn pause_left(&self) -> Duration {
+        self.clock().paused_until.saturating_duration_since(Instant::now())
     }
 
     fn clock(&self) -> MutexGuard<'_, Clock> {

@@ -10,7 +10,9 @@ use std::{
 };
 
 use hyper_util::client::proxy::matcher::Matcher;
+use jhound_tls::{Trust, Verifier};
 use reqwest::header::HeaderValue;
+use rustls::ClientConfig;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use url::Url;
 
@@ -22,6 +24,10 @@ use crate::{Certificates, Error, Settings};
 const OPEN_AT_ONCE: usize = 192;
 /// A crawl meets thousands of hosts once each, and an idle socket counts against the limit on open files.
 const IDLE_FOR: Duration = Duration::from_secs(4);
+/// Far more than any sound server sends. Room for so many is made for each answer.
+const MOST_HEADERS: usize = 1000;
+/// As in curl.
+const MOST_HEADER_BYTES: u32 = 300 << 10;
 
 /// The table of hosts: one record for each, however many portals link to it. Clones share it.
 ///
@@ -36,7 +42,7 @@ struct Table {
     /// How many permits `open` has been given.
     most_open: AtomicUsize,
     proxies: Matcher,
-    /// Each is made when first needed, since making one reads every certificate of the system.
+    /// Each is made when first needed, since each may read every certificate of the system.
     http_clients: Mutex<HashMap<(Reach, String, Certificates), reqwest::Client>>,
 }
 
@@ -49,9 +55,6 @@ pub(super) enum Reach {
 
 impl Default for HostPool {
     fn default() -> Self {
-        // It fails only where a provider is installed already, which will do as well.
-        #[allow(deprecated, reason = "the database driver uses ring too, and it needs no CMake to build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         Self(Arc::new(Table {
             hosts: Mutex::default(),
             robots: RobotsCache::default(),
@@ -111,12 +114,29 @@ pub(super) fn build(reach: Reach, settings: &Settings) -> Result<reqwest::Client
         .redirect(reqwest::redirect::Policy::none())
         .pool_idle_timeout(IDLE_FOR)
         .http2_adaptive_window(true)
-        .tls_certs_merge(settings.certificates.parse().map_err(Error::Setup)?);
+        // One odd header is no reason to lose a document.
+        .http1_allow_obsolete_multiline_headers_in_responses(true)
+        .http1_allow_spaces_after_header_name_in_responses(true)
+        .http1_ignore_invalid_headers_in_responses(true)
+        .http1_max_headers(MOST_HEADERS)
+        .http2_max_header_list_size(MOST_HEADER_BYTES)
+        .tls_backend_preconfigured(tls_config(&settings.certificates));
     let builder = match reach {
         Reach::Any => builder,
         Reach::PublicOnly => builder.dns_resolver(PublicResolver),
     };
     builder.build().map_err(Error::Setup)
+}
+
+fn tls_config(certificates: &Certificates) -> ClientConfig {
+    let mut config = ClientConfig::builder_with_provider(jhound_tls::provider())
+        .with_safe_default_protocol_versions()
+        .expect("the provider has ciphers for them")
+        .dangerous()
+        .with_custom_certificate_verifier(Verifier::new(Trust::SystemAnd(certificates.parse())))
+        .with_no_client_auth();
+    config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
+    config
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -6,9 +6,10 @@ use std::{
 };
 
 use jhound_model::Fault;
-use texting_robots::Robot;
 use tokio::time::Instant;
 use url::Origin;
+
+use super::robots_txt::RobotsTxt;
 
 #[derive(Default)]
 pub(super) struct RobotsCache(Mutex<HashMap<Origin, Arc<tokio::sync::Mutex<Rules>>>>);
@@ -17,10 +18,14 @@ pub(super) struct RobotsCache(Mutex<HashMap<Origin, Arc<tokio::sync::Mutex<Rules
 pub(super) enum Rules {
     #[default]
     NotAsked,
-    /// It stands for the requests that were waiting at that time. A later one asks again.
-    Unreachable(Instant, Fault),
-    None,
-    Some(Robot),
+    Unreachable {
+        fault: Fault,
+        /// The fault stands for the requests made until then. A later one asks again.
+        until: Instant,
+        /// How many tries in a row have timed out.
+        timeouts: usize,
+    },
+    Known(RobotsTxt),
 }
 
 impl RobotsCache {

@@ -31,15 +31,7 @@ impl Spool {
 
     /// The first bytes, which tell whether the rest is packed.
     pub fn head(&mut self) -> io::Result<Vec<u8>> {
-        let mut head = Vec::new();
-        match self {
-            Self::Memory(bytes) => head.extend(bytes.iter().take(Packing::MAGIC_LEN)),
-            Self::File(file) => {
-                file.rewind()?;
-                file.take(Packing::MAGIC_LEN as u64).read_to_end(&mut head)?;
-            }
-        }
-        Ok(head)
+        self.first(Packing::MAGIC_LEN)
     }
 
     /// Writes all of it somewhere else.
@@ -50,6 +42,29 @@ impl Spool {
                 file.rewind()?;
                 io::copy(file, out).map(drop)
             }
+        }
+    }
+
+    pub(super) fn first(&mut self, count: usize) -> io::Result<Vec<u8>> {
+        let mut first = Vec::new();
+        self.reader()?.take(count as u64).read_to_end(&mut first)?;
+        self.rewind()?;
+        Ok(first)
+    }
+
+    /// Reads it from its start.
+    pub(super) fn reader(&mut self) -> io::Result<Box<dyn Read + '_>> {
+        self.rewind()?;
+        Ok(match self {
+            Self::Memory(bytes) => Box::new(&bytes[..]),
+            Self::File(file) => Box::new(file),
+        })
+    }
+
+    pub(super) fn rewind(&mut self) -> io::Result<()> {
+        match self {
+            Self::Memory(_) => Ok(()),
+            Self::File(file) => file.rewind(),
         }
     }
 }
@@ -68,9 +83,7 @@ impl<'a> Spooler<'a> {
 
     /// The bytes, their number and their hash.
     pub(super) fn finish(mut self) -> io::Result<(Spool, u64, String)> {
-        if let Spool::File(file) = &mut self.spool {
-            file.rewind()?;
-        }
+        self.spool.rewind()?;
         Ok((self.spool, self.hasher.count(), self.hasher.finalize().to_string()))
     }
 }

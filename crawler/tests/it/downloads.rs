@@ -6,20 +6,11 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 use futures_util::future::join_all;
-use jhound_crawler::{Access, Client, Content, Download, HostPool, Settings};
+use jhound_crawler::{Access, Client, HostPool, Settings};
 use jhound_model::Cause;
 use jhound_testkit::{Reply, Server};
 
-use crate::{client, quick};
-
-async fn get(client: &Client, url: &str) -> Result<Vec<u8>, Cause> {
-    let fetched = client.download(Download { url, ..Download::default() }).await.unwrap();
-    let Content::Body(body) = fetched.content.map_err(|fault| fault.cause)? else { panic!("it was not conditional") };
-    let mut bytes = Vec::new();
-    body.take().copy_to(&mut bytes).unwrap();
-    assert_eq!(fetched.transfer.hash.unwrap(), blake3::hash(&bytes).to_string());
-    Ok(bytes)
-}
+use crate::{client, get, quick};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());

@@ -2,13 +2,16 @@
 
 mod discovery;
 mod downloads;
+mod limits;
 mod listing;
+mod odd_servers;
 mod recorded;
+mod tls;
 
 use std::time::Duration;
 
-use jhound_crawler::{Access, Client, Coverage, Error, HostPool, Portal, Selection, Settings};
-use jhound_model::Resource;
+use jhound_crawler::{Access, Client, Content, Coverage, Download, Error, HostPool, Portal, Selection, Settings};
+use jhound_model::{Cause, Fault, Resource};
 
 /// No pacing and no retries, and a time-out that a busy machine will not meet.
 fn quick() -> Settings {
@@ -18,6 +21,20 @@ fn quick() -> Settings {
 fn client(home: &str, settings: Settings) -> Client {
     Client::new(&HostPool::default(), home.parse().unwrap(), settings, Access { allow_private: true, token: None })
         .unwrap()
+}
+
+/// The bytes at an address, or why there are none.
+async fn fetch(client: &Client, url: &str) -> Result<Vec<u8>, Fault> {
+    let fetched = client.download(Download { url, ..Download::default() }).await.unwrap();
+    let Content::Body(body) = fetched.content? else { panic!("it was not conditional") };
+    let mut bytes = Vec::new();
+    body.take().copy_to(&mut bytes).unwrap();
+    assert_eq!(fetched.transfer.hash.unwrap(), blake3::hash(&bytes).to_string());
+    Ok(bytes)
+}
+
+async fn get(client: &Client, url: &str) -> Result<Vec<u8>, Cause> {
+    fetch(client, url).await.map_err(|fault| fault.cause)
 }
 
 async fn list_with(client: &Client, selection: &Selection) -> Result<(Vec<Resource>, Coverage), Error> {

@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use jhound_tls::{HostName, Trust, Verifier};
 use rustls::{
     ClientConfig,
     crypto::CryptoProvider,
@@ -14,11 +15,7 @@ use rustls::{
     version::{TLS12, TLS13},
 };
 
-use super::verifier::Verifier;
-use crate::{
-    Address,
-    address::{Server, SslMode},
-};
+use crate::{Address, address::SslMode};
 
 /// Why TLS cannot be set up as the address asks.
 #[derive(Debug, thiserror::Error)]
@@ -31,14 +28,8 @@ pub enum Error {
     Versions(#[from] rustls::Error),
 }
 
-pub fn client_config(address: &Address, server: &Server) -> Result<ClientConfig, Error> {
-    #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds with a C compiler alone")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let verifier = Verifier {
-        roots: roots(address)?,
-        host: (address.ssl_mode == SslMode::VerifyFull).then(|| server.name()),
-        algorithms: provider.signature_verification_algorithms,
-    };
+pub fn client_config(address: &Address) -> Result<ClientConfig, Error> {
+    let provider = jhound_tls::provider();
     let mut versions = Vec::new();
     if address.get("ssl_max_protocol_version") != Some("TLSv1.2") {
         versions.push(&TLS13);
@@ -49,7 +40,7 @@ pub fn client_config(address: &Address, server: &Server) -> Result<ClientConfig,
     let builder = ClientConfig::builder_with_provider(provider.clone())
         .with_protocol_versions(&versions)?
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(verifier));
+        .with_custom_certificate_verifier(Verifier::new(trust(address)?));
     let mut config = match identity(address, &provider)? {
         Some(identity) => builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(identity))),
         None => builder.with_no_client_auth(),
@@ -58,19 +49,21 @@ pub fn client_config(address: &Address, server: &Server) -> Result<ClientConfig,
     Ok(config)
 }
 
-/// The only authorities to trust, or `None` if any certificate will do. A file that is there counts in every mode.
-fn roots(address: &Address) -> Result<Option<Vec<CertificateDer<'static>>>, Error> {
-    let system = || Ok(Some(rustls_native_certs::load_native_certs().certs));
+/// A file of authorities that is there counts in every mode.
+fn trust(address: &Address) -> Result<Trust, Error> {
     let named = address.get("sslrootcert");
     if named == Some("system") {
-        return system();
+        return Ok(Trust::SystemAnd(Vec::new()));
     }
+    let host_name = if address.ssl_mode == SslMode::VerifyFull { HostName::Checked } else { HostName::Ignored };
     let must_verify = matches!(address.ssl_mode, SslMode::VerifyCa | SslMode::VerifyFull);
     match address.certificate_file("sslrootcert", "root.crt") {
-        Some(path) if path.exists() || (must_verify && named.is_some()) => certificates("sslrootcert", &path).map(Some),
-        _ if address.ssl_mode == SslMode::VerifyFull => system(),
+        Some(path) if path.exists() || (must_verify && named.is_some()) => {
+            Ok(Trust::Only(certificates("sslrootcert", &path)?, host_name))
+        }
+        _ if host_name == HostName::Checked => Ok(Trust::SystemAnd(Vec::new())),
         _ if must_verify => Err(Error::NoAuthority),
-        _ => Ok(None),
+        _ => Ok(Trust::Anyone),
     }
 }
 

@@ -2,6 +2,5 @@
 
 mod config;
 mod tunnel;
-mod verifier;
 
 pub use self::tunnel::{NO_TLS, Tunnel};

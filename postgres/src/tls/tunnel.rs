@@ -8,7 +8,8 @@
 
 use std::{io, net::Ipv4Addr, sync::Arc, time::Duration};
 
-use rustls::{CertificateError, pki_types::ServerName};
+use jhound_tls::{explain, lacks_authority};
+use rustls::pki_types::ServerName;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional},
     net::{TcpListener, TcpStream},
@@ -58,7 +59,7 @@ struct Failure {
 
 impl Tunnel {
     pub async fn start(address: &Address, server: &Server) -> Result<Self, sqlx::Error> {
-        let config = client_config(address, server).map_err(|error| sqlx::Error::Tls(error.into()))?;
+        let config = client_config(address).map_err(|error| sqlx::Error::Tls(error.into()))?;
         let mut random = [0; 16];
         config.crypto_provider().secure_random.fill(&mut random).map_err(|_| io::Error::other("no random numbers"))?;
         let key = format!("{:032x}", u128::from_be_bytes(random));
@@ -66,7 +67,7 @@ impl Tunnel {
             key: key.clone(),
             application_name: address.application_name().to_owned(),
             server: server.clone(),
-            // The verifier has the name already. This one is only sent as SNI, which an IP address never is.
+            // No certificate is for a name that DNS does not allow, and none need be unless it is checked.
             name: server.name().try_into().unwrap_or(Ipv4Addr::UNSPECIFIED.into()),
             connector: Arc::new(config).into(),
             timeout: address.timeout,
@@ -138,8 +139,10 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         let message = match error.get_ref().and_then(|inner| inner.downcast_ref()) {
             None => return Self { code: CANNOT_CONNECT_NOW, message: error.to_string() },
-            Some(rustls::Error::InvalidCertificate(CertificateError::Other(distrust))) => distrust.to_string(),
-            Some(other) => format!("the TLS handshake failed: {other}"),
+            Some(refusal) if lacks_authority(refusal) => {
+                format!("{}; name the right authority with sslrootcert", explain(refusal))
+            }
+            Some(refusal) => explain(refusal),
         };
         Self { code: NOT_AUTHORIZED, message }
     }

@@ -13,6 +13,7 @@ mod publishers;
 mod repeat;
 mod resume;
 mod usage;
+mod waiting;
 
 use std::process::{Child, Command, Stdio};
 

@@ -7,7 +7,7 @@ use super::answer::{ActionResult, Envelope};
 use crate::{
     Client, Error,
     error::RequestError,
-    http::{OnTimeout, Page, status_fault},
+    http::{OnTimeout, Page},
 };
 
 /// How much of CKAN's own message is quoted. It can be a whole query or a stack trace.
@@ -94,11 +94,10 @@ impl Api {
         if !parameters.is_empty() {
             url.query_pairs_mut().extend_pairs(parameters);
         }
-        let Page { url, status, body } = self.client.page(&url, on_timeout).await?;
+        let Page { url, status, fault, body } = self.client.page(&url, on_timeout).await?;
         let envelope = tokio::task::spawn_blocking(move || Envelope::<T>::parse(&body));
         let envelope = envelope.await.map_err(|panic| CallError::Ours(std::io::Error::from(panic).into()))?;
 
-        let fault = status_fault(status);
         let from_ckan = matches!(envelope, Envelope::Failure(_));
         let fault = match envelope {
             Envelope::Success(result) => return Ok(Answer { result, url }),
