@@ -53,12 +53,19 @@ fn dimensions(cube: Cursor<'_>) -> Option<Vec<(String, Vec<Category>)>> {
     // Version 1 has these two inside `dimension`.
     let list = |key: &str| cube.get(key).map_or(Some(described[key].clone()), |at| document.value_at(at.only_array()?));
     let ids: Vec<String> = serde_json::from_value(list("id")?).ok()?;
-    let sizes: Vec<usize> = serde_json::from_value(list("size")?).ok()?;
+    let sizes: Vec<usize> =
+        list("size")?.as_array()?.iter().map(|size| index(&size.to_string())).collect::<Option<_>>()?;
     let dimension = |(id, &size): (&String, &usize)| {
         let categories = categories(&described[id]["category"]).filter(|all| all.len() == size)?;
         Some((id.clone(), categories))
     };
     ids.iter().zip(&sizes).map(dimension).collect::<Option<_>>().filter(|_| ids.len() == sizes.len())
+}
+
+/// A position or a size, from its JSON. Some writers give it a point or quotes.
+pub(super) fn index(json: &str) -> Option<usize> {
+    let number = json.trim_matches('"');
+    number.strip_suffix(".0").unwrap_or(number).parse().ok()
 }
 
 /// A dimension's categories in order. One that has a single category need not have an `index`.
@@ -68,7 +75,7 @@ fn categories(category: &Value) -> Option<Vec<Category>> {
         Value::Object(positions) => {
             let mut codes = vec![None; positions.len()];
             for (code, position) in positions {
-                *codes.get_mut(usize::try_from(position.as_u64()?).ok()?)? = Some(code.as_str());
+                *codes.get_mut(index(&position.to_string())?)? = Some(code.as_str());
             }
             codes.into_iter().collect::<Option<_>>()?
         }

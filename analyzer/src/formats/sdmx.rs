@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::{
     Format,
-    jsonstat::{LABEL, VALUE},
+    jsonstat::{self, LABEL, VALUE},
 };
 use crate::{
     Document, Error, Layout, Path, Precedent, Reading, Step,
@@ -314,7 +314,7 @@ impl Component {
             Level::DataSet if self.is_dimension => self.codes.first(),
             _ if self.is_dimension => given.key.get(self.position).and_then(|&index| self.codes.get(index?)),
             _ if value == NULL => self.default.as_ref(),
-            _ => str::from_utf8(value).ok().and_then(|index| self.codes.get(index.parse::<usize>().ok()?)),
+            _ => str::from_utf8(value).ok().and_then(|json| self.codes.get(jsonstat::index(json)?)),
         };
         // An index that points at nothing is kept as it is, and has no label.
         let index = given.key.get(self.position).copied().flatten().filter(|_| self.is_dimension && code.is_none());

@@ -42,7 +42,7 @@ fn at(rows: &str) -> Options {
 }
 
 fn cube(value: Value, status: Value) -> Value {
-    json!({"id": ["sex", "year"], "size": [2, 2], "value": value, "status": status, "dimension": {
+    json!({"id": ["sex", "year"], "size": [2.0, "2"], "value": value, "status": status, "dimension": {
         "year": {"category": {"index": ["2023", "2024"]}},
         "sex": {"category": {"index": {"m": 1, "f": 0}, "label": {"f": "Women", "m": "Men"}}},
     }})
@@ -99,7 +99,7 @@ fn an_sdmx_observation_has_the_components_of_every_level() {
     flag["default"] = "P".into();
     let message = json!({
         "dataSets": [{"series": {
-            "1": {"observations": {"1": [1.5, 0], "0": [null]}, "attributes": [0]},
+            "1": {"observations": {"1": [1.5, 0.0], "0": [null]}, "attributes": ["0"]},
             "0": {"attributes": [null], "observations": {"0": [3, null]}},
         }}],
         "structure": {
