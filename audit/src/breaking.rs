@@ -6,9 +6,8 @@
 
 use jhound_analyzer::{Change, ChangeKind, Diff};
 use jhound_model::DocumentId;
-use jiff::Timestamp;
 
-use crate::{Comparison, Evidence, Fate, Finding, Resolution, Sighting, Usable, rules::BREAKING_CHANGE};
+use crate::{Comparison, Context, Evidence, Fate, Finding, Resolution, Sighting, Usable, rules::BREAKING_CHANGE};
 
 /// One usable document, and what is known of its past.
 pub(crate) struct Document<'a> {
@@ -30,7 +29,7 @@ pub(crate) struct Outcome {
     pub fates: Vec<Fate>,
 }
 
-pub(crate) fn judge(document: &Document, evidence: &Evidence, now: Timestamp) -> Outcome {
+pub(crate) fn judge(document: &Document, evidence: &Evidence, context: &Context) -> Outcome {
     let current = document.now.document;
     let is_unchanged = |last: Usable| matches!(evidence.between(last.document, current), Comparison::SameBytes);
     let has_moved_on = !document.last.is_some_and(is_unchanged);
@@ -67,7 +66,7 @@ pub(crate) fn judge(document: &Document, evidence: &Evidence, now: Timestamp) ->
     }
     for known in standing.into_iter().filter(|known| !outcome.sightings.iter().any(|it| is_same(it, &known.last))) {
         // No rows are no shape, so time does not make them the new one.
-        outcome.fates.push(if document.now.is_empty() { Fate::Unchanged(known.id) } else { known.stand(now) });
+        outcome.fates.push(if document.now.is_empty() { context.hold(known) } else { context.stand(known) });
     }
     outcome
 }

@@ -4,7 +4,7 @@ use jhound_model::{Listener, ResourceKey, RunKind, RunRecord, RunStatus, Visibil
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::Listing;
+use crate::{Listing, Policy};
 
 /// The run that is being judged, and how it stands to its portal's earlier runs.
 #[derive(Debug, Clone)]
@@ -13,6 +13,8 @@ pub struct Context {
     pub run: RunRecord,
     /// How its listing went.
     pub listing: Listing,
+    /// The operator's own rules.
+    pub policy: Policy,
     /// When it ended.
     pub now: Timestamp,
     /// The widest clearance of any earlier run that listed all that this one asks for. None if there was no such run.
@@ -41,7 +43,7 @@ impl Context {
     pub fn new(mut run: RunRecord, listing: Listing, earlier: &[RunRecord], now: Timestamp) -> Self {
         run.is_standard = is_standard(&run, earlier);
         let covering = earlier.iter().filter(|old| old.status == RunStatus::Complete && old.covers(&run));
-        Self { listed_before: covering.map(|old| old.clearance).max(), run, listing, now }
+        Self { listed_before: covering.map(|old| old.clearance).max(), run, listing, policy: Policy::default(), now }
     }
 
     /// Whether a resource that is met for the first time was added, and not merely missed until now.

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use jhound_analyzer::{Diff, Finding};
 use jhound_model::DocumentId;
 
+use crate::drift::Measures;
+
 /// As much of some profiles as a judgement needs. A profile may be megabytes, and this is small.
 #[derive(Debug, Default)]
 pub struct Evidence {
@@ -12,6 +14,8 @@ pub struct Evidence {
     pub findings: HashMap<DocumentId, Vec<Finding>>,
     /// How a new document stands to an old one. A pair that is missing could not be compared.
     pub comparisons: HashMap<[DocumentId; 2], Comparison>,
+    /// The measures of each document in a pair that has [changed](Comparison::Changed).
+    pub measures: HashMap<DocumentId, Measures>,
 }
 
 /// How one document stands to another.

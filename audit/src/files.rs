@@ -1,32 +1,57 @@
-//! The differences between two files, zips or folders, as `jhound diff` shows them.
+//! The differences between two files, zips or folders, as `jhound diff` and `jhound check` show them.
 
 use std::collections::BTreeMap;
 
 use jhound_analyzer::{Profile, diff};
+use serde::Serialize;
 
-use crate::{Compared, Comparison, Member, MemberChange, Version, version::compare};
+use crate::{
+    Compared, Comparison, Member, MemberChange, Version,
+    drift::{Caution, Drift, Measures, drifts},
+    version::compare,
+};
 
 /// The documents of a file, a zip or a folder, by their names in it. None for one that could not be read.
 pub type Documents = BTreeMap<String, Option<Profile>>;
 
-/// The changes from one version to another, the breaking ones first. None if each is one document, and either is unread.
-pub fn compare_documents(old: &Documents, new: &Documents) -> Option<Compared<MemberChange>> {
+/// How one file, zip or folder differs from another.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FileComparison {
+    /// The changes of shape, the breaking ones first.
+    pub shapes: Compared<MemberChange>,
+    /// The figures that have moved.
+    pub drifts: Vec<MemberDrift>,
+}
+
+/// A drift, and the member that it is of.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct MemberDrift {
+    pub member: Option<String>,
+    #[serde(flatten)]
+    pub drift: Drift,
+}
+
+/// Compares two versions. None if each is one document, and either could not be read.
+pub fn compare_documents(old: &Documents, new: &Documents) -> Option<FileComparison> {
     let is_one_document = old.len() == 1 && new.len() == 1;
     if is_one_document && old.values().chain(new.values()).any(Option::is_none) {
         return None;
     }
+    let name = |name: &String| (!is_one_document).then(|| name.clone());
     // A file that cannot be read has still been added.
-    let version = |documents| -> Version<&Option<Profile>> {
-        let member = |(name, profile): (&String, _)| Member {
-            name: (!is_one_document).then(|| name.clone()),
-            document: Some(profile),
-        };
-        Documents::iter(documents).map(member).collect()
+    let version = |documents| -> Version<(&String, &Option<Profile>)> {
+        Documents::iter(documents).map(|entry| Member { name: name(entry.0), document: Some(entry) }).collect()
     };
-    let mut all = compare(&version(old), &version(new), |then, now| match (then, now) {
-        (Some(then), Some(now)) => Comparison::Changed(diff(then, now)),
-        _ => Comparison::Unread,
+    let mut all = Vec::new();
+    let mut shapes = compare(&version(old), &version(new), |then, now| {
+        let ((_, Some(then)), (member, Some(now))) = (then, now) else { return Comparison::Unread };
+        let diff = diff(then, now);
+        let recent = Vec::from_iter((then.row_count > 0).then(|| Measures::of(then)));
+        let found = drifts(&recent, &Measures::of(now), &diff, Caution::Asked);
+        all.extend(found.into_iter().map(|drift| MemberDrift { member: name(member), drift }));
+        Comparison::Changed(diff)
     });
-    all.changes.sort_by_key(|of| !of.change.breaking);
-    Some(all)
+    shapes.changes.sort_by_key(|of| !of.change.breaking);
+    Some(FileComparison { shapes, drifts: all })
 }

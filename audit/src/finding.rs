@@ -5,7 +5,7 @@ use jhound_model::{DocumentId, FindingId, ResourceKey, Visibility, stable_names}
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::rules::{ACCEPTED_AFTER, Rule};
+use crate::rules::Rule;
 
 stable_names! {
     /// What kind of trouble a finding is.
@@ -22,6 +22,10 @@ stable_names! {
         Change,
         /// The portal itself, or its catalogue, has failed.
         Portal,
+        /// The data keeps its shape, and has stopped changing or is no longer what it was.
+        Drift,
+        /// The data does not meet what the operator expects or asks of it.
+        Check,
     }
 }
 
@@ -58,6 +62,7 @@ pub struct Sighting {
     pub resource_key: Option<ResourceKey>,
     pub member: Option<String>,
     pub host: Option<String>,
+    pub dataset: Option<String>,
     pub publisher: Option<String>,
     #[serde(rename = "private")]
     pub visibility: Visibility,
@@ -76,6 +81,8 @@ pub struct Sighting {
     pub old_datasets: Option<u64>,
     /// For a failed listing: the [extent](jhound_model::RunRecord::extent) that was asked for.
     pub extent: Option<String>,
+    /// For drift: the level that must return, as JSON. For a check of the operator's own: what the row is known by.
+    pub basis: Option<String>,
 }
 
 impl Sighting {
@@ -85,6 +92,7 @@ impl Sighting {
             resource_key: None,
             member: None,
             host: None,
+            dataset: None,
             publisher: None,
             visibility: Visibility::Public,
             category: rule.category,
@@ -98,6 +106,7 @@ impl Sighting {
             old_document: None,
             old_datasets: None,
             extent: None,
+            basis: None,
         }
     }
 
@@ -108,7 +117,8 @@ impl Sighting {
 
     /// Whether it is of something that happened once, so that to see it again is to see it happen again.
     fn is_event(&self) -> bool {
-        self.category == Category::Change || self.old_datasets.is_some()
+        let has_drifted = self.category == Category::Drift && self.basis.is_some();
+        self.category == Category::Change || has_drifted || self.old_datasets.is_some()
     }
 }
 
@@ -146,15 +156,6 @@ impl Finding {
             Some(Fate::Ended(self.id, resolution))
         } else {
             self.persists().then_some(Fate::Cleared(self.id))
-        }
-    }
-
-    /// The fate of a change that is still in force.
-    pub(crate) fn stand(&self, now: Timestamp) -> Fate {
-        if self.is_open() && now.duration_since(self.opened_at) >= ACCEPTED_AFTER {
-            Fate::Ended(self.id, Resolution::Accepted)
-        } else {
-            Fate::Unchanged(self.id)
         }
     }
 }

@@ -28,7 +28,7 @@ pub fn judge_hosts(findings: &[Finding], seen: &[Seen], context: &Context) -> (V
         let open = known.filter(|known| known.persists());
         if host.is_down(open) {
             let runs_down = open.map_or(0, |open| open.last.runs_down) + 1;
-            fates.push(Fate::of_sighting(known, host.sighting(name, runs_down)));
+            fates.extend(context.see(known, host.sighting(name, runs_down)));
             down.0.insert(name.into());
         } else if let Some(open) = open.filter(|_| host.has_answered) {
             fates.extend(open.end(if host.has_usable { Resolution::Mended } else { Resolution::Replaced }));

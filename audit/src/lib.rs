@@ -9,6 +9,8 @@
 //! - A *finding* is a problem that lasts over runs. Each run has a [`Sighting`] of it or does not, and that decides its
 //!   [`Fate`]. What makes a finding, and how grave it is, stands in the table of [`rules`]. A finding ends with a
 //!   [`Resolution`], and only one of those means that it was mended.
+//! - [`drift`] and [`stale`] find data that keeps its shape and is no longer what it was, or has stopped changing. The
+//!   operator's [`Policy`] and [`own_checks`] add to the rules, or change how grave they are.
 //! - [`news`] is whatever has become of findings since those who wait for this kind of run were last told.
 //!
 //! Some things can be told only from the whole run, and its [`Context`] says what it can speak for. [`judge_portal`]
@@ -20,6 +22,7 @@
 
 mod breaking;
 mod coverage;
+pub mod drift;
 mod evidence;
 pub mod families;
 pub mod figures;
@@ -28,11 +31,14 @@ mod finding;
 pub mod history;
 mod hosts;
 pub mod news;
+pub mod own_checks;
+mod policy;
 mod portal;
 pub mod report;
 mod resource;
 pub mod rules;
 mod seen;
+pub mod stale;
 mod succession;
 mod version;
 mod waivers;
@@ -40,12 +46,13 @@ mod waivers;
 pub use crate::{
     coverage::{Context, Unseen},
     evidence::{Comparison, Evidence, Origin},
-    files::{Documents, compare_documents},
+    files::{Documents, FileComparison, MemberDrift, compare_documents},
     finding::{Category, Fate, Finding, Resolution, Sighting, State},
     hosts::{DownHosts, judge_hosts},
+    policy::{Level, Policy},
     portal::{Listing, Loss, judge_portal},
     resource::{Before, Judgement, Lineage, judge},
-    seen::{Check, Seen},
+    seen::{Check, Seen, Violations},
     succession::{Named, Succession, successions},
     version::{Baseline, Compared, Member, MemberChange, ResourceChange, Usable, Version},
     waivers::{Subject, Waivable, Waiver, Waiving, waive},

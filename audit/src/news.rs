@@ -59,7 +59,7 @@ impl Untold {
     /// A change may have stood for long enough to be accepted before this audience has heard of it. It is still in
     /// force, and nobody has looked at it, so its alarm is still owed.
     pub fn is_new(&self) -> bool {
-        let is_change = self.category == Category::Change || self.is_confirmed_loss;
+        let is_change = matches!(self.category, Category::Change | Category::Drift) || self.is_confirmed_loss;
         let has_timed_out = is_change && self.resolution == Some(Resolution::Accepted) && !self.is_accepted_by_hand;
         self.resolution.is_none() || (has_timed_out && self.revision > self.told_revision + 1)
     }

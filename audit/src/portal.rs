@@ -78,7 +78,9 @@ pub fn judge_portal(findings: &[Finding], context: &Context) -> Vec<Fate> {
     let down = findings.iter().find(|known| known.last.rule == PORTAL_DOWN.name);
     if run.status == RunStatus::Failed {
         let fix = "Check that the portal and its API are running, and that its address is right.";
-        return vec![Fate::of_sighting(down, Sighting::of(&PORTAL_DOWN, run.note.clone().unwrap_or_default(), fix))];
+        return Vec::from_iter(
+            context.see(down, Sighting::of(&PORTAL_DOWN, run.note.clone().unwrap_or_default(), fix)),
+        );
     }
     let mut fates = Vec::from_iter(down.and_then(|down| down.end(Resolution::Mended)));
 
@@ -92,7 +94,7 @@ pub fn judge_portal(findings: &[Finding], context: &Context) -> Vec<Fate> {
     ] {
         let known = own.iter().copied().find(|known| known.last.rule == rule);
         match (sighting, known) {
-            (Some(now), _) => fates.push(Fate::of_sighting(known, Sighting { extent: Some(extent.clone()), ..now })),
+            (Some(now), _) => fates.extend(context.see(known, Sighting { extent: Some(extent.clone()), ..now })),
             (None, Some(known)) if run.status == RunStatus::Complete => {
                 fates.extend(after_whole_listing(known, context))
             }
@@ -103,7 +105,7 @@ pub fn judge_portal(findings: &[Finding], context: &Context) -> Vec<Fate> {
     let is_outdated = |known: &&Finding| context.lists_all_of(known.last.extent.as_deref().unwrap_or_default());
     let outdated = others.into_iter().filter(is_outdated);
     fates.extend(outdated.filter_map(|known| match known.last.old_datasets {
-        Some(_) => known.is_open().then(|| known.stand(context.now)),
+        Some(_) => known.is_open().then(|| context.stand(known)),
         None => known.end(Resolution::Withdrawn),
     }));
     fates
@@ -121,7 +123,7 @@ fn shortfall(Context { run, listing, .. }: &Context) -> Option<Sighting> {
 fn after_whole_listing(known: &Finding, context: &Context) -> Option<Fate> {
     let is_still_smaller = |before| context.listing.datasets.is_none_or(|now| has_shrunk(before, now));
     if known.last.old_datasets.is_some_and(is_still_smaller) {
-        known.is_open().then(|| known.stand(context.now))
+        known.is_open().then(|| context.stand(known))
     } else {
         known.end(Resolution::Mended)
     }

@@ -2,7 +2,7 @@
 
 use jhound_model::{Cause, ResourceKey, Visibility};
 
-use crate::{Member, Usable, Version};
+use crate::{Member, Usable, Version, stale::Dates};
 
 /// A resource as one run found it.
 #[derive(Debug, Clone, Default)]
@@ -19,6 +19,10 @@ pub struct Seen {
     pub is_only_guessed: bool,
     /// Its bytes are those that an older analyzer has judged already.
     pub is_reread: bool,
+    /// Its label says GeoJSON.
+    pub is_labelled_geojson: bool,
+    /// What tells of its age.
+    pub dates: Dates,
     /// One check, or one for each member of a zip.
     pub checks: Vec<Check>,
 }
@@ -34,6 +38,19 @@ pub struct Check {
     pub detail: Option<String>,
     /// Its profile, where there is no cause.
     pub usable: Option<Usable>,
+    /// That is a GeoJSON object.
+    pub is_geojson: bool,
+    /// How it stands to the JSON Schema that is expected of it, if it was held against one.
+    pub violations: Option<Violations>,
+}
+
+/// The ways in which a document does not fit a JSON Schema.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Violations {
+    /// How many there are. With none, it fits.
+    pub count: u64,
+    /// The first of them, and its line.
+    pub first: String,
 }
 
 impl Seen {

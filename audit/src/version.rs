@@ -121,7 +121,7 @@ fn is_one_to_one<D>(old: &[Member<D>], new: &[Member<D>]) -> bool {
 pub(crate) fn compare<D>(
     old: &[Member<D>],
     new: &[Member<D>],
-    between: impl Fn(&D, &D) -> Comparison,
+    mut between: impl FnMut(&D, &D) -> Comparison,
 ) -> Compared<MemberChange> {
     let mut all = Compared::default();
     for (then, now) in matched(old, new) {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use jhound_model::FindingId;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::State;
 
@@ -27,12 +27,14 @@ impl Waiver {
 }
 
 /// What a finding is about, or what a waiver names.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "each is the column of `findings` with that name")]
 pub struct Subject {
     pub resource_id: Option<String>,
     pub dataset: Option<String>,
     pub publisher: Option<String>,
+    /// The short name of the publisher of what a finding is about. A waiver gives either name as `publisher`.
+    pub publisher_name: Option<String>,
     pub host: Option<String>,
     pub rule: Option<String>,
     pub path: Option<String>,
@@ -50,13 +52,13 @@ impl Subject {
         ]
     }
 
-    fn covers(&self, finding: &Waivable) -> bool {
+    /// Whether all that it names is so of the other. A publisher is named by its title or its short name, in any case.
+    pub fn covers(&self, other: &Self) -> bool {
         let is_called =
             |name: &Option<String>| name.iter().zip(&self.publisher).any(|(a, b)| a.to_lowercase() == b.to_lowercase());
         let is_of_publisher =
-            self.publisher.is_none() || is_called(&finding.subject.publisher) || is_called(&finding.publisher_name);
-        let mut parts =
-            self.parts().into_iter().zip(finding.subject.parts()).filter(|((key, _), _)| *key != "publisher");
+            self.publisher.is_none() || is_called(&other.publisher) || is_called(&other.publisher_name);
+        let mut parts = self.parts().into_iter().zip(other.parts()).filter(|((key, _), _)| *key != "publisher");
         is_of_publisher && parts.all(|((_, named), (_, actual))| named.is_none() || named == actual)
     }
 }
@@ -79,8 +81,6 @@ pub struct Waivable {
     pub state: State,
     /// The reason of the waiver that it has.
     pub waiver: Option<String>,
-    /// The short name of its publisher, which a waiver may give in place of the title.
-    pub publisher_name: Option<String>,
     /// What it is about.
     #[serde(flatten)]
     pub subject: Subject,
@@ -104,13 +104,13 @@ pub fn waive<'a>(waivers: &'a [Waiver], findings: &[Waivable], now: Timestamp) -
     covered.sort_by_key(|(waiver, _)| std::cmp::Reverse(waiver.until));
     let mut lapsed = Vec::new();
     for finding in findings.iter().filter(|finding| finding.waiver.is_some() || finding.state != State::Fixed) {
-        match covered.iter_mut().find(|(waiver, _)| waiver.subject.covers(finding)) {
+        match covered.iter_mut().find(|(waiver, _)| waiver.subject.covers(&finding.subject)) {
             Some((_, ids)) => ids.push(finding.id),
             None if finding.waiver.is_some() => lapsed.push(finding.id),
             None => {}
         }
     }
-    let matches_nothing = |waiver: &&Waiver| !findings.iter().any(|finding| waiver.subject.covers(finding));
+    let matches_nothing = |waiver: &&Waiver| !findings.iter().any(|finding| waiver.subject.covers(&finding.subject));
     let unmatched = covered.iter().map(|&(waiver, _)| waiver).filter(matches_nothing).collect();
     Waiving { covered, lapsed, unmatched }
 }

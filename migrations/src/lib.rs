@@ -12,6 +12,7 @@ const FILES: &[(&str, &str)] = &[
     ("judged bytes", include_str!("../0003_judged_bytes.sql")),
     ("news", include_str!("../0004_news.sql")),
     ("portals", include_str!("../0005_portals.sql")),
+    ("drift", include_str!("../0006_drift.sql")),
 ];
 
 /// The version of the newest schema.

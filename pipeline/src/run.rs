@@ -139,8 +139,11 @@ impl<'a> PortalRun<'a> {
 
     /// The summary of its run, once its waivers are in force.
     pub(crate) async fn summary(&self, run: RunId) -> Result<Summary> {
-        let unmatched_waivers = match &self.target.waivers {
-            Some(waivers) => self.store.apply_waivers(run, waivers).await?,
+        let unmatched_waivers = match &self.target.rules {
+            Some(rules) => {
+                self.store.apply_checks(run, &rules.checks).await?;
+                self.store.apply_waivers(run, &rules.waivers).await?
+            }
             None => Vec::new(),
         };
         Ok(Summary { unmatched_waivers, ..self.store.summary(run).await? })
@@ -263,6 +266,7 @@ impl<'a> PortalRun<'a> {
             publishers: settings.selection.whole_publishers(),
             sees_private: clearance.is_private(),
             listener: *listener,
+            policy: self.target.rules.as_ref().map(|rules| rules.policy.clone()),
             selection: serde_json::to_string(&settings.selection).map_err(unnamable)?,
             reading: jhound_store::reading_of(&settings.profile),
             restart: *restart,

@@ -3,7 +3,7 @@
 use std::{num::NonZeroUsize, path::PathBuf};
 
 use jhound_analyzer::Options;
-use jhound_audit::Waiver;
+use jhound_audit::{Policy, Waiver, own_checks::OwnCheck};
 use jhound_crawler::{Access, Address, Client, HostPool, Portal, Selection, Token};
 use jhound_model::{Listener, fingerprint};
 use serde::{Deserialize, Serialize};
@@ -23,12 +23,23 @@ pub struct Target {
     pub mode: Mode,
     /// Begin anew even if an interrupted run could be finished.
     pub restart: bool,
-    /// An audit's waivers, which replace those that the portal had. `None` leaves them as they are.
-    pub waivers: Option<Vec<Waiver>>,
+    /// An audit's own rules, which replace those that the portal had. `None` leaves them as they are.
+    pub rules: Option<OwnRules>,
     /// Who waits for its news.
     pub listener: Listener,
     /// It is named in a file, so its address is no slip of the hand, and its being down is stored even the first time.
     pub is_from_file: bool,
+}
+
+/// What an audit's file says of a portal's findings.
+#[derive(Debug, Clone, Default)]
+pub struct OwnRules {
+    /// How grave each rule is, and how old some data may be.
+    pub policy: Policy,
+    /// The questions whose rows are findings.
+    pub checks: Vec<OwnCheck>,
+    /// The findings that raise no alarm.
+    pub waivers: Vec<Waiver>,
 }
 
 impl Target {

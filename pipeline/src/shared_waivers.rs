@@ -10,7 +10,7 @@ pub(crate) struct SharedWaivers(BTreeMap<String, usize>);
 impl SharedWaivers {
     pub(crate) fn of(targets: &[Target]) -> Self {
         let mut portals = BTreeMap::new();
-        for waiver in targets.iter().flat_map(|target| target.waivers.iter().flatten()) {
+        for waiver in targets.iter().flat_map(|target| target.rules.iter().flat_map(|rules| &rules.waivers)) {
             *portals.entry(waiver.subject.to_string()).or_default() += 1;
         }
         portals.retain(|_, count| *count > 1);

@@ -1,20 +1,19 @@
 //! Changes between two versions of a document, or two runs of a portal.
 
 use jhound_analyzer::Change;
-use jhound_audit::ResourceChange;
+use jhound_audit::{FileComparison, ResourceChange};
 
-use crate::{Cell, Column, Table, Tone, human::plural};
+use crate::{
+    Cell, Column, Table, Tone,
+    human::{list, plural},
+};
 
 /// How many changes there are, in a sentence.
-pub fn sentence(breaking: u64, harmless: u64) -> String {
-    let breaking_ones = plural(breaking, "breaking change");
-    let harmless_ones = plural(harmless, "harmless change");
-    match (breaking, harmless) {
-        (0, 0) => "No change.".into(),
-        (_, 0) => format!("{breaking_ones}."),
-        (0, _) => format!("{harmless_ones}."),
-        _ => format!("{breaking_ones} and {harmless_ones}."),
-    }
+pub fn sentence(breaking: u64, drifts: u64, harmless: u64) -> String {
+    let counts = [(breaking, "breaking change"), (drifts, "drift"), (harmless, "harmless change")];
+    let named: Vec<_> =
+        counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| plural(count, noun)).collect();
+    if named.is_empty() { "No change.".into() } else { format!("{}.", list(named, counts.len())) }
 }
 
 pub(crate) fn effect(is_breaking: bool) -> &'static str {
@@ -28,6 +27,21 @@ pub fn table<'a>(changes: impl IntoIterator<Item = (String, &'a Change)>) -> Tab
     for (place, change) in changes {
         let effect = Cell::toned(if change.breaking { Tone::Bad } else { Tone::Faint }, effect(change.breaking));
         table.row([effect, place.into(), change.change.to_string().into(), change.to_string().into()]);
+    }
+    table
+}
+
+/// The [`table`] of the changes between two files, and then their drift.
+pub fn of_files(found: &FileComparison) -> Table {
+    let mut table = table(found.shapes.changes.iter().map(|of| (of.member.clone().unwrap_or_default(), &of.change)));
+    for of in &found.drifts {
+        let member = of.member.clone().unwrap_or_default();
+        table.row([
+            Cell::toned(Tone::Warn, "drift"),
+            member.into(),
+            of.drift.kind.to_string().into(),
+            of.drift.to_string().into(),
+        ]);
     }
     table
 }

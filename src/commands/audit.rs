@@ -2,13 +2,14 @@
 
 mod config;
 mod file;
+mod rules;
 mod schedule;
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf};
 
 use jhound_model::{Scope, Visibility};
-use jhound_pipeline::Crawl;
-use jhound_store::Store;
+use jhound_pipeline::{Crawl, Target};
+use jhound_store::{Problem, Store};
 use serde::{Deserialize, Serialize};
 
 use self::{config::Config, schedule::Schedule};
@@ -116,6 +117,7 @@ async fn audit(session: &Session, config: &Config) -> anyhow::Result<Status> {
         stop: session.stop.clone(),
     };
     let work = async |store: &Store| {
+        try_checks(store, &crawl.targets).await?;
         let mut teller = Teller::new(&config.audit.summary, config.webhook.as_ref(), &crawl.targets, store);
         let ending = match crawl.run(store, |summary| teller.tell(summary)).await {
             Ok(ending) if ending.is_interrupted => {
@@ -137,6 +139,19 @@ async fn audit(session: &Session, config: &Config) -> anyhow::Result<Status> {
         require_whole(&ending, crawl.targets.len()).map(|()| status)
     };
     session.with_store(&location, work).await
+}
+
+/// A mistake in a check's SQL is the file's, but only the database can find it.
+async fn try_checks(store: &Store, portals: &[Target]) -> anyhow::Result<()> {
+    let checks = portals.iter().flat_map(|portal| &portal.rules).flat_map(|rules| &rules.checks);
+    let distinct: BTreeMap<_, _> = checks.map(|check| (&check.sql, check)).collect();
+    for check in distinct.into_values() {
+        match store.try_check(check).await {
+            Err(jhound_store::Error { problem: Problem::Statement(why), .. }) => return Err(exit::usage(why)),
+            tried => tried?,
+        }
+    }
+    Ok(())
 }
 
 async fn write_report(store: &Store, options: &AuditOptions) -> anyhow::Result<()> {

@@ -67,6 +67,7 @@ struct Comparison {
     title: Option<String>,
     breaking: u64,
     harmless: u64,
+    drifts: u64,
     /// Those of them that are counted and not listed.
     private: usize,
     /// The documents whose two versions were compared, and those whose could not be.
@@ -87,7 +88,17 @@ impl Comparison {
         let harmless = (listed.len() + withheld.len()) as u64 - breaking;
         let json =
             listed.iter().map(|change| Ok(serde_json::to_string(change)? + "\n")).collect::<anyhow::Result<_>>()?;
-        Ok(Self { title: None, breaking, harmless, private: withheld.len(), compared: 0, not_compared: 0, table, json })
+        Ok(Self {
+            title: None,
+            breaking,
+            harmless,
+            drifts: 0,
+            private: withheld.len(),
+            compared: 0,
+            not_compared: 0,
+            table,
+            json,
+        })
     }
 
     /// What the comparison says nothing of.
@@ -98,9 +109,9 @@ impl Comparison {
     }
 
     fn shown(&self, format: Format, terminal: Terminal) -> String {
-        let mut line = match (self.breaking + self.harmless, self.compared) {
+        let mut line = match (self.breaking + self.harmless + self.drifts, self.compared) {
             (0, 0) => "Nothing could be compared.".into(),
-            _ => changes::sentence(self.breaking, self.harmless),
+            _ => changes::sentence(self.breaking, self.drifts, self.harmless),
         };
         if let Some(title) = &self.title {
             line = format!("{title}: {}", line.to_lowercase());
@@ -134,7 +145,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let is_met = |one: &Comparison| match args.fail_on {
         Some(FailOn::Breaking) => one.breaking > 0,
-        Some(FailOn::Any) => one.breaking + one.harmless > 0,
+        Some(FailOn::Any) => one.breaking + one.drifts + one.harmless > 0,
         None => false,
     };
     Ok(Status::failed_if(!all_read || compared.iter().any(is_met)))
@@ -147,18 +158,21 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     if [old, new].iter().all(|path| !path.exists() && path.to_string_lossy().parse::<RunId>().is_ok()) {
         return Err(exit::usage(format_args!("to compare runs, give --from {} --to {}", old.display(), new.display())));
     }
-    // Shapes are compared, and sampled values would only cost time.
-    let options = Options { sample: 0, ..args.profile.options(&args.read) };
+    let options = args.profile.options(&args.read);
     let old = documents(old, &options)?;
     let new = documents(new, &options)?;
     let is_whole = |profile: &Profile| profile.malformed_lines == 0 && !profile.max_paths_met;
     let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(is_whole));
-    let Some(Compared { changes: all, compared, not_compared }) = compare_documents(&old, &new) else {
-        return Ok((Vec::new(), false));
-    };
-    let table = changes::table(all.iter().map(|of| (of.member.clone().unwrap_or_default(), &of.change)));
-    let one = Comparison::new(&all, &[], table, |of| of.change.breaking)?;
-    Ok((vec![Comparison { compared, not_compared, ..one }], all_read))
+    let Some(found) = compare_documents(&old, &new) else { return Ok((Vec::new(), false)) };
+    let Compared { changes: all, compared, not_compared } = &found.shapes;
+    let mut one = Comparison::new(all, &[], changes::of_files(&found), |of| of.change.breaking)?;
+    for drift in &found.drifts {
+        let mut line = serde_json::to_value(drift)?;
+        line["breaking"] = false.into();
+        one.json += &format!("{line}\n");
+    }
+    let drifts = found.drifts.len() as u64;
+    Ok((vec![Comparison { drifts, compared: *compared, not_compared: *not_compared, ..one }], all_read))
 }
 
 fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {

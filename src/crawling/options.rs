@@ -154,7 +154,7 @@ impl CrawlOptions {
             settings,
             mode,
             restart: *restart,
-            waivers: None,
+            rules: None,
             listener: Listener::Crawl,
             is_from_file: false,
         })

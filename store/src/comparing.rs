@@ -109,12 +109,8 @@ async fn seen(session: &mut Session, condition: &str, params: &[Param<'_>]) -> R
     let mut all = SeenByRun::new();
     for (key, run, visibility, cause, member, document, rows) in session.all(&sql, params).await? {
         let seen = all.entry((key, run)).or_insert_with(|| Seen { key, visibility, ..Seen::default() });
-        seen.checks.push(Check {
-            member,
-            cause,
-            detail: None,
-            usable: Option::map(document, |document| Usable::new(document, rows)),
-        });
+        let usable = Option::map(document, |document| Usable::new(document, rows));
+        seen.checks.push(Check { member, cause, usable, ..Check::default() });
     }
     Ok(all)
 }

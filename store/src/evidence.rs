@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use jhound_analyzer::{Finding, diff};
-use jhound_audit::{Comparison, Evidence, Origin, Seen};
+use jhound_analyzer::{Finding, Profile, diff};
+use jhound_audit::{Comparison, Evidence, Origin, Seen, drift::Measures};
 use jhound_model::DocumentId;
 use rayon::prelude::*;
 
@@ -39,9 +39,13 @@ pub(crate) async fn of_pairs(session: &mut Session, mut pairs: Vec<[DocumentId; 
         let sql = "SELECT document_id, profile FROM profile_rows WHERE document_id IN (EACH $1)";
         let texts: HashMap<DocumentId, String> = session.all(sql, &[ids(pairs)]).await?.into_iter().collect();
         // Parsing the profiles is nearly all of the work.
-        let compared: serde_json::Result<Vec<_>> =
-            pairs.par_iter().map(|pair| compare(pair.map(|id| texts.get(&id)))).collect();
-        evidence.comparisons.extend(pairs.iter().copied().zip(compared.map_err(|error| session.error(error))?));
+        let read =
+            |pair: &[DocumentId; 2]| Some(compare([texts.get(&pair[0])?, texts.get(&pair[1])?]).map(|it| (*pair, it)));
+        let compared: serde_json::Result<Vec<_>> = pairs.par_iter().filter_map(read).collect();
+        for (pair, (comparison, measures)) in compared.map_err(|error| session.error(error))? {
+            evidence.comparisons.insert(pair, comparison);
+            evidence.measures.extend(pair.into_iter().zip(measures));
+        }
     }
     Ok(evidence)
 }
@@ -58,7 +62,8 @@ fn ids(pairs: &[[DocumentId; 2]]) -> Param<'static> {
     Param::ints(pairs.iter().flatten().copied())
 }
 
-fn compare(profiles: [Option<&String>; 2]) -> serde_json::Result<Comparison> {
-    let [Some(old), Some(new)] = profiles else { return Ok(Comparison::Unread) };
-    Ok(Comparison::Changed(diff(&serde_json::from_str(old)?, &serde_json::from_str(new)?)))
+fn compare([old, new]: [&String; 2]) -> serde_json::Result<(Comparison, [Measures; 2])> {
+    let old: Profile = serde_json::from_str(old)?;
+    let new: Profile = serde_json::from_str(new)?;
+    Ok((Comparison::Changed(diff(&old, &new)), [&old, &new].map(Measures::of)))
 }

@@ -23,6 +23,7 @@ mod location;
 mod lock;
 mod news;
 mod outcome;
+mod own_checks;
 mod portals;
 mod prune;
 mod record;

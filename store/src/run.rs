@@ -1,13 +1,13 @@
 //! Beginning, resuming and closing a run.
 
-use jhound_audit::news::audience;
+use jhound_audit::{Policy, news::audience};
 use jhound_model::{Listener, RunId, RunKind, RunStatus, fingerprint};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use crate::{
     Problem, Result, Store,
-    db::{Param, Session, params},
+    db::{Param, Session, params, to_json},
     lock::PortalLock,
     news,
 };
@@ -36,6 +36,8 @@ pub struct NewRun {
     pub selection: String,
     /// The [`reading_of`](crate::reading_of) its options.
     pub reading: String,
+    /// An audit's own rules, which replace those that the portal had. `None` leaves them as they are.
+    pub policy: Option<Policy>,
     /// Begin anew even if a run could be resumed.
     pub restart: bool,
 }
@@ -80,6 +82,10 @@ impl Store {
     pub async fn begin_run(&self, wanted: &NewRun) -> Result<Run> {
         let lock = self.lock(&wanted.portal).await?;
         let (mut tx, now) = (self.transaction().await?, Timestamp::now());
+        if let Some(policy) = &wanted.policy {
+            let replace = "ON CONFLICT (portal) DO UPDATE SET policy = excluded.policy";
+            tx.insert("policy_rows (portal, policy)", &[params![&wanted.portal, to_json(policy)]], replace).await?;
+        }
         let interrupted: Option<Interrupted> = tx
             .first(
                 "SELECT run_id, settings, narrowed, sees_private, listed_whole,

@@ -78,7 +78,7 @@ impl Change {
     pub fn fix(&self) -> &'static str {
         match self.change {
             ChangeKind::RowCountCollapsed => "Check that the export ran to its end.",
-            _ => "Restore the old tree, or tell the readers of this data and publish the new tree beside it.",
+            _ => "Restore the old shape, or tell the readers of this data and publish the new shape beside it.",
         }
     }
 }

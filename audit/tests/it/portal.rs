@@ -212,6 +212,7 @@ pub fn evidence(pairs: Vec<[DocumentId; 2]>) -> Evidence {
     let documents = (0..).map(DocumentId).take(DOCUMENTS.len());
     Evidence {
         findings: documents.map(|document| (document, profile(document).findings.clone())).collect(),
+        measures: Default::default(),
         comparisons: pairs
             .into_iter()
             .map(|it| (it, Comparison::Changed(diff(profile(it[0]), profile(it[1])))))

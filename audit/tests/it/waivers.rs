@@ -24,8 +24,7 @@ fn a_waiver_covers_what_matches_all_that_it_names_until_its_last_day_ends() {
     for case @ ((dataset, rule), until, state, was_waived, expected) in cases {
         let waivers = [Waiver { subject: subject(dataset, rule), reason: "why".into(), until: until.parse().unwrap() }];
         let waiver = was_waived.then(|| "why".into());
-        let finding =
-            Waivable { id: FindingId(1), state, waiver, publisher_name: None, subject: subject("ponds", "html") };
+        let finding = Waivable { id: FindingId(1), state, waiver, subject: subject("ponds", "html") };
         let waiving = waive(&waivers, &[finding], now);
         let covered = waiving.covered.iter().map(|(_, ids)| ids.len()).sum();
         assert_eq!([covered, waiving.lapsed.len()], expected, "{case:?}");
@@ -36,8 +35,12 @@ fn a_waiver_covers_what_matches_all_that_it_names_until_its_last_day_ends() {
 fn a_publisher_is_named_by_its_title_or_its_name_and_a_waiver_that_matches_nothing_is_given_back() {
     let of = |publisher: &str| Subject { publisher: Some(publisher.into()), ..Subject::default() };
     let publisher_name = Some("parks-dept".into());
-    let findings =
-        [Waivable { id: FindingId(1), state: State::Open, waiver: None, publisher_name, subject: of("Parks") }];
+    let findings = [Waivable {
+        id: FindingId(1),
+        state: State::Open,
+        waiver: None,
+        subject: Subject { publisher_name, ..of("Parks") },
+    }];
     let waivers = ["Parks", "PARKS", "parks-dept", "praks"].map(|name| Waiver {
         subject: of(name),
         reason: "why".into(),

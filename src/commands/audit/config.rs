@@ -2,7 +2,6 @@
 
 use std::{env, path::Path};
 
-use jhound_audit::{Subject, Waiver, rules};
 use jhound_crawler::{Address, Webhook};
 use jhound_model::Listener;
 use jhound_pipeline::Target;
@@ -12,12 +11,12 @@ use serde_json::Value;
 
 use super::{
     Args, AuditOptions, DEFAULT_REPORT,
-    file::{File, Layer, Section, layer_of},
+    file::{File, Layer, layer_of},
+    rules::Sections,
 };
 use crate::{
     crawling::{AccessFlags, CrawlOptions},
     database, exit,
-    suggest::did_you_mean,
 };
 
 /// The keys that name files. In the file, they are relative to its folder, so that cron may start anywhere.
@@ -42,9 +41,9 @@ impl Config {
         let audit = anchored(defaults.into_iter().chain(top.take_options::<AuditOptions>()?).collect(), folder);
         let shared = anchored(top.take_options::<CrawlOptions>()?, folder);
         let sections = top.take_sections("portal")?;
-        let for_all = top.take_sections("waiver")?;
+        let for_all = Sections::take(&mut top)?;
         top.refuse_the_rest(&top)?;
-        let for_all: Vec<_> = for_all.into_iter().map(|section| waiver(section, &top)).collect::<Result<_, _>>()?;
+        let for_all = for_all.read(&top, folder, &Default::default())?;
         let (audit, shared_options): (AuditOptions, _) =
             (merged(&[&audit], &args.audit)?, merged(&[&shared], &args.crawl)?);
         audit.db.location()?;
@@ -60,7 +59,7 @@ impl Config {
         for mut section in sections {
             let url: Option<String> = section.take("url")?;
             let own = anchored(section.take_options::<CrawlOptions>()?, folder);
-            let waivers = section.take_sections("waiver")?;
+            let own_rules = Sections::take(&mut section)?;
             section.refuse_the_rest(&top)?;
             if let Some(key) = ["threads", "parallel"].into_iter().find(|&key| own.contains_key(key)) {
                 return Err(
@@ -80,10 +79,8 @@ impl Config {
             let token = options.access.token_of(&address, is_alone);
             let token = if is_from_flag { token? } else { token.map_err(in_file)? };
             let target = options.target(address, token).map_err(in_file)?;
-            let waivers =
-                waivers.into_iter().map(|section| waiver(section, &top)).chain(for_all.iter().cloned().map(Ok));
-            let waivers = Some(waivers.collect::<Result<_, _>>()?);
-            portals.push(Target { waivers, listener, is_from_file: true, ..target });
+            let rules = own_rules.read(&top, folder, &for_all)?;
+            portals.push(Target { rules: Some(rules.own), listener, is_from_file: true, ..target });
         }
         if portals.is_empty() {
             let name = file.path.display();
@@ -140,39 +137,4 @@ fn choose_token(
         _ => {}
     }
     Ok(is_only)
-}
-
-fn waiver(mut section: Section<'_>, top: &Section<'_>) -> anyhow::Result<Waiver> {
-    let subject = Subject {
-        resource_id: section.take("resource_id")?,
-        dataset: section.take("dataset")?,
-        publisher: section.take("publisher")?,
-        host: section.take("host")?,
-        rule: section.take_with("rule", rule)?,
-        path: section.take("path")?,
-    };
-    let reason = section.take::<String>("reason")?;
-    let until = section.take("until")?;
-    section.refuse_the_rest(top)?;
-    if subject == Subject::default() {
-        return Err(
-            section.mistake("this waiver names nothing; give a resource_id, dataset, publisher, host, rule or path")
-        );
-    }
-    let reason = reason.filter(|reason| !reason.trim().is_empty());
-    let reason = reason.ok_or_else(|| section.mistake("this waiver has no reason; add reason = \"…\""))?;
-    let until = until.ok_or_else(|| section.mistake("this waiver has no end; add until = YYYY-MM-DD"))?;
-    Ok(Waiver { subject, reason, until })
-}
-
-/// A misspelled rule would waive nothing, in silence.
-fn rule(value: Value) -> Result<String, String> {
-    let name = value.as_str().ok_or("expected the name of a rule")?;
-    if rules::names().any(|known| known == name) {
-        return Ok(name.into());
-    }
-    Err(format!(
-        "no rule is called {name};{} the view findings has each finding's rule",
-        did_you_mean(name, rules::names())
-    ))
 }

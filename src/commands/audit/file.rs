@@ -100,6 +100,23 @@ impl<'a> Section<'a> {
         items.into_iter().map(section).collect()
     }
 
+    /// The table `[key]`.
+    pub fn take_table(&mut self, key: &str) -> anyhow::Result<Option<Self>> {
+        let Some(value) = self.remove(key) else { return Ok(None) };
+        let span = value.span();
+        let DeValue::Table(table) = value.into_inner() else {
+            return Err(self
+                .file
+                .mistake(span.start, format_args!("write {key} as one table that starts with [{key}]")));
+        };
+        Ok(Some(Self { file: self.file, table: Spanned::new(span, table), known: Vec::new() }))
+    }
+
+    /// The keys that have not been taken.
+    pub fn keys(&self) -> Vec<String> {
+        self.table.get_ref().keys().map(|key| key.get_ref().to_string()).collect()
+    }
+
     /// Refuses any key that was not taken. One that the top of the file takes is said to belong there.
     pub fn refuse_the_rest(&self, top: &Self) -> anyhow::Result<()> {
         let Some(key) = self.table.get_ref().keys().min_by_key(|key| key.span().start) else { return Ok(()) };

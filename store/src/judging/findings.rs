@@ -12,7 +12,7 @@ use crate::{
 };
 
 const SIGHTING: &str = "resource_key, member, host, publisher, private, category, rule, severity, path, detail, fix, \
-     count, runs_down, old_document, old_datasets, extent";
+     count, runs_down, old_document, old_datasets, extent, dataset, basis";
 const LIFE: &str = "portal, state, changed_in, first_seen, opened_at, last_seen, times_opened, revision";
 
 /// The first sight and the waiver stay as they are. The last two columns of a row are added to what is stored.
@@ -20,7 +20,7 @@ const UPDATE: &str = "ON CONFLICT (finding_id) DO UPDATE SET
     member = excluded.member, publisher = excluded.publisher, private = excluded.private, rule = excluded.rule,
     severity = excluded.severity, detail = excluded.detail, fix = excluded.fix, count = excluded.count,
     runs_down = excluded.runs_down, old_document = excluded.old_document, old_datasets = excluded.old_datasets,
-    last_seen = excluded.last_seen, fixed_at = NULL, resolution = NULL, lingers = FALSE,
+    basis = excluded.basis, last_seen = excluded.last_seen, fixed_at = NULL, resolution = NULL, lingers = FALSE,
     times_opened = finding_rows.times_opened + excluded.times_opened,
     revision = finding_rows.revision + excluded.revision,
     opened_at = CASE WHEN excluded.times_opened > 0 THEN excluded.opened_at ELSE finding_rows.opened_at END,
@@ -32,10 +32,9 @@ pub(super) async fn of_resources(tx: &mut Session, keys: impl Iterator<Item = Re
     load(tx, "resource_key IN (EACH $1)", &[Param::ints(keys)]).await
 }
 
-/// The findings of a portal's hosts, and those of the portal itself.
-pub(super) async fn of_no_resource(tx: &mut Session, portal: &str) -> Result<(Vec<Finding>, Vec<Finding>)> {
-    let findings = load(tx, "resource_key IS NULL AND portal = $1", &params![portal]).await?;
-    Ok(findings.into_iter().partition(|finding| finding.last.category == Category::Host))
+/// A portal's findings of one category, ended ones too.
+pub(super) async fn of_category(tx: &mut Session, portal: &str, category: Category) -> Result<Vec<Finding>> {
+    load(tx, "portal = $1 AND category = $2", &params![portal, Param::name(category)]).await
 }
 
 async fn load(tx: &mut Session, condition: &str, params: &[Param<'_>]) -> Result<Vec<Finding>> {
@@ -137,6 +136,8 @@ fn row(Context { run, now, .. }: &Context, seen: Sighting, step: Step) -> Vec<Pa
         seen.old_document,
         seen.old_datasets,
         seen.extent,
+        seen.dataset,
+        seen.basis,
         run.portal.clone(),
         "new",
         run.run_id,

@@ -3,8 +3,12 @@
 use std::collections::HashMap;
 
 use jhound_analyzer::VERSION;
-use jhound_audit::{Baseline, Before, Check, Member, Seen, Unseen, Usable};
+use jhound_audit::{
+    Baseline, Before, Check, Member, Seen, Unseen, Usable,
+    stale::{Dates, Freshness},
+};
 use jhound_model::{Cause, DocumentId, ResourceKey, RunId, RunRecord, Visibility};
+use jiff::{Timestamp, fmt::rfc2822};
 use serde::Deserialize;
 
 use super::findings;
@@ -26,6 +30,11 @@ struct CheckRow {
     private: Visibility,
     is_only_guessed: bool,
     is_reread: bool,
+    is_labelled_geojson: bool,
+    is_geojson: bool,
+    violations: Option<String>,
+    checked_at: Timestamp,
+    last_modified: Option<String>,
 }
 
 /// Every resource that a run checked, by key.
@@ -34,7 +43,10 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                    e.guessed AND s.last_ok IS NULL AND NOT EXISTS (SELECT 1 FROM baseline_rows b
                        WHERE b.resource_key = c.resource_key AND b.document_id IS NOT NULL) AS is_only_guessed,
                    coalesce(c.download_bytes IS NOT NULL AND s.judged_by < $2 AND s.judged_hash = v.hash, FALSE)
-                       AS is_reread
+                       AS is_reread,
+                   coalesce(lower(e.declared_format) LIKE '%geo%json%' AND lower(e.declared_format) NOT LIKE '%topo%', FALSE)
+                       AS is_labelled_geojson,
+                   coalesce(d.geojson = 'root', FALSE) AS is_geojson, c.violations, c.checked_at, v.last_modified
                FROM check_rows c
                JOIN entry_rows e ON e.entry_key = c.entry_key
                JOIN state_rows s ON s.resource_key = c.resource_key
@@ -44,7 +56,15 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
     let mut all: Vec<Seen> = Vec::new();
     for row in tx.all::<CheckRow>(sql, &params![run, VERSION]).await? {
         let usable = row.document_id.zip(row.row_count).map(|(document, rows)| Usable::new(document, rows));
-        let check = Check { member: row.member, cause: row.cause, detail: row.detail, usable };
+        let violations = row.violations.map(|json| tx.parse(&json)).transpose()?;
+        let check = Check {
+            member: row.member,
+            cause: row.cause,
+            detail: row.detail,
+            usable,
+            is_geojson: row.is_geojson,
+            violations,
+        };
         match all.last_mut().filter(|last| last.key == row.resource_key) {
             Some(seen) => seen.checks.push(check),
             None => all.push(Seen {
@@ -54,6 +74,12 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                 visibility: row.private,
                 is_only_guessed: row.is_only_guessed,
                 is_reread: row.is_reread,
+                is_labelled_geojson: row.is_labelled_geojson,
+                dates: Dates {
+                    checked_at: row.checked_at,
+                    last_modified: row.last_modified.and_then(|text| Some(rfc2822::parse(&text).ok()?.timestamp())),
+                    catalogued: None,
+                },
                 checks: vec![check],
             }),
         }
@@ -66,10 +92,14 @@ pub(super) async fn before(tx: &mut Session, page: &[Seen]) -> Result<Vec<Before
     let keys = || page.iter().map(|seen| seen.key);
     let mut baselines = baselines(tx, keys()).await?;
     let mut all: HashMap<ResourceKey, Before> = HashMap::new();
-    let sql = "SELECT resource_key, known, unknown_runs FROM state_rows WHERE resource_key IN (EACH $1)";
-    for (key, is_known, doubtful_runs) in tx.all(sql, &[Param::ints(keys())]).await? {
+    let sql =
+        "SELECT resource_key, known, unknown_runs, changed_at, changes FROM state_rows WHERE resource_key IN (EACH $1)";
+    let states: Vec<(_, _, _, Option<Timestamp>, String)> = tx.all(sql, &[Param::ints(keys())]).await?;
+    for (key, is_known, doubtful_runs, changed_at, changes) in states {
+        let changes = tx.parse(&changes)?;
+        let freshness = changed_at.map(|changed_at| Freshness { changed_at, changes });
         let baseline = baselines.remove(&key).unwrap_or_default();
-        all.insert(key, Before { is_known, doubtful_runs, baseline, ..Before::default() });
+        all.insert(key, Before { is_known, doubtful_runs, baseline, freshness, ..Before::default() });
     }
     for finding in findings::of_resources(tx, keys()).await? {
         all.entry(finding.last.resource_key.unwrap_or_default()).or_default().findings.push(finding);

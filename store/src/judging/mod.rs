@@ -4,8 +4,9 @@ mod findings;
 mod load;
 mod save;
 mod successions;
+mod trends;
 
-use jhound_audit::{Context, Resolution, Seen, judge, judge_hosts, judge_portal};
+use jhound_audit::{Category, Context, Fate, Finding, Resolution, Seen, judge, judge_hosts, judge_portal};
 use jhound_model::RunId;
 use jiff::Timestamp;
 
@@ -24,12 +25,25 @@ pub(crate) async fn judge_run(tx: &mut Session, run: RunId, now: Timestamp) -> R
     let context = begin(tx, run, now).await?;
     let seen = load::seen(tx, run).await?;
 
-    let (of_hosts, of_portal) = findings::of_no_resource(tx, &context.run.portal).await?;
+    let of_portal = findings::of_category(tx, &context.run.portal, Category::Portal).await?;
     findings::save(tx, &context, judge_portal(&of_portal, &context)).await?;
-    judge_resources(tx, &context, &of_hosts, &seen).await?;
+    judge_resources(tx, &context, &seen).await?;
     if context.may_remove() {
         remove_what_is_gone(tx, &context).await?;
     }
+    findings::close(tx, &context).await
+}
+
+/// Saves what `judge` makes of the findings of the operator's own checks, as a part of a run that has been judged.
+pub(crate) async fn judge_own_checks(
+    tx: &mut Session,
+    run: RunId,
+    judge: impl FnOnce(&[Finding], &Context) -> Vec<Fate>,
+) -> Result<()> {
+    let context = begin(tx, run, Timestamp::now()).await?;
+    let mut known = findings::of_category(tx, &context.run.portal, Category::Check).await?;
+    known.retain(|finding| finding.last.basis.is_some());
+    findings::save(tx, &context, judge(&known, &context)).await?;
     findings::close(tx, &context).await
 }
 
@@ -39,31 +53,33 @@ async fn begin(tx: &mut Session, run: RunId, now: Timestamp) -> Result<Context> 
     );
     let earlier = tx.all(&sql, &params![run]).await?;
     let record = tx.one(&format!("{RUNS} WHERE run_id = $1"), &params![run]).await?;
-    let context = Context::new(record, catalogues::listing(tx, run).await?, &earlier, now);
+    let mut context = Context::new(record, catalogues::listing(tx, run).await?, &earlier, now);
+    let sql = "SELECT policy FROM policy_rows WHERE portal = $1";
+    if let Some(policy) = tx.first::<String>(sql, &params![&context.run.portal]).await? {
+        context.policy = tx.parse(&policy)?;
+    }
     let sql = "UPDATE run_rows SET judged = TRUE, is_standard = $2 WHERE run_id = $1";
     tx.execute(sql, &params![run, context.run.is_standard]).await?;
     Ok(context)
 }
 
-async fn judge_resources(
-    tx: &mut Session,
-    context: &Context,
-    of_hosts: &[jhound_audit::Finding],
-    seen: &[Seen],
-) -> Result<()> {
+async fn judge_resources(tx: &mut Session, context: &Context, seen: &[Seen]) -> Result<()> {
     let run = context.run.run_id;
-    let (fates, down) = judge_hosts(of_hosts, seen, context);
+    let of_hosts = findings::of_category(tx, &context.run.portal, Category::Host).await?;
+    let (fates, down) = judge_hosts(&of_hosts, seen, context);
     findings::save(tx, context, fates).await?;
     let successions = successions::find(tx, context).await?;
     for page in seen.chunks(PAGE) {
         let mut before = load::before(tx, page).await?;
         successions::inherit(tx, &successions, page, &mut before).await?;
+        trends::load(tx, &successions, page, &mut before).await?;
         let pairs = before.iter().zip(page).flat_map(|(before, seen)| before.pairs(seen)).collect();
         let mut evidence = evidence::of_pairs(tx, pairs).await?;
         evidence.findings = evidence::findings_in(tx, page).await?;
         let judgements: Vec<_> =
             before.iter().zip(page).map(|(before, seen)| judge(before, seen, &evidence, &down, context)).collect();
         save::resources(tx, run, page, &before, &judgements).await?;
+        trends::save(tx, page, &judgements).await?;
         findings::save(tx, context, judgements.into_iter().flat_map(|judgement| judgement.fates).collect()).await?;
     }
     save::judged_bytes(tx, run).await

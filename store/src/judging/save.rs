@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use jhound_analyzer::{Change, ChangeKind, VERSION};
-use jhound_audit::{Before, Judgement, MemberChange, Seen, Unseen};
+use jhound_audit::{Before, Judgement, MemberChange, Seen, Unseen, stale::Freshness};
 use jhound_model::{ResourceKey, RunId, Visibility};
 
 use crate::{
     Result,
-    db::{Param, Session, params},
+    db::{Param, Session, params, to_json},
 };
 
 const CHANGES: &str =
@@ -25,6 +25,7 @@ pub(super) async fn resources(
     let mut changes = Vec::new();
     let mut replaced = Vec::new();
     let mut baselines = Vec::new();
+    let mut dated = Vec::new();
     let mut by_doubtful_runs: BTreeMap<u64, Vec<ResourceKey>> = BTreeMap::new();
     for ((seen, before), judgement) in page.iter().zip(before).zip(judgements) {
         let visibility = judgement.visibility_of_changes;
@@ -37,6 +38,9 @@ pub(super) async fn resources(
                 baselines.push(params![seen.key, part, &member.name, document, with_rows, baseline.visibility]);
             }
         }
+        if let Some(Freshness { changed_at, changes }) = &judgement.freshness {
+            dated.push(params![seen.key, "", run, 0_i64, true, *changed_at, to_json(changes)]);
+        }
         if !before.is_known || before.doubtful_runs != judgement.doubtful_runs {
             by_doubtful_runs.entry(judgement.doubtful_runs).or_default().push(seen.key);
         }
@@ -44,6 +48,11 @@ pub(super) async fn resources(
     tx.insert(CHANGES, &changes, "").await?;
     tx.execute("DELETE FROM baseline_rows WHERE resource_key IN (EACH $1)", &[Param::ints(replaced)]).await?;
     tx.insert("baseline_rows (resource_key, part, member, document_id, with_rows, private)", &baselines, "").await?;
+    // Each has a row already, so this only updates, in far fewer statements than `UPDATE` would take.
+    let update =
+        "ON CONFLICT (resource_key) DO UPDATE SET changed_at = excluded.changed_at, changes = excluded.changes";
+    tx.insert("state_rows (resource_key, portal, run_id, entry_key, listed, changed_at, changes)", &dated, update)
+        .await?;
     for (runs, keys) in by_doubtful_runs {
         let sql = "UPDATE state_rows SET known = TRUE, unknown_runs = $2 WHERE resource_key IN (EACH $1)";
         tx.execute(sql, &params![Param::ints(keys), runs]).await?;

@@ -10,7 +10,7 @@ use futures_util::TryStreamExt;
 use jhound_model::Answer;
 use sqlx::{AssertSqlSafe, Column, ConnectOptions, Connection, Executor, SqlSafeStr, SqlStr, Statement as _};
 
-pub(crate) use self::figures::count_where;
+pub(crate) use self::{figures::count_where, statement::query as single_query};
 pub use self::{
     figures::figure_sql,
     named::{NAMED_QUERIES, NamedQuery},

@@ -8,7 +8,7 @@ use crate::Problem;
 const READING: [&str; 5] = ["select", "with", "values", "table", "explain"];
 
 /// The statement, from its first word. Comments before it are cut, since the two databases end them differently.
-pub(super) fn query(text: &str, is_sqlite: bool) -> Result<&str, Problem> {
+pub(crate) fn query(text: &str, is_sqlite: bool) -> Result<&str, Problem> {
     let text = skip_blanks(text);
     let opened = text.trim_start_matches(|c: char| c == '(' || c.is_ascii_whitespace());
     let word = opened.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();

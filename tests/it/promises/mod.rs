@@ -2,9 +2,11 @@
 //! failure is a finding, and only what was mended is called fixed.
 
 mod endings;
+mod own_rules;
 mod portals;
 mod telling;
 mod webhook;
+mod weeks;
 
 use std::ops::Deref;
 
