@@ -15,6 +15,8 @@ pub struct Seen {
     pub publisher: Option<String>,
     /// Who may see it.
     pub visibility: Visibility,
+    /// It is not taken for JSON, so only its link was checked.
+    pub is_other_format: bool,
     /// Its label does not say JSON, and it has never been JSON.
     pub is_only_guessed: bool,
     /// Its bytes are those that an older analyzer has judged already.

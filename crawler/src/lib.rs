@@ -22,9 +22,9 @@ mod settings;
 
 pub use crate::{
     address::Address,
-    catalogue::{ChosenPublisher, Coverage, Listing, Portal, Selection},
+    catalogue::{ChosenPublisher, Coverage, Listing, Page, Portal, Selection},
     error::Error,
-    http::{Body, Client, Content, Download, Fetched, HostPool, Spool, Webhook, WebhookError},
+    http::{Body, Client, Content, Download, Extent, Fetched, HostPool, Spool, Webhook, WebhookError},
     secrets::Secrets,
     settings::{Access, Certificates, Settings, Token},
 };

@@ -13,6 +13,7 @@ const FILES: &[(&str, &str)] = &[
     ("news", include_str!("../0004_news.sql")),
     ("portals", include_str!("../0005_portals.sql")),
     ("drift", include_str!("../0006_drift.sql")),
+    ("datasets", include_str!("../0007_datasets.sql")),
 ];
 
 /// The version of the newest schema.

@@ -7,6 +7,7 @@
 mod answer;
 mod cause;
 mod command;
+mod dataset;
 mod fault;
 pub mod file_name;
 mod fingerprint;
@@ -23,6 +24,7 @@ pub use crate::{
     answer::{Answer, Value},
     cause::{Cause, CauseGroup, Verdict},
     command::{Command, CommandContext},
+    dataset::{Claim, Dataset, Link, Publisher},
     fault::Fault,
     fingerprint::fingerprint,
     ids::{DocumentId, FindingId, ResourceKey, RunId},

@@ -5,7 +5,7 @@ use url::Url;
 
 use crate::Visibility;
 
-/// One JSON resource of a portal. Every text in it was typed by a publisher.
+/// One resource of a portal that a run checks. Every text in it was typed by a publisher.
 ///
 /// Runs share a stored entry for as long as its serialized form stays the same.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct Resource {
     pub declared_format: Option<String>,
     /// The label does not say JSON: the media type or the address suggested it. If not JSON, it is not mislabelled.
     pub guessed: bool,
+    /// It is not taken for JSON, so only its link is checked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_other_format: bool,
     /// The short name of its dataset, as in the dataset's address.
     pub dataset: String,
     /// The id of its dataset, which outlives a change of name.
@@ -42,6 +45,9 @@ pub struct Resource {
     /// Private if its dataset is seen only with a token.
     #[serde(rename = "private")]
     pub visibility: Visibility,
+    /// The [link](crate::Dataset::link_key) that it was made from.
+    #[serde(skip)]
+    pub link_key: Option<String>,
 }
 
 impl Resource {

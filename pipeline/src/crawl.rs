@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, num::NonZeroUsize};
 
 use futures_util::{StreamExt, stream};
 use jhound_audit::report::Summary;
-use jhound_crawler::HostPool;
+use jhound_crawler::{HostPool, Page};
 use jhound_model::{Resource, RunId};
 use jhound_store::Store;
 use tokio_util::sync::CancellationToken;
@@ -94,7 +94,7 @@ impl Crawl {
         let mut met = BTreeSet::new();
         for (index, target) in self.targets.iter().enumerate() {
             let portal = target.find(&hosts).await?;
-            let take = async |resources: &[Resource]| page(portal.root(), resources);
+            let take = async |listed: &Page| page(portal.root(), &listed.resources);
             let selection = &target.settings.selection;
             met.extend(list(&portal, selection, Earlier::default(), &self.reporter(index), take).await?.met_resources);
         }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use jhound_audit::{Loss, rules::has_shrunk};
-use jhound_crawler::{ChosenPublisher, Coverage, Listing, Portal, Selection};
+use jhound_crawler::{ChosenPublisher, Coverage, Listing, Page, Portal, Selection};
 use jhound_model::Resource;
 use jhound_store::Holder;
 
@@ -35,7 +35,7 @@ pub(crate) async fn list<E: From<Error>>(
     selection: &Selection,
     earlier: Earlier,
     reporter: &Reporter<'_>,
-    take: impl AsyncFnMut(&[Resource]) -> Result<(), E>,
+    take: impl AsyncFnMut(&Page) -> Result<(), E>,
 ) -> Result<Listed, E> {
     let asked_for = recheck::datasets_to_list(selection, &earlier.holders);
     let private_datasets = private_datasets(&earlier.holders, portal);
@@ -58,7 +58,7 @@ pub(crate) async fn list<E: From<Error>>(
 
     let lost_private = !portal.clearance().is_within(coverage.clearance);
     let shortfall = coverage.shortfall.as_ref().map(|fault| fault.detail.clone());
-    let can_remove = !selection.is_narrowed() || selection.whole_publishers().is_some();
+    let can_remove = selection.can_remove();
     let counts =
         Counts { before: earlier.datasets, first: first_count, both: has_second_source.then_some(coverage.chosen) };
     let listing = jhound_audit::Listing {
@@ -74,7 +74,7 @@ pub(crate) async fn list<E: From<Error>>(
 
     let is_all = listing.is_whole() && !selection.is_narrowed();
     let undecided = std::mem::take(&mut intake.identities).finish(is_all.then_some(coverage.clearance));
-    intake.pass_on(undecided).await?;
+    intake.pass_on(Page { datasets: Vec::new(), resources: undecided }).await?;
     if intake.resources == 0 && selection.is_narrowed() && selection.resources.is_empty() {
         reporter.notice(format!("no JSON resource of {} is among those chosen", portal.root()));
     }
@@ -93,12 +93,12 @@ struct Intake<'a, F> {
     met: BTreeSet<String>,
 }
 
-impl<E: From<Error>, F: AsyncFnMut(&[Resource]) -> Result<(), E>> Intake<'_, F> {
+impl<E: From<Error>, F: AsyncFnMut(&Page) -> Result<(), E>> Intake<'_, F> {
     async fn drain(&mut self, pages: &mut Listing<'_>) -> Result<(), E> {
         let mut next = pages.next_page().await;
-        while let Some(page) = next.map_err(Error::from)? {
+        while let Some(mut page) = next.map_err(Error::from)? {
             let &Coverage { datasets, expected, .. } = pages.coverage();
-            let page = self.identities.assign(page);
+            page.resources = self.identities.assign(page.resources);
             let reporter = self.reporter;
             let pass_on = async {
                 self.pass_on(page).await?;
@@ -113,9 +113,9 @@ impl<E: From<Error>, F: AsyncFnMut(&[Resource]) -> Result<(), E>> Intake<'_, F> 
         Ok(())
     }
 
-    async fn pass_on(&mut self, mut resources: Vec<Resource>) -> Result<(), E> {
+    async fn pass_on(&mut self, mut page: Page) -> Result<(), E> {
         if !self.selection.resources.is_empty() {
-            resources.retain(|Resource { id, url, .. }| {
+            page.resources.retain(|Resource { id, url, .. }| {
                 let mut naming =
                     self.selection.resources.iter().filter(|typed| recheck::names(typed, id, url)).peekable();
                 let is_named = naming.peek().is_some();
@@ -123,8 +123,8 @@ impl<E: From<Error>, F: AsyncFnMut(&[Resource]) -> Result<(), E>> Intake<'_, F> 
                 is_named
             });
         }
-        self.resources += resources.len() as u64;
-        (self.take)(&resources).await
+        self.resources += page.resources.len() as u64;
+        (self.take)(&page).await
     }
 }
 

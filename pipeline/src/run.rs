@@ -7,8 +7,8 @@ use std::{
 };
 
 use jhound_audit::report::Summary;
-use jhound_crawler::{ChosenPublisher, Client, HostPool, Portal};
-use jhound_model::{Resource, RunId, RunKind, RunStatus, Visibility};
+use jhound_crawler::{ChosenPublisher, Client, HostPool, Page, Portal};
+use jhound_model::{RunId, RunKind, RunStatus, Visibility};
 use jhound_store::{NewRun, Progress, Run, Store};
 use tokio::{
     sync::{Mutex as AsyncMutex, OwnedMutexGuard},
@@ -284,7 +284,11 @@ impl<'a> PortalRun<'a> {
                 .collect(),
             datasets: store.datasets_before(run).await?,
         };
-        let add = async |page: &[Resource]| Ok::<_, Error>(store.add_resources(run, page).await.map(drop)?);
+        let add = async |page: &Page| {
+            store.add_datasets(run, &page.datasets).await?;
+            store.add_resources(run, &page.resources).await?;
+            Ok::<_, Error>(())
+        };
         list(portal, &self.target.settings.selection, earlier, self.reporter, add).await
     }
 
@@ -294,6 +298,10 @@ impl<'a> PortalRun<'a> {
             for id in ids {
                 self.store.follow_publisher(&run.portal, typed, id).await?;
             }
+        }
+        if listing.is_whole() && self.target.settings.selection.can_remove() {
+            let ids: Vec<_> = publishers.iter().flat_map(|publisher| &publisher.ids).map(String::as_str).collect();
+            self.store.remove_unlisted_datasets(run, &ids).await?;
         }
         Ok(self.store.mark_listed(run.id, &listing).await?)
     }

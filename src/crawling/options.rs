@@ -60,6 +60,9 @@ pub struct ChooseFlags {
     #[arg(long, value_name = "ID|URL")]
     #[serde(deserialize_with = "one_or_many")]
     pub resource: Vec<String>,
+    /// Also check that the links to files of other formats work
+    #[arg(long)]
+    pub all_links: bool,
     /// Only the first N JSON resources
     #[arg(long, value_name = "N", value_parser = above_zero)]
     pub limit: Option<NonZeroUsize>,
@@ -169,7 +172,7 @@ impl RunFlags {
 
 impl ChooseFlags {
     fn selection(&self) -> anyhow::Result<Selection> {
-        let Self { query, publisher, dataset, resource, limit } = self.clone();
+        let Self { query, publisher, dataset, resource, all_links, limit } = self.clone();
         if query.is_some() && !dataset.is_empty() {
             return Err(usage("--query and --dataset are two ways to choose datasets; give one"));
         }
@@ -179,6 +182,7 @@ impl ChooseFlags {
             publishers: publisher,
             datasets,
             resources: resource,
+            all_links,
             limit: limit.map(NonZeroUsize::get),
         })
     }

@@ -29,7 +29,7 @@ impl Store {
         }
         // Other runs may have met its resources all the same, and it is about to remove those that it does not list.
         let sql = "SELECT count(DISTINCT e.dataset) FROM state_rows s JOIN entry_rows e ON e.entry_key = s.entry_key
-                   WHERE s.portal = $1 AND s.listed AND ($2 OR NOT e.private)
+                   WHERE s.portal = $1 AND s.listed AND e.is_json AND ($2 OR NOT e.private)
                        AND (NOT $3 OR s.run_id IN (SELECT run_id FROM run_rows WHERE portal = $1 AND publishers = $4))";
         let at_least = self.first(sql, &params![&run.portal, run.clearance, run.narrowed, &run.publishers]).await?;
         Ok(at_least.filter(|&datasets| datasets > 0))

@@ -19,6 +19,11 @@ impl ContentKey {
         Self { hash: hash.into(), fingerprint: Self::fingerprint(hash, named_as_lines(name), options) }
     }
 
+    /// Stands for any bytes of which only the start was read. Nothing is stored under it.
+    pub(crate) fn unread() -> Self {
+        Self { hash: String::new(), fingerprint: String::new() }
+    }
+
     /// Whether this analyzer, with these options, would read the bytes as they were read then.
     pub fn is_current(&self, options: &Options) -> bool {
         [false, true].into_iter().any(|as_lines| Self::fingerprint(&self.hash, as_lines, options) == self.fingerprint)

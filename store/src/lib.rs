@@ -8,6 +8,7 @@ mod accept;
 mod catalogues;
 mod comparing;
 mod content_key;
+mod datasets;
 mod db;
 mod documents;
 mod error;

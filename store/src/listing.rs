@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ContentKey, Result, Store,
+    datasets::link_key,
     db::{Param, Session, params},
     store::retry,
 };
@@ -15,12 +16,13 @@ const ENTRIES: (&str, &str, &str) = (
     "entry_rows",
     "entry_key",
     "fingerprint, portal, resource_id, name, url, fallback_url, host, declared_format, guessed, dataset, \
-     dataset_title, dataset_url, publisher, contact, private, dataset_id, publisher_name, publisher_id",
+     dataset_title, dataset_url, publisher, contact, private, dataset_id, publisher_name, publisher_id, is_json",
 );
 
 /// Validators are offered only for the address that gave them, and only while its content is still stored.
 const PENDING: &str = "
     SELECT l.resource_key, l.tries, e.resource_id, e.url, e.fallback_url, e.private, e.dataset, e.name,
+        e.declared_format, e.is_json,
         v.etag, v.last_modified, v.source, v.content_type, v.download_bytes, v.hash, p.content, s.asked_in,
         EXISTS (SELECT 1 FROM check_rows c
             WHERE c.run_id = s.run_id AND c.resource_key = s.resource_key AND c.cause = 'pending') AS was_pending
@@ -49,6 +51,10 @@ pub struct Pending {
     pub dataset: String,
     /// As [`Resource::name`].
     pub name: Option<String>,
+    /// As [`Resource::declared_format`].
+    pub declared_format: Option<String>,
+    /// As [`Resource::is_other_format`].
+    pub is_other_format: bool,
     /// How often a worker has begun on it and not left cleanly.
     pub tries: u64,
     /// The last run that asked for it, if any has.
@@ -122,6 +128,8 @@ struct PendingRow {
     private: Visibility,
     dataset: String,
     name: Option<String>,
+    declared_format: Option<String>,
+    is_json: bool,
     etag: Option<String>,
     last_modified: Option<String>,
     source: Option<String>,
@@ -149,6 +157,8 @@ impl From<PendingRow> for Pending {
             visibility: row.private,
             dataset: row.dataset,
             name: row.name,
+            declared_format: row.declared_format,
+            is_other_format: !row.is_json,
             tries: row.tries,
             asked_in: row.asked_in,
             was_pending: row.was_pending,
@@ -242,6 +252,15 @@ async fn add(tx: &mut Session, run: RunId, portal: &str, resources: &[Resource])
     let listed: Vec<_> =
         keys.iter().zip(&prints).map(|(&key, (_, entry))| params![run, key, entries[entry].id]).collect();
     tx.insert("listed_rows (run_id, resource_key, entry_key)", &listed, "ON CONFLICT DO NOTHING").await?;
+
+    // Two copies of one link in a dataset show the check of the last.
+    let links = resources.iter().zip(&keys);
+    let links: BTreeMap<_, _> =
+        links.filter_map(|(it, &key)| Some((link_key(portal, it.link_key.as_ref()?), key))).collect();
+    let links: Vec<_> = links.iter().map(|(link, &key)| params![link, key]).collect();
+    let if_changed = "ON CONFLICT (link_key) DO UPDATE SET resource_key = excluded.resource_key
+                      WHERE link_resource_rows.resource_key <> excluded.resource_key";
+    tx.insert("link_resource_rows (link_key, resource_key)", &links, if_changed).await?;
     Ok(keys)
 }
 
@@ -264,7 +283,7 @@ pub(crate) async fn private_copies(tx: &mut Session, entries: Vec<i64>) -> Resul
     Ok(tx.all(sql, &entries).await?.into_iter().collect())
 }
 
-fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) -> [Param<'a>; 18] {
+fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) -> [Param<'a>; 19] {
     params![
         fingerprint,
         portal,
@@ -285,5 +304,6 @@ fn entry_row<'a>(fingerprint: &'a str, portal: &'a str, resource: &'a Resource) 
         &resource.dataset_id,
         &resource.publisher_name,
         &resource.publisher_id,
+        !resource.is_other_format,
     ]
 }

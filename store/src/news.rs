@@ -63,7 +63,8 @@ pub(crate) async fn of_run(session: &mut Session, run: &RunRecord) -> Result<New
         "SELECT f.finding_id, f.resource_key, f.category, f.rule, f.severity, f.resolution, f.private, f.extent, f.revision,
                    coalesce(t.revision, 0) AS told_revision, nullif(f.changed_in, 0) AS changed_in,
                    f.lingers AS is_accepted_by_hand, f.old_datasets IS NOT NULL AS is_confirmed_loss,
-                   CASE WHEN f.host IS NOT NULL THEN f.host IN (SELECT coalesce(host, '') FROM checks WHERE run_id = $1)
+                   CASE WHEN f.host IS NOT NULL THEN f.host IN (SELECT coalesce(e.host, '') FROM check_rows c
+                           JOIN entry_rows e ON e.entry_key = c.entry_key WHERE c.run_id = $1)
                        ELSE EXISTS (SELECT 1 FROM check_rows c WHERE c.run_id = $1 AND c.resource_key = f.resource_key)
                    END AS was_checked
                FROM finding_rows f LEFT JOIN told_rows t ON t.audience_key = $3 AND t.finding_id = f.finding_id

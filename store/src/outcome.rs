@@ -98,6 +98,11 @@ impl Content {
         Self { key, parts: Vec::new(), spill: None }
     }
 
+    /// What a link holds that works, and of which only the start was read.
+    pub fn unread() -> Self {
+        Self::stored(ContentKey::unread())
+    }
+
     /// Begins content that is being read.
     pub fn builder(key: ContentKey, options: &Options) -> ContentBuilder<'_> {
         ContentBuilder { content: Self::stored(key), options, bytes_held: 0 }

@@ -50,6 +50,8 @@ async fn delete_unused(tx: &mut Session) -> Result<()> {
              WHERE NOT listed AND run_id NOT IN (SELECT run_id FROM run_rows))",
         "DELETE FROM trend_rows WHERE resource_key IN (SELECT resource_key FROM trend_rows
              EXCEPT SELECT resource_key FROM baseline_rows)",
+        "DELETE FROM link_resource_rows WHERE link_key IN (SELECT link_key FROM link_resource_rows
+             EXCEPT SELECT link_key FROM link_rows)",
         "DELETE FROM part_rows WHERE content IN (SELECT content FROM part_rows EXCEPT SELECT content FROM validator_rows)",
         "DELETE FROM entry_rows WHERE entry_key IN (SELECT entry_key FROM entry_rows
              EXCEPT SELECT entry_key FROM check_rows EXCEPT SELECT entry_key FROM state_rows

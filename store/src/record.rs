@@ -32,7 +32,7 @@ const UPDATE_VALIDATORS: &str = "ON CONFLICT (resource_key) DO UPDATE SET
     content = excluded.content, source = excluded.source";
 
 /// A document of some stored content, or the fault in its place.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 pub struct StoredPart {
     /// Its name in a zip.
     pub member: Option<String>,
@@ -147,6 +147,7 @@ async fn store_checks(
     let mut offered = HashMap::new();
     for outcome in outcomes {
         let parts = match &outcome.content {
+            Ok(content) if content.key == ContentKey::unread() => Some(vec![StoredPart::default()]),
             Ok(content) => contents.get(&content.key.fingerprint).cloned(),
             Err(fault) => Some(vec![StoredPart::failed(None, fault)]),
         };
@@ -205,7 +206,9 @@ async fn store_checks(
         if let (RunKind::Crawl, Some(file)) = (kind, &outcome.file) {
             kept.push(params![key, file]);
         }
-        if let Ok(content) = &outcome.content {
+        if let Ok(content) = &outcome.content
+            && content.key != ContentKey::unread()
+        {
             let given = &outcome.transfer.validators;
             let ContentKey { hash, fingerprint } = &content.key;
             validators.push(params![

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jhound_model::{Cause, Fault, ResourceKey, RunId, Transfer, Validators};
+use jhound_model::{Cause, DocumentId, Fault, ResourceKey, RunId, Transfer, Validators};
 use serde::Deserialize;
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 /// The last download's content is the check's own only if both say the same of their first part.
 const RECORDED: &str = "
     SELECT c.resource_key, c.cause, c.detail, c.http_status, c.content_type, c.redirects, c.download_bytes,
-        c.elapsed_ms, c.file, v.etag, v.last_modified, v.source, v.hash, p.content
+        c.elapsed_ms, c.file, c.document_id, v.etag, v.last_modified, v.source, v.hash, p.content
     FROM check_rows c
     LEFT JOIN validator_rows v ON v.resource_key = c.resource_key
     LEFT JOIN part_rows p ON p.content = v.content AND p.part = 0
@@ -31,6 +31,7 @@ struct Row {
     download_bytes: Option<u64>,
     elapsed_ms: u64,
     file: Option<String>,
+    document_id: Option<DocumentId>,
     etag: Option<String>,
     last_modified: Option<String>,
     source: Option<String>,
@@ -53,6 +54,7 @@ impl Row {
         };
         let content = match key {
             Some(key) => Ok(Content::stored(key)),
+            None if self.cause.is_none() && self.document_id.is_none() => Ok(Content::unread()),
             None => Err(Fault::new(self.cause?, self.detail.unwrap_or_default())),
         };
         Some(Outcome { resources: vec![self.resource_key], transfer, content, file: self.file })

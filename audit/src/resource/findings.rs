@@ -176,6 +176,7 @@ impl Case<'_> {
     /// How a finding ends that the run did not see in its document. None if the run cannot tell that it has.
     fn end_of_unseen(&self, known: &Finding, check: &Check, last: Option<Usable>) -> Option<Resolution> {
         match (known.last.category, check.cause) {
+            _ if self.seen.is_other_format && is_about_json(&known.last) => Some(Resolution::Withdrawn),
             (Category::Quality, None) => self.end_of_quality(known, check.usable?, last),
             (Category::Check, None) if self.judges_content && check.violations.is_some() => Some(Resolution::Mended),
             // Only an audit knows whether a schema is still expected.
@@ -211,6 +212,17 @@ impl Case<'_> {
             (true, false) => Resolution::Replaced,
             (false, _) => Resolution::Withdrawn,
         }
+    }
+}
+
+/// Whether it could be found only by reading the resource as JSON.
+fn is_about_json(sighting: &Sighting) -> bool {
+    let needs_reading = |cause: Cause| cause.is_of_content() && !matches!(cause, Cause::Html | Cause::Empty);
+    match sighting.category {
+        Category::Broken | Category::Unreachable => sighting.rule.parse().is_ok_and(needs_reading),
+        Category::Check => sighting.rule == SCHEMA_VIOLATED.name,
+        Category::Drift => sighting.rule != STALE.name,
+        category => matches!(category, Category::Quality | Category::Change),
     }
 }
 

@@ -100,10 +100,11 @@ pub fn judge(before: &Before, seen: &Seen, evidence: &Evidence, down: &DownHosts
         down,
         context,
         doubtful_runs: if is_in_doubt { before.doubtful_runs + 1 } else { 0 },
-        judges_content: context.run.is_standard || before.baseline.members.is_empty(),
+        judges_content: !seen.is_other_format && (context.run.is_standard || before.baseline.members.is_empty()),
     };
     let mut changes = Vec::new();
-    let is_added = !before.is_known && context.is_addition(seen.visibility);
+    // Earlier runs may have passed over a link of another format, so that it is new says nothing.
+    let is_added = !before.is_known && !seen.is_other_format && context.is_addition(seen.visibility);
     if is_added {
         changes.push(MemberChange::bare(None, ChangeKind::ResourceAdded));
     }

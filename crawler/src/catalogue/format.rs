@@ -1,15 +1,6 @@
 //! Which resources are JSON, going by what the catalogue says.
 
-use jhound_model::{Packing, file_name::address_names_json};
-
-/// Why a resource is taken for JSON.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Claim {
-    /// Its format says so.
-    Declared,
-    /// Its format says nothing of the content, and its media type or address suggests it.
-    Guessed,
-}
+use jhound_model::{Claim, Packing, file_name::address_names_json};
 
 /// Formats that name a way of access, and say nothing of the content.
 const SILENT_FORMATS: [&str; 17] = [

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
+use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use regex::{Captures, Regex};
 use struson::reader::{JsonReader, JsonStreamReader, ReaderError, ReaderSettings, ValueType};
 
@@ -103,6 +104,17 @@ pub(super) fn scalar(reader: &mut Reader<'_>) -> Result<Option<String>> {
         _ => return reader.skip_value().map(|()| None),
     };
     Ok(Some(text).filter(|text| !text.is_empty()))
+}
+
+pub(super) fn email(text: &str) -> Option<String> {
+    text.contains('@').then(|| text.trim_start_matches("mailto:").into())
+}
+
+/// A time as catalogues write it. One with no zone is taken for UTC, as CKAN means it.
+pub(super) fn time(text: &str) -> Option<Timestamp> {
+    let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+    // Systems write their lack of a date as the year 1, or as the epoch.
+    text.parse().ok().or_else(in_utc).filter(|&time| time > Timestamp::UNIX_EPOCH)
 }
 
 /// The texts of an object's members that have these names.

@@ -2,14 +2,24 @@
 
 use std::collections::HashSet;
 
-use jhound_model::{Resource, Visibility};
+use jhound_model::{Dataset, Resource, Visibility};
 
-use super::{ChosenPublisher, Coverage, Portal, Selection, dataset::Dataset, platform::Pager};
+use super::{ChosenPublisher, Coverage, Portal, Selection, clip::clip, platform::Pager};
 use crate::Error;
+
+/// Some of the chosen datasets.
+#[derive(Debug, Default)]
+pub struct Page {
+    /// The datasets, with all their links.
+    pub datasets: Vec<Dataset>,
+    /// Those of their links that are to be checked.
+    pub resources: Vec<Resource>,
+}
 
 /// A listing under way.
 pub struct Listing<'a> {
     portal: &'a Portal,
+    selection: &'a Selection,
     pager: Box<dyn Pager + 'a>,
     /// The ids of the datasets so far.
     seen: HashSet<String>,
@@ -41,6 +51,7 @@ impl<'a> Listing<'a> {
         };
         Self {
             portal,
+            selection,
             pager: portal.catalogue.pager(selection),
             seen: HashSet::new(),
             allowance: selection.limit.unwrap_or(usize::MAX),
@@ -48,15 +59,15 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// The resources of some more datasets, which may be none; `None` at the end. No dataset comes twice.
-    pub async fn next_page(&mut self) -> Result<Option<Vec<Resource>>, Error> {
+    /// Some more datasets, which may be none; `None` at the end. No dataset comes twice.
+    pub async fn next_page(&mut self) -> Result<Option<Page>, Error> {
         if self.allowance == 0 {
             return Ok(None);
         }
-        match self.pager.next_page(&mut self.coverage).await? {
-            Some(datasets) => Ok(Some(datasets.into_iter().flat_map(|dataset| self.choose_from(dataset)).collect())),
-            None => self.end().map(|()| None),
-        }
+        let Some(datasets) = self.pager.next_page(&mut self.coverage).await? else { return self.end().map(|()| None) };
+        let mut page = Page::default();
+        datasets.into_iter().for_each(|dataset| self.choose(dataset, &mut page));
+        Ok(Some(page))
     }
 
     /// After the end, goes on with whatever a second source has that the first has lost, and says whether there is one.
@@ -71,9 +82,10 @@ impl<'a> Listing<'a> {
         &self.coverage
     }
 
-    fn choose_from(&mut self, mut dataset: Dataset) -> Vec<Resource> {
+    fn choose(&mut self, mut dataset: Dataset, page: &mut Page) {
+        clip(&mut dataset);
         if !self.seen.insert(dataset.id.clone()) {
-            return Vec::new();
+            return;
         }
         self.coverage.datasets += 1;
         let mut is_chosen = self.coverage.publishers.is_empty();
@@ -81,16 +93,19 @@ impl<'a> Listing<'a> {
             is_chosen |= publisher.meet(&dataset.publisher);
         }
         if !is_chosen {
-            return Vec::new();
+            return;
         }
         // What is listed to anyone is public, whatever it says of itself.
         if !self.portal.client.has_credentials_for(self.portal.root()) {
             dataset.visibility = Visibility::Public;
         }
         self.coverage.chosen += 1;
-        let resources: Vec<_> = dataset.into_resources().take(self.allowance).collect();
-        self.allowance -= resources.len();
-        resources
+        let to_check = dataset.links.iter().filter(|link| link.claim.is_some() || self.selection.all_links);
+        for link in to_check.take(self.allowance) {
+            page.resources.push(dataset.resource(link));
+            self.allowance -= 1;
+        }
+        page.datasets.push(dataset);
     }
 
     /// A listing that fell short of every dataset has failed.

@@ -1,9 +1,9 @@
 //! The one interface behind which every kind of catalogue stands.
 
 use futures_util::{FutureExt, future::BoxFuture};
-use jhound_model::Visibility;
+use jhound_model::{Dataset, Visibility};
 
-use super::{Coverage, Selection, dataset::Dataset, publishers::ChosenPublisher};
+use super::{Coverage, Selection, publishers::ChosenPublisher};
 use crate::{Client, Error};
 
 /// A kind of catalogue software.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::dataset::Publisher;
+use jhound_model::Publisher;
 
 /// A publisher that the user chose, and the organizations that have answered to that.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -17,6 +17,9 @@ pub struct Selection {
     /// Resources, each by id, by its address or by the address of its page. Whoever gives the ids applies this.
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_hashes")]
     pub resources: Vec<String>,
+    /// Resources of other formats are checked too, though only as links.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub all_links: bool,
     /// The most resources.
     pub limit: Option<usize>,
 }
@@ -24,7 +27,12 @@ pub struct Selection {
 impl Selection {
     /// Whether a resource that is not listed may still be in the catalogue.
     pub fn is_narrowed(&self) -> bool {
-        *self != Self::default()
+        *self != Self { all_links: self.all_links, ..Self::default() }
+    }
+
+    /// Whether it is all of the catalogue or all of some publishers, so that what a whole listing lacks is gone.
+    pub fn can_remove(&self) -> bool {
+        !self.is_narrowed() || self.whole_publishers().is_some()
     }
 
     /// A name for what is chosen, where that is everything of some publishers.

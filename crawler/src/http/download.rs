@@ -25,6 +25,21 @@ const PAGE_LIMIT: u64 = 64 << 20;
 /// The wait before the first retry, to which up to as much again is added at random. Each later one is twice as long.
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 
+/// How much of a document is wanted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Extent {
+    /// All of it.
+    #[default]
+    Whole,
+    /// Its first [`START_LEN`](Self::START_LEN) bytes, after which the connection is closed.
+    Start,
+}
+
+impl Extent {
+    /// Enough to tell a web page from a file.
+    pub const START_LEN: u64 = 4 << 10;
+}
+
 /// A document to fetch.
 #[derive(Debug, Default)]
 pub struct Download<'a> {
@@ -32,6 +47,8 @@ pub struct Download<'a> {
     pub url: &'a str,
     /// Send the token, if this is the token's origin.
     pub with_token: bool,
+    /// How much of it to read.
+    pub extent: Extent,
     /// The version that is known already, and need not be sent again.
     pub known: Validators,
     /// A place in the caller's queue, given up as soon as the first request is under way.
@@ -95,14 +112,14 @@ struct FailedTry<E> {
 impl Client {
     /// Fetches a document. It fails only where this machine is at fault.
     pub async fn download(&self, download: Download<'_>) -> Result<Fetched, Error> {
-        let Download { url, with_token, known, queue_slot } = download;
+        let Download { url, with_token, extent, known, queue_slot } = download;
         let url = match address::parse_link(url) {
             Ok(url) => url,
             Err(fault) => return Ok(Fetched { transfer: Transfer::default(), content: Err(fault) }),
         };
         let url = &url;
         let attempt = |mut exchange: Exchange| async move {
-            let content = Box::pin(self.try_download(url, &mut exchange)).await;
+            let content = Box::pin(self.try_download(url, extent, &mut exchange)).await;
             exchange.queue_slot = None;
             if let Err(RequestError::Theirs(fault)) = &content
                 && !matches!(fault.cause, Cause::HostDown | Cause::Robots)
@@ -125,7 +142,7 @@ impl Client {
         Ok(Fetched { transfer, content: Err(fault) })
     }
 
-    async fn try_download(&self, url: &Url, exchange: &mut Exchange) -> Result<Content, RequestError> {
+    async fn try_download(&self, url: &Url, extent: Extent, exchange: &mut Exchange) -> Result<Content, RequestError> {
         let mut answer = self.open(url.clone(), exchange).await?;
         let was_conditional = !conditions(&exchange.known, answer.response.url()).is_empty();
         if was_conditional && answer.response.status() == StatusCode::NOT_MODIFIED {
@@ -144,12 +161,18 @@ impl Client {
             return Err(fault.into());
         }
         let settings = self.settings();
-        if response.content_length().is_some_and(|length| length > settings.max_size) {
+        if extent == Extent::Whole && response.content_length().is_some_and(|length| length > settings.max_size) {
             return Err(body::too_large(settings.max_size).into());
         }
 
         let mut spooler = Spooler::new(&self.shared.received);
-        let ending = self.read(&mut answer, &mut spooler, settings.max_size, exchange).await?;
+        let limit = if extent == Extent::Whole { settings.max_size } else { Extent::START_LEN };
+        let ending = match self.read(&mut answer, &mut spooler, limit, exchange).await {
+            Err(RequestError::Theirs(Fault { cause: Cause::TooLarge, .. })) if extent == Extent::Start => {
+                Ending::Orderly
+            }
+            read => read?,
+        };
         let (mut spool, bytes, hash) = spooler.finish()?;
         if let Some(fault) = firewall::in_body(&spool.first(firewall::HEAD_LEN)?) {
             return Err(fault.into());

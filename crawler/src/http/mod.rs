@@ -33,7 +33,7 @@ mod webhook;
 pub(crate) use self::download::{OnTimeout, Page};
 pub use self::{
     client::Client,
-    download::{Body, Content, Download, Fetched},
+    download::{Body, Content, Download, Extent, Fetched},
     pool::HostPool,
     spool::Spool,
     webhook::{Webhook, WebhookError},

@@ -128,6 +128,7 @@ async fn odd_datasets_do_not_cost_the_page() {
         dataset_title: Some("Trees".into()),
         dataset_url: Some(server.url("/dataset/a")),
         contact: Some("a@example.org".into()),
+        link_key: first.link_key.clone(),
         ..Resource::default()
     };
     assert_eq!(*first, expected);

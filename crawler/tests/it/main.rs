@@ -41,7 +41,7 @@ async fn list_with(client: &Client, selection: &Selection) -> Result<(Vec<Resour
     let portal = Portal::find(client).await?;
     let (mut listing, mut resources) = (portal.list(selection, &[]), Vec::new());
     while let Some(page) = listing.next_page().await? {
-        resources.extend(page);
+        resources.extend(page.resources);
     }
     Ok((resources, listing.coverage().clone()))
 }

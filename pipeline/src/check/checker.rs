@@ -23,6 +23,7 @@ use super::{
     Capacity, Job, Tries,
     fetch::{Attempt, Found, Known, fetch, may_need_credentials},
     keep::Keeper,
+    link::Expected,
     read::{Reading, Usable, read},
     suspects::{SMALLEST_SUSPECT, Suspects},
     tries::Admission,
@@ -174,6 +175,7 @@ impl Checker {
                 let usable = self.stored_usable(&previous.content).await?.unwrap_or(Usable::Nothing);
                 self.send(job, transfer, Ok(Content::stored(previous.content.clone())), file, &usable).await?;
             }
+            Ok(Found::Body(body)) if job.expected != Expected::Json => self.store_link(job, transfer, body).await?,
             Ok(Found::Body(body)) => return self.store_body(client, job, transfer, body).await,
         }
         Ok(None)
@@ -181,12 +183,24 @@ impl Checker {
 
     /// The last version, if "not modified" would leave nothing to do.
     async fn known<'a>(&self, job: &'a Job) -> Result<Option<Known<'a>>> {
+        if job.expected != Expected::Json {
+            return Ok(None);
+        }
         let is_current = |previous: &&jhound_store::Previous| previous.content.is_current(self.options(job.visibility));
         let Some(previous) = job.previous.as_deref().filter(is_current) else { return Ok(None) };
         let Some(keeper) = &self.keeper else { return Ok(Some(Known { previous, file: None })) };
         let file = keeper.find(job, previous.content.hash()).await?;
         let is_missing = file.is_none() && self.stored_usable(&previous.content).await? != Some(Usable::Nothing);
         Ok((!is_missing).then_some(Known { previous, file }))
+    }
+
+    /// Stores whether a link works, going by the start of what it gave.
+    async fn store_link(&self, job: &Job, transfer: Transfer, start: Body) -> Result<()> {
+        let transfer = Transfer { bytes: None, hash: None, ..transfer };
+        match job.expected.fault_in(start.take()) {
+            Some(fault) => self.fail(job, transfer, fault).await,
+            None => self.send(job, transfer, Ok(Content::unread()), None, &Usable::All).await,
+        }
     }
 
     /// Profiles a body, unless its content is known, and keeps it if that is wanted.

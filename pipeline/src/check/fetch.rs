@@ -33,19 +33,22 @@ pub(super) async fn fetch<'a>(
     queue_slot: Option<OwnedSemaphorePermit>,
 ) -> Result<Attempt<'a>> {
     let validators = || known.as_ref().map(|known| known.previous.validators.clone()).unwrap_or_default();
+    let extent = job.expected.extent();
     // Anyone who can publish can link to the portal's own API, so a public link does not get the token at once.
     let mut with_token = job.visibility.is_private();
-    let mut fetched = client.download(Download { url: &job.url, with_token, known: validators(), queue_slot }).await?;
+    let mut fetched =
+        client.download(Download { url: &job.url, with_token, extent, known: validators(), queue_slot }).await?;
 
     let is_refused = cause(&fetched).is_some_and(|cause| may_need_credentials(&job.url, cause));
     if !with_token && is_refused && client.sends_token_to(&job.url) {
         with_token = true;
-        fetched = client.download(Download { url: &job.url, with_token, ..Download::default() }).await?;
+        fetched = client.download(Download { url: &job.url, with_token, extent, ..Download::default() }).await?;
     } else if let Some(url) = &job.fallback_url
         && cause(&fetched).is_some_and(may_be_stale)
         && !(is_refused && job.leader_may_open)
     {
-        let other = client.download(Download { url, with_token, known: validators(), queue_slot: None }).await?;
+        let other =
+            client.download(Download { url, with_token, extent, known: validators(), queue_slot: None }).await?;
         if other.content.is_ok() {
             fetched = other;
         }

@@ -8,6 +8,7 @@ mod capacity;
 mod checker;
 mod fetch;
 mod keep;
+mod link;
 mod read;
 mod schedule;
 mod suspects;

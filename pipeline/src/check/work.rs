@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 use jhound_model::{ResourceKey, RunId, Visibility, host_of};
 use jhound_store::{Pending, Previous, Store};
 
+use super::link::Expected;
 use crate::Result;
 
 /// Pending resources that are loaded at a time.
@@ -16,6 +17,7 @@ pub(crate) struct Job {
     pub(crate) url: String,
     pub(super) fallback_url: Option<String>,
     pub(crate) visibility: Visibility,
+    pub(super) expected: Expected,
     pub(super) dataset: String,
     pub(super) name: Option<String>,
     pub(super) previous: Option<Box<Previous>>,
@@ -30,12 +32,12 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    /// Stands for where it is fetched from, and with what rights.
+    /// Stands for where it is fetched from, with what rights, and what for.
     pub(crate) fn address(&self) -> blake3::Hash {
         let mut address = blake3::Hasher::new();
         address.update(self.url.as_bytes()).update(b"\0");
         address.update(self.fallback_url.as_deref().unwrap_or_default().as_bytes());
-        address.update(&[self.visibility.is_private().into()]).finalize()
+        address.update(&[self.visibility.is_private().into(), self.expected as u8]).finalize()
     }
 
     /// Takes in another job with the same address.
@@ -55,6 +57,7 @@ impl From<Pending> for Job {
             url: pending.url,
             fallback_url: pending.fallback_url,
             visibility: pending.visibility,
+            expected: if pending.is_other_format { Expected::of(pending.declared_format) } else { Expected::Json },
             dataset: pending.dataset,
             name: pending.name,
             previous: pending.previous,

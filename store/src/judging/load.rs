@@ -28,6 +28,7 @@ struct CheckRow {
     host: Option<String>,
     publisher: Option<String>,
     private: Visibility,
+    is_other_format: bool,
     is_only_guessed: bool,
     is_reread: bool,
     is_labelled_geojson: bool,
@@ -40,6 +41,7 @@ struct CheckRow {
 /// Every resource that a run checked, by key.
 pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
     let sql = "SELECT c.resource_key, c.member, c.cause, c.detail, c.document_id, d.row_count, e.host, e.publisher, e.private,
+                   NOT e.is_json AS is_other_format,
                    e.guessed AND s.last_ok IS NULL AND NOT EXISTS (SELECT 1 FROM baseline_rows b
                        WHERE b.resource_key = c.resource_key AND b.document_id IS NOT NULL) AS is_only_guessed,
                    coalesce(c.download_bytes IS NOT NULL AND s.judged_by < $2 AND s.judged_hash = v.hash, FALSE)
@@ -72,6 +74,7 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                 host: row.host,
                 publisher: row.publisher,
                 visibility: row.private,
+                is_other_format: row.is_other_format,
                 is_only_guessed: row.is_only_guessed,
                 is_reread: row.is_reread,
                 is_labelled_geojson: row.is_labelled_geojson,
@@ -126,11 +129,14 @@ pub(super) async fn baselines(
 }
 
 /// The listed resources of a run's portal that it did not check, by key.
+///
+/// One of another format than JSON is left out for as long as the catalogue has its link, since most runs pass it over.
 pub(super) async fn unseen(tx: &mut Session, run: &RunRecord) -> Result<Vec<Unseen>> {
     let met_by_publisher_runs = |condition: &str| {
         format!(
             "$3 AND (s.resource_key, coalesce(e.publisher, '')) IN (
-                 SELECT c.resource_key, coalesce(c.publisher, '') FROM run_rows r JOIN checks c ON c.run_id = r.run_id
+                 SELECT k.resource_key, coalesce(c.publisher, '') FROM run_rows r
+                 JOIN check_rows k ON k.run_id = r.run_id JOIN entry_rows c ON c.entry_key = k.entry_key
                  WHERE r.portal = $1 AND r.publishers IS NOT NULL AND {condition})"
         )
     };
@@ -138,7 +144,10 @@ pub(super) async fn unseen(tx: &mut Session, run: &RunRecord) -> Result<Vec<Unse
         "SELECT s.resource_key, e.private, s.known AS is_known,
              {} AS was_met_by_same_run, {} AS has_publisher_in_run
          FROM state_rows s JOIN entry_rows e ON e.entry_key = s.entry_key
-         WHERE s.portal = $1 AND s.listed AND s.run_id <> $2 ORDER BY s.resource_key",
+         WHERE s.portal = $1 AND s.listed AND s.run_id <> $2
+             AND (e.is_json OR NOT EXISTS (SELECT 1 FROM link_resource_rows k JOIN link_rows l ON l.link_key = k.link_key
+                 WHERE k.resource_key = s.resource_key))
+         ORDER BY s.resource_key",
         met_by_publisher_runs("r.publishers = $4"),
         met_by_publisher_runs("c.publisher IN (SELECT publisher FROM checks WHERE run_id = $2)"),
     );

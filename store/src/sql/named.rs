@@ -134,6 +134,25 @@ WHERE verdict <> 'ok'
 ORDER BY portal, publisher NULLS LAST, dataset, resource_id, member",
         ),
         NamedQuery::new(
+            "formats",
+            "how many links each portal has of each format, and their share",
+            "SELECT portal, upper(declared_format) AS format, count(*) AS links,
+    round(100.0 * count(*) / sum(count(*)) OVER (PARTITION BY portal), 1) AS percent,
+    count(verdict) AS checked, count(*) FILTER (WHERE verdict = 'broken') AS broken
+FROM links
+GROUP BY portal, upper(declared_format)
+ORDER BY portal, links DESC, format NULLS LAST",
+        ),
+        NamedQuery::new(
+            "licences",
+            "how many datasets each portal has under each licence, and their share",
+            "SELECT portal, licence, count(*) AS datasets,
+    round(100.0 * count(*) / sum(count(*)) OVER (PARTITION BY portal), 1) AS percent
+FROM datasets
+GROUP BY portal, licence
+ORDER BY portal, datasets DESC, licence NULLS LAST",
+        ),
+        NamedQuery::new(
             "unusable-by-publisher",
             "how many of each publisher's resources are of no use",
             "SELECT portal, publisher, count(*) AS resources,

@@ -6,10 +6,12 @@ use sqlx::{Connection, Executor, SqliteConnection, Statement};
 use super::{names, owned};
 use crate::Problem;
 
-const VIEWS: [(&str, &str); 11] = [
+const VIEWS: [(&str, &str); 13] = [
     ("runs", "one crawl, or one stored profile run"),
     ("checks", "one resource in one run, or one member of a zip"),
     ("resources", "the latest check of each resource that is still listed"),
+    ("datasets", "one dataset that a portal lists now"),
+    ("links", "one resource of any format that a portal lists now"),
     ("documents", "one distinct content, as one analyzer read it with one set of options"),
     ("fields", "one path of a document"),
     ("positional_fields", "one column of a document whose rows are arrays"),

@@ -74,6 +74,9 @@ async fn every_named_query_gives_its_answer(database: Database) {
                 "null|1|4.2|1",
             ],
         ),
+        // These runs list no datasets. The binary's tests of links give both their answers.
+        ("formats", None, &[], &[]),
+        ("licences", None, &[], &[]),
         ("tree-and-bulk", None, &[1, 2, 3], &["0|0|3", "1|1|1"]),
         ("required-share", None, &[1, 2, 3, 4, 5], &["16|6|72.7|14|2"]),
         ("string-abuse", None, &[1, 2, 3, 4], &["boolean|2|2|50.0", "empty|2|2|50.0", "numeric|8|2|50.0"]),

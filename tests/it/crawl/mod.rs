@@ -7,6 +7,7 @@ mod distributed;
 mod identity;
 mod keep;
 mod limits;
+mod links;
 mod many;
 mod outages;
 mod publishers;

@@ -6,6 +6,7 @@
 mod answer;
 mod api;
 mod discover;
+mod facts;
 mod link;
 mod package;
 mod pager;

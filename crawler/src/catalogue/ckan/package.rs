@@ -1,12 +1,15 @@
 //! The little that a crawl needs of a package, which is what CKAN's API calls a dataset.
 
-use jhound_model::Visibility;
-use struson::reader::JsonReader;
+use jhound_model::{Dataset, Publisher, Visibility};
+use struson::reader::{JsonReader, ValueType};
 use url::Url;
 
-use super::link::{Listed, under};
+use super::{
+    facts::Facts,
+    link::{Listed, under},
+};
 use crate::catalogue::{
-    dataset::{Dataset, Publisher, short_id},
+    clip::shorten_id,
     lenient::{self, Reader, Result},
 };
 
@@ -23,16 +26,10 @@ pub(super) struct Package {
     pub(super) is_hollow: bool,
     title: Option<String>,
     visibility: Visibility,
-    emails: Emails,
+    facts: Facts,
+    tags: Vec<String>,
     publisher: Publisher,
     resources: Vec<Listed>,
-}
-
-#[derive(Default)]
-struct Emails {
-    maintainer: Option<String>,
-    contact: Option<String>,
-    author: Option<String>,
 }
 
 impl Package {
@@ -45,7 +42,6 @@ impl Package {
         let mut owner_id = None;
         let mut groups = Vec::new();
         let mut counted = None;
-        let mut resources = Vec::new();
         lenient::members(reader, |member, reader| {
             match member {
                 "id" => id = lenient::text(reader)?,
@@ -64,13 +60,13 @@ impl Package {
                 "owner_org" => owner_id = lenient::text(reader)?,
                 "groups" => groups = lenient::items(reader, read_publisher)?,
                 "num_resources" => counted = lenient::text(reader)?.and_then(|count| count.parse::<u64>().ok()),
-                "resources" => resources = lenient::objects(reader, Listed::read)?,
-                other => package.emails.read(other, reader)?,
+                "resources" => package.resources = lenient::objects(reader, Listed::read)?,
+                "tags" => package.tags = lenient::items(reader, read_tag)?.into_iter().flatten().collect(),
+                other => read_facts(&mut package.facts, other, reader)?,
             }
             Ok(())
         })?;
-        package.is_hollow = resources.is_empty() && counted.is_some_and(|count| count > 0);
-        package.resources = resources.into_iter().flatten().collect();
+        package.is_hollow = package.resources.is_empty() && counted.is_some_and(|count| count > 0);
         // DKAN has no `organization` at all, and its groups are the publishers.
         package.publisher = organization.or(groups.into_iter().next()).unwrap_or_default();
         package.publisher.id = package.publisher.id.or(owner_id);
@@ -79,58 +75,57 @@ impl Package {
         Ok(package)
     }
 
-    pub(super) fn into_dataset(self, root: &Url) -> Dataset {
-        let id = short_id(self.id);
-        let name = short_id(self.name);
-        let Emails { maintainer, contact, author } = self.emails;
-        // DKAN's maintainer is the whole site, and its author is the dataset's own contact.
-        let emails = if self.from_dkan { [author, contact, maintainer] } else { [maintainer, contact, author] };
+    pub(super) fn into_dataset(mut self, root: &Url) -> Dataset {
+        // Both go into the address of each resource.
+        shorten_id(&mut self.id);
+        shorten_id(&mut self.name);
+        let Self { id, name, facts, .. } = self;
         Dataset {
             links: self.resources.into_iter().map(|listed| listed.into_link(root, &id, &name)).collect(),
             url: Some(under(root, &["dataset", &name])),
             id,
             name,
             title: self.title,
-            contact: emails.into_iter().flatten().next(),
+            publisher: self.publisher,
+            contact: if self.from_dkan { facts.contact_in_dkan() } else { facts.contact() },
             // To DKAN, `private` means published.
             visibility: if self.from_dkan { Visibility::Public } else { self.visibility },
-            publisher: self.publisher,
+            licence: facts.licence(),
+            frequency: facts.frequency(),
+            created: facts.created(),
+            modified: facts.modified(),
+            tags: self.tags,
+            harvested_from: facts.harvested_from(),
         }
     }
 }
 
-impl Emails {
-    /// Reads a member of a package that may hold an e-mail address, and skips any other.
-    fn read(&mut self, member: &str, reader: &mut Reader<'_>) -> Result<()> {
-        match member {
-            "maintainer_email" => self.maintainer = email(lenient::text(reader)?),
-            "author_email" => self.author = email(lenient::text(reader)?),
-            "contact_point" | "contact_email" | "contact-email" => self.add_contact(lenient::text(reader)?),
-            // ckanext-dcat has a list of contacts where the portal has a schema for that, and extras where it has none.
-            "contact" | "contact_points" => {
-                for [address] in lenient::items(reader, |reader| lenient::texts(reader, ["email"]))? {
-                    self.add_contact(address);
-                }
+/// Reads a member of a package that may hold some of its facts, and skips any other.
+fn read_facts(facts: &mut Facts, member: &str, reader: &mut Reader<'_>) -> Result<()> {
+    match member {
+        // ckanext-dcat has a list of contacts where the portal has a schema for that, and extras where it has none.
+        "contact" | "contact_points" => {
+            for [address] in lenient::items(reader, |reader| lenient::texts(reader, ["email"]))? {
+                facts.add("contact_email", address);
             }
-            "extras" => {
-                for [key, value] in lenient::items(reader, |reader| lenient::texts(reader, ["key", "value"]))? {
-                    if matches!(key.as_deref(), Some("contact_email" | "contact-email")) {
-                        self.add_contact(value);
-                    }
-                }
-            }
-            _ => reader.skip_value()?,
         }
-        Ok(())
+        "extras" => {
+            for [key, value] in lenient::items(reader, |reader| lenient::texts(reader, ["key", "value"]))? {
+                facts.add(&key.unwrap_or_default(), value);
+            }
+        }
+        _ if Facts::key(member).is_some() => facts.add(member, lenient::text(reader)?),
+        _ => reader.skip_value()?,
     }
-
-    fn add_contact(&mut self, text: Option<String>) {
-        self.contact = self.contact.take().or(email(text));
-    }
+    Ok(())
 }
 
-fn email(text: Option<String>) -> Option<String> {
-    text.filter(|text| text.contains('@')).map(|text| text.trim_start_matches("mailto:").to_owned())
+fn read_tag(reader: &mut Reader<'_>) -> Result<Option<String>> {
+    if reader.peek()? != ValueType::Object {
+        return lenient::scalar(reader);
+    }
+    let [name] = lenient::texts(reader, ["name"])?;
+    Ok(name)
 }
 
 fn read_publisher(reader: &mut Reader<'_>) -> Result<Publisher> {

@@ -9,7 +9,7 @@ use futures_util::{
     FutureExt,
     future::{BoxFuture, join_all},
 };
-use jhound_model::{Cause, Fault, Visibility};
+use jhound_model::{Cause, Dataset, Fault, Visibility};
 use tracing::info;
 
 use super::{
@@ -20,7 +20,7 @@ use super::{
 use crate::{
     ChosenPublisher, Coverage, Error, Selection,
     catalogue::{
-        dataset::{Dataset, short_id},
+        clip::shorten_id,
         platform::{Catalogue, Pager},
         selection::quoted,
     },
@@ -332,8 +332,9 @@ impl<'a> CkanPager<'a> {
                 Refusal { status: Some(403 | 404), from_ckan: true, .. } => {}
                 Refusal { fault, .. } => {
                     self.failures_in_a_row += 1;
-                    let detail =
-                        format!("some datasets could not be read, such as {}: {fault}", short_id(name.clone()));
+                    let mut name = name.clone();
+                    shorten_id(&mut name);
+                    let detail = format!("some datasets could not be read, such as {name}: {fault}");
                     coverage.shortfall.get_or_insert(Fault::new(fault.cause, detail));
                 }
             }
