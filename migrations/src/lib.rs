@@ -14,6 +14,7 @@ const FILES: &[(&str, &str)] = &[
     ("portals", include_str!("../0005_portals.sql")),
     ("drift", include_str!("../0006_drift.sql")),
     ("datasets", include_str!("../0007_datasets.sql")),
+    ("packing", include_str!("../0008_packing.sql")),
 ];
 
 /// The version of the newest schema.
@@ -41,7 +42,11 @@ pub fn migrator(dialect: Dialect) -> Migrator {
     let migrations = (1..).zip(FILES).map(|(version, &(name, text))| {
         // A checkout on Windows must give the same checksum.
         let sql = text.replace("\r\n", "\n").replace("{serial}", serial).replace("{clustered}", clustered);
-        let sql = if dialect == Dialect::Sqlite { drop_views_to_replace(&sql) } else { sql };
+        // A line that starts with `{postgres}` is for that alone.
+        let sql = match dialect {
+            Dialect::Sqlite => drop_views_to_replace(&sql).replace("{postgres}", "--"),
+            Dialect::Postgres => sql.replace("{postgres} ", ""),
+        };
         Migration::new(version, name.into(), MigrationType::Simple, AssertSqlSafe(sql).into_sql_str(), false)
     });
     let mut migrator = Migrator::with_migrations(migrations.collect());

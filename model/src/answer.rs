@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// A piece of a result.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +23,7 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Text(String),
+    Bytes(#[serde(serialize_with = "as_text")] Vec<u8>),
 }
 
 impl fmt::Display for Value {
@@ -33,6 +34,14 @@ impl fmt::Display for Value {
             Self::Int(value) => value.fmt(f),
             Self::Float(value) => fmt::Debug::fmt(value, f),
             Self::Text(value) => value.fmt(f),
+            // As PostgreSQL writes `bytea`.
+            Self::Bytes(bytes) => {
+                f.write_str("\\x").and_then(|()| bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}")))
+            }
         }
     }
+}
+
+fn as_text<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&Value::Bytes(bytes.into()))
 }

@@ -1,4 +1,6 @@
 //! Profiles as rows. Each is stored once, however many resources and runs have its content.
+//!
+//! The paths of a document, which are most of what its fields take, are stored once for all documents that have the same.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,7 +9,7 @@ use jhound_model::{DocumentId, fingerprint};
 
 use crate::{
     ContentKey, Result,
-    db::{Param, Session, params, to_json},
+    db::{Packed, Param, Session, params, to_json},
 };
 
 const DOCUMENTS: (&str, &str, &str) = (
@@ -17,10 +19,10 @@ const DOCUMENTS: (&str, &str, &str) = (
      malformed_lines, deviations, tree_level, bulk_level, duplicate_keys, required_fields, optional_fields, \
      required_properties, optional_properties, geojson, field_count, max_paths_met, max_depth_met, \
      value_count, object_count, array_count, string_count, number_count, boolean_count, null_count, \
-     numeric_strings, boolean_strings, empty_strings",
+     numeric_strings, boolean_strings, empty_strings, shape_key",
 );
 
-const FIELDS: &str = "field_rows (document_id, position, positional, path, name, last_key, present, absent, \
+const FIELDS: &str = "field_rows (document_id, position, positional, present, absent, \
      present_rows, absent_rows, required, mixed, integers, decimals, min, max, distinct_count, \
      value_count, object_count, array_count, string_count, number_count, boolean_count, null_count, \
      numeric_strings, boolean_strings, empty_strings)";
@@ -29,12 +31,17 @@ const FIELDS: &str = "field_rows (document_id, position, positional, path, name,
 #[derive(Debug)]
 pub(crate) struct Prepared {
     pub fingerprint: String,
+    /// Without the `shape_key`, which is not known yet.
     row: Vec<Param<'static>>,
+    /// The path, name and last key of each field.
+    paths: Vec<(String, Option<String>, Option<String>)>,
+    /// The fingerprint of those.
+    shape: String,
     /// Without the `document_id`, which is not known yet.
     fields: Vec<Vec<Param<'static>>>,
     levels: Vec<u64>,
-    findings: String,
-    profile: String,
+    findings: Packed,
+    profile: Packed,
 }
 
 impl Prepared {
@@ -72,19 +79,30 @@ impl Prepared {
             profile.max_depth_met,
         ];
         let fields = profile.fields.iter().chain(&profile.columns).enumerate();
+        let path_row = |(at, field): (usize, &Field)| {
+            let last_key =
+                if at < profile.fields.len() { last_key(field.path.steps()) } else { last_key_of_name(field.label()) };
+            (field.path.to_string(), field.name.clone(), last_key)
+        };
+        let paths = fields.clone().map(path_row).collect();
         Self {
+            shape: fingerprint(&paths),
+            paths,
             fingerprint: of_member(&content.fingerprint),
             row: row.into_iter().chain(count_cells(&profile.counts)).collect(),
             fields: fields.map(|(at, field)| field_row(at, at >= profile.fields.len(), field)).collect(),
             levels: profile.values_by_level.clone(),
-            findings: to_json(&profile.findings),
-            profile: profile.to_json(),
+            findings: Packed::new(to_json(&profile.findings)),
+            profile: Packed::new(profile.to_json()),
         }
     }
 
-    /// The rows take about as much again as the JSON, twice over.
+    /// About how much memory it takes.
     pub(crate) fn weight(&self) -> usize {
-        self.profile.len() * 3
+        let cells = self.row.len() + self.fields.iter().map(Vec::len).sum::<usize>();
+        // A name and a last key are no longer than their path.
+        let paths = self.paths.iter().map(|(path, ..)| 3 * (path.len() + size_of::<String>())).sum::<usize>();
+        cells * size_of::<Param>() + paths + self.findings.len() + self.profile.len()
     }
 }
 
@@ -94,9 +112,6 @@ fn field_row(position: usize, positional: bool, field: &Field) -> Vec<Param<'sta
     let row = params![
         position,
         positional,
-        field.path.to_string(),
-        field.name.clone(),
-        if positional { last_key_of_name(field.label()) } else { last_key(field.path.steps()) },
         field.present,
         field.absent,
         field.present_rows,
@@ -137,9 +152,13 @@ fn count_cells(counts: &Counts) -> [Param<'static>; 10] {
 }
 
 /// Stores those documents that are new, and gives the id of each by its fingerprint.
-pub(crate) async fn store(tx: &mut Session, documents: &[&Prepared]) -> Result<HashMap<String, DocumentId>> {
+pub(crate) async fn store<'a>(tx: &mut Session, documents: &[&'a Prepared]) -> Result<HashMap<String, DocumentId>> {
     let distinct: BTreeMap<_, _> = documents.iter().map(|&document| (&*document.fingerprint, document)).collect();
-    let ids = tx.intern(DOCUMENTS, distinct.iter().map(|(&print, document)| (print, &document.row)).collect()).await?;
+    let shapes = store_shapes(tx, documents).await?;
+    let row = |document: &'a Prepared| -> Vec<_> {
+        document.row.iter().map(Param::borrowed).chain([shapes[&document.shape].into()]).collect()
+    };
+    let ids = tx.intern(DOCUMENTS, distinct.iter().map(|(&print, document)| (print, row(document))).collect()).await?;
 
     let (mut profiles, mut fields, mut levels) = (Vec::new(), Vec::new(), Vec::new());
     for (&print, document) in &distinct {
@@ -156,4 +175,18 @@ pub(crate) async fn store(tx: &mut Session, documents: &[&Prepared]) -> Result<H
     tx.insert("level_rows (document_id, level, value_count)", &levels, "").await?;
     tx.insert(FIELDS, &fields, "").await?;
     Ok(ids.into_iter().map(|(print, interned)| (print, DocumentId(interned.id))).collect())
+}
+
+/// Stores those lists of paths that are new, and gives the key of each by its fingerprint.
+async fn store_shapes(tx: &mut Session, documents: &[&Prepared]) -> Result<HashMap<String, i64>> {
+    let distinct: BTreeMap<_, _> = documents.iter().map(|document| (&*document.shape, &document.paths)).collect();
+    let rows = distinct.keys().map(|&shape| (shape, params![shape])).collect();
+    let keys = tx.intern(("shape_rows", "shape_key", "fingerprint"), rows).await?;
+    let mut rows = Vec::new();
+    for (&shape, paths) in distinct.iter().filter(|&(&shape, _)| keys[shape].is_new) {
+        let numbered = paths.iter().enumerate();
+        rows.extend(numbered.map(|(at, (path, name, last_key))| params![keys[shape].id, at, path, name, last_key]));
+    }
+    tx.insert("path_rows (shape_key, position, path, name, last_key)", &rows, "").await?;
+    Ok(keys.into_iter().map(|(shape, interned)| (shape, interned.id)).collect())
 }

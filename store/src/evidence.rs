@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::{
     Result,
-    db::{Param, Session},
+    db::{Packed, Param, Session},
 };
 
 /// Pairs of profiles that are in memory at once. One may be megabytes.
@@ -37,7 +37,7 @@ pub(crate) async fn of_pairs(session: &mut Session, mut pairs: Vec<[DocumentId; 
 
     for pairs in to_read.chunks(PAIRS_AT_ONCE) {
         let sql = "SELECT document_id, profile FROM profile_rows WHERE document_id IN (EACH $1)";
-        let texts: HashMap<DocumentId, String> = session.all(sql, &[ids(pairs)]).await?.into_iter().collect();
+        let texts: HashMap<DocumentId, Packed> = session.all(sql, &[ids(pairs)]).await?.into_iter().collect();
         // Parsing the profiles is nearly all of the work.
         let read =
             |pair: &[DocumentId; 2]| Some(compare([texts.get(&pair[0])?, texts.get(&pair[1])?]).map(|it| (*pair, it)));
@@ -53,17 +53,17 @@ pub(crate) async fn of_pairs(session: &mut Session, mut pairs: Vec<[DocumentId; 
 /// The rules that the documents of some resources break.
 pub(crate) async fn findings_in(session: &mut Session, seen: &[Seen]) -> Result<HashMap<DocumentId, Vec<Finding>>> {
     let ids = Param::ints(seen.iter().flat_map(|seen| &seen.checks).filter_map(|check| Some(check.usable?.document)));
-    let sql = "SELECT document_id, findings FROM profile_rows WHERE document_id IN (EACH $1) AND findings <> '[]'";
-    let rows: Vec<(DocumentId, String)> = session.all(sql, &[ids]).await?;
-    rows.into_iter().map(|(id, json)| Ok((id, session.parse(&json)?))).collect()
+    let sql = "SELECT document_id, findings FROM profile_rows WHERE document_id IN (EACH $1) AND length(findings) > 2";
+    let rows: Vec<(DocumentId, Packed)> = session.all(sql, &[ids]).await?;
+    rows.into_iter().map(|(id, json)| Ok((id, session.unpack(&json)?))).collect()
 }
 
 fn ids(pairs: &[[DocumentId; 2]]) -> Param<'static> {
     Param::ints(pairs.iter().flatten().copied())
 }
 
-fn compare([old, new]: [&String; 2]) -> serde_json::Result<(Comparison, [Measures; 2])> {
-    let old: Profile = serde_json::from_str(old)?;
-    let new: Profile = serde_json::from_str(new)?;
+fn compare([old, new]: [&Packed; 2]) -> serde_json::Result<(Comparison, [Measures; 2])> {
+    let old: Profile = old.parse()?;
+    let new: Profile = new.parse()?;
     Ok((Comparison::Changed(diff(&old, &new)), [&old, &new].map(Measures::of)))
 }

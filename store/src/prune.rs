@@ -3,10 +3,13 @@
 use jhound_model::{DocumentId, RunId};
 
 use crate::{
-    Result, Store,
-    db::{Link, Param, Session, params},
+    Problem, Result, Store,
+    db::{Link, Param, Pool, Session, params},
     store::retry,
 };
+
+/// A file is rewritten when one page in this many is unused. The next run would soon fill fewer.
+const UNUSED_ONE_IN: u64 = 8;
 
 impl Store {
     /// Deletes all but the latest `keep` runs of a run's portal, and what only they used. Gives how many went.
@@ -17,7 +20,7 @@ impl Store {
         for portal in self.all::<String>("SELECT portal FROM run_rows WHERE status = 'running'", &[]).await? {
             is_alone &= !self.is_locked(&portal).await?;
         }
-        retry(|| async {
+        let pruned = retry(|| async {
             let mut tx = self.transaction().await?;
             let sql = "WITH ours AS (SELECT run_id, portal, status FROM run_rows
                            WHERE portal = (SELECT portal FROM run_rows WHERE run_id = $1))
@@ -35,14 +38,32 @@ impl Store {
             }
             tx.commit().await.map(|()| old.len())
         })
-        .await
+        .await?;
+        if is_alone && pruned > 0 && matches!(self.pool, Pool::Sqlite(_)) {
+            self.give_room_back().await?;
+        }
+        Ok(pruned)
+    }
+
+    /// Shrinks a SQLite file of which much is unused. PostgreSQL reuses its room, and is tidied by its own vacuum.
+    async fn give_room_back(&self) -> Result<()> {
+        let mut session = self.session().await?;
+        let sql = "SELECT freelist_count * $1 > page_count FROM pragma_freelist_count, pragma_page_count";
+        if !session.one::<bool>(sql, &params![UNUSED_ONE_IN]).await? {
+            return Ok(());
+        }
+        match session.execute("VACUUM", &[]).await {
+            // It takes room for a copy, and the database to itself. The next pruning will try again.
+            Err(error) if matches!(error.problem, Problem::Full(_) | Problem::Locked) => Ok(()),
+            done => done,
+        }
     }
 }
 
 /// With `EXCEPT`, which both databases do in one pass although the columns have no index.
 async fn delete_unused(tx: &mut Session) -> Result<()> {
     if let Link::Postgres(_) = tx.link() {
-        tx.execute("LOCK TABLE document_rows, part_rows, entry_rows", &[]).await?;
+        tx.execute("LOCK TABLE shape_rows, document_rows, part_rows, entry_rows", &[]).await?;
     }
     let statements = [
         "DELETE FROM validator_rows WHERE resource_key IN (SELECT resource_key FROM state_rows WHERE NOT listed)",
@@ -67,6 +88,12 @@ async fn delete_unused(tx: &mut Session) -> Result<()> {
     let unused = [Param::ints(tx.all::<DocumentId>(sql, &[]).await?)];
     for table in ["field_rows", "level_rows", "profile_rows", "family_member_rows", "document_rows"] {
         tx.execute(&format!("DELETE FROM {table} WHERE document_id IN (EACH $1)"), &unused).await?;
+    }
+    let sql = "SELECT shape_key FROM path_rows WHERE position = 0 UNION SELECT shape_key FROM shape_rows
+               EXCEPT SELECT shape_key FROM document_rows";
+    let unused = [Param::Ints(tx.all(sql, &[]).await?)];
+    for table in ["path_rows", "shape_rows"] {
+        tx.execute(&format!("DELETE FROM {table} WHERE shape_key IN (EACH $1)"), &unused).await?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::{
     Result, Store,
-    db::{Param, params},
+    db::{Packed, Param, params},
     scope,
 };
 
@@ -21,7 +21,7 @@ const RECENT_RUNS: usize = 53;
 pub struct StoredProfile {
     /// Its document.
     pub document_id: DocumentId,
-    profile: String,
+    profile: Packed,
 }
 
 impl Store {
@@ -62,7 +62,7 @@ impl Store {
 
     /// Parses a stored profile.
     pub fn parse_profile(&self, stored: &StoredProfile) -> Result<Profile> {
-        serde_json::from_str(&stored.profile).map_err(|error| self.error(error))
+        stored.profile.parse().map_err(|error| self.error(error))
     }
 
     async fn recent_runs(&self, scope: &Scope) -> Result<Vec<PastRun>> {

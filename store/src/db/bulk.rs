@@ -140,6 +140,7 @@ fn add_array(cells: &[&Param<'_>], arguments: &mut PgArguments) -> Result<(), Bo
         Param::Int(_) => add!(Int(value) => *value),
         Param::Float(_) => add!(Float(value) => *value),
         Param::Text(_) => add!(Text(text) => text.as_deref()),
+        Param::Bytes(_) => add!(Bytes(bytes) => &**bytes),
         Param::Time(_) => add!(Time(time) => time.map(PgTime)),
         Param::Ints(_) | Param::Texts(_) => Err("a cell holds a list".into()),
     }

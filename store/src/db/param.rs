@@ -29,6 +29,7 @@ pub(crate) enum Param<'a> {
     Float(Option<f64>),
     Text(Option<Cow<'a, str>>),
     Time(Option<Timestamp>),
+    Bytes(Cow<'a, [u8]>),
     Ints(Vec<i64>),
     Texts(Vec<&'a str>),
 }
@@ -104,6 +105,7 @@ impl<'a> Param<'a> {
             Self::Int(value) => arguments.add(value),
             Self::Float(value) => arguments.add(value),
             Self::Text(text) => arguments.add(text.as_deref()),
+            Self::Bytes(bytes) => arguments.add(&**bytes),
             Self::Time(time) => arguments.add(time.map(|time| format!("{time:.0}"))),
             Self::Ints(items) => arguments.add(serde_json::to_string(items)?),
             Self::Texts(items) => arguments.add(serde_json::to_string(items)?),
@@ -116,6 +118,7 @@ impl<'a> Param<'a> {
             Self::Int(value) => arguments.add(value),
             Self::Float(value) => arguments.add(value),
             Self::Text(text) => arguments.add(text.as_deref()),
+            Self::Bytes(bytes) => arguments.add(&**bytes),
             Self::Time(time) => arguments.add(time.map(PgTime)),
             Self::Ints(items) => arguments.add(items),
             Self::Texts(items) => arguments.add(items),

@@ -86,6 +86,7 @@ impl<'de> Deserializer<'de> for Cell {
             Value::Int(value) => visitor.visit_i64(value),
             Value::Float(value) => visitor.visit_f64(value),
             Value::Text(value) => visitor.visit_string(value),
+            Value::Bytes(value) => visitor.visit_byte_buf(value),
         }
     }
 

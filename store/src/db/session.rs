@@ -9,7 +9,7 @@ use sqlx::{
     pool::PoolConnection, postgres::PgArguments, query::Query, sqlite::SqliteArguments,
 };
 
-use super::{Param, postgres_values, row, sqlite_values};
+use super::{Packed, Param, postgres_values, row, sqlite_values};
 use crate::{Error, Location, Problem, Result};
 
 #[derive(Debug, Clone)]
@@ -103,6 +103,11 @@ impl Session {
     /// Runs a statement for its effect.
     pub(crate) async fn execute(&mut self, sql: &str, params: &[Param<'_>]) -> Result<()> {
         self.all::<serde::de::IgnoredAny>(sql, params).await.map(drop)
+    }
+
+    /// Reads JSON that we stored packed.
+    pub(crate) fn unpack<T: DeserializeOwned>(&self, packed: &Packed) -> Result<T> {
+        packed.parse().map_err(|error| self.error(error))
     }
 
     /// Reads JSON that we stored.

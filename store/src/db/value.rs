@@ -26,7 +26,7 @@ pub(crate) fn sqlite_values(row: &SqliteRow) -> sqlx::Result<Vec<Value>> {
             "INTEGER" => Decode::<Sqlite>::decode(value).map(Value::Int),
             "REAL" => Decode::<Sqlite>::decode(value).map(Value::Float),
             "TEXT" => Decode::<Sqlite>::decode(value).map(Value::Text),
-            _ => Decode::<Sqlite>::decode(value).map(hexadecimal),
+            _ => Decode::<Sqlite>::decode(value).map(Value::Bytes),
         };
         decoded.map_err(sqlx::Error::Decode)
     };
@@ -35,14 +35,6 @@ pub(crate) fn sqlite_values(row: &SqliteRow) -> sqlx::Result<Vec<Value>> {
 
 pub(crate) fn postgres_values(row: &PgRow) -> sqlx::Result<Vec<Value>> {
     (0..row.len()).map(|index| of_postgres(row.try_get_raw(index)?).map_err(sqlx::Error::Decode)).collect()
-}
-
-/// As PostgreSQL writes `bytea`.
-fn hexadecimal(bytes: Vec<u8>) -> Value {
-    Value::Text(bytes.iter().fold(String::from("\\x"), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    }))
 }
 
 fn of_postgres(value: PgValueRef<'_>) -> Result<Value, BoxDynError> {
@@ -54,6 +46,7 @@ fn of_postgres(value: PgValueRef<'_>) -> Result<Value, BoxDynError> {
     Ok(match kind.name() {
         "BOOL" => Value::Bool(Decode::<Postgres>::decode(value)?),
         "INT2" | "INT4" | "INT8" => Value::Int(Decode::<Postgres>::decode(value)?),
+        "BYTEA" if is_binary => Value::Bytes(value.as_bytes()?.into()),
         "FLOAT8" => Value::Float(Decode::<Postgres>::decode(value)?),
         "NUMERIC" if is_binary => number(&numeric_as_text(value.as_bytes()?).ok_or("a number is cut short")?),
         "NUMERIC" | "FLOAT4" => number(value.as_str()?),

@@ -50,9 +50,9 @@ async fn newcomers(session: &mut Session) -> Result<(Vec<DocumentId>, Vec<Newcom
     for batch in documents.chunks(BATCH) {
         // A row for each document, not each field, is several times as quick. A column's name with a line end in it
         // counts as two, which does no harm.
-        let sql = "SELECT document_id, positional, string_agg(name, $2) FROM field_rows
-                   WHERE document_id IN (EACH $1) AND name IS NOT NULL
-                   GROUP BY document_id, positional ORDER BY positional";
+        let sql = "SELECT d.document_id, p.position >= d.field_count AS is_positional, string_agg(p.name, $2)
+                   FROM document_rows d JOIN path_rows p ON p.shape_key = d.shape_key
+                   WHERE d.document_id IN (EACH $1) AND p.name IS NOT NULL GROUP BY 1, 2 ORDER BY 2";
         let wanted = [Param::ints(batch.iter().map(|document| document.0)), "\n".into()];
         let lists: Vec<(DocumentId, bool, String)> = session.all(sql, &wanted).await?;
         let names: HashMap<_, _> = lists.iter().map(|(id, _, names)| (id, names)).collect();

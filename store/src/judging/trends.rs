@@ -7,7 +7,7 @@ use jhound_model::{DocumentId, ResourceKey};
 
 use crate::{
     Result,
-    db::{Param, Session, params, to_json},
+    db::{Packed, Param, Session, params, to_json},
 };
 
 pub(super) async fn load(
@@ -22,10 +22,10 @@ pub(super) async fn load(
         changed.insert(owner, before);
     }
     let sql = "SELECT resource_key, document_id, versions FROM trend_rows WHERE resource_key IN (EACH $1)";
-    let rows: Vec<(ResourceKey, DocumentId, String)> = tx.all(sql, &[Param::ints(changed.keys().copied())]).await?;
+    let rows: Vec<(ResourceKey, DocumentId, Packed)> = tx.all(sql, &[Param::ints(changed.keys().copied())]).await?;
     for (key, document, versions) in rows {
         if let Some(before) = changed.get_mut(&key) {
-            before.trends.insert(document, tx.parse(&versions)?);
+            before.trends.insert(document, tx.unpack(&versions)?);
         }
     }
     Ok(())
@@ -37,7 +37,12 @@ pub(super) async fn save(tx: &mut Session, page: &[Seen], judgements: &[Judgemen
     let mut replaced = Vec::new();
     for (seen, judgement) in page.iter().zip(judgements).filter(|(_, judgement)| judgement.baseline.is_some()) {
         replaced.push(seen.key);
-        rows.extend(judgement.trends.iter().map(|trend| params![seen.key, trend.document, to_json(&trend.versions)]));
+        rows.extend(
+            judgement
+                .trends
+                .iter()
+                .map(|trend| params![seen.key, trend.document, Packed::new(to_json(&trend.versions))]),
+        );
     }
     let replace = "ON CONFLICT (resource_key, document_id) DO UPDATE SET versions = excluded.versions";
     tx.insert("trend_rows (resource_key, document_id, versions)", &rows, replace).await?;

@@ -35,8 +35,8 @@ async fn a_profile_reads_back_whole_and_through_the_views(database: Database) {
         ]
     );
     let made = Input::bytes("download", text).profile(&Options::default()).remove(0).result.unwrap();
-    let stored = rows(&store, "SELECT profile FROM profile_rows").await.remove(0);
-    assert_eq!(serde_json::from_str::<jhound_analyzer::Profile>(&stored).unwrap(), made);
+    let stored = store.stored_profiles(&[jhound_model::DocumentId(1)]).await.unwrap().remove(0);
+    assert_eq!(store.parse_profile(&stored).unwrap(), made);
 }
 
 async fn equal_content_is_stored_once_for_each_set_of_options(database: Database) {
@@ -173,4 +173,29 @@ async fn resources_know_since_when_they_fail(database: Database) {
         rows(&store, "SELECT resource_id, failing_since, last_ok FROM resources ORDER BY 1").await,
         [format!("dies|{now}|{then}"), format!("mends||{now}"), format!("stays|{then}|")]
     );
+}
+
+#[tokio::test]
+async fn a_further_version_takes_little_room_and_pruning_gives_that_back() {
+    let database = Database::sqlite();
+    let Location::Sqlite(path) = &database.location else { unreachable!() };
+    let size_after = async |versions: std::ops::Range<usize>, keep| {
+        let store = database.open().await;
+        for version in versions {
+            let row =
+                |at| Vec::from_iter((0..50).map(|field| format!(r#""a_long_name_{field}":{}"#, at * version + field)));
+            let text =
+                format!("[{}]", Vec::from_iter((0..30).map(|at| format!("{{{}}}", row(at).join(",")))).join(","));
+            let run = crawl(&store, &[("feed", Json(&text))]).await.run.run_id;
+            store.prune(run, keep).await.unwrap();
+        }
+        assert_eq!(rows(&store, "SELECT count(*) FROM fields JOIN resources USING (document_id)").await, ["50"]);
+        store.close().await;
+        path.metadata().unwrap().len()
+    };
+    let first = size_after(100..101, 99).await;
+    let grown = size_after(101..131, 99).await;
+    assert!((grown - first) / 30 < 8_000, "a version takes {} bytes", (grown - first) / 30);
+    let pruned = size_after(131..132, 1).await;
+    assert!(pruned < first + (grown - first) / 4, "{first} bytes grew to {grown}, and were pruned to {pruned}");
 }
