@@ -2,10 +2,20 @@
 
 use heck::ToSnakeCase;
 
-/// The words of a key in lower case, without digits: `zipCode5`, `ZIP CODE` and `zip_code` have the same two.
+/// The words of a key or a short text in lower case, without digits: `zipCode5`, `ZIP CODE` and `zip_code` have the same two.
 pub(crate) fn words_of(key: &str) -> Vec<String> {
-    let separated = key.to_snake_case();
+    /// A longer key is a sentence or data, and is not taken apart again for each path below it.
+    const LONGEST: usize = 1000;
+    if key.len() > LONGEST {
+        return Vec::new();
+    }
+    let separated = if key.contains(char::is_uppercase) { &key.to_snake_case() } else { key };
     separated.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// Whether a word is in a list, in the singular or with an `s`.
+pub(crate) fn is_among(word: &str, list: &[&str]) -> bool {
+    list.contains(&word) || word.strip_suffix('s').is_some_and(|singular| list.contains(&singular))
 }
 
 /// Words that name a label made of digits.
@@ -16,7 +26,15 @@ const CODES: &[&str] = &[
     "código",
     "codpostal",
     "fax",
+    "insee",
     "isbn",
+    "istat",
+    "countyfp",
+    "statefp",
+    "tractce",
+    "precinct",
+    "siren",
+    "siret",
     "issn",
     "plz",
     "postal",
@@ -59,6 +77,13 @@ pub fn names_a_code(name: &str) -> bool {
         return false;
     }
     let is_code = |word: &str| CODES.contains(&word) || CODE_ENDINGS.iter().any(|ending| word.ends_with(ending));
+    // `votes_no` and `no_of_beds` are counts.
+    let is_count = first.ends_with('s') || first == "no";
     let is_id = |word: &str| word.ends_with("id") && !ORDINARY_WORDS.contains(&word);
-    is_code(first) || first == "id" || is_code(last) || is_id(last) || last.ends_with("number")
+    is_code(first)
+        || first == "id"
+        || is_code(last)
+        || is_id(last)
+        || last.ends_with("number")
+        || (words.len() > 1 && ["no", "nr"].contains(&last.as_str()) && !is_count)
 }

@@ -127,12 +127,11 @@ impl<'a> Cursor<'a> {
 
     /// The first string at a path, cut short if it is long.
     pub(crate) fn text(self, path: &str) -> Option<String> {
-        Some(self.outline.document.scalar_at(self.get(path)?.seen(Type::String).first()?, LONGEST_TEXT).ok()?.into())
+        self.get(path)?.first_text()
     }
 
-    /// The first number at a path.
-    pub(crate) fn number(self, path: &str) -> Option<f64> {
-        self.get(path)?.first_number()
+    pub(crate) fn first_text(self) -> Option<String> {
+        Some(self.outline.document.scalar_at(self.seen(Type::String).first()?, LONGEST_TEXT).ok()?.into())
     }
 
     pub(crate) fn first_number(self) -> Option<f64> {
@@ -150,15 +149,27 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// Whether this lies inside the positions of a geometry, which nest to a depth that its type decides.
+    pub(crate) fn is_in_positions(self) -> bool {
+        let is_in_arcs = || self.outline.tree.line(self.id).find_map(Node::key) == Some(topojson::ARCS);
+        self.info.step == Step::Item && (self.info.in_coordinates || is_in_arcs())
+    }
+
+    /// This path and all below it, in tree order.
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let at = pending.pop()?;
+            let waiting = pending.len();
+            pending.extend(at.children());
+            pending[waiting..].reverse();
+            Some(at)
+        })
+    }
+
     /// The values here and below.
     pub(crate) fn weight(self) -> u64 {
-        let mut total = 0;
-        let mut pending = vec![self];
-        while let Some(at) = pending.pop() {
-            total += at.value_count();
-            pending.extend(at.children());
-        }
-        total
+        self.descendants().map(|at| at.value_count()).sum()
     }
 
     pub(crate) fn path(self) -> Path {

@@ -40,7 +40,7 @@ pub struct Args {
     /// With --mode upsert: the column that identifies a row
     #[arg(long, value_name = "COLUMN", required_if_eq("mode", "upsert"))]
     key: Option<String>,
-    /// Load even an error body, a pending status or a capped first page
+    /// Load even an error body, a pending status or only part of an answer
     #[arg(long)]
     force: bool,
     #[command(flatten)]

@@ -5,7 +5,11 @@ use jhound_analyzer::{
     TopLevel,
 };
 
-use crate::{Error, Result, plan::StoredLayout, shape::Shape};
+use crate::{
+    Error, Result,
+    plan::{Page, StoredLayout},
+    shape::Shape,
+};
 
 pub struct Survey {
     /// Of the text that later passes read: the document, or its rewriting.
@@ -14,6 +18,8 @@ pub struct Survey {
     /// The records are the items of one top-level array.
     pub listed: bool,
     pub rewriting: Option<Box<Rewriting>>,
+    /// What it is of a larger answer, if it says.
+    pub page: Option<Page>,
 }
 
 /// A document with an object for each of its rows.
@@ -41,7 +47,7 @@ impl Survey {
     ) -> Result<Self> {
         let options = Options { sample: 0, ..options.clone() };
         let Inspection { profile, top_level, reading } = document.inspect(&options, precedent)?;
-        let original = Self::from(profile, top_level);
+        let original = Self { page: Page::of(document, &profile)?, ..Self::from(profile, top_level) };
         let Some(reading) = reading else {
             return original.with_keys_listed(document, &options, |map| stored.has_flattened(map));
         };
@@ -96,7 +102,7 @@ impl Survey {
             let bare = bare.unwrap_or(Shape { unknown: true, ..Shape::default() });
             record.merge(Shape { objects: 0, keys: Default::default(), entries: None, ..bare });
         }
-        Self { profile, record, listed: top_level.is_array, rewriting: None }
+        Self { profile, record, listed: top_level.is_array, rewriting: None, page: None }
     }
 
     /// The steps from a record to the rows, or none where the records are the rows.
@@ -130,10 +136,15 @@ impl Survey {
     /// Refuses what a server sent in place of the data.
     pub fn refuse_stand_ins(&self) -> Result<()> {
         let says = self.profile.message.as_ref().map_or(String::new(), |message| format!(" ({message})"));
-        Err(Error::NotTheData(match self.profile.kind {
-            Kind::ErrorBody => format!("a server's error message{says}, not data"),
-            Kind::Pending => format!("a note that an export is not ready{says}, not data"),
-            _ if self.profile.breaks(Rule::CappedPage) => "only the first page of its data".into(),
+        let partial = self.profile.findings.iter().find(|finding| finding.rule == Rule::CappedPage);
+        Err(Error::NotTheData(match (self.profile.kind, partial) {
+            (Kind::ErrorBody, _) => format!("a server's error message{says}, not data"),
+            (Kind::Pending, _) => format!("a note that an export is not ready{says}, not data"),
+            // One that states its total is weighed together with the other inputs.
+            (_, Some(finding)) if self.page.is_none() => {
+                let reason = finding.detail.trim_end_matches('.').replacen("The document", "it", 1);
+                format!("only part of its data: {reason}")
+            }
             _ => return Ok(()),
         }))
     }

@@ -25,7 +25,8 @@ fn at_width(project: &TempProject, columns: usize, arguments: &str) -> String {
 #[test]
 fn the_answer_comes_first_then_findings_then_fields() {
     let out = project().ok("profile stations.json");
-    let places = ["JSON with 12 rows at data.stations[]", "mixed_types", "line 10:54", "Fields", "position.lat"];
+    let places =
+        ["JSON with 12 rows at data.stations[]", "mixed_types", "\"n/a\" on line 10", "Fields", "position.lat"];
     assert!(places.map(|text| out.find(text).unwrap()).is_sorted(), "{out}");
     assert!(out.lines().any(|line| line.contains("chargers") && line.contains(" 33% ")), "{out}");
 }

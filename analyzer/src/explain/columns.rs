@@ -3,6 +3,7 @@
 use super::{DraftFindings, fields::Listing, rows::FoundRows};
 use crate::{
     BARE_RECORD, Document, Error, Field, FieldPath, Layout, Options, Path, Reading, Step,
+    formats::Authorship,
     outline::Outline,
     reading::{Arrangement, Form, unnamed_column},
     tally::{ArrayRows, Plan, RowPlan, Tally, looks_like_data, tally},
@@ -21,10 +22,11 @@ pub(super) fn count(
     whole: &Outline<'_>,
     first: &Tally,
     reading: &Reading,
+    authorship: &Authorship,
     options: &Options,
 ) -> Result<ColumnFigures, Error> {
     let document = whole.document;
-    let counter = Counter { reading, options, shows_values: whole.shows_values };
+    let counter = Counter { reading, authorship, options, shows_values: whole.shows_values };
     if reading.arrangement == Arrangement::InPlace {
         let plan = first.plan.again(RowPlan::At(reading.rows.clone()), ArrayRows::ByPosition);
         return counter.count(document, whole.layout, plan, reading.rows.clone());
@@ -46,6 +48,7 @@ pub(super) fn count(
 
 struct Counter<'a> {
     reading: &'a Reading,
+    authorship: &'a Authorship,
     options: &'a Options,
     shows_values: bool,
 }
@@ -63,7 +66,7 @@ impl Counter<'_> {
             column.path = self.path_of(&column.path.steps()[depth..]);
         }
         let mut drafts = DraftFindings::default();
-        drafts.check_fields(&listing, &columns, |column| !self.is_coded(column));
+        drafts.check_fields(&listing, &columns, self.authorship, |column| !self.is_coded(column));
         if listing.row_count == 0 {
             columns = names.into_iter().zip(0..).map(|(name, position)| self.empty_column(name, position)).collect();
         }

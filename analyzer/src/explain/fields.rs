@@ -134,7 +134,7 @@ impl<'a> Listing<'a> {
             }
         });
         let first_odd = first_odd(node);
-        if field.name.is_some() && !node.info.is_row {
+        if field.name.is_some() && !node.info.is_row && !self.outline.at(entry.id).is_in_positions() {
             field.missing = self.missing(entry.id);
         }
         field.counts = counts_of(node);
@@ -207,8 +207,8 @@ impl<'a> Listing<'a> {
         tree.ids().filter(is_trimmed)
     }
 
-    pub(super) fn unlisted(&self) -> impl Iterator<Item = &Node> {
-        self.outline.tree.nodes.iter().zip(&self.is_listed).filter(|(_, is_listed)| !**is_listed).map(|(node, _)| node)
+    pub(super) fn unlisted(&self) -> impl Iterator<Item = NodeId> {
+        self.outline.tree.ids().filter(|&id| !self.is_listed(id))
     }
 
     /// Whether the containers at a path are sure to hold nothing.

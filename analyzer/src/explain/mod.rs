@@ -11,7 +11,6 @@ mod findings;
 mod levels;
 mod named_rows;
 mod names;
-mod paging;
 mod repeats;
 mod rows;
 mod summary;
@@ -25,10 +24,13 @@ use self::{
     levels::Levels,
     rows::{Choice, Chooser, FoundRows},
 };
-pub(crate) use self::{fields::Listing, findings::DraftFindings};
+pub(crate) use self::{
+    fields::Listing,
+    findings::{Claim, DraftFindings, subject},
+};
 use crate::{
-    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Precedent, Profile, Reading, TopLevel,
-    formats::geojson,
+    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Precedent, Profile, Reading, Rule, TopLevel,
+    formats::{Authorship, geojson, paging},
     outline::Outline,
     reading::Arrangement,
     scan::LayoutEvidence,
@@ -131,8 +133,11 @@ impl Document {
         };
         let is_scattered = reading.as_ref().is_some_and(|reading| reading.arrangement != Arrangement::InPlace);
         let rows = FoundRows::at(&outline, Some(path).filter(|path| !path.0.is_empty()), options.rows.as_ref());
+        let authorship = Authorship::of(outline.root(), kind);
         let columns = match &reading {
-            Some(reading) if extent == Extent::WithColumns => Some(columns::count(&outline, &first, reading, options)?),
+            Some(reading) if extent == Extent::WithColumns => {
+                Some(columns::count(&outline, &first, reading, &authorship, options)?)
+            }
             _ => None,
         };
         let counted = if rows.were_counted || is_scattered {
@@ -146,7 +151,8 @@ impl Document {
             bare_records: counted.tree.bare_record_count,
             has_value_key: counted.tree.has_value_key(),
         };
-        let explainer = Explainer { document: self, options, layout, kind, shows_values, reading: reading.as_ref() };
+        let explainer =
+            Explainer { document: self, options, layout, kind, authorship, shows_values, reading: reading.as_ref() };
         Ok(Inspection { profile: explainer.explain(counted, &rows, columns)?, top_level, reading })
     }
 }
@@ -156,6 +162,7 @@ struct Explainer<'a> {
     options: &'a Options,
     layout: Layout,
     kind: Kind,
+    authorship: Authorship,
     shows_values: bool,
     reading: Option<&'a Reading>,
 }
@@ -173,7 +180,8 @@ impl Explainer<'_> {
         if let Some(reading) = self.reading.filter(|reading| reading.arrangement != Arrangement::InPlace) {
             columns::set_apart(&mut fields, reading);
         }
-        drafts.check_fields(&listing, &fields, |field| self.reading.is_none() || field.name.is_none());
+        drafts
+            .check_fields(&listing, &fields, &self.authorship, |field| self.reading.is_none() || field.name.is_none());
         let (row_count, stretches) = match columns {
             Some(figures) => {
                 drafts.append(figures.drafts);
@@ -184,10 +192,16 @@ impl Explainer<'_> {
         };
         let geo = geojson::describe(&listing, self.kind, &mut drafts);
         // Rows that are gathered from elsewhere cannot be counted at their path.
-        if self.reading.is_none() || !rows.nodes(&outline).is_empty() {
-            paging::check(&outline, self.kind, rows, &mut drafts);
+        let countable = rows.path.as_ref().filter(|_| self.reading.is_none() || !rows.nodes(&outline).is_empty());
+        let partial = countable.and_then(|path| paging::partial(outline.root(), self.kind, path));
+        let total_rows = partial.as_ref().and_then(|partial| partial.total);
+        if let Some(partial) = partial {
+            drafts.add_unplaced(Rule::CappedPage, None, partial.reason);
         }
-        drafts.check_document(document, &tally, &listing);
+        if self.kind.stand_in_cause().is_none() {
+            drafts.check_rows(&outline, row_count);
+        }
+        drafts.check_document(&tally, &listing);
 
         let bad_lines = &tally.bad_lines;
         let odd_ones = fields.iter().filter_map(|field| Some(field.first_odd?.place.offset));
@@ -210,6 +224,7 @@ impl Explainer<'_> {
             message: self.kind.format().message(outline.root()).filter(|_| self.shows_values),
             rows_path: rows.path.clone().map(|path| named_rows::written(&outline, path)),
             row_count,
+            total_rows,
             record_count,
             malformed_lines: bad_lines.count,
             malformed_line_numbers,

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use super::repeats::Repeats;
 use crate::{
-    Common, Decimal, Error, Field, Histogram, NumberFigures, Spread, StringFigures, Type,
+    Common, Decimal, Error, Field, Histogram, NumberFigures, Spread, Step, StringFigures, Type,
     outline::Outline,
     tally::Node,
-    values::{NumberTally, Seen, Spelling, StringTally},
+    values::{Axis, NumberTally, Seen, Spelling, StringTally},
 };
 
 /// Up to this many distinct values are all listed.
@@ -40,6 +40,11 @@ pub(super) fn add_figures(field: &mut Field, node: &Node, outline: &Outline<'_>)
     if !outline.shows_values {
         return Ok(());
     }
+    if let Some((figures, axes)) = field.numbers.as_mut().zip(axes(node)) {
+        // Any one figure of longitudes and latitudes together would mean nothing.
+        *figures = NumberFigures { min: None, max: None, axes: Some(axes), ..std::mem::take(figures) };
+        return Ok(());
+    }
     field.sampled = sample.len() as u64;
     if let Some(numbers) = &mut field.numbers {
         numbers.spread = KEYS.with_borrow_mut(|keys| spread(sample.numbers(), has_many, keys));
@@ -64,6 +69,12 @@ pub(super) fn add_figures(field: &mut Field, node: &Node, outline: &Outline<'_>)
     })
 }
 
+fn axes(node: &Node) -> Option<Box<[[Decimal; 2]; 2]>> {
+    let numbers = node.numbers().filter(|_| node.info.in_coordinates && node.info.step == Step::Item)?;
+    let range = |axis| Some(numbers.range(Some(axis))?.map(|end| Decimal(end.into())));
+    Some(Box::new([range(Axis::X)?, range(Axis::Y)?]))
+}
+
 fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> NumberFigures {
     let range = numbers.range(None).filter(|_| shows_values);
     let [min, max] = [0, 1].map(|side| range.map(|range| Decimal(range[side].into())));
@@ -77,6 +88,7 @@ fn number_figures(numbers: &NumberTally, finite: u64, shows_values: bool) -> Num
         longest: numbers.longest,
         min,
         max,
+        axes: None,
         spread: None,
     }
 }

@@ -25,8 +25,12 @@ impl Format for CkanDatastore {
         Some(Header { columns: result(root)?.get("fields")?, name_key: "id", fallback_key: "name", parts_key: None })
     }
 
-    fn publisher_name<'n>(&self, name: &'n str) -> Option<&'n str> {
-        (!SYSTEM_COLUMNS.contains(&name)).then_some(name)
+    fn is_system_column(&self, name: &str) -> bool {
+        SYSTEM_COLUMNS.contains(&name)
+    }
+
+    fn chooses_quotes(&self) -> bool {
+        true
     }
 
     fn total_rows<'a>(&self, root: Cursor<'a>) -> Option<Cursor<'a>> {

@@ -34,6 +34,10 @@ impl Format for Esri {
         Some("attributes")
     }
 
+    fn chooses_quotes(&self) -> bool {
+        true
+    }
+
     fn may_hold_geojson(&self) -> bool {
         false
     }

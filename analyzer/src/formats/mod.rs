@@ -7,7 +7,9 @@
 //!
 //! A new format is one file that implements `Format`, with its `mod` line and its row in the list below.
 
+mod authorship;
 mod ckan_datastore;
+mod collections;
 mod column_lists;
 mod dcat;
 mod envelope;
@@ -18,6 +20,7 @@ mod jsonld;
 mod jsonstat;
 mod lists;
 mod other;
+pub(crate) mod paging;
 mod pandas;
 mod pending;
 pub(crate) mod plain_tables;
@@ -29,6 +32,7 @@ pub(crate) mod topojson;
 use jhound_model::{Cause, stable_names};
 use strum::VariantArray;
 
+pub(crate) use self::authorship::Authorship;
 use crate::{
     Layout, Path, Precedent, Reading,
     outline::{Cursor, Outline},
@@ -124,9 +128,19 @@ pub(crate) trait Format {
         None
     }
 
-    /// What the publisher calls a field of the rows. None if it is the platform's own.
+    /// Whether a column is one that the platform adds to every table.
+    fn is_system_column(&self, name: &str) -> bool {
+        false
+    }
+
+    /// What the publisher calls a field of the rows. None if it would have the same name whatever the data.
     fn publisher_name<'n>(&self, name: &'n str) -> Option<&'n str> {
-        Some(name)
+        (!self.is_system_column(name)).then_some(name)
+    }
+
+    /// Whether the platform decides which values are strings: it quotes numbers, or goes by each column's declared type.
+    fn chooses_quotes(&self) -> bool {
+        false
     }
 
     /// The key under which it says how many rows there are in all pages, where that could mean a sum elsewhere.
@@ -201,7 +215,8 @@ pub fn publisher_fields<'n>(kind: Kind, names: &[&'n str]) -> Vec<&'n str> {
     let wrapper = || ROW_WRAPPERS.iter().find(|keys| keys.iter().all(|key| names.contains(key)))?.last().copied();
     let data_member = format.data_member().or_else(wrapper);
     let own = names.iter().filter_map(|name| format.publisher_name(name));
-    own.filter_map(|name| data_member.map_or(Some(name), |member| below(name, member))).collect()
+    let own = own.filter_map(|name| data_member.map_or(Some(name), |member| below(name, member)));
+    own.filter(|name| !authorship::is_system_column(name)).collect()
 }
 
 /// The rest of a written path, if it lies below another.

@@ -32,8 +32,8 @@ impl Format for Pending {
         root.text("status").is_some_and(|status| is_under_way(&status)) && envelope::is_all_of(root)
     }
 
-    fn publisher_name<'n>(&self, _: &'n str) -> Option<&'n str> {
-        None
+    fn is_system_column(&self, _: &str) -> bool {
+        true
     }
 
     fn stand_in_cause(&self) -> Option<Cause> {

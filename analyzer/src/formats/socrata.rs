@@ -32,7 +32,11 @@ impl Format for Socrata {
         })
     }
 
-    fn publisher_name<'n>(&self, name: &'n str) -> Option<&'n str> {
-        (!name.starts_with(':') && !SYSTEM_COLUMNS.contains(&name)).then_some(name)
+    fn is_system_column(&self, name: &str) -> bool {
+        SYSTEM_COLUMNS.contains(&name)
+    }
+
+    fn chooses_quotes(&self) -> bool {
+        true
     }
 }

@@ -120,6 +120,9 @@ pub struct NumberFigures {
     /// The greatest, exactly.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<Decimal>,
+    /// For coordinates, in place of the other figures of size: the least and the greatest x, and the same of y.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub axes: Option<Box<[[Decimal; 2]; 2]>>,
     /// How the sampled numbers are spread.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spread: Option<Spread>,

@@ -71,7 +71,10 @@ rules! {
     GeojsonCoordinates, Error, "Coordinates do not fit their geometry's type.",
         "Write positions of two or more numbers, nested as deep as the type needs.";
     GeojsonBbox, Error, "A bbox is not four or six numbers.", "Write west, south, east and north, or leave the bbox out.";
-    CappedPage, Warning, "The document is only the first page of its data.",
+    EncodedTwice, Warning, "The whole document is JSON inside a string.",
+        "Write the data as it is: it was turned into JSON twice.";
+    NoRows, Warning, "The document has no rows.", "Check that the export ran, or say in the description that it may be empty.";
+    CappedPage, Warning, "The document is only part of its data.",
         "Link to a full export, not to one page of a query.";
     DuplicateKeys, Warning, "A key stands twice in one object, and most parsers drop a value.",
         "Write each key once; put several values in an array.";

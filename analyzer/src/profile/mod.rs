@@ -39,6 +39,9 @@ pub struct Profile {
     pub rows_path: Option<FieldPath>,
     /// How many rows there are.
     pub row_count: u64,
+    /// How many rows it says that there are in all its pages, where that is more than it has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total_rows: Option<u64>,
     /// How many records there are.
     pub record_count: u64,
     /// Lines that were skipped.

@@ -1,5 +1,7 @@
 //! What a key looks like: data, or the name of a field.
 
+use crate::values::is_date;
+
 /// `2020-01-31T08` has ten digits, and `T` and `Z` are the only letters of a timestamp.
 const TIMESTAMP_DIGITS: usize = 10;
 const TIMESTAMP_LETTERS: usize = 2;
@@ -34,11 +36,9 @@ impl KeyClass {
             && upper <= TIMESTAMP_LETTERS
             && lower == 0
             && key.starts_with(|c: char| c.is_ascii_digit());
-        let is_hex = key.len() >= SHORTEST_HASH
-            && digits > 0
-            && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+
         let is_url = digits + upper + lower + "://".len() <= key.len() && key.contains("://");
-        if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hex || is_url {
+        if (digits > 0 && upper + lower == 0 && key.is_ascii()) || is_timestamp || is_hash(key) || is_url {
             Self::Id
         } else if (digits >= (upper + lower).max(if lower > 0 { CODE_DIGITS } else { 1 }) && key.is_ascii())
             || (matches!(key.len(), 2 | 3) && upper + digits == key.len())
@@ -56,4 +56,15 @@ impl KeyClass {
     pub(super) fn is_data(self) -> bool {
         matches!(self, Self::Id | Self::Code)
     }
+}
+
+/// Whether a key is a UUID, a hash or a whole date. A field may be called `2020` or `1`, but not so.
+pub(super) fn is_never_a_name(key: &str) -> bool {
+    is_hash(key) || (key.starts_with(|c: char| c.is_ascii_digit()) && key.len() >= "2020-1-1".len() && is_date(key))
+}
+
+fn is_hash(key: &str) -> bool {
+    key.len() >= SHORTEST_HASH
+        && key.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+        && key.bytes().any(|byte| byte.is_ascii_digit())
 }

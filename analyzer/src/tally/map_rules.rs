@@ -6,7 +6,12 @@
 
 use std::cell::OnceCell;
 
-use super::{Node, NodeId, Plan, Tree, data_keys::is_proper_name, key_class::KeyClass, maps::Evidence};
+use super::{
+    Node, NodeId, Plan, Tree,
+    data_keys::is_proper_name,
+    key_class::{KeyClass, is_never_a_name},
+    maps::Evidence,
+};
 use crate::{Step, Type, formats};
 
 /// Keys that are all ids and hold containers. Two could be a pair of years that are compared.
@@ -29,6 +34,9 @@ const FEWEST_SPARSE_KEYS_SO_FAR: usize = 500;
 const FEWEST_SPARSE_COLUMNS: usize = 1000;
 /// Keys of any kind over values of one type, in an object that stands once.
 const FEWEST_IN_A_LIST: usize = 100;
+
+/// A map of containers may have so many labels among its entries, such as a `title` beside its years.
+pub(crate) const MOST_LABELS: usize = 2;
 
 /// The share that speaks for all, which leaves room for a `total` or a `default` among the entries.
 const MOST: f64 = 0.8;
@@ -70,7 +78,10 @@ pub(super) struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     pub(super) fn at(tree: &'a Tree, plan: &Plan, id: NodeId) -> Option<Self> {
         let object = &tree[id];
-        if !may_become_map(object, plan) || tree.children(id).nth(FEWEST_IDS_OVER_CONTAINERS - 1).is_none() {
+        let has_enough_keys = tree.children(id).nth(FEWEST_IDS_OVER_CONTAINERS - 1).is_some();
+        let starts_with_id =
+            || tree.children(id).next().and_then(|first| tree[first].key()).is_some_and(is_never_a_name);
+        if !may_become_map(object, plan) || !(has_enough_keys || starts_with_id()) {
             return None;
         }
         let is_key = |&(id, node): &(NodeId, &Node)| node.key().is_some() && tree.bare_records != Some(id);
@@ -83,7 +94,11 @@ impl<'a> Candidate<'a> {
         let is_one_of_many = self.object.count(Type::Object) > 1;
         if is_one_of_many && is_row_of_columns(self.object) {
             self.rows_are_maps()
-        } else if holds_columns(self.object) || self.keys.len() < FEWEST_IDS_OVER_CONTAINERS {
+        } else if holds_columns(self.object) {
+            false
+        } else if self.has_no_names() || self.has_labels_among_ids() {
+            true
+        } else if self.keys.len() < FEWEST_IDS_OVER_CONTAINERS {
             false
         } else if is_one_of_many {
             self.objects_are_maps(evidence)
@@ -95,6 +110,29 @@ impl<'a> Candidate<'a> {
     /// Whether there are at least so many keys, and all are ids or codes that are no numbered columns.
     pub(super) fn has_only_data_keys(&self, fewest: usize) -> bool {
         self.keys.len() >= fewest && self.share_of(KeyClass::is_data) == 1.0 && !self.are_numbered_columns()
+    }
+
+    /// Keys that no field is ever called make a map however few they are, so that a quiet day changes nothing.
+    fn has_no_names(&self) -> bool {
+        !self.is_lone_row() && self.keys.iter().all(|(_, key)| key.key().is_some_and(is_never_a_name))
+    }
+
+    /// Years or other ids over containers, with a `title` or the like beside them.
+    fn has_labels_among_ids(&self) -> bool {
+        let holds_container = |key: &Node| matches!(key.main_type(), Some(Type::Object | Type::Array));
+        let is_entry =
+            |key: &Node| holds_container(key) && key.key().is_some_and(|key| KeyClass::of(key) == KeyClass::Id);
+        let mut others = self.keys.iter().map(|&(_, key)| key).filter(|key| !is_entry(key));
+        let labels =
+            others.by_ref().take(MOST_LABELS).try_fold(0, |labels, key| (!holds_container(key)).then_some(labels + 1));
+        labels.is_some_and(|labels| self.keys.len() - labels >= FEWEST_IDS_OVER_CONTAINERS)
+            && others.next().is_none()
+            && !self.is_lone_row()
+    }
+
+    /// The one item of an array. It is read as it would be among many.
+    fn is_lone_row(&self) -> bool {
+        self.object.info.step == Step::Item && self.object.info.repeats
     }
 
     /// The keys of rows name columns even if they are years, unless the rows have hardly any in common.

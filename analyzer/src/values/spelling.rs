@@ -128,6 +128,8 @@ impl Spelling {
                 Self::of_number(text)
             }
             _ if is_one_of(&BOOLEANS) => Some(Self::Boolean),
+            // An airport, a river and a name, where programs write `NaN` or `nan`.
+            b"NAN" | b"Nan" => Some(Self::PossiblePlaceholder),
             _ if is_one_of(&PLACEHOLDERS) => Some(Self::Placeholder),
             _ => is_one_of(&POSSIBLE_PLACEHOLDERS).then_some(Self::PossiblePlaceholder),
         }

@@ -109,6 +109,7 @@ fn half_a_million_coordinates_keep_their_bounds_and_their_count() {
     let field = found.field("geometry.coordinates[][]").unwrap();
     let (numbers, distinct) = (field.numbers.as_ref().unwrap(), field.distinct.unwrap().count as f64);
 
-    assert_eq!([&numbers.min, &numbers.max].map(|end| end.as_ref().unwrap().as_str()), ["-82.996", "49.999"]);
+    let [x, y] = numbers.axes.as_deref().unwrap();
+    assert_eq!([y[0].as_str(), x[1].as_str()], ["-82.996", "49.999"]);
     assert!((distinct / (50_000.0 + 83.0 * 997.0) - 1.0).abs() < 0.07, "{distinct}");
 }

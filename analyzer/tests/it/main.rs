@@ -1,7 +1,9 @@
 //! The analyzer through its public API.
 
 mod against_struson;
+mod answers;
 mod failures;
+mod findings;
 mod generate;
 mod geojson;
 mod inputs;
@@ -11,6 +13,7 @@ mod packed;
 mod pieces;
 mod private;
 mod readings;
+mod rows;
 mod shapes;
 mod values;
 

@@ -118,7 +118,7 @@ fn kinds_and_their_rows() {
         (r#"[{"a":[1,2,3]},{"a":[4,5,6]}]"#, Kind::Other, None, 2),
         (r#"{"ttl":5,"data":{"docks":[{"n":1},{"n":2},{"n":3}]}}"#, Kind::Other, Some("data.docks[]"), 3),
         (r#"[{"page":1},[{"n":1},{"n":2},{"n":3}]]"#, Kind::Other, Some("[1][]"), 3),
-        (r#"{"results":[{"series":[{"n":1},{"n":2},{"n":3}]}]}"#, Kind::Other, Some("results[].series[]"), 3),
+        (r#"{"results":[{"series":[{"n":1},{"n":2},{"n":3}]}]}"#, Kind::Other, Some("results[]"), 1),
         (r#"{"x":[1,2,3],"y":[4,5,6]}"#, Kind::Other, None, 3),
         (r#"{"count":0,"results":[]}"#, Kind::Other, Some("results[]"), 0),
     ];
@@ -170,7 +170,7 @@ fn positional_rows_show_their_column_names() {
     );
     assert_eq!(
         (found.kind, found.breaks(Rule::MixedTypes), found.breaks(Rule::NumbersAsText)),
-        (Kind::Socrata, false, true)
+        (Kind::Socrata, false, false)
     );
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use jhound_analyzer::{Severity, words::count};
+use jhound_analyzer::{ChangeKind, Rule, Severity, words::count};
 use jhound_model::{Cause, CauseGroup, Listener, Verdict, Visibility};
 
 use super::{Before, is_doubtful};
@@ -84,6 +84,11 @@ impl Case<'_> {
             let inherited = self.before.lineage.inherited();
             let document = breaking::Document { now, last, findings: &of(Category::Change), inherited };
             let changes = breaking::judge(&document, self.evidence, self.context);
+            // Rows that have all gone are one problem, which the change tells.
+            let told = findings.iter().filter(|known| known.persists()).map(|known| &known.last);
+            if changes.sightings.iter().chain(told).any(|it| it.rule == <&str>::from(ChangeKind::RowCountCollapsed)) {
+                sightings.retain(|it| it.rule != <&str>::from(Rule::NoRows));
+            }
             sightings.extend(changes.sightings);
             fates.extend(changes.fates);
 

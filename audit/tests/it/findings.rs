@@ -95,7 +95,7 @@ fn an_empty_file_is_a_finding_while_it_is_empty_and_hides_no_change() {
             &format!("{emptied}; .; +a field_removed error, -a row_count_collapsed mended"),
         ),
         ("good; nameless; none", ".; +a field_removed error; +a row_count_collapsed error"),
-        ("none; good", ".; ."),
+        ("none; good", "+a no_rows warning; -a no_rows mended"),
     ]);
 }
 

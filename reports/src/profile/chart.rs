@@ -54,7 +54,7 @@ pub fn field_chart(source: &str, profile: &Profile, field: &Field, terminal: Ter
             write!(out, "\n{}\n{}", terminal.paint(Tone::Strong, &values::chart_title(field)), chart.text(terminal));
     }
     for finding in profile.findings.iter().filter(|finding| finding.path.as_ref() == Some(&field.path)) {
-        let _ = write!(out, "\n{}", rule(profile, &[finding], Detail::All, terminal));
+        let _ = write!(out, "\n{}", rule(&[finding], Detail::All, terminal));
     }
     out
 }

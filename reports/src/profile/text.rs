@@ -54,7 +54,7 @@ pub fn text(source: &str, profile: &Profile, detail: Detail, terminal: Terminal)
         "" => writeln!(out, "\n{}", terminal.paint(Tone::Good, "No findings")),
         some => writeln!(out, "\n{}  {some}", terminal.paint(Tone::Strong, "Findings")),
     };
-    out.extend(words::by_rule(profile).iter().map(|findings| rule(profile, findings, detail, terminal)));
+    out.extend(words::by_rule(profile).iter().map(|findings| rule(findings, detail, terminal)));
 
     for ((title, fields), most) in words::field_lists(profile).zip([BRIEF_ROW_FIELDS, BRIEF_OTHER_FIELDS]) {
         let (shown, more) = detail.shown(&fields, most);
@@ -83,7 +83,7 @@ pub(super) fn heading(source: &str, profile: &Profile, terminal: Terminal) -> St
 }
 
 /// One rule: what it means, where it is broken, and the fix.
-pub(super) fn rule(profile: &Profile, findings: &[&Finding], detail: Detail, terminal: Terminal) -> String {
+pub(super) fn rule(findings: &[&Finding], detail: Detail, terminal: Terminal) -> String {
     const INDENT: usize = 11;
     let Some(Finding { rule, severity, fix, .. }) = findings.first() else { return String::new() };
     let severity = terminal.paint((*severity).into(), &format!("{severity:7}")).to_string();
@@ -96,16 +96,10 @@ pub(super) fn rule(profile: &Profile, findings: &[&Finding], detail: Detail, ter
         format!("\n{}", terminal.paragraph(INDENT, Tone::Plain, rule.meaning()))
     };
 
-    let columns = [Column::path("").optional(), Column::prose(""), Column::whole("").optional()];
-    let mut table = Table::new(columns).indented(INDENT);
     let (shown, more) = detail.shown(findings, BRIEF_FINDINGS);
     for finding in shown {
-        let path = finding.path.as_deref().map(|path| words::short_path(profile, path));
-        let place = finding.first.map(|place| format!("line {}:{}", place.line, place.column));
-        let place = Cell::toned(Tone::Faint, place.unwrap_or_default());
-        table.row([path.unwrap_or_default().into(), Cell::from(&finding.detail), place]);
+        out += &terminal.paragraph(INDENT, Tone::Plain, &finding.detail);
     }
-    out += &table.text(terminal);
     out += &left_out(INDENT, more, terminal);
     out + &terminal.paragraph(INDENT, Tone::Faint, &format!("Fix: {fix}"))
 }

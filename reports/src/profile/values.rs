@@ -38,6 +38,10 @@ fn values_of(field: &Field, kind: Type) -> Option<String> {
     match kind {
         Type::Number => {
             let numbers = field.numbers.as_ref()?;
+            if let Some([x, y]) = numbers.axes.as_deref() {
+                let [x, y] = [x, y].map(|[least, greatest]| span(shortened(least), shortened(greatest)));
+                return Some(format!("x {x}, y {y}"));
+            }
             let ends = [numbers.min.as_ref()?, numbers.max.as_ref()?];
             let short = Some(ends.map(shortened)).filter(|[least, greatest]| least != greatest);
             let [least, greatest] =
@@ -151,6 +155,9 @@ pub fn figures(field: &Field) -> Vec<(&'static str, String)> {
         lines.push(("numbers", counted(&[&forms[..], &large].concat())));
         let range = numbers.min.as_ref().zip(numbers.max.as_ref());
         lines.extend(range.map(|(min, max)| ("range", span(min.to_string(), max.to_string()))));
+        for (axis, [min, max]) in ["x", "y"].into_iter().zip(numbers.axes.as_deref().into_iter().flatten()) {
+            lines.push((axis, span(min.to_string(), max.to_string())));
+        }
         if let Some(spread) = &numbers.spread {
             let quartiles = spread.quartiles.map(|quartile| figure(numbers, quartile));
             lines.extend([("mean", figure(numbers, spread.mean)), ("quartiles", quartiles.join(" · "))]);

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, mem};
 use indexmap::IndexMap;
 use jhound_analyzer::{Deviation, Document, Input, Layout, Poll, Precedent, Reading, Step};
 
-use super::{Note, PlanOptions};
+use super::{Note, PlanOptions, StandIns, pages::Pages};
 use crate::{
     Result,
     shape::{self, Shape},
@@ -87,6 +87,7 @@ struct Gathering {
     documents: Vec<Surveyed>,
     groups: IndexMap<(usize, RowsPath), Group>,
     poll: Poll,
+    pages: Pages,
     non_finite: bool,
 }
 
@@ -95,6 +96,9 @@ impl Gathering {
     fn add(&mut self, position: usize, source: &Source, survey: Survey, options: &PlanOptions) -> Result<()> {
         let mut surveyed = Surveyed { notes: options.admit(source, &survey)?, ..Surveyed::of(&survey) };
         surveyed.vote = self.poll.add(&survey.profile, survey.rewriting.as_ref().map(|it| &it.reading));
+        if let Some(page) = survey.original().page {
+            self.pages.add(&source.name, page);
+        }
         self.non_finite |= survey.profile.deviations.contains(&Deviation::NonFinite);
         let path = survey.rows().filter(|path| survey.record.reaches(path));
         let group = self.groups.entry((surveyed.vote, path)).or_default();
@@ -127,6 +131,9 @@ impl Corpus {
             |document| survey(document, &options.stored.precedent),
             |source, survey| all.add(all.documents.len(), source, survey, options),
         )?;
+        if options.stand_ins == StandIns::Refuse {
+            all.pages.refuse_incomplete()?;
+        }
         // Documents that are taken together get one reading, as far as each has a place for it.
         if let Some((winner, precedent)) = mem::take(&mut all.poll).finish() {
             all.groups.retain(|(vote, _), _| *vote == winner);

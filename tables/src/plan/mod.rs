@@ -6,6 +6,7 @@ mod evidence;
 pub mod layout;
 mod note;
 mod options;
+mod pages;
 mod stored;
 pub mod tree;
 mod trial;
@@ -13,6 +14,7 @@ mod twins;
 
 use std::collections::BTreeSet;
 
+pub(crate) use self::pages::Page;
 use self::{
     corpus::{Corpus, Surveyed},
     layout::Roots,

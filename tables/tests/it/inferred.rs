@@ -135,11 +135,24 @@ fn repeated_keys_and_unstorable_characters_have_their_spellings() {
 }
 
 #[test]
+fn pages_that_together_reach_their_total_are_loaded() {
+    let page = |first: u32| format!(r#"{{"total_count":4,"results":[{{"id":{first}}},{{"id":{}}}]}}"#, first + 1);
+    let mut database = Database::sqlite();
+    for too_few in [&[&*page(0)][..], &[&page(0), &page(0)]] {
+        assert_fails(database.try_load(texts(too_few), &Mode::Refresh), "hold 2 of its 4 rows");
+    }
+    database.load(&[&page(0), &page(2)]);
+    assert_eq!(database.rows("SELECT id FROM t ORDER BY id"), ["0", "1", "2", "3"]);
+}
+
+#[test]
 fn stand_ins_for_data_are_refused_unless_forced() {
     let capped = r#"{"exceededTransferLimit":true,"features":[{"attributes":{"a":1}}]}"#;
-    for (text, words) in
-        [(r#"{"error":"no token"}"#, "error message"), (r#"{"status":"pending"}"#, "not ready"), (capped, "first page")]
-    {
+    for (text, words) in [
+        (r#"{"error":"no token"}"#, "error message"),
+        (r#"{"status":"pending"}"#, "not ready"),
+        (capped, "only part of its data"),
+    ] {
         let mut database = Database::sqlite();
         assert_fails(database.try_load(texts(&[text]), &Mode::Refresh), words);
         assert!(!database.path("test.db").exists());

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use crate::{
     FieldPath, Geo, Kind, Rule, Type,
-    explain::{DraftFindings, Listing},
+    explain::{Claim, DraftFindings, Listing, subject},
     outline::Cursor,
     tally::{GeoTally, GeoType, Member, NodeId},
     values::{Axis, Seen},
@@ -92,7 +92,7 @@ impl Checker<'_> {
         if slot == Slot::GeometryOrNull {
             let nulls = at.seen(Type::Null);
             self.geo.null_geometries += nulls.count;
-            self.report(Rule::GeojsonNoGeometry, at, nulls, "a null geometry");
+            self.report(Rule::GeojsonNoGeometry, at, nulls, "no location");
         }
         let Some(tally) = at.node().geo.as_deref() else { return };
         self.is_geojson |= tally.any_whole();
@@ -125,9 +125,15 @@ impl Checker<'_> {
             self.check_bbox(bbox);
         }
         if let Some(crs) = at.get("crs") {
-            let name = crs.text("properties.name").filter(|_| self.shows_values);
-            let detail = name.as_ref().map_or_else(|| "a crs member".into(), |name| format!("the crs is {name}"));
-            self.report(Rule::GeojsonLegacyCrs, crs, crs.seen(Type::Object), detail);
+            let name = crs.text("properties.name");
+            let is_redundant = name.as_deref().is_some_and(is_wgs84);
+            let name = name.filter(|_| self.shows_values);
+            if !is_redundant {
+                let system = name.as_deref().unwrap_or("a coordinate system");
+                self.drafts.add(Rule::GeojsonLegacyCrs, self.listed_path(crs).as_ref(), crs.seen(Type::Object), || {
+                    format!("The document names {system} in a crs member, which many programs ignore")
+                });
+            }
             self.geo.crs = self.geo.crs.take().or(name);
         }
     }
@@ -165,8 +171,8 @@ impl Checker<'_> {
             (Rule::GeojsonMember, tally.without_properties, "a Feature without properties"),
             (Rule::GeojsonCoordinates, tally.bad_nesting, "coordinates nested too deep or too shallow for the type"),
             (Rule::GeojsonCoordinates, tally.bad_positions, "a position of under two numbers"),
-            (Rule::GeojsonCoordinates, tally.short_runs, "a line of under two positions, or a ring of under four"),
-            (Rule::GeojsonNoGeometry, tally.empty, "no position in the coordinates"),
+            (Rule::GeojsonCoordinates, tally.short_runs, "a line of under two points or an outline of under four"),
+            (Rule::GeojsonNoGeometry, tally.empty, "a shape with no position"),
         ];
         for (rule, seen, detail) in faults {
             self.report(rule, at, seen, detail);
@@ -193,7 +199,12 @@ impl Checker<'_> {
             }
         }
         self.geo.positions_out_of_range += outside.count;
-        self.report(Rule::GeojsonOutOfRange, coordinates, outside, "a position past ±180 or ±90");
+        self.report(
+            Rule::GeojsonOutOfRange,
+            coordinates,
+            outside,
+            "coordinates that cannot be longitudes and latitudes",
+        );
     }
 
     fn check_bbox(&mut self, bbox: Cursor<'_>) {
@@ -210,11 +221,11 @@ impl Checker<'_> {
         if arrays.any() && (lengths.min < 4 || (lengths.min | lengths.max | lengths.total) % 2 == 1) {
             // Only the range of the lengths is known, so with several the first at fault cannot be pointed to.
             let path = self.listed_path(bbox);
-            let detail = "not two numbers for each axis";
+            let claim = "A bbox does not have two numbers for each axis".to_owned();
             if lengths.min == lengths.max {
-                self.drafts.add(Rule::GeojsonBbox, path.as_ref(), arrays, || detail.into());
+                self.drafts.add(Rule::GeojsonBbox, path.as_ref(), arrays, || claim);
             } else {
-                self.drafts.add_unplaced(Rule::GeojsonBbox, path.as_ref(), 1, detail.into());
+                self.drafts.add_unplaced(Rule::GeojsonBbox, path.as_ref(), claim);
             }
         }
     }
@@ -228,16 +239,24 @@ impl Checker<'_> {
         self.report(Rule::GeojsonMember, at, other_than(at, allowed), format_args!("something other than {wanted}"));
     }
 
-    #[inline(always)]
     fn report(&mut self, rule: Rule, at: Cursor<'_>, seen: Seen, fault: impl Display) {
-        if seen.any() {
-            let path = self.listed_path(at);
-            self.drafts.add(rule, path.as_ref(), seen, || match seen.count {
-                1 => fault.to_string(),
-                count => format!("{fault}, {}", plural(count, "time")),
-            });
+        if !seen.any() {
+            return;
         }
+        let path = self.listed_path(at);
+        // Inside the features, a path is said from the feature, as the list of fields says it.
+        let name = path.as_deref().map(|path| path.rsplit_once("features[].").map_or(path, |(_, inside)| inside));
+        let subject = name.map_or_else(|| "The document".into(), |name| subject(at, name));
+        let times = if seen.count > 1 { format!(" in {}", plural(seen.count, "place")) } else { String::new() };
+        let claim = || Claim::with_example(format!("{subject} has {fault}{times}"), at, seen);
+        self.drafts.add(rule, path.as_ref(), seen, claim);
     }
+}
+
+/// Whether the name in a `crs` is that of the system which GeoJSON has anyway.
+fn is_wgs84(name: &str) -> bool {
+    let code = name.rsplit([':', '/']).next().unwrap_or(name);
+    ["4326", "4979", "CRS84", "CRS84h", "WGS84", "WGS 84"].iter().any(|known| code.eq_ignore_ascii_case(known))
 }
 
 fn other_than(at: Cursor<'_>, allowed: &[Type]) -> Seen {
