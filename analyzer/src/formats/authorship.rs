@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use compact_str::CompactString;
 use serde_json::Value;
 
 use super::{Kind, collections};
@@ -39,8 +38,10 @@ pub(super) fn is_system_column(name: &str) -> bool {
     // Socrata starts its own with a colon, in every format.
     let is_known = |column: &str| {
         let letters = column.bytes().filter(|byte| !byte.is_ascii_punctuation() && !byte.is_ascii_digit());
-        let letters: CompactString = letters.map(|letter| char::from(letter.to_ascii_lowercase())).collect();
-        column.starts_with(':') || SYSTEM_COLUMNS.contains(&letters.as_str())
+        let letters = letters.map(|letter| letter.to_ascii_lowercase());
+        let first = letters.clone().next();
+        let mut alike = SYSTEM_COLUMNS.iter().filter(|known| known.bytes().next() == first);
+        column.starts_with(':') || alike.any(|known| known.bytes().eq(letters.clone()))
     };
     is_known(name) || name.split_once(['.', '[']).is_some_and(|(column, _)| is_known(column))
 }
