@@ -34,7 +34,7 @@ pub enum Error {
         fault: Fault,
     },
     /// Something answered, but not as a catalogue does.
-    #[error("found no {platform} API at {address}; tried {}{hint}", tried.join(", "))]
+    #[error("found no {platform} at {address}; tried {}{hint}", tried.join(", "))]
     NoCatalogue {
         /// The software that was looked for.
         platform: &'static str,
@@ -47,6 +47,12 @@ pub enum Error {
         /// The cause of the first answer.
         cause: Cause,
     },
+    /// No platform was found. It holds the error of the first that was looked for.
+    #[error("{0}. Nor is there a data.json, or the API of any other platform that jhound knows")]
+    NoPlatform(Box<Self>),
+    /// The catalogue is of a kind that is not read.
+    #[error("{0} is an RDF catalogue, which jhound does not read; name the portal's data.json if it has one")]
+    Rdf(String),
     /// The API was found, but gave no dataset at all.
     #[error("cannot list {portal}: {fault}")]
     Listing {
@@ -83,6 +89,8 @@ impl Error {
             Self::Unreachable { fault, .. } | Self::Listing { fault, .. } => {
                 Some(Fault::new(fault.cause, self.to_string()))
             }
+            Self::NoPlatform(first) => Some(Fault::new(first.outage()?.cause, self.to_string())),
+            Self::Rdf(_) => Some(Fault::new(Cause::Xml, self.to_string())),
             Self::NoCatalogue { cause, .. } => Some(Fault::new(*cause, self.to_string())),
             _ => None,
         }

@@ -22,7 +22,7 @@ mod settings;
 
 pub use crate::{
     address::Address,
-    catalogue::{ChosenPublisher, Coverage, Listing, Page, Portal, Selection},
+    catalogue::{AddressList, ChosenPublisher, Coverage, Listing, Page, Portal, Selection, platform_names},
     error::Error,
     http::{Body, Client, Content, Download, Extent, Fetched, HostPool, Spool, Webhook, WebhookError},
     secrets::Secrets,

@@ -15,6 +15,7 @@ const FILES: &[(&str, &str)] = &[
     ("drift", include_str!("../0006_drift.sql")),
     ("datasets", include_str!("../0007_datasets.sql")),
     ("packing", include_str!("../0008_packing.sql")),
+    ("platforms", include_str!("../0009_platforms.sql")),
 ];
 
 /// The version of the newest schema.

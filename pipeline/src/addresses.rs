@@ -53,7 +53,7 @@ impl Addresses {
         let mut claims = self.0.lock().expect("nothing panics while it is held");
         let mut borrowed = Borrowed::default();
         work.filter(|job| {
-            if job.visibility.is_private() || client.has_credentials_for(&job.url) {
+            if job.visibility.is_private() || client.has_named_links() || client.has_credentials_for(&job.url) {
                 return Some(job);
             }
             let address = blake3::Hasher::new().update(options.as_bytes()).update(job.address().as_bytes()).finalize();

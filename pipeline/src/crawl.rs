@@ -93,7 +93,7 @@ impl Crawl {
         let hosts = HostPool::default();
         let mut met = BTreeSet::new();
         for (index, target) in self.targets.iter().enumerate() {
-            let portal = target.find(&hosts).await?;
+            let portal = target.find(&hosts, None).await?;
             let take = async |listed: &Page| page(portal.root(), &listed.resources);
             let selection = &target.settings.selection;
             met.extend(list(&portal, selection, Earlier::default(), &self.reporter(index), take).await?.met_resources);
@@ -171,7 +171,7 @@ impl Crawl {
     }
 
     fn reporter(&self, index: usize) -> Reporter<'_> {
-        let label = (self.targets.len() > 1).then(|| self.targets[index].address.to_string());
+        let label = (self.targets.len() > 1).then(|| self.targets[index].source.to_string());
         Reporter { observer: &self.observer, index, label }
     }
 }

@@ -38,5 +38,5 @@ pub use crate::{
     fetch::{FetchError, fetch_input},
     local::LocalRun,
     scrub::profile_without,
-    settings::{Mode, OwnRules, Settings, Target},
+    settings::{Mode, OwnRules, Settings, Source, Target},
 };

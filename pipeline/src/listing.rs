@@ -24,6 +24,8 @@ pub(crate) struct Earlier {
 /// How a listing went.
 pub(crate) struct Listed {
     pub(crate) listing: jhound_audit::Listing,
+    /// The listing was doubted, and a second source has answered.
+    pub(crate) has_second_source: bool,
     pub(crate) publishers: Vec<ChosenPublisher>,
     /// Those of the selection's `resources` that were met.
     pub(crate) met_resources: BTreeSet<String>,
@@ -79,7 +81,7 @@ pub(crate) async fn list<E: From<Error>>(
         reporter.notice(format!("no JSON resource of {} is among those chosen", portal.root()));
     }
     tell(reporter, &coverage);
-    Ok(Listed { listing, publishers: coverage.publishers, met_resources: intake.met })
+    Ok(Listed { listing, has_second_source, publishers: coverage.publishers, met_resources: intake.met })
 }
 
 /// Where the pages of a listing go.

@@ -43,5 +43,5 @@ impl<'a> Round<'a> {
 }
 
 fn key(target: &Target) -> String {
-    fingerprint(&(target.address.to_string(), target.options_key(), target.listener))
+    fingerprint(&(target.source.to_string(), target.options_key(), target.listener))
 }

@@ -156,7 +156,7 @@ impl<'a> PortalRun<'a> {
         if let Some(folder) = &target.settings.keep {
             std::fs::create_dir_all(folder).map_err(|source| Error::Keep { folder: folder.clone(), source })?;
         }
-        let portal = match target.find(&shared.hosts).await {
+        let portal = match self.find().await {
             Ok(portal) => portal,
             Err(error) => return self.not_found(error).await,
         };
@@ -182,6 +182,9 @@ impl<'a> PortalRun<'a> {
         let checker = checker.insert(Arc::new(Checker::new(store, id, &target.settings, &shared.capacity, None)));
         self.check_all(portal.client(), &run, checker).await?;
         portal.client().crawl_delay_notices().into_iter().for_each(|notice| self.reporter.notice(notice));
+        if portal.has_daily_quota() {
+            store.mark_short_if_limited(id, "the portal's quota of requests for today is spent").await?;
+        }
         let bookkeeping = shared.bookkeeping.lock().await;
         store.finish_run(run).await?;
         drop(bookkeeping);
@@ -189,6 +192,34 @@ impl<'a> PortalRun<'a> {
             Keeper::new(folder.clone()).remove_replaced(store, id, began).await?;
         }
         Ok(Visit { run: Some(id), failure: None })
+    }
+
+    /// A portal keeps its platform: a CKAN whose API is down is down, and does not turn into its `data.json`.
+    async fn find(&self) -> Result<Portal> {
+        let Self { target, shared, store, .. } = *self;
+        let known = match self.known_root().await? {
+            Some(root) => store.platform_of(&root).await?,
+            None => None,
+        };
+        let portal = target.find(&shared.hosts, known.as_deref()).await?;
+        // A new address may have led to a portal that is known.
+        match store.platform_of(portal.root()).await? {
+            Some(known) if known != portal.platform() && target.platform.is_none() => {
+                target.find(&shared.hosts, Some(&known)).await
+            }
+            _ => Ok(portal),
+        }
+    }
+
+    /// The portal of earlier runs that the address stands for.
+    async fn known_root(&self) -> Result<Option<String>> {
+        let address = self.target.source.to_string();
+        match self.store.portal_at(&address).await? {
+            Some(root) => Ok(Some(root)),
+            // A feed on a portal's site need not be that portal's catalogue.
+            None if address.ends_with(".json") => Ok(None),
+            None => Ok(self.store.known_portal(&address).await?),
+        }
     }
 
     /// Waits for any other turn at this portal, and says whether none has had the same options.
@@ -203,16 +234,14 @@ impl<'a> PortalRun<'a> {
     /// Stores that a portal is down, unless its address may be a slip of the hand.
     async fn not_found(&mut self, error: Error) -> Result<Visit> {
         let Some(fault) = error.outage() else { return Err(error) };
-        let address = self.target.address.to_string();
-        let known = match self.store.portal_at(&address).await? {
-            Some(portal) => Some(portal),
-            None => self.store.known_portal(&address).await?,
-        };
-        let Some(root) = known.or(self.target.is_from_file.then_some(address)) else { return Err(error) };
+        let named_in_file = self.target.is_from_file.then(|| self.target.source.to_string());
+        let Some(root) = self.known_root().await?.or(named_in_file) else { return Err(error) };
         if !self.is_first_visit(&root).await {
             return Err(error);
         }
-        let wanted = self.wanted(&root, Visibility::private_if(self.target.token.is_some()))?;
+        let clearance = Visibility::private_if(self.target.token.is_some());
+        // The run may outlast all others of its portal, whose platform must not be forgotten.
+        let wanted = NewRun { platform: self.store.platform_of(&root).await?, ..self.wanted(&root, clearance)? };
         let _bookkeeping = self.shared.bookkeeping.lock().await;
         Ok(Visit::failed(Some(self.store.record_portal_down(&wanted, &fault).await?), &error))
     }
@@ -233,9 +262,10 @@ impl<'a> PortalRun<'a> {
     }
 
     async fn begin(&self, portal: &Portal) -> Result<Run> {
-        let wanted = self.wanted(portal.root(), portal.clearance())?;
+        let platform = Some(portal.platform().into());
+        let wanted = NewRun { platform, ..self.wanted(portal.root(), portal.clearance())? };
         let _bookkeeping = self.shared.bookkeeping.lock().await;
-        self.store.note_portal_at(&self.target.address.to_string(), portal.root()).await?;
+        self.store.note_portal_at(&self.target.source.to_string(), portal.root()).await?;
         let run = self.store.begin_run(&wanted).await?;
         if run.resumed {
             let Run { id, portal, .. } = &run;
@@ -246,10 +276,10 @@ impl<'a> PortalRun<'a> {
     }
 
     fn wanted(&self, root: &str, clearance: Visibility) -> Result<NewRun> {
-        let Target { address, settings, token, restart, listener, .. } = self.target;
+        let Target { source, settings, token, restart, listener, .. } = self.target;
         let stored = Stored {
             analyzer: jhound_analyzer::VERSION,
-            home: address.origin(),
+            home: source.home().origin(),
             with_token: token.is_some(),
             settings: settings.clone(),
         };
@@ -269,6 +299,7 @@ impl<'a> PortalRun<'a> {
             policy: self.target.rules.as_ref().map(|rules| rules.policy.clone()),
             selection: serde_json::to_string(&settings.selection).map_err(unnamable)?,
             reading: jhound_store::reading_of(&settings.profile),
+            platform: None,
             restart: *restart,
         })
     }
@@ -282,7 +313,8 @@ impl<'a> PortalRun<'a> {
                 .into_iter()
                 .map(|(typed, id)| ChosenPublisher { typed, ids: [id].into(), is_met: false })
                 .collect(),
-            datasets: store.datasets_before(run).await?,
+            // Whoever shortens a list of their own knows that they have.
+            datasets: store.datasets_before(run).await?.filter(|_| !portal.client().has_named_links()),
         };
         let add = async |page: &Page| {
             store.add_datasets(run, &page.datasets).await?;
@@ -292,7 +324,12 @@ impl<'a> PortalRun<'a> {
         list(portal, &self.target.settings.selection, earlier, self.reporter, add).await
     }
 
-    async fn note_listed(&self, run: &Run, Listed { listing, publishers, met_resources }: Listed) -> Result<()> {
+    async fn note_listed(&self, run: &Run, listed: Listed) -> Result<()> {
+        let Listed { mut listing, has_second_source, publishers, met_resources } = listed;
+        // Where no second source can confirm a loss, the word of whoever has accepted it does.
+        if let Some(loss) = listing.loss.as_mut().filter(|_| !has_second_source) {
+            loss.is_confirmed = self.store.is_loss_accepted(run, loss.before - loss.now).await?;
+        }
         self.shared.note_met(met_resources);
         for ChosenPublisher { typed, ids, .. } in &publishers {
             for id in ids {

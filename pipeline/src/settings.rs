@@ -1,10 +1,10 @@
 //! What a run is asked to do.
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{fmt, num::NonZeroUsize, path::PathBuf};
 
 use jhound_analyzer::Options;
 use jhound_audit::{Policy, Waiver, own_checks::OwnCheck};
-use jhound_crawler::{Access, Address, Client, HostPool, Portal, Selection, Token};
+use jhound_crawler::{Access, Address, AddressList, Client, HostPool, Portal, Selection, Token};
 use jhound_model::{Listener, fingerprint};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,9 @@ use crate::Result;
 #[derive(Debug, Clone)]
 pub struct Target {
     /// What the user named.
-    pub address: Address,
+    pub source: Source,
+    /// The name of its platform, if the user has said.
+    pub platform: Option<String>,
     /// What is stored with its run.
     pub settings: Settings,
     /// The portal's API token.
@@ -29,6 +31,34 @@ pub struct Target {
     pub listener: Listener,
     /// It is named in a file, so its address is no slip of the hand, and its being down is stored even the first time.
     pub is_from_file: bool,
+}
+
+/// Where a run's resources are listed.
+#[derive(Debug, Clone)]
+pub enum Source {
+    /// In the catalogue behind an address.
+    Site(Address),
+    /// In a file of the user's.
+    List(AddressList),
+}
+
+impl Source {
+    /// An address that the user has typed, whose host is therefore trusted.
+    pub fn home(&self) -> &Address {
+        match self {
+            Self::Site(address) => address,
+            Self::List(list) => &list.addresses()[0],
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Site(address) => address.fmt(f),
+            Self::List(list) => f.write_str(list.name()),
+        }
+    }
 }
 
 /// What an audit's file says of a portal's findings.
@@ -49,12 +79,16 @@ impl Target {
 
     /// Stands for all that decides what its run holds, but for the address.
     pub(crate) fn options_key(&self) -> String {
-        fingerprint(&(&self.settings.selection, self.settings.fetching_key(), self.token.is_some()))
+        fingerprint(&(&self.settings.selection, self.settings.fetching_key(), self.token.is_some(), &self.platform))
     }
 
-    pub(crate) async fn find(&self, hosts: &HostPool) -> Result<Portal> {
-        let client = Client::new(hosts, self.address.clone(), self.settings.http.clone(), self.access())?;
-        Ok(Portal::find(&client).await?)
+    /// Finds its catalogue, which is of the platform that the user has named, or else of the `known` one if there is one.
+    pub(crate) async fn find(&self, hosts: &HostPool, known: Option<&str>) -> Result<Portal> {
+        let client = Client::new(hosts, self.source.home().clone(), self.settings.http.clone(), self.access())?;
+        Ok(match &self.source {
+            Source::Site(_) => Portal::find(&client, self.platform.as_deref().or(known)).await?,
+            Source::List(list) => Portal::of_list(&client, list),
+        })
     }
 }
 

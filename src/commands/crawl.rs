@@ -2,13 +2,12 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::Context;
-use jhound_crawler::Address;
 use jhound_model::Resource;
-use jhound_pipeline::{Crawl, Target};
+use jhound_pipeline::{Crawl, Source, Target};
 use jhound_reports::{markdown, printable};
 use jhound_store::Store;
 use serde::Serialize;
@@ -21,14 +20,14 @@ use crate::{
     teller::Teller,
 };
 
-/// Fetch and profile every JSON resource of a CKAN portal
+/// Fetch and profile every JSON resource of an open-data portal
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   jhound crawl https://data.stadt-zuerich.ch --limit 20
   jhound crawl https://data.stadt-zuerich.ch --query tram --keep files
   jhound crawl --portals portals.txt --quiet --fail-on new")]
 pub struct Args {
-    /// A portal: any page of it, its API or its host name
+    /// A portal: any page of it, its API or its host name. Or a file with the addresses of some feeds
     #[arg(required_unless_present = "portals", value_name = "URL")]
     urls: Vec<String>,
     /// A file with the address of a portal on each line; - is standard input
@@ -46,19 +45,20 @@ pub struct Args {
 }
 
 pub fn run(Args { urls, portals, db, dry_run, options, summary }: Args) -> anyhow::Result<Status> {
-    let typed: Vec<Address> = urls.iter().map(|url| url.parse()).collect::<Result<_, _>>().map_err(exit::usage)?;
+    let typed: Vec<_> = urls.iter().map(|url| options.source(url, Path::new(""))).collect::<Result<_, _>>()?;
     let listed = portals.as_deref().map(portal_list::read).transpose()?.unwrap_or_default();
+    let listed: Vec<_> = listed.into_iter().map(Source::Site).collect();
     let is_alone = typed.len() + listed.len() == 1;
     let mut targets = Vec::new();
-    for (addresses, is_from_file) in [(typed, false), (listed, true)] {
-        for address in addresses {
-            let token = options.access.token_of(&address, is_alone)?;
-            targets.push(Target { is_from_file, ..options.target(address, token)? });
+    for (sources, is_from_file) in [(typed, false), (listed, true)] {
+        for source in sources {
+            let token = options.access.token_of(&source, is_alone)?;
+            targets.push(Target { is_from_file, ..options.target(source, token)? });
         }
     }
     let parallel = options.run.parallel();
     if let Some(owner) = options.access.owner()?
-        && !targets.iter().any(|target| owner.covers(&target.address))
+        && !targets.iter().any(|target| owner.covers(target.source.home()))
     {
         exit::complain(format_args!("the token is for {owner}, and so is not used here"));
     }

@@ -20,7 +20,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{exit::Status, help, secrets, verbose};
 
-/// Crawl CKAN portals, profile every JSON document, and ask SQL questions of the results
+/// Crawl open-data portals, profile every JSON document, and ask SQL questions of the results
 #[derive(Parser)]
 #[command(name = "jhound", version, max_term_width = 110)]
 #[command(after_help = "\

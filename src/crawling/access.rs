@@ -4,6 +4,7 @@ use std::{env, fs, path::PathBuf};
 
 use anyhow::Context;
 use jhound_crawler::{Address, Token};
+use jhound_pipeline::Source;
 use serde::{Deserialize, Serialize};
 
 use crate::exit::usage;
@@ -62,7 +63,9 @@ impl AccessFlags {
     }
 
     /// The token for one portal of a crawl. `alone` says that the token was given for no other.
-    pub fn token_of(&self, portal: &Address, alone: bool) -> anyhow::Result<Option<Token>> {
+    pub fn token_of(&self, source: &Source, alone: bool) -> anyhow::Result<Option<Token>> {
+        // A list is of many hosts, and none of them is its portal.
+        let Source::Site(portal) = source else { return Ok(None) };
         let token = self.token(alone.then_some(portal))?;
         let is_owner = self.owner()?.is_none_or(|owner| owner.covers(portal));
         Ok(token.filter(|_| is_owner))

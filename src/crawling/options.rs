@@ -1,15 +1,21 @@
 //! The options of a crawl, defined once for flags and for jhound.toml. Unset is `None`, `false` or empty.
 
-use std::{fs, num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{
+    fs,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use anyhow::Context;
-use jhound_crawler::{Address, Certificates, Selection, Token};
+use clap::builder::PossibleValuesParser;
+use jhound_crawler::{Address, AddressList, Certificates, Selection, Token, platform_names};
 use jhound_model::Listener;
-use jhound_pipeline::{DEFAULT_CONNECTIONS, DEFAULT_PARALLEL, Mode, Settings, Target};
+use jhound_pipeline::{DEFAULT_CONNECTIONS, DEFAULT_PARALLEL, Mode, Settings, Source, Target};
 use jhound_store::reading_of;
 use serde::{Deserialize, Serialize};
 
-use super::AccessFlags;
+use super::{AccessFlags, portal_list};
 use crate::{
     exit::usage,
     flags::{ProfileFlags, ReadFlags, ValueFlags, above_zero, one_or_many},
@@ -72,6 +78,9 @@ pub struct ChooseFlags {
 #[serde(default)]
 #[command(next_help_heading = "The run")]
 pub struct RunFlags {
+    /// What the site runs [default: what it is known to, or is found to]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(platform_names()))]
+    pub platform: Option<String>,
     /// Keep the usable files in this folder
     #[arg(long, value_name = "DIR")]
     pub keep: Option<PathBuf>,
@@ -129,8 +138,27 @@ impl CrawlOptions {
         self.values.apply(self.profile.options(&self.read))
     }
 
+    /// What the user means by `named`: a portal's address, or else a file of addresses, which may be under `folder`.
+    pub fn source(&self, named: &str, folder: &Path) -> anyhow::Result<Source> {
+        let path = folder.join(named);
+        let is_list = match self.run.platform.as_deref() {
+            Some(name) if !platform_names().any(|known| known == name) => {
+                let names: Vec<_> = platform_names().collect();
+                return Err(usage(format_args!("no platform is called {name}; give one of {}", names.join(", "))));
+            }
+            Some(name) => name == AddressList::PLATFORM,
+            None => !named.contains("://") && path.is_file(),
+        };
+        if !is_list {
+            return named.parse::<Address>().map(Source::Site).map_err(usage);
+        }
+        let addresses = portal_list::read(&path)?;
+        let name = path.canonicalize().unwrap_or(path).to_string_lossy().into_owned();
+        Ok(Source::List(AddressList::new(name, addresses).expect("a list that was read has an address")))
+    }
+
     /// Checks the options for one portal, making no request.
-    pub fn target(&self, address: Address, token: Option<Token>) -> anyhow::Result<Target> {
+    pub fn target(&self, source: Source, token: Option<Token>) -> anyhow::Result<Target> {
         let RunFlags { keep, restart, distributed, connections, .. } = &self.run;
         if *distributed && keep.is_some() {
             return Err(usage(
@@ -153,7 +181,8 @@ impl CrawlOptions {
             if *distributed { Mode::Distributed(connections.unwrap_or(DEFAULT_CONNECTIONS)) } else { Mode::Local };
         Ok(Target {
             token,
-            address,
+            source,
+            platform: self.run.platform.clone(),
             settings,
             mode,
             restart: *restart,

@@ -1,4 +1,4 @@
-//! `--portals FILE`: an address a line.
+//! A file with an address a line: the portals of `--portals`, or a list that stands for a catalogue.
 
 use std::{fs, io, path::Path};
 
@@ -13,7 +13,7 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Address>> {
     let mut bytes = Vec::new();
     let read =
         if is_stdin { io::copy(&mut io::stdin(), &mut bytes).map(drop) } else { fs::read(path).map(|all| bytes = all) };
-    read.map_err(|error| usage(format_args!("cannot read the portals from {name}: {error}")))?;
+    read.map_err(|error| usage(format_args!("cannot read the addresses from {name}: {error}")))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
 
     let mut addresses = Vec::new();
@@ -27,7 +27,7 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Address>> {
         }
     }
     if addresses.is_empty() {
-        return Err(usage(format_args!("{name} names no portal; give one address a line")));
+        return Err(usage(format_args!("{name} has no address; give one address a line")));
     }
     Ok(addresses)
 }

@@ -39,7 +39,7 @@ pub fn progress(flags: &SummaryFlags, targets: &[Target]) -> Observer {
     let quiet = flags.quiet;
     // The log's lines would tear the bars apart.
     let has_bars = !quiet && !verbose::is_on() && !SCREEN.is_hidden();
-    let addresses: Vec<_> = targets.iter().map(|target| target.address.to_string()).collect();
+    let addresses: Vec<_> = targets.iter().map(|target| target.source.to_string()).collect();
     let bars = Mutex::new(None::<Bars>);
     Arc::new(move |event| {
         let mut bars = bars.lock().expect("nothing panics while it is held");

@@ -1,6 +1,6 @@
 //! How the listing of a run went, and how large its catalogue was the time before.
 
-use jhound_audit::Listing;
+use jhound_audit::{Listing, rules::CATALOGUE_SHRANK};
 use jhound_model::{RunId, RunRecord};
 
 use crate::{
@@ -14,6 +14,29 @@ impl Store {
         let sql =
             "UPDATE run_rows SET listed_whole = $2, note = $3, listing = $4 WHERE run_id = $1 AND status = 'running'";
         self.execute(sql, &params![run, listing.is_whole(), listing.remark(), to_json(listing)]).await
+    }
+
+    /// Whether someone has accepted the loss of so many datasets, which nothing could confirm in the run before this.
+    pub async fn is_loss_accepted(&self, run: &Run, datasets: u64) -> Result<bool> {
+        let sql =
+            "SELECT EXISTS (SELECT 1 FROM finding_rows WHERE portal = $1 AND extent = $2 AND rule = $3 AND lingers
+                           AND old_datasets IS NULL AND count >= $4)
+                       AND coalesce((SELECT status = 'incomplete' FROM run_rows WHERE portal = $1 AND selection = $5
+                           AND status IN ('complete', 'incomplete') ORDER BY run_id DESC LIMIT 1), FALSE)";
+        let run = self.run_record(run.id).await?;
+        let wanted = params![&run.portal, run.extent(), CATALOGUE_SHRANK.name, datasets, &run.selection];
+        Ok(self.first(sql, &wanted).await?.unwrap_or_default())
+    }
+
+    /// Makes a run incomplete if any of its resources was refused for too many requests.
+    pub async fn mark_short_if_limited(&self, run: RunId, shortfall: &str) -> Result<()> {
+        let sql = "SELECT 1 FROM check_rows WHERE run_id = $1 AND cause = 'rate_limited' LIMIT 1";
+        if self.first::<i64>(sql, &params![run]).await?.is_none() {
+            return Ok(());
+        }
+        let mut listing = listing(&mut self.session().await?, run).await?;
+        listing.shortfall.get_or_insert_with(|| shortfall.into());
+        self.mark_listed(run, &listing).await
     }
 
     /// How many datasets the last whole listing of what a run asks for had. None for a trial, which removes nothing.

@@ -11,6 +11,13 @@ impl Store {
         self.first("SELECT portal FROM address_rows WHERE fingerprint = $1", &params![fingerprint(&address)]).await
     }
 
+    /// The platform that a portal ran when it was last reached.
+    pub async fn platform_of(&self, portal: &str) -> Result<Option<String>> {
+        let sql =
+            "SELECT platform FROM run_rows WHERE portal = $1 AND platform IS NOT NULL ORDER BY run_id DESC LIMIT 1";
+        self.first(sql, &params![portal]).await
+    }
+
     /// Notes where an address leads.
     ///
     /// A portal that has only ever been down goes by the address itself. Its history then moves to its real name.

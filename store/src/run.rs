@@ -38,6 +38,8 @@ pub struct NewRun {
     pub reading: String,
     /// An audit's own rules, which replace those that the portal had. `None` leaves them as they are.
     pub policy: Option<Policy>,
+    /// The kind of catalogue that it lists.
+    pub platform: Option<String>,
     /// Begin anew even if a run could be resumed.
     pub restart: bool,
 }
@@ -109,9 +111,19 @@ impl Store {
         let NewRun { kind, settings, narrowed, publishers, sees_private, .. } = wanted;
         let id = tx
             .one(
-                "INSERT INTO run_rows (portal, kind, status, started_at, settings, narrowed, publishers, sees_private)
-                 VALUES ($1, $2, 'running', $3, $4, $5, $6, $7) RETURNING run_id",
-                &params![&portal, Param::name(kind), now, settings, *narrowed, publishers, *sees_private],
+                "INSERT INTO run_rows (portal, kind, status, started_at, settings, narrowed, publishers, sees_private,
+                     platform)
+                 VALUES ($1, $2, 'running', $3, $4, $5, $6, $7, $8) RETURNING run_id",
+                &params![
+                    &portal,
+                    Param::name(kind),
+                    now,
+                    settings,
+                    *narrowed,
+                    publishers,
+                    *sees_private,
+                    &wanted.platform
+                ],
             )
             .await?;
         set_audience(&mut tx, id, wanted).await?;

@@ -1,6 +1,6 @@
 //! How much of a catalogue a listing has seen.
 
-use jhound_model::{Fault, Visibility};
+use jhound_model::{Cause, Fault, Visibility};
 
 use super::ChosenPublisher;
 
@@ -23,4 +23,14 @@ pub struct Coverage {
     pub shortfall: Option<Fault>,
     /// What the user should know, although nothing is missing that could be had.
     pub notes: Vec<String>,
+}
+
+impl Coverage {
+    /// Notes a shortfall if a catalogue has come to its end with fewer datasets than it counts.
+    pub(super) fn expect_all(&mut self, listed: u64) {
+        if let Some(expected) = self.expected.filter(|&expected| listed < expected) {
+            let detail = format!("the portal counts {expected} datasets, but listed {listed}");
+            self.shortfall.get_or_insert(Fault::new(Cause::ServerError, detail));
+        }
+    }
 }

@@ -1,26 +1,28 @@
 //! Reading metadata in which any member may have any type.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{borrow::Cow, io::Read, sync::LazyLock};
 
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use regex::{Captures, Regex};
 use struson::reader::{JsonReader, JsonStreamReader, ReaderError, ReaderSettings, ValueType};
 
-pub(super) type Reader<'a> = JsonStreamReader<&'a [u8]>;
+pub(super) type Reader<'a> = JsonStreamReader<&'a mut dyn Read>;
 pub(super) type Result<T> = std::result::Result<T, ReaderError>;
 
 /// Reads a text with `read`, and if that fails, once more without what only Python takes for JSON.
 pub(super) fn parse<T>(text: &[u8], read: impl Fn(&mut Reader<'_>) -> Result<T>) -> Result<T> {
-    let attempt = |text: &[u8]| {
-        let settings = ReaderSettings {
-            max_nesting_depth: None,
-            restrict_number_values: false,
-            track_path: false,
-            ..Default::default()
-        };
-        read(&mut JsonStreamReader::new_custom(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text), settings))
-    };
+    let attempt = |text: &[u8]| read(&mut reader(&mut text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)));
     attempt(text).or_else(|_| attempt(mended(&String::from_utf8_lossy(text)).as_bytes()))
+}
+
+pub(super) fn reader(text: &mut dyn Read) -> Reader<'_> {
+    let settings = ReaderSettings {
+        max_nesting_depth: None,
+        restrict_number_values: false,
+        track_path: false,
+        ..Default::default()
+    };
+    JsonStreamReader::new_custom(text, settings)
 }
 
 /// One `NaN` or half a character in one dataset would otherwise cost the whole page.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jhound_model::{Dataset, Resource, Visibility};
 
-use super::{ChosenPublisher, Coverage, Portal, Selection, clip::clip, platform::Pager};
+use super::{ChosenPublisher, Coverage, Portal, Selection, clip::clip, platform::Pager, selection::is_named};
 use crate::Error;
 
 /// Some of the chosen datasets.
@@ -25,6 +25,8 @@ pub struct Listing<'a> {
     seen: HashSet<String>,
     /// How many more resources the selection's limit allows.
     allowance: usize,
+    /// The datasets that were chosen one by one and have not been met, where it is the listing that looks for them.
+    unmet_datasets: Vec<String>,
     coverage: Coverage,
 }
 
@@ -55,6 +57,7 @@ impl<'a> Listing<'a> {
             pager: portal.catalogue.pager(selection),
             seen: HashSet::new(),
             allowance: selection.limit.unwrap_or(usize::MAX),
+            unmet_datasets: if portal.catalogue.can_search() { Vec::new() } else { selection.datasets.clone() },
             coverage,
         }
     }
@@ -88,6 +91,10 @@ impl<'a> Listing<'a> {
             return;
         }
         self.coverage.datasets += 1;
+        self.unmet_datasets.retain(|typed| !is_named(&dataset, typed));
+        if !self.portal.catalogue.can_search() && !self.selection.finds(&dataset) {
+            return;
+        }
         let mut is_chosen = self.coverage.publishers.is_empty();
         for publisher in &mut self.coverage.publishers {
             is_chosen |= publisher.meet(&dataset.publisher);
@@ -108,11 +115,15 @@ impl<'a> Listing<'a> {
         page.datasets.push(dataset);
     }
 
-    /// A listing that fell short of every dataset has failed.
+    /// A listing that fell short of every dataset has failed, and so has one that lacks a dataset that was asked for.
     fn end(&self) -> Result<(), Error> {
         match &self.coverage.shortfall {
             Some(fault) if self.coverage.datasets == 0 => {
                 Err(Error::Listing { portal: self.portal.root().into(), fault: fault.clone() })
+            }
+            None if let Some(name) = self.unmet_datasets.first() => {
+                let reason = format!("it has no dataset {name:?}; check its name");
+                Err(Error::NotListed { portal: self.portal.root().into(), reason })
             }
             _ => Ok(()),
         }

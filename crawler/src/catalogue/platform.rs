@@ -2,17 +2,35 @@
 
 use futures_util::{FutureExt, future::BoxFuture};
 use jhound_model::{Dataset, Visibility};
+use url::Url;
 
 use super::{Coverage, Selection, publishers::ChosenPublisher};
 use crate::{Client, Error};
 
+/// Why a platform is looked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Certainty {
+    /// It is one of several that are tried.
+    Guess,
+    /// The user has named it, or the portal is known to run it.
+    Known,
+}
+
 /// A kind of catalogue software.
 pub(super) trait Platform: Sync {
+    /// What `--platform` and `runs.platform` call it.
+    fn name(&self) -> &'static str;
+
+    /// Whether an address shows by its form that it is of this platform, which is then tried first.
+    fn is_shown_by(&self, _address: &Url) -> bool {
+        false
+    }
+
     /// The catalogue behind the client's address.
     ///
     /// [`Error::NoCatalogue`] says that the site runs something else, so the next platform is tried. Any other error
     /// ends the search.
-    fn find<'a>(&self, client: &'a Client) -> BoxFuture<'a, Result<Box<dyn Catalogue>, Error>>;
+    fn find<'a>(&self, client: &'a Client, certainty: Certainty) -> BoxFuture<'a, Result<Box<dyn Catalogue>, Error>>;
 }
 
 /// The catalogue of one portal.
@@ -21,11 +39,26 @@ pub(super) trait Catalogue: Send + Sync {
     fn root(&self) -> &str;
 
     /// Whether a listing should hold private datasets.
-    fn clearance(&self) -> Visibility;
+    fn clearance(&self) -> Visibility {
+        Visibility::Public
+    }
+
+    /// The [name](Platform::name) of its platform.
+    fn platform(&self) -> &'static str;
+
+    /// Whether its pager applies the selection's `query` and `datasets`. If not, the listing sifts all datasets.
+    fn can_search(&self) -> bool {
+        false
+    }
+
+    /// Whether a refusal for too many requests lasts for the rest of the day, and holds for all its files.
+    fn has_daily_quota(&self) -> bool {
+        false
+    }
 
     /// Begins a listing, making no request yet.
     ///
-    /// The pager must apply the selection's `query` and `datasets`. It may use the rest to ask for less.
+    /// The pager may use the selection to ask for less.
     fn pager<'a>(&'a self, selection: &'a Selection) -> Box<dyn Pager + 'a>;
 
     /// Whether the portal has this publisher, although it lists no dataset of it. Not every platform can tell.
@@ -43,11 +76,13 @@ pub(super) trait Pager: Send {
 
     /// After the end, turns to a second source for the datasets that the first may have lost, and says whether there
     /// is one. More pages follow if there is. `private` names the private datasets that an earlier run has seen.
+    ///
+    /// A catalogue that has counted its datasets, and given as many, is its own second source.
     fn ask_second_source<'a>(
         &'a mut self,
         _private: Vec<String>,
-        _coverage: &'a mut Coverage,
+        coverage: &'a mut Coverage,
     ) -> BoxFuture<'a, Result<bool, Error>> {
-        async { Ok(false) }.boxed()
+        async { Ok(coverage.expected.is_some()) }.boxed()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use jhound_model::Dataset;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// All of a catalogue, unless it is narrowed.
@@ -43,15 +44,35 @@ impl Selection {
         (is_whole && !names.is_empty()).then(|| names.into_iter().collect())
     }
 
+    /// Whether a dataset is among `datasets`, and has every word of `query` in its title or its tags.
+    pub(super) fn finds(&self, dataset: &Dataset) -> bool {
+        let has_words = |query: &String| {
+            let texts: Vec<_> = dataset.title.iter().chain(&dataset.tags).map(|text| text.to_lowercase()).collect();
+            query.to_lowercase().split_whitespace().all(|word| texts.iter().any(|text| text.contains(word)))
+        };
+        match &self.datasets[..] {
+            [] => self.query.as_ref().is_none_or(has_words),
+            datasets => datasets.iter().any(|typed| is_named(dataset, typed)),
+        }
+    }
+
     /// The name in the address of a dataset's page, whose query may hold a secret. A name or an id stays as it is.
     pub fn dataset_name(typed: &str) -> String {
-        let rest = typed.split_once("/dataset/").map_or(typed, |(_, rest)| rest);
-        rest.split(['/', '?', '#']).next().unwrap_or_default().to_owned()
+        let path = typed.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+        match path.split_once("/dataset/") {
+            Some((_, rest)) => rest.split('/').next().unwrap_or_default().into(),
+            None if typed.contains("://") => path.rsplit(['/', ':']).next().unwrap_or_default().into(),
+            None => typed.trim_end_matches('/').into(),
+        }
     }
 
     pub(super) fn dataset_names(&self) -> Vec<String> {
         self.datasets.iter().map(|typed| Self::dataset_name(typed)).collect()
     }
+}
+
+pub(super) fn is_named(dataset: &Dataset, typed: &str) -> bool {
+    dataset.name == typed || dataset.id == typed
 }
 
 /// A stored selection is only compared, and a typed address may hold a secret.

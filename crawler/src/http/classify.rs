@@ -1,11 +1,15 @@
 //! From statuses and error types to causes. Message text is never read.
 
-use std::{error::Error as StdError, io, iter, time::Duration};
+use std::{
+    error::Error as StdError,
+    io, iter,
+    time::{Duration, SystemTime},
+};
 
 use jhound_model::{Cause, Fault, host_of};
 use reqwest::{
     Response, StatusCode,
-    header::{CONTENT_RANGE, DATE, RETRY_AFTER},
+    header::{CONTENT_RANGE, DATE, HeaderName, RETRY_AFTER},
 };
 use url::Url;
 
@@ -120,8 +124,14 @@ pub(super) fn may_pass(cause: Cause) -> bool {
 
 /// How long a host asks to be left alone. A date is read by the server's own clock where it shows one.
 pub(super) fn retry_after(response: &Response) -> Option<Duration> {
-    text_of(response, RETRY_AFTER)?.trim().parse().ok().map(Duration::from_secs).or_else(|| {
-        let now = date_of(response, DATE).unwrap_or_else(std::time::SystemTime::now);
-        Some(date_of(response, RETRY_AFTER)?.duration_since(now).unwrap_or_default())
-    })
+    let now = date_of(response, DATE).unwrap_or_else(SystemTime::now);
+    let number = |name| text_of(response, name)?.trim().parse::<u64>().ok();
+    // A quota that is spent says when it is renewed, in seconds since the epoch.
+    let renewal = || {
+        let is_spent = number(HeaderName::from_static("x-ratelimit-remaining")) == Some(0);
+        let seconds = number(HeaderName::from_static("x-ratelimit-reset")).filter(|_| is_spent)?;
+        SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?.duration_since(now).ok()
+    };
+    let by_date = || Some(date_of(response, RETRY_AFTER)?.duration_since(now).unwrap_or_default());
+    number(RETRY_AFTER).map(Duration::from_secs).or_else(by_date).or_else(renewal)
 }

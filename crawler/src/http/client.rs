@@ -14,6 +14,7 @@ use super::{
     exchange::Purpose,
     guard,
     host::Host,
+    named::Named,
     pace::Pace,
     pool::{HostPool, Reach},
 };
@@ -27,6 +28,7 @@ pub struct Client {
     /// The portal's root, which may be elsewhere than the address that led to it.
     root: Option<Arc<Url>>,
     share: Option<Arc<Share>>,
+    pub(super) named: Named,
 }
 
 pub(super) struct Shared {
@@ -69,7 +71,7 @@ impl Client {
             unguarded,
             guarded: OnceLock::new(),
         };
-        Ok(Self { pool: pool.clone(), shared: Arc::new(shared), root: None, share: None })
+        Ok(Self { pool: pool.clone(), shared: Arc::new(shared), root: None, share: None, named: Named::default() })
     }
 
     /// The same client, knowing the portal's root: that origin's robots.txt does not apply either.
@@ -118,9 +120,10 @@ impl Client {
         self.sends_token_to(url) || url.parse().is_ok_and(|url| self.home().login_for(&url).is_some())
     }
 
-    /// A server's words, without the token if it quoted that.
+    /// A server's words, without the token or the secrets of a typed link, if it quoted those.
     pub fn scrub(&self, text: &str) -> String {
-        self.token().map_or_else(|| text.to_owned(), |token| token.scrub(text))
+        let text = self.secrets().scrub(text);
+        self.token().map(|token| token.scrub(&text)).unwrap_or(text)
     }
 
     /// An address as the log may show it: with no token, and only the values of its query that are harmless.
@@ -129,7 +132,7 @@ impl Client {
     }
 
     pub(crate) fn home(&self) -> &Address {
-        &self.shared.home
+        self.named.current.as_deref().unwrap_or(&self.shared.home)
     }
 
     /// The token, wherever it is for.

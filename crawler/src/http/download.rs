@@ -113,7 +113,7 @@ impl Client {
     /// Fetches a document. It fails only where this machine is at fault.
     pub async fn download(&self, download: Download<'_>) -> Result<Fetched, Error> {
         let Download { url, with_token, extent, known, queue_slot } = download;
-        let url = match address::parse_link(url) {
+        let url = match address::parse_link(self.revealed(url)) {
             Ok(url) => url,
             Err(fault) => return Ok(Fetched { transfer: Transfer::default(), content: Err(fault) }),
         };

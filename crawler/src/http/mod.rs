@@ -21,6 +21,7 @@ mod firewall;
 mod guard;
 mod headers;
 mod host;
+mod named;
 mod pace;
 mod permission;
 mod pool;

@@ -45,7 +45,7 @@ impl Spool {
         }
     }
 
-    pub(super) fn first(&mut self, count: usize) -> io::Result<Vec<u8>> {
+    pub(crate) fn first(&mut self, count: usize) -> io::Result<Vec<u8>> {
         let mut first = Vec::new();
         self.reader()?.take(count as u64).read_to_end(&mut first)?;
         self.rewind()?;
@@ -53,7 +53,7 @@ impl Spool {
     }
 
     /// Reads it from its start.
-    pub(super) fn reader(&mut self) -> io::Result<Box<dyn Read + '_>> {
+    pub(crate) fn reader(&mut self) -> io::Result<Box<dyn Read + '_>> {
         self.rewind()?;
         Ok(match self {
             Self::Memory(bytes) => Box::new(&bytes[..]),

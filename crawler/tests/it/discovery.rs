@@ -8,7 +8,7 @@ use crate::{client, list_with, quick};
 const EMPTY: &str = r#"{"success": true, "result": {"count": 0, "results": []}}"#;
 
 async fn root(pasted: &str) -> Result<String, Error> {
-    Ok(Found::find(&client(pasted, quick())).await?.root().to_owned())
+    Ok(Found::find(&client(pasted, quick()), None).await?.root().to_owned())
 }
 
 #[tokio::test]
@@ -62,7 +62,7 @@ async fn other_sites_are_refused_with_what_was_tried() {
     {
         server.otherwise(move |_| reply.clone());
         let error = root(&server.url("")).await.unwrap_err();
-        assert!(matches!(error, Error::NoCatalogue { .. }), "{error}");
+        assert!(matches!(error, Error::NoPlatform(_)), "{error}");
         assert!(error.to_string().contains(&server.url("/api/action/package_search")), "{error}");
     }
     server.go_down();
@@ -74,7 +74,7 @@ async fn a_silent_portal_costs_three_timeouts() {
     let server = Server::start();
     server.otherwise(|_| Reply::silence());
     let settings = Settings { retries: 2, timeout: Duration::from_secs(1), ..quick() };
-    assert!(matches!(Found::find(&client(&server.url(""), settings)).await, Err(Error::Unreachable { .. })));
+    assert!(matches!(Found::find(&client(&server.url(""), settings), None).await, Err(Error::Unreachable { .. })));
     assert_eq!(server.requests().len(), 3);
 }
 

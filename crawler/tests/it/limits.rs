@@ -39,7 +39,7 @@ async fn a_download_has_one_allowance_for_all_its_tries() {
 async fn an_endless_catalogue_ends() {
     let server = Server::start();
     server.otherwise(|_| Reply::json(" ".repeat(400)).endless());
-    let error = jhound_crawler::Portal::find(&client(&server.url(""), within(0.5))).await.err().unwrap();
+    let error = jhound_crawler::Portal::find(&client(&server.url(""), within(0.5)), None).await.err().unwrap();
     assert!(error.to_string().contains("--max-time"), "{error}");
 }
 

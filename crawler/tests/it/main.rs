@@ -5,6 +5,7 @@ mod downloads;
 mod limits;
 mod listing;
 mod odd_servers;
+mod platforms;
 mod recorded;
 mod tls;
 
@@ -38,7 +39,7 @@ async fn get(client: &Client, url: &str) -> Result<Vec<u8>, Cause> {
 }
 
 async fn list_with(client: &Client, selection: &Selection) -> Result<(Vec<Resource>, Coverage), Error> {
-    let portal = Portal::find(client).await?;
+    let portal = Portal::find(client, None).await?;
     let (mut listing, mut resources) = (portal.list(selection, &[]), Vec::new());
     while let Some(page) = listing.next_page().await? {
         resources.extend(page.resources);

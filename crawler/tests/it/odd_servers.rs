@@ -129,7 +129,7 @@ async fn a_firewall_is_forbidden_on_a_resource_and_on_a_portal() {
         let fault = fetch(&client, &server.url("/x")).await.unwrap_err();
         assert!(fault.cause == Cause::Forbidden && fault.detail.contains("firewall"), "{fault}");
         assert_eq!(server.requests().len(), 1);
-        let error = jhound_crawler::Portal::find(&client).await.err().unwrap();
+        let error = jhound_crawler::Portal::find(&client, None).await.err().unwrap();
         assert!(error.to_string().contains("firewall"), "{error}");
     }
     let portal = Portal::start();

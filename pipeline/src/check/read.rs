@@ -8,7 +8,7 @@ use jhound_model::{Cause, Fault};
 use jhound_store::{Content, ContentKey, fault_of};
 use tokio::sync::oneshot;
 
-use crate::{Error, Result};
+use crate::{Error, Result, profile_without};
 
 /// How much of some content is of use.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -69,11 +69,12 @@ fn read_here(client: &Client, input: Input, key: ContentKey, options: &Options) 
     let name = input.name().to_owned();
     // The receiver lives until all is read.
     let input = input.on_passed_over(move |file| drop(tell.send(file)));
+    let secrets = client.secrets();
     let mut content = Content::builder(key, options);
     let mut are_usable = Vec::new();
     let mut not_ready = None;
     let ours = |reason| Error::Profile { name: name.clone(), reason };
-    for outcome in input.profiles(options) {
+    for outcome in profile_without(&secrets, input, options) {
         let result = match outcome.result {
             Ok(profile) => stand_in(&profile).map_or(Ok(profile), Err),
             Err(reason) => Err(fault_of(&reason).ok_or(Error::Profile { name: outcome.source, reason })?),

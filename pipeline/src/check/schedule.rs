@@ -34,7 +34,7 @@ impl Checker {
                 }
             };
             let checker = self.clone();
-            let client = client.clone();
+            let client = client.for_link(&job.url);
             begun.spawn(async move { checker.check(&client, job, queue_slot).await });
         }
         drain(begun).await

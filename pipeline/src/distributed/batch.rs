@@ -73,6 +73,11 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Queued> {
             let lane = format!("jhound:{}:{}", digest(&host), (index + terms.run.0 as usize) % lanes);
             let has_credentials = jobs.iter().any(|job| terms.client.has_credentials_for(&job.url));
             let referral = has_credentials.then(|| Referral { lane: lane.clone(), label: terms.leader.into() });
+            let mut labels = vec![terms.leader.into()];
+            // Only the leader knows the secrets in a list of the user's, and may trust its hosts.
+            if !terms.client.has_named_links() {
+                labels.push(needs(terms.access.allow_private, token));
+            }
             queued.push(Queued {
                 batch: Batch {
                     run: terms.run,
@@ -84,7 +89,7 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Queued> {
                 },
                 lane,
                 round: index / lanes,
-                labels: vec![terms.leader.into(), needs(terms.access.allow_private, token)],
+                labels,
             });
         }
     }

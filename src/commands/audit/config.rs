@@ -67,18 +67,18 @@ impl Config {
                 );
             }
             let url = url.ok_or_else(|| section.mistake("this portal has no url"))?;
-            let address: Address = url.parse().map_err(|error| section.mistake(error))?;
+            let mut options: CrawlOptions = merged(&[&shared, &own], &args.crawl)?;
+            let source = options.source(&url, folder).map_err(|error| section.mistake(error))?;
 
-            let mut options = merged(&[&shared, &own], &args.crawl)?;
             let as_filed = merged(&[&shared, &own], &CrawlOptions::default())?;
             let listener = if options.asks_the_same_as(&as_filed) { Listener::Audit } else { Listener::Recheck };
-            let is_alone = choose_token(&mut options.access, &own, &args.crawl.access, &address, portal_count)?;
+            let is_alone = choose_token(&mut options.access, &own, &args.crawl.access, source.home(), portal_count)?;
             let in_file = |error: anyhow::Error| section.mistake(format_args!("{error:#}"));
             let is_from_flag =
                 args.crawl.access.token_file.is_some() && options.access.token_file == args.crawl.access.token_file;
-            let token = options.access.token_of(&address, is_alone);
+            let token = options.access.token_of(&source, is_alone);
             let token = if is_from_flag { token? } else { token.map_err(in_file)? };
-            let target = options.target(address, token).map_err(in_file)?;
+            let target = options.target(source, token).map_err(in_file)?;
             let rules = own_rules.read(&top, folder, &for_all)?;
             portals.push(Target { rules: Some(rules.own), listener, is_from_file: true, ..target });
         }

@@ -1,6 +1,6 @@
 use jhound_testkit::{Dataset, Portal, Quirks, Reply, Server};
 
-use super::{DB, crawl, rows, unresolvable};
+use super::{DB, crawl, rows, stores, unresolvable};
 use crate::temp_project::{Ran, TempProject};
 
 const TOKEN: &str = "tok-5ecret";
@@ -13,10 +13,6 @@ fn with_token(project: &TempProject, arguments: &str) -> Ran {
 
 fn saw_token(server: &Server) -> bool {
     server.requests().iter().any(|request| format!("{request:?}").contains(TOKEN))
-}
-
-fn stores(project: &TempProject, text: &str) -> bool {
-    String::from_utf8_lossy(&std::fs::read(project.path(DB)).unwrap()).contains(text)
 }
 
 /// A portal with one private dataset, whose file needs the token.

@@ -27,7 +27,7 @@ fn a_list_of_portals_is_read_as_people_save_it() {
         .ends_with(0);
     assert_eq!(rows(&project, DB, "SELECT count(*) FROM runs GROUP BY portal"), ["2", "2"]);
 
-    for (text, words) in [("# none", "names no portal"), ("\nftp://a", "line 2"), ("a.example City", "line 1")] {
+    for (text, words) in [("# none", "has no address"), ("\nftp://a", "line 2"), ("a.example City", "line 1")] {
         assert!(project.write("bad", text).run("crawl --portals bad").ends_with(2).err.contains(words), "{text}");
     }
 }

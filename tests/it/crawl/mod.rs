@@ -10,6 +10,7 @@ mod limits;
 mod links;
 mod many;
 mod outages;
+mod platforms;
 mod publishers;
 mod repeat;
 mod resume;
@@ -38,6 +39,16 @@ fn databases() -> Vec<String> {
 fn rows(project: &TempProject, db: &str, sql: &str) -> Vec<String> {
     let out = Ran::of(project.command(&format!("sql --format csv --db {db}")).arg(sql)).ends_with(0).out;
     out.lines().skip(1).map(String::from).collect()
+}
+
+/// Whether a text is anywhere in the SQLite database, or in a profile that is packed there.
+fn stores(project: &TempProject, text: &str) -> bool {
+    let file = std::fs::read(project.path(DB)).unwrap();
+    let database = rusqlite::Connection::open(project.path(DB)).unwrap();
+    let mut profiles = database.prepare("SELECT CAST(profile AS BLOB) FROM profile_rows").unwrap();
+    let packed = profiles.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap().map(Result::unwrap);
+    let mut all = packed.filter_map(|packed| zstd::decode_all(&packed[..]).ok()).chain([file]);
+    all.any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
 }
 
 /// All that a run stored, but for times and row numbers.

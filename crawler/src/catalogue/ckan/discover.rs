@@ -175,7 +175,7 @@ impl Search<'_> {
         let searches = self.refusals.iter().filter(|(url, _)| url.path().ends_with(SearchPage::ACTION));
         let tried = searches.map(|(url, refusal)| format!("{url} ({})", refusal.fault)).collect();
         let cause = self.refusals.first().map_or(Cause::Text, |(_, refusal)| refusal.fault.cause);
-        Error::NoCatalogue { platform: "CKAN", address, tried, hint, cause }
+        Error::NoCatalogue { platform: "CKAN API", address, tried, hint, cause }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::{
     catalogue::{
         format,
         lenient::{self, Reader, Result},
+        probe::under,
     },
 };
 
@@ -96,11 +97,4 @@ fn address_in_html(html: &str) -> Option<String> {
     }
     let (_, [address]) = ADDRESS.captures(html)?.extract();
     Some(ENTITIES.iter().fold(address.trim().to_owned(), |text, (entity, plain)| text.replace(entity, plain)))
-}
-
-/// Each segment is escaped, so that a name cannot lead elsewhere.
-pub(super) fn under(root: &Url, segments: &[&str]) -> String {
-    let mut url = root.clone();
-    url.path_segments_mut().expect("a web address has a path").pop_if_empty().extend(segments);
-    url.into()
 }

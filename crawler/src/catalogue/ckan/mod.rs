@@ -17,14 +17,18 @@ use jhound_model::Visibility;
 use self::{answer::Organization, api::Api, pager::CkanPager};
 use super::{
     ChosenPublisher, Selection,
-    platform::{Catalogue, Pager, Platform},
+    platform::{Catalogue, Certainty, Pager, Platform},
 };
 use crate::{Client, Error};
 
 pub(super) struct Ckan;
 
 impl Platform for Ckan {
-    fn find<'a>(&self, client: &'a Client) -> BoxFuture<'a, Result<Box<dyn Catalogue>, Error>> {
+    fn name(&self) -> &'static str {
+        "ckan"
+    }
+
+    fn find<'a>(&self, client: &'a Client, _: Certainty) -> BoxFuture<'a, Result<Box<dyn Catalogue>, Error>> {
         async move { Ok(Box::new(discover::find(client).await?) as _) }.boxed()
     }
 }
@@ -32,6 +36,14 @@ impl Platform for Ckan {
 impl Catalogue for Api {
     fn root(&self) -> &str {
         self.root.as_str().trim_end_matches('/')
+    }
+
+    fn platform(&self) -> &'static str {
+        Ckan.name()
+    }
+
+    fn can_search(&self) -> bool {
+        true
     }
 
     /// Only search shows private datasets, and only for a token.

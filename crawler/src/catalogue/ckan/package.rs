@@ -4,13 +4,11 @@ use jhound_model::{Dataset, Publisher, Visibility};
 use struson::reader::{JsonReader, ValueType};
 use url::Url;
 
-use super::{
-    facts::Facts,
-    link::{Listed, under},
-};
+use super::{facts::Facts, link::Listed};
 use crate::catalogue::{
     clip::shorten_id,
     lenient::{self, Reader, Result},
+    probe::under,
 };
 
 #[derive(Default)]

@@ -205,10 +205,7 @@ impl<'a> CkanPager<'a> {
             info!("{} does not search by ranges of ids, so it is listed again by offsets", self.api.root());
             self.next = Step::Search(Pass::by_offset());
         } else if is_last {
-            coverage.shortfall = Some(Fault::new(
-                Cause::ServerError,
-                format!("the portal counts {expected} datasets, but listed {distinct}"),
-            ));
+            coverage.expect_all(distinct);
         } else if is_stuck {
             self.fall_back(Fault::new(Cause::ServerError, "the portal's search gave the same page again"), coverage)
                 .await?;
