@@ -5,7 +5,7 @@
 
 use jhound_analyzer::words::plural;
 use jhound_model::{ResourceKey, Visibility};
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Span, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Fate, Finding, Resolution, Sighting, Subject, rules::STALE};
@@ -145,14 +145,21 @@ pub fn judge_dataset(dataset: &Dataset, context: &Context) -> Vec<Fate> {
     Vec::from_iter(context.see(known, sighting))
 }
 
+/// How long a span such as `P1M`, `2d` or `36 hours` is. None if the text is no span, or not a positive one.
+pub fn length_of(span: &str) -> Option<SignedDuration> {
+    // From this day on, a month and a year are as long as they get.
+    let start = jiff::civil::date(2023, 7, 1);
+    span.parse::<Span>().ok()?.to_duration(start).ok().filter(SignedDuration::is_positive)
+}
+
 fn overdue(every: SignedDuration) -> SignedDuration {
     every.saturating_mul(STALE.thresholds.periods).saturating_add(STALE.thresholds.grace)
 }
 
-/// In the largest of days, hours and minutes that it has a whole one of.
+/// In the largest of years, days, hours and minutes that it has a whole one of.
 fn spelled(duration: SignedDuration) -> String {
     let minutes = duration.as_mins().unsigned_abs().max(1);
-    let units = [(24 * 60, "day"), (60, "hour")];
+    let units = [(365 * 24 * 60, "year"), (24 * 60, "day"), (60, "hour")];
     let (size, unit) = units.into_iter().find(|&(size, _)| minutes >= size).unwrap_or((1, "minute"));
     plural((minutes + size / 2) / size, unit)
 }

@@ -16,6 +16,7 @@ const FILES: &[(&str, &str)] = &[
     ("datasets", include_str!("../0007_datasets.sql")),
     ("packing", include_str!("../0008_packing.sql")),
     ("platforms", include_str!("../0009_platforms.sql")),
+    ("findings of datasets", include_str!("../0010_findings_of_datasets.sql")),
 ];
 
 /// The version of the newest schema.
@@ -43,10 +44,10 @@ pub fn migrator(dialect: Dialect) -> Migrator {
     let migrations = (1..).zip(FILES).map(|(version, &(name, text))| {
         // A checkout on Windows must give the same checksum.
         let sql = text.replace("\r\n", "\n").replace("{serial}", serial).replace("{clustered}", clustered);
-        // A line that starts with `{postgres}` is for that alone.
+        // A line that starts with `{sqlite}` or `{postgres}` is for that alone.
         let sql = match dialect {
-            Dialect::Sqlite => drop_views_to_replace(&sql).replace("{postgres}", "--"),
-            Dialect::Postgres => sql.replace("{postgres} ", ""),
+            Dialect::Sqlite => drop_views_to_replace(&sql).replace("{sqlite} ", "").replace("{postgres}", "--"),
+            Dialect::Postgres => sql.replace("{postgres} ", "").replace("{sqlite}", "--"),
         };
         Migration::new(version, name.into(), MigrationType::Simple, AssertSqlSafe(sql).into_sql_str(), false)
     });

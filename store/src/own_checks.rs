@@ -20,7 +20,7 @@ use crate::{
 /// The rows of one check. More are no list of things to do, and likely a join that has gone wrong.
 const MOST_ROWS: usize = 10_000;
 /// The views that have the columns `portal` and `private`.
-const SCOPED_VIEWS: [&str; 4] = ["checks", "resources", "findings", "changes"];
+const SCOPED_VIEWS: [&str; 6] = ["checks", "resources", "findings", "changes", "datasets", "links"];
 
 /// A dataset or a resource that a row may name.
 #[derive(Deserialize)]
@@ -45,7 +45,9 @@ impl Store {
         if record.status == RunStatus::Failed || (checks.is_empty() && !had_checks) {
             return Ok(());
         }
-        let sql = "SELECT dataset, publisher, resource_id, resource_key FROM resources WHERE portal = $1";
+        let sql = "SELECT dataset, publisher, resource_id, resource_key FROM resources WHERE portal = $1
+                   UNION SELECT dataset, publisher, resource_id, resource_key FROM links WHERE portal = $1 AND verdict IS NOT NULL
+                   UNION SELECT dataset, publisher, NULL, NULL FROM datasets WHERE portal = $1";
         let listed: Vec<Listed> = self.all(sql, &params![&record.portal]).await?;
         let datasets: HashMap<_, _> = listed.iter().map(|it| (it.dataset.as_str(), it)).collect();
         let by_id: HashMap<_, _> = listed.iter().filter_map(|it| Some((it.resource_id.as_deref()?, it))).collect();

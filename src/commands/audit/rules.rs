@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use jhound_analyzer::Severity;
-use jhound_audit::{Level, Subject, Waiver, own_checks::OwnCheck, rules};
+use jhound_audit::{Level, Subject, Waiver, own_checks::OwnCheck, rules, stale};
 use jhound_pipeline::OwnRules;
-use jiff::{SignedDuration, Span, SpanRelativeTo};
+use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -137,9 +137,8 @@ fn known_rule(name: &str, checks: &[OwnCheck]) -> Result<String, String> {
 
 /// Such as `2d`, `36 hours` or `P1M`.
 fn duration(value: Value) -> Result<SignedDuration, String> {
-    // Months and years are counted from a day on which they are as long as they get.
-    let from = SpanRelativeTo::from(jiff::civil::date(2023, 7, 1));
-    let span = value.as_str().and_then(|text| text.parse::<Span>().ok());
-    let duration = span.and_then(|span| span.to_duration(from).ok()).filter(SignedDuration::is_positive);
-    duration.ok_or_else(|| "write a length of time in quotes, such as \"2d\", \"12h\" or \"3mo\"".into())
+    value
+        .as_str()
+        .and_then(stale::length_of)
+        .ok_or_else(|| "write a length of time in quotes, such as \"2d\", \"12h\" or \"3mo\"".into())
 }

@@ -36,6 +36,7 @@ struct CheckRow {
     violations: Option<String>,
     checked_at: Timestamp,
     last_modified: Option<String>,
+    catalogued: Option<Timestamp>,
 }
 
 /// Every resource that a run checked, by key.
@@ -48,7 +49,12 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                        AS is_reread,
                    coalesce(lower(e.declared_format) LIKE '%geo%json%' AND lower(e.declared_format) NOT LIKE '%topo%', FALSE)
                        AS is_labelled_geojson,
-                   coalesce(d.geojson = 'root', FALSE) AS is_geojson, c.violations, c.checked_at, v.last_modified
+                   coalesce(d.geojson = 'root', FALSE) AS is_geojson, c.violations, c.checked_at, v.last_modified,
+                   CASE WHEN s.changed_at IS NULL AND c.document_id IS NOT NULL THEN (
+                       SELECT max(coalesce(l.modified, ds.modified, l.created)) FROM link_resource_rows r
+                       JOIN link_rows l ON l.link_key = r.link_key
+                       JOIN dataset_rows ds ON ds.dataset_key = l.dataset_key
+                       WHERE r.resource_key = c.resource_key) END AS catalogued
                FROM check_rows c
                JOIN entry_rows e ON e.entry_key = c.entry_key
                JOIN state_rows s ON s.resource_key = c.resource_key
@@ -81,7 +87,7 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                 dates: Dates {
                     checked_at: row.checked_at,
                     last_modified: row.last_modified.and_then(|text| Some(rfc2822::parse(&text).ok()?.timestamp())),
-                    catalogued: None,
+                    catalogued: row.catalogued,
                 },
                 checks: vec![check],
             }),

@@ -1,12 +1,15 @@
 //! Loads what the audit needs to judge a run that has ended, and saves its judgements.
 
+mod datasets;
 mod findings;
 mod load;
 mod save;
 mod successions;
 mod trends;
 
-use jhound_audit::{Category, Context, Fate, Finding, Resolution, Seen, judge, judge_hosts, judge_portal};
+use jhound_audit::{
+    Category, Context, Fate, Finding, Resolution, Seen, judge, judge_hosts, judge_portal, stale::judge_dataset,
+};
 use jhound_model::RunId;
 use jiff::Timestamp;
 
@@ -30,6 +33,11 @@ pub(crate) async fn judge_run(tx: &mut Session, run: RunId, now: Timestamp) -> R
     judge_resources(tx, &context, &seen).await?;
     if context.may_remove() {
         remove_what_is_gone(tx, &context).await?;
+    }
+    if context.run.is_standard && !seen.is_empty() {
+        let datasets = datasets::load(tx, &context.run).await?;
+        findings::save(tx, &context, datasets.iter().flat_map(|dataset| judge_dataset(dataset, &context)).collect())
+            .await?;
     }
     findings::close(tx, &context).await
 }

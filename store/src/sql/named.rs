@@ -173,6 +173,30 @@ WHERE severity = 'error' AND state <> 'fixed' AND waiver IS NULL
 ORDER BY opened_at, portal, resource_id NULLS FIRST, finding_id",
         ),
         NamedQuery::new(
+            "stale",
+            "datasets that should have changed by now and have not, the longest overdue first",
+            "SELECT f.portal, f.publisher, f.dataset, d.frequency, min(r.changed_at) AS changed_at, f.detail, f.contact
+FROM findings f
+JOIN resources r ON r.resource_key = f.resource_key
+LEFT JOIN datasets d ON d.portal = f.portal AND d.dataset = f.dataset
+WHERE f.rule = 'stale' AND f.state <> 'fixed'
+GROUP BY f.portal, f.publisher, f.dataset, d.frequency, f.detail, f.contact
+ORDER BY changed_at, f.portal, f.dataset",
+        ),
+        NamedQuery::new(
+            "time-to-fix",
+            "how many errors each publisher has mended, the days that took, and how many are still open",
+            "SELECT portal, publisher, count(*) FILTER (WHERE resolution = 'mended') AS mended,
+    round(CAST(avg(days_open) FILTER (WHERE resolution = 'mended') AS numeric), 1) AS mean_days,
+    round(CAST(max(days_open) FILTER (WHERE resolution = 'mended') AS numeric), 1) AS most_days,
+    count(*) FILTER (WHERE resolution IS NULL) AS still_open,
+    min(opened_at) FILTER (WHERE resolution IS NULL) AS open_since
+FROM findings
+WHERE severity = 'error'
+GROUP BY portal, publisher
+ORDER BY mean_days DESC NULLS LAST, portal, publisher NULLS LAST",
+        ),
+        NamedQuery::new(
             "dead",
             "resources that have failed every check for over 30 days, or as many as are given",
             dead(),

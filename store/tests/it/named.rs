@@ -77,6 +77,9 @@ async fn every_named_query_gives_its_answer(database: Database) {
         // These runs list no datasets. The binary's tests of links give both their answers.
         ("formats", None, &[], &[]),
         ("licences", None, &[], &[]),
+        // Nor do they span any time. The binary's tests of weeks give their answers.
+        ("stale", None, &[], &[]),
+        ("time-to-fix", None, &[1, 2], &["Parks|0", "Roads|0"]),
         ("tree-and-bulk", None, &[1, 2, 3], &["0|0|3", "1|1|1"]),
         ("required-share", None, &[1, 2, 3, 4, 5], &["16|6|72.7|14|2"]),
         ("string-abuse", None, &[1, 2, 3, 4], &["boolean|2|2|50.0", "empty|2|2|50.0", "numeric|8|2|50.0"]),

@@ -41,7 +41,7 @@ fn each_row_of_a_check_is_a_finding_of_its_own_portal() {
         publish(Dataset::new("salaries").private(), "s");
         publish(Dataset::new("signs").contact("signs@example.org"), "n");
         let check = "[[check]]\nname = 'no_contact'\nseverity = 'error'\nfix = 'Name someone.'\n\
-                     sql = 'SELECT dataset, run_id FROM resources WHERE contact IS NULL;'";
+                     sql = 'SELECT dataset, title FROM datasets WHERE contact IS NULL;'";
         audited.write("token", "s3cret");
         audited.configure(&format!("token_file = 'token'\n{check}"), "");
 

@@ -17,6 +17,8 @@ impl Audited {
         let summary = Ran::of(&mut audit).ends_with(0).json().remove(0);
         let told = summary["new_findings"].as_array().unwrap().iter();
         let spelled = told.map(|it| ["rule", "dataset", "detail"].map(|key| it[key].as_str().unwrap()).join(": "));
+        // The day on which it went stale depends on when the test is run.
+        let spelled = spelled.map(|it| it.split(": nothing has changed since").next().unwrap().to_owned());
         let mut spelled: Vec<_> = spelled.collect();
         spelled.sort();
         spelled
@@ -42,6 +44,15 @@ fn trees(week: u64, unit: f64) -> Reply {
 /// What each feed gives in a week. All of them change a little every week.
 fn publish_week(audited: &Audited, week: u64) {
     let add = |name, reply| audited.portal.add(name, reply);
+    let daily = |name: &str, version: u64| {
+        let url = audited.portal.serve(&format!("/{name}.json"), rows(3, |n| json!({"id": n + version})));
+        let last_year = audited.portal.serve("/last-year.json", rows(3, |n| json!({"id": n})));
+        audited.portal.publish(
+            Dataset::new(name).with("frequency", "daily").link(name, url).link(&format!("{name}-old"), last_year),
+        );
+    };
+    daily("parking", week.min(2));
+    daily("weather", week);
     add("nulls", rows(40, |n| json!({"week": week, "owner": (week < 2).then(|| format!("owner {n}"))})));
     add("trees", trees(week, if week < 3 { 1.0 } else { 100.0 }));
     let date = if week < 5 { format!("2026-03-1{week}") } else { format!("1{week}.03.2026") };
@@ -70,7 +81,7 @@ fn six_weeks_tell_each_event_once_in_its_week() {
     let weeks: [&[&str]; 6] = [
         &[],
         &["nulls_jumped: nulls: owner was null, empty or absent in 0% of rows, and is now in 100%"],
-        &["values_jumped: trees: the median of height was 14.5, and is now 1500"],
+        &["stale: parking", "values_jumped: trees: the median of height was 14.5, and is now 1500"],
         &["bounds_moved: benches: the positions lay within [8.50, 47.30, 8.54, 47.30], and now lie within \
            [47.30, 8.50, 47.30, 8.54]; longitude and latitude seem to be swapped"],
         &[
@@ -87,10 +98,52 @@ fn six_weeks_tell_each_event_once_in_its_week() {
         }
 
         // Drift ends as a changed shape does.
+        assert!(audited.on_db("sql stale --format csv").out.contains("Test Office,parking,P1D"));
         audited.portal.add("trees", trees(7, 1.0));
+        for feed in ["/parking.json", "/weather.json"] {
+            audited.portal.serve(feed, rows(3, |n| json!({"id": n + 7})));
+        }
         assert_eq!(audited.told_on_day(49), [""; 0]);
         let ended = audited.rows("SELECT rule, resolution FROM findings WHERE resolution IS NOT NULL ORDER BY 1");
-        assert_eq!(ended, ["nulls_jumped,accepted", "values_jumped,mended"]);
+        assert_eq!(ended, ["nulls_jumped,accepted", "stale,mended", "values_jumped,mended"]);
+    }
+}
+
+#[test]
+fn staleness_goes_by_the_server_the_catalogue_or_the_pace_and_fixes_are_timed() {
+    if !can_move_the_clock() {
+        return;
+    }
+    for audited in on_both_databases() {
+        let weekly = |name: &str, reply: Reply, catalogued: &str| {
+            let url = audited.portal.serve(&format!("/{name}.json"), reply);
+            let resource = json!({"id": name, "url": url, "format": "JSON", "last_modified": catalogued});
+            audited.portal.publish(Dataset::new(name).with("frequency", "weekly").resource(resource));
+        };
+        let today = jiff::Timestamp::now().strftime("%a, %d %b %Y %H:%M:%S GMT").to_string();
+        weekly(
+            "by-server",
+            Reply::json("[1]").header("Last-Modified", "Wed, 01 Jan 2020 00:00:00 GMT"),
+            "2999-01-01T00:00:00",
+        );
+        weekly("by-catalogue", Reply::json("[2]"), "2020-01-01T00:00:00");
+        weekly("expected", Reply::json("[3]").header("Last-Modified", today), "2020-01-01T00:00:00");
+        audited.configure("[[expect]]\ndataset = 'expected'\nmax_age = '36h'", "");
+        audited.portal.add("archive", Reply::json("[4]"));
+        audited.portal.add("dead", Reply::status(404));
+        let told = [0, 1, 2, 3, 7, 8].map(|day| {
+            audited.portal.add("undeclared", Reply::json(format!("[{}]", 10 + day.min(3))));
+            if day == 3 {
+                audited.portal.add("dead", Reply::json("[5]"));
+            }
+            let stale =
+                audited.told_on_day(day).into_iter().filter_map(|it| Some(it.strip_prefix("stale: ")?.to_owned()));
+            stale.collect::<Vec<_>>().join(" ")
+        });
+        assert_eq!(told[..4], ["by-catalogue by-server", "", "expected", ""]);
+        assert_eq!(told[4..].concat(), "undeclared");
+        let fixes = audited.on_db("sql time-to-fix --format json").json().remove(0);
+        assert_eq!((fixes["mended"].as_u64(), fixes["mean_days"].as_f64()), (Some(1), Some(3.0)));
     }
 }
 
