@@ -12,8 +12,14 @@ CREATE TABLE policy_rows (
     policy TEXT NOT NULL
 ) {clustered};
 
--- How the document stands to the schema that is expected of it, as JSON. Null where none is.
-ALTER TABLE check_rows ADD COLUMN violations TEXT;
+-- How a document stands to the schema that is expected of it, as JSON, until its run has been judged.
+CREATE TABLE violation_rows (
+    run_id BIGINT NOT NULL,
+    resource_key BIGINT NOT NULL,
+    member TEXT,
+    violations TEXT NOT NULL
+);
+CREATE INDEX violation_rows_by_check ON violation_rows (run_id, resource_key);
 
 -- When its data last changed, and as JSON the times of the latest changes that runs have seen.
 ALTER TABLE state_rows ADD COLUMN changed_at TIMESTAMPTZ;

@@ -28,6 +28,7 @@ pub mod families;
 pub mod figures;
 mod files;
 mod finding;
+pub mod gate;
 pub mod history;
 mod hosts;
 pub mod news;

@@ -18,7 +18,7 @@ use jhound_store::{Outcome, Store};
 
 use crate::{
     Result, Settings,
-    check::{Job, Work},
+    check::{Contracts, Job, Work},
 };
 
 /// Outcomes that are asked for and copied at a time.
@@ -48,12 +48,20 @@ struct Loan {
 
 impl Addresses {
     /// Claims what no other run has, and takes the rest out of the work.
-    pub(crate) fn claim(&self, work: &mut Work, run: RunId, client: &Client, settings: &Settings) -> Borrowed {
+    pub(crate) fn claim(
+        &self,
+        work: &mut Work,
+        run: RunId,
+        client: &Client,
+        settings: &Settings,
+        contracts: &Contracts,
+    ) -> Borrowed {
         let options = settings.fetching_key();
         let mut claims = self.0.lock().expect("nothing panics while it is held");
         let mut borrowed = Borrowed::default();
         work.filter(|job| {
-            if job.visibility.is_private() || client.has_named_links() || client.has_credentials_for(&job.url) {
+            let has_own_rights = client.has_named_links() || client.has_credentials_for(&job.url);
+            if job.visibility.is_private() || has_own_rights || contracts.wants(&job) {
                 return Some(job);
             }
             let address = blake3::Hasher::new().update(options.as_bytes()).update(job.address().as_bytes()).finalize();

@@ -50,6 +50,9 @@ pub enum Error {
     /// A task panicked.
     #[error("a task failed, which is a bug in jhound")]
     Panic(#[from] tokio::task::JoinError),
+    /// A schema that a run expects of its resources cannot be used.
+    #[error("an expected schema cannot be used: {0}")]
+    Schema(jhound_contract::BadSchema),
 }
 
 impl Error {

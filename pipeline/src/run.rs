@@ -347,7 +347,9 @@ impl<'a> PortalRun<'a> {
     async fn check_all(&self, client: &Client, run: &Run, checker: &Arc<Checker>) -> Result<()> {
         let mut work = Work::pending(self.store, run.id).await?;
         let mut borrowed = match &self.shared.addresses {
-            Some(addresses) => addresses.claim(&mut work, run.id, client, &self.target.settings),
+            Some(addresses) => {
+                addresses.claim(&mut work, run.id, client, &self.target.settings, checker.contracts().await?)
+            }
             None => Borrowed::default(),
         };
         let borrowed_resources = borrowed.resources();

@@ -3,7 +3,7 @@
 use std::{fmt, num::NonZeroUsize, path::PathBuf};
 
 use jhound_analyzer::Options;
-use jhound_audit::{Policy, Waiver, own_checks::OwnCheck};
+use jhound_audit::{Policy, Subject, Waiver, own_checks::OwnCheck};
 use jhound_crawler::{Access, Address, AddressList, Client, HostPool, Portal, Selection, Token};
 use jhound_model::{Listener, fingerprint};
 use serde::{Deserialize, Serialize};
@@ -114,6 +114,9 @@ pub struct Settings {
     pub keep: Option<PathBuf>,
     /// Whether links may lead into private networks. A worker must be told so itself as well.
     pub allow_private: bool,
+    /// The JSON Schemas that some resources are expected to fit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub schemas: Vec<(Subject, serde_json::Value)>,
 }
 
 impl Settings {

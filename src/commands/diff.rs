@@ -175,7 +175,8 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     Ok((vec![Comparison { drifts, compared: *compared, not_compared: *not_compared, ..one }], all_read))
 }
 
-fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
+/// The profiles of what an argument names. It complains of each that it cannot read whole.
+pub(super) fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
     let mut all = Documents::new();
     let found = Sources::find(&[argument])?.whole()?;
     for read in found.into_iter().flat_map(|source| source.profile(options, None)) {

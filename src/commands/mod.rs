@@ -2,6 +2,7 @@
 
 mod accept;
 mod audit;
+mod check;
 mod completions;
 mod crawl;
 mod diff;
@@ -46,6 +47,7 @@ enum Command {
     Runs(runs::Args),
     Profile(profile::Args),
     Diff(diff::Args),
+    Check(check::Args),
     Report(report::Args),
     Families(families::Args),
     Schema(schema::Args),
@@ -83,6 +85,7 @@ impl Cli {
             Command::Runs(args) => runs::run(args),
             Command::Profile(args) => profile::run(args),
             Command::Diff(args) => diff::run(args),
+            Command::Check(args) => check::run(args),
             Command::Report(args) => report::run(args),
             Command::Families(args) => families::run(args),
             Command::Schema(args) => schema::run(args),

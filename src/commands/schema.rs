@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use jhound_reports::human;
-use jhound_tables::{Dialect, StandIns, StoredLayout, Trino};
+use jhound_tables::{Dialect, Openness, StandIns, StoredLayout, Trino};
 
 use crate::{
     exit::{self, Status},
@@ -23,6 +23,9 @@ pub struct Args {
     /// A JSON Schema, a Trino table, the tables that `jhound load` would make, or its plan to edit for --mapping
     #[arg(long = "as", alias = "format", value_name = "FORMAT", value_enum, default_value_t)]
     format: Format,
+    /// Write a JSON Schema that is fit to be a contract: it allows new keys, and any type where there were only nulls
+    #[arg(long)]
+    open: bool,
     /// With --as trino: the folder that holds the files, such as s3://lake/events
     #[arg(long, value_name = "URI")]
     location: Option<String>,
@@ -50,6 +53,7 @@ impl Args {
     fn check(&self) -> anyhow::Result<()> {
         let is_ddl = matches!(self.format, Format::Sqlite | Format::Postgres);
         let misfits = [
+            (self.open && self.format != Format::JsonSchema, "--open goes with a JSON Schema"),
             (self.location.is_some() && self.format != Format::Trino, "--location goes with --as trino"),
             (self.plan.cast && !is_ddl, "--cast goes with --as sqlite or postgres"),
             (self.plan.mapping.is_some() && !is_ddl, "--mapping goes with --as sqlite or postgres"),
@@ -66,10 +70,16 @@ impl Args {
         };
         let text = match self.format {
             Format::JsonSchema => {
+                let openness = if self.open { Openness::Open } else { Openness::Closed };
                 let options = self.plan.profile_options()?;
                 format!(
                     "{:#}\n",
-                    jhound_tables::json_schema(self.inputs.open(&options)?, &options, self.inputs.bad_lines())?
+                    jhound_tables::json_schema(
+                        self.inputs.open(&options)?,
+                        &options,
+                        self.inputs.bad_lines(),
+                        openness
+                    )?
                 )
             }
             Format::Trino => match self.trino()? {

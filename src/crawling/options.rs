@@ -167,6 +167,7 @@ impl CrawlOptions {
         }
         let profile = self.profile_options();
         let settings = Settings {
+            schemas: Vec::new(),
             selection: self.choose.selection()?,
             http: self.fetch.settings(profile.read.max_size)?,
             profile,

@@ -13,6 +13,7 @@ mod db;
 mod documents;
 mod error;
 mod evidence;
+mod expectations;
 mod families;
 mod finish;
 mod history;

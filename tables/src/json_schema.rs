@@ -5,8 +5,17 @@ use serde_json::{Map, Value};
 
 use crate::{BadLines, Result, shape::Shape, sources::Sources, survey::Survey};
 
+/// How much more than its inputs a schema allows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Openness {
+    /// Only the keys and types that were seen.
+    Closed,
+    /// New keys too, and anything in a field that was only ever null. That is fit to be a contract.
+    Open,
+}
+
 /// The schema that all the inputs satisfy: of the whole text where that is one value, else of each of its values.
-pub fn json_schema(inputs: Vec<Input>, options: &Options, bad_lines: BadLines) -> Result<Value> {
+pub fn json_schema(inputs: Vec<Input>, options: &Options, bad_lines: BadLines, openness: Openness) -> Result<Value> {
     let mut all = Shape::default();
     let survey = |document: &_| Survey::of(document, options);
     Sources::open(inputs, &options.read, survey, |_, survey| {
@@ -22,11 +31,11 @@ pub fn json_schema(inputs: Vec<Input>, options: &Options, bad_lines: BadLines) -
         Ok(())
     })?;
     let mut schema = Map::from_iter([("$schema".into(), "https://json-schema.org/draft/2020-12/schema".into())]);
-    schema.extend(keywords(&all));
+    schema.extend(keywords(&all, openness));
     Ok(schema.into())
 }
 
-fn keywords(shape: &Shape) -> Map<String, Value> {
+fn keywords(shape: &Shape, openness: Openness) -> Map<String, Value> {
     let mut schema = Map::new();
     if shape.unknown {
         return schema;
@@ -34,25 +43,29 @@ fn keywords(shape: &Shape) -> Map<String, Value> {
     let mut set = |keyword: &str, value: Value| drop(schema.insert(keyword.into(), value));
     match &types(shape)[..] {
         [] => {}
+        ["null"] if openness == Openness::Open => {}
         [only] => set("type", (*only).into()),
         several => set("type", several.into()),
     }
     if !shape.keys.is_empty() {
         let members = shape.keys.iter();
-        set("properties", members.clone().map(|(key, member)| (key.clone(), Value::from(keywords(member)))).collect());
+        set(
+            "properties",
+            members.clone().map(|(key, member)| (key.clone(), Value::from(keywords(member, openness)))).collect(),
+        );
         let required: Vec<_> = members.filter(|(_, member)| member.required).map(|(key, _)| key.as_str()).collect();
         if !required.is_empty() {
             set("required", required.into());
         }
-        if !shape.open {
+        if !shape.open && openness == Openness::Closed {
             set("additionalProperties", false.into());
         }
     }
     if let Some(entries) = &shape.entries {
-        set("additionalProperties", keywords(entries).into());
+        set("additionalProperties", keywords(entries, openness).into());
     }
     if let Some(items) = &shape.items {
-        set("items", keywords(items).into());
+        set("items", keywords(items, openness).into());
     }
     schema
 }

@@ -37,7 +37,7 @@ mod values;
 
 pub use crate::{
     error::Error,
-    json_schema::json_schema,
+    json_schema::{Openness, json_schema},
     mapping::Mapping,
     names::TableName,
     plan::{BadLines, Note, Plan, PlanOptions, StandIns, StoredLayout},

@@ -7,6 +7,7 @@ mod bad_databases;
 mod bad_machines;
 #[cfg(unix)]
 mod browser;
+mod check;
 mod crawl;
 mod families;
 mod load;

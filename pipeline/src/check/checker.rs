@@ -14,17 +14,18 @@ use jhound_crawler::{Body, Client, Spool};
 use jhound_model::{Cause, Fault, Packing, RunId, Transfer, Visibility};
 use jhound_store::{Content, ContentKey, Outcome, Store, Writer};
 use tokio::{
-    sync::{Mutex as AsyncMutex, OwnedSemaphorePermit},
+    sync::{Mutex as AsyncMutex, OnceCell, OwnedSemaphorePermit},
     time::sleep,
 };
 use tracing::info;
 
 use super::{
     Capacity, Job, Tries,
+    contracts::Contracts,
     fetch::{Attempt, Found, Known, fetch, may_need_credentials},
     keep::Keeper,
     link::Expected,
-    read::{Reading, Usable, read},
+    read::{Reading, Usable, input_of, read},
     suspects::{SMALLEST_SUSPECT, Suspects},
     tries::Admission,
 };
@@ -45,6 +46,10 @@ pub(crate) struct Checker {
     with_values: Options,
     without_values: Options,
     keeper: Option<Keeper>,
+    run: RunId,
+    schemas: Vec<(jhound_audit::Subject, serde_json::Value)>,
+    /// Found once the run has been listed.
+    contracts: OnceCell<Contracts>,
     /// A worker's. It counts deaths by these, and a local crawl by `suspects`.
     tries: Option<Arc<Tries>>,
     suspects: Suspects,
@@ -74,6 +79,9 @@ impl Checker {
             with_values: settings.profile.clone(),
             without_values,
             keeper: settings.keep.clone().map(Keeper::new),
+            run,
+            schemas: settings.schemas.clone(),
+            contracts: OnceCell::new(),
             tries,
             suspects: Suspects::new(store),
             capacity: capacity.clone(),
@@ -91,6 +99,10 @@ impl Checker {
     /// How many of those are of no use, wholly or in part.
     pub(crate) fn failed(&self) -> u64 {
         self.failed.load(Ordering::Relaxed)
+    }
+
+    pub(crate) async fn contracts(&self) -> Result<&Contracts> {
+        self.contracts.get_or_try_init(|| Contracts::load(&self.store, self.run, &self.schemas)).await
     }
 
     pub(crate) async fn flush(&self) -> Result<()> {
@@ -183,6 +195,9 @@ impl Checker {
 
     /// The last version, if "not modified" would leave nothing to do.
     async fn known<'a>(&self, job: &'a Job) -> Result<Option<Known<'a>>> {
+        if self.contracts().await?.wants(job) {
+            return Ok(None);
+        }
         if job.expected != Expected::Json {
             return Ok(None);
         }
@@ -222,6 +237,11 @@ impl Checker {
         };
         if let Some(Admission::Refused(fault)) = admission {
             return self.fail(job, transfer, fault).await.map(|()| None);
+        }
+        let contracts = self.contracts().await?;
+        if contracts.wants(job) {
+            let input = input_of(spool.try_clone().map_err(jhound_crawler::Error::from)?, &job.url);
+            self.store.note_violations(self.run, &contracts.check(client, job, input, &options.read).await?).await?;
         }
         let Reading { content, usable } = match slot.clone() {
             Some(usable) => Reading { content: Content::stored(key), usable },

@@ -6,6 +6,7 @@
 
 mod capacity;
 mod checker;
+mod contracts;
 mod fetch;
 mod keep;
 mod link;
@@ -18,6 +19,7 @@ mod work;
 pub(crate) use self::{
     capacity::Capacity,
     checker::Checker,
+    contracts::Contracts,
     keep::Keeper,
     read::input_of,
     tries::Tries,

@@ -78,8 +78,9 @@ impl Config {
                 args.crawl.access.token_file.is_some() && options.access.token_file == args.crawl.access.token_file;
             let token = options.access.token_of(&source, is_alone);
             let token = if is_from_flag { token? } else { token.map_err(in_file)? };
-            let target = options.target(source, token).map_err(in_file)?;
+            let mut target = options.target(source, token).map_err(in_file)?;
             let rules = own_rules.read(&top, folder, &for_all)?;
+            target.settings.schemas = rules.schemas;
             portals.push(Target { rules: Some(rules.own), listener, is_from_file: true, ..target });
         }
         if portals.is_empty() {

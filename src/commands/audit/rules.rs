@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use jhound_analyzer::Severity;
+use jhound_analyzer::{Input, Severity};
 use jhound_audit::{Level, Subject, Waiver, own_checks::OwnCheck, rules, stale};
+use jhound_contract::{Contract, read_schema};
 use jhound_pipeline::OwnRules;
 use jiff::SignedDuration;
 use serde::Deserialize;
@@ -24,6 +25,8 @@ pub struct Sections<'a> {
 #[derive(Clone, Default)]
 pub struct Rules {
     pub own: OwnRules,
+    /// Those that are expected of some resources.
+    pub schemas: Vec<(Subject, Value)>,
 }
 
 impl<'a> Sections<'a> {
@@ -37,7 +40,7 @@ impl<'a> Sections<'a> {
     }
 
     /// Lays them over those for all portals. Where the first that fits is taken, a portal's own come first.
-    pub fn read(self, top: &Section<'_>, _folder: &Path, for_all: &Rules) -> anyhow::Result<Rules> {
+    pub fn read(self, top: &Section<'_>, folder: &Path, for_all: &Rules) -> anyhow::Result<Rules> {
         let mut rules = for_all.clone();
         let OwnRules { policy, checks, waivers } = &mut rules.own;
         for section in self.checks {
@@ -55,20 +58,24 @@ impl<'a> Sections<'a> {
             }
         }
         let mut max_ages = Vec::new();
+        let mut schemas = Vec::new();
         for mut section in self.expectations {
             let subject = resources(&mut section)?;
+            let schema = section.take_with("schema", |name| schema(&name, folder))?;
             let max_age = section.take_with("max_age", duration)?;
             section.refuse_the_rest(top)?;
             if subject == Subject::default() {
                 return Err(
                     section.mistake("this expectation names nothing; give a resource_id, dataset, publisher or host")
                 );
-            } else if max_age.is_none() {
+            } else if schema.is_none() && max_age.is_none() {
                 return Err(section.mistake("this expectation expects nothing; give a schema or a max_age"));
             }
+            schemas.extend(schema.map(|schema| (subject.clone(), schema)));
             max_ages.extend(max_age.map(|max_age| (subject, max_age)));
         }
         policy.max_ages.splice(..0, max_ages);
+        rules.schemas.splice(..0, schemas);
         let own_waivers = self.waivers.into_iter().map(|section| waiver(section, top, checks));
         waivers.splice(..0, own_waivers.collect::<anyhow::Result<Vec<_>>>()?);
         Ok(rules)
@@ -133,6 +140,12 @@ fn known_rule(name: &str, checks: &[OwnCheck]) -> Result<String, String> {
         "no rule is called {name};{} the view findings has each finding's rule",
         did_you_mean(name, names.into_iter())
     ))
+}
+
+fn schema(name: &Value, folder: &Path) -> Result<Value, String> {
+    let path = folder.join(name.as_str().ok_or("expected the name of a file")?);
+    let schema = read_schema(Input::file(&path)).and_then(|schema| Contract::new(&schema).map(|_| schema));
+    schema.map_err(|error| format!("{}: {error}", path.display()))
 }
 
 /// Such as `2d`, `36 hours` or `P1M`.

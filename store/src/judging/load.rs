@@ -49,7 +49,9 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                        AS is_reread,
                    coalesce(lower(e.declared_format) LIKE '%geo%json%' AND lower(e.declared_format) NOT LIKE '%topo%', FALSE)
                        AS is_labelled_geojson,
-                   coalesce(d.geojson = 'root', FALSE) AS is_geojson, c.violations, c.checked_at, v.last_modified,
+                   coalesce(d.geojson = 'root', FALSE) AS is_geojson, c.checked_at, v.last_modified,
+                   (SELECT max(x.violations) FROM violation_rows x WHERE x.run_id = $1 AND x.resource_key = c.resource_key
+                       AND coalesce(x.member, '') = coalesce(c.member, '')) AS violations,
                    CASE WHEN s.changed_at IS NULL AND c.document_id IS NOT NULL THEN (
                        SELECT max(coalesce(l.modified, ds.modified, l.created)) FROM link_resource_rows r
                        JOIN link_rows l ON l.link_key = r.link_key

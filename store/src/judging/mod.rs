@@ -27,6 +27,8 @@ const PAGE: usize = 2000;
 pub(crate) async fn judge_run(tx: &mut Session, run: RunId, now: Timestamp) -> Result<()> {
     let context = begin(tx, run, now).await?;
     let seen = load::seen(tx, run).await?;
+    let spent = "DELETE FROM violation_rows WHERE run_id NOT IN (SELECT run_id FROM run_rows WHERE status = 'running')";
+    tx.execute(spent, &[]).await?;
 
     let of_portal = findings::of_category(tx, &context.run.portal, Category::Portal).await?;
     findings::save(tx, &context, judge_portal(&of_portal, &context)).await?;

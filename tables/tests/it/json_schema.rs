@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use crate::support::{assert_fails, texts};
 
 fn schema_with(documents: &[&str], options: &Options) -> Value {
-    let mut schema = json_schema(texts(documents), options, jhound_tables::BadLines::Refuse).unwrap();
+    let mut schema =
+        json_schema(texts(documents), options, jhound_tables::BadLines::Refuse, jhound_tables::Openness::Closed)
+            .unwrap();
     assert!(jsonschema::draft202012::meta::is_valid(&schema));
     schema.as_object_mut().unwrap().remove("$schema").unwrap();
     schema
@@ -64,7 +66,12 @@ fn past_the_limits_it_stays_open() {
 #[test]
 fn a_malformed_line_is_an_error() {
     assert_fails(
-        json_schema(texts(&["{}\n{}\n{oops}\n"]), &Options::default(), jhound_tables::BadLines::Refuse),
+        json_schema(
+            texts(&["{}\n{}\n{oops}\n"]),
+            &Options::default(),
+            jhound_tables::BadLines::Refuse,
+            jhound_tables::Openness::Closed,
+        ),
         "1.json: line 3 is not JSON",
     );
 }

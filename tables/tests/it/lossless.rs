@@ -98,7 +98,7 @@ fn check(name: &str, bytes: &[u8], profile: &Options, databases: &mut [Database]
     let Ok(values) = Json::read(&document) else { return false };
     let context = format!("{name}: {}", String::from_utf8_lossy(&bytes[..bytes.len().min(2000)]));
 
-    let schema = json_schema(vec![input()], profile, BadLines::Skip).unwrap();
+    let schema = json_schema(vec![input()], profile, BadLines::Skip, jhound_tables::Openness::Closed).unwrap();
     let validator = jsonschema::draft202012::new(&schema).unwrap();
     for value in values.iter().map(Json::to_value) {
         validator.validate(&value).unwrap_or_else(|error| panic!("{error} under {schema}, for {context}"));
@@ -280,7 +280,9 @@ fn unlike_documents_share_one_schema_and_one_load() {
         options.stand_ins = StandIns::Accept;
         options.profile.max_paths = [5, 10_000][number % 2];
         let inputs = || some.iter().map(|text| Input::bytes("generated.json", text.as_str())).collect::<Vec<_>>();
-        let schema = json_schema(inputs(), &options.profile, jhound_tables::BadLines::Refuse).unwrap();
+        let schema =
+            json_schema(inputs(), &options.profile, jhound_tables::BadLines::Refuse, jhound_tables::Openness::Closed)
+                .unwrap();
         let validator = jsonschema::draft202012::new(&schema).unwrap();
         for value in some.iter().flat_map(|text| text.lines()).map(|line| Json::parse(line).to_value()) {
             validator.validate(&value).unwrap_or_else(|error| panic!("{error} under {schema}, for {some:?}"));

@@ -27,6 +27,33 @@ fn a_rule_may_be_made_graver_or_turned_off_and_a_crawl_in_between_judges_alike()
 }
 
 #[test]
+fn a_resource_is_held_against_the_schema_that_is_expected_of_it_though_only_the_schema_changes() {
+    for audited in on_both_databases() {
+        let expect = |name: &str| {
+            audited.write("rows.schema.json", json!({"items": {"properties": {"name": {"type": name}}}}).to_string());
+        };
+        audited.portal.add("parking", sound());
+        audited.portal.add("other", sound());
+        audited.configure("[[expect]]\ndataset = 'parking'\nschema = 'rows.schema.json'", "");
+        expect("string");
+        audited.run("audit --fail-on new").ends_with(0);
+
+        expect("integer");
+        audited.assert_alarm(&["schema_violated", "parking"]);
+        audited.crawl("").ends_with(0);
+        audited.assert_silent();
+        let [detail] = &audited.rows("SELECT detail FROM findings WHERE state <> 'fixed'")[..] else {
+            panic!("one finding")
+        };
+        assert!(detail.contains("[0].name") && detail.contains("at line 1, column 20, and 19 more"), "{detail}");
+
+        audited.portal.add("parking", table(r#"{"id": #, "name": #}"#));
+        audited.run("audit").ends_with(0);
+        assert_eq!(audited.errors(), ["parking,schema_violated,mended", "parking,field_retyped,stands"]);
+    }
+}
+
+#[test]
 fn each_row_of_a_check_is_a_finding_of_its_own_portal() {
     for audited in on_both_databases() {
         let other = jhound_testkit::Portal::start();
