@@ -4,7 +4,10 @@ use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Input, Options};
 use jhound_pipeline::FetchError;
-use jhound_tables::{BadLines, Dialect, Error, Mapping, Plan, PlanOptions, StandIns, StoredLayout, TableName};
+use jhound_tables::{
+    BadLines, ColumnType, Dialect, Error, Mapping, MixedCrs, OnDrift, Plan, PlanOptions, StandIns, StoredLayout,
+    TableName,
+};
 
 use crate::{
     exit,
@@ -33,12 +36,19 @@ pub struct PlanFlags {
     /// The name of the main table [default: after the input]
     #[arg(long, value_name = "NAME")]
     pub table: Option<String>,
-    /// Make the tables that this file describes; `jhound schema --as mapping` prints one to start from
+    /// Make the tables that this file describes
+    ///
+    /// `jhound schema --as mapping` prints one to start from.
     #[arg(long, value_name = "FILE", conflicts_with = "table")]
     pub mapping: Option<PathBuf>,
     /// Turn strings into numbers, booleans or dates, in columns where every value converts exactly
     #[arg(long)]
     pub cast: bool,
+    /// Set the type of a column, as in zip=text; may be repeated
+    ///
+    /// The types are text, integer, number, boolean, date, timestamp, epoch_s and epoch_ms.
+    #[arg(long = "type", value_name = "COLUMN=TYPE")]
+    pub types: Vec<ColumnType>,
     #[command(flatten)]
     profile: ProfileFlags,
     #[command(flatten)]
@@ -80,22 +90,23 @@ impl PlanFlags {
         self.table.as_deref().map_or_else(|| Ok(inputs.table_name()), str::parse)
     }
 
-    pub fn plan(
-        &self,
-        inputs: &InputFlags,
-        dialect: Dialect,
-        stand_ins: StandIns,
-        stored: StoredLayout,
-    ) -> anyhow::Result<Plan> {
-        let options = PlanOptions {
+    /// The options of a plan that takes any input, and adds to nothing.
+    pub fn options(&self, inputs: &InputFlags, dialect: Dialect) -> anyhow::Result<PlanOptions> {
+        Ok(PlanOptions {
             profile: self.profile_options()?,
             dialect,
             cast: self.cast,
+            types: self.types.clone(),
+            on_drift: OnDrift::Refuse,
+            mixed_crs: MixedCrs::Accept,
             bad_lines: inputs.bad_lines(),
-            stand_ins,
+            stand_ins: StandIns::Accept,
             renamed: source::renamed_addresses(&inputs.inputs),
-            stored,
-        };
+            stored: StoredLayout::default(),
+        })
+    }
+
+    pub fn plan(&self, inputs: &InputFlags, options: PlanOptions) -> anyhow::Result<Plan> {
         if let Some(path) = &self.mapping {
             let in_file = |error: &dyn std::fmt::Display| exit::usage(format!("{}: {error}", path.display()));
             let text = fs::read_to_string(path).map_err(|error| in_file(&error))?;
@@ -111,8 +122,8 @@ impl PlanFlags {
 pub fn blame(error: anyhow::Error) -> anyhow::Error {
     match error.downcast_ref() {
         Some(Error::Input { error: cause, .. }) if cause.is_out_of_memory() => error,
-        Some(Error::Input { .. } | Error::NoInputs) => exit::failed(format_args!("{error:#}")),
-        Some(Error::Name { .. } | Error::Mapping(_)) => exit::usage(format_args!("{error:#}")),
+        Some(Error::Input { .. } | Error::NoInputs | Error::Misfit { .. }) => exit::failed(format_args!("{error:#}")),
+        Some(Error::Name { .. } | Error::Mapping(_) | Error::Type { .. }) => exit::usage(format_args!("{error:#}")),
         _ => error,
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Context;
 use jhound_reports::{Column, Table, Terminal, Tone, human};
 use jhound_store::Location;
-use jhound_tables::{FileFormat, Mode, Receipt, StandIns, StoredLayout, Target};
+use jhound_tables::{FileFormat, Key, MixedCrs, Mode, OnDrift, Receipt, RepeatedKeys, StandIns, Target};
 
 use crate::{
     database,
@@ -32,16 +32,25 @@ pub struct Args {
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// The PostgreSQL schema for the tables [default: the first on the search path]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = "Writing")]
     schema: Option<String>,
     /// What to do with tables that are there [default: replace them only if they came from these inputs and are unchanged]
     #[arg(long, value_enum)]
     mode: Option<ModeName>,
-    /// With --mode upsert: the column that identifies a row
-    #[arg(long, value_name = "COLUMN", required_if_eq("mode", "upsert"))]
+    /// With --mode upsert: the columns that identify a row, as id or shop,day
+    #[arg(long, value_name = "COLUMNS", required_if_eq("mode", "upsert"))]
     key: Option<String>,
-    /// Load even an error body, a pending status or only part of an answer
-    #[arg(long)]
+    /// With --mode upsert: where new rows share a key, keep the last of them
+    #[arg(long, requires = "key", help_heading = "Writing")]
+    last_wins: bool,
+    /// What to do with a value that does not fit a stored column, or one set by --type
+    #[arg(long, value_enum, value_name = "ACTION", default_value = "stop", help_heading = "Writing")]
+    on_drift: DriftAction,
+    /// With --format csv: put no ' before text that a spreadsheet would take for a formula
+    #[arg(long, help_heading = "Writing")]
+    verbatim: bool,
+    /// Load even an error body, a pending status or only part of an answer, and inputs in different coordinate systems
+    #[arg(long, help_heading = "Writing")]
     force: bool,
     #[command(flatten)]
     plan: PlanFlags,
@@ -60,6 +69,12 @@ enum ModeName {
     Upsert,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum DriftAction {
+    Stop,
+    Extra,
+}
+
 pub fn run(args: Args) -> anyhow::Result<Status> {
     args.load().map_err(plan::blame)
 }
@@ -69,30 +84,41 @@ impl Args {
         let location = database::location(&self.into)?;
         let mode = self.mode()?;
         let target = self.target(location.clone())?;
-        let stand_ins = if self.force { StandIns::Accept } else { StandIns::Refuse };
         let not_loaded = || format!("nothing was loaded into {location}");
-        let stored = match self.plan.mapping {
-            Some(_) => StoredLayout::default(),
-            None => target.stored_layout(&self.plan.table_name(&self.inputs)?, &mode).with_context(not_loaded)?,
+        let mut options = self.plan.options(&self.inputs, target.dialect())?;
+        if !self.force {
+            options.stand_ins = StandIns::Refuse;
+            options.mixed_crs = MixedCrs::Refuse;
+        }
+        options.on_drift = match self.on_drift {
+            DriftAction::Stop => OnDrift::Refuse,
+            DriftAction::Extra => OnDrift::Extra,
         };
-        let plan = self.plan.plan(&self.inputs, target.dialect(), stand_ins, stored)?;
+        let name = self.plan.mapping.is_none().then(|| self.plan.table_name(&self.inputs)).transpose()?;
+        options.stored = target.stored_layout(name.as_ref(), &mode).with_context(not_loaded)?;
+        let plan = self.plan.plan(&self.inputs, options)?;
         let receipt = target.load(plan, &mode).with_context(not_loaded)?;
         io::stdout().write_all(text(&receipt, &location, Terminal::stdout()).as_bytes())?;
         Ok(Status::Done)
     }
 
     fn mode(&self) -> anyhow::Result<Mode> {
+        let repeats = if self.last_wins { RepeatedKeys::LastWins } else { RepeatedKeys::Refuse };
         Ok(match (self.mode, &self.key) {
             (None, None) => Mode::Refresh,
             (Some(ModeName::Replace), None) => Mode::Replace,
             (Some(ModeName::Append), None) => Mode::Append,
-            (Some(ModeName::Upsert), Some(key)) => Mode::Upsert(key.clone()),
+            (Some(ModeName::Upsert), Some(key)) => Mode::Upsert(Key { columns: key.clone(), repeats }),
             _ => return Err(exit::usage("--key goes with --mode upsert")),
         })
     }
 
     fn target(&self, location: Location) -> anyhow::Result<Target> {
+        if self.verbatim && !matches!(self.format, Some(Format::Csv)) {
+            return Err(exit::usage("--verbatim goes with --format csv"));
+        }
         let format = self.format.map(|format| match format {
+            Format::Csv if self.verbatim => FileFormat::VerbatimCsv,
             Format::Csv => FileFormat::Csv,
             Format::Parquet => FileFormat::Parquet,
         });

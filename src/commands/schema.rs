@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use jhound_reports::human;
-use jhound_tables::{Dialect, Openness, StandIns, StoredLayout, Trino};
+use jhound_tables::{Dialect, Openness, Trino};
 
 use crate::{
     exit::{self, Status},
@@ -56,6 +56,7 @@ impl Args {
             (self.open && self.format != Format::JsonSchema, "--open goes with a JSON Schema"),
             (self.location.is_some() && self.format != Format::Trino, "--location goes with --as trino"),
             (self.plan.cast && !is_ddl, "--cast goes with --as sqlite or postgres"),
+            (!self.plan.types.is_empty() && !is_ddl, "--type goes with --as sqlite or postgres"),
             (self.plan.mapping.is_some() && !is_ddl, "--mapping goes with --as sqlite or postgres"),
             (self.inputs.skip_bad && self.format == Format::Trino, "Trino skips no lines, so leave out --skip-bad"),
         ];
@@ -64,7 +65,7 @@ impl Args {
 
     fn print(&self) -> anyhow::Result<Status> {
         let plan = |dialect| {
-            let plan = self.plan.plan(&self.inputs, dialect, StandIns::Accept, StoredLayout::default())?;
+            let plan = self.plan.plan(&self.inputs, self.plan.options(&self.inputs, dialect)?)?;
             plan.notes().iter().for_each(exit::complain);
             anyhow::Ok(plan)
         };
@@ -95,7 +96,7 @@ impl Args {
             Format::Sqlite => plan(Dialect::Sqlite)?.ddl(),
             Format::Postgres => plan(Dialect::Postgres)?.ddl(),
             Format::Mapping => {
-                self.plan.plan(&self.inputs, Dialect::Sqlite, StandIns::Accept, StoredLayout::default())?.mapping()?
+                self.plan.plan(&self.inputs, self.plan.options(&self.inputs, Dialect::Sqlite)?)?.mapping()?
             }
         };
         io::stdout().write_all(text.as_bytes())?;

@@ -54,6 +54,9 @@ pub struct Args {
     /// With --each: take cubes, column lists and lists under a header as plain JSON, without gathering their rows
     #[arg(long)]
     as_written: bool,
+    /// Leave out the results that are null, as when no rule matches a row
+    #[arg(long)]
+    drop_null: bool,
     /// Write to this file, which is replaced only on success [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -119,6 +122,7 @@ impl Args {
             maps_at: self.map.clone(),
             as_written: self.as_written,
             pretty: self.pretty,
+            drop_null: self.drop_null,
             explain: self.explain,
             ..Options::default()
         }
@@ -184,6 +188,11 @@ impl Args {
                  mend the data first, as a cardinality step can, or give another path with --rows",
                 human::plural(summary.misfits, "value")
             ));
+        }
+        if summary.nulls > 0 && (self.each || self.rows.is_some() || self.drop_null) {
+            let outcome = if self.drop_null { "they were left out" } else { "--drop-null leaves them out" };
+            let rows = human::plural(summary.results, "row");
+            exit::complain(format_args!("{source}: {} of {rows} gave null; {outcome}", human::count(summary.nulls)));
         }
         if self.explain {
             explain(source, &summary.dropped)?;

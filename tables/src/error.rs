@@ -50,6 +50,46 @@ pub enum Error {
          choose --mode replace, append or upsert, or another --table"
     )]
     Exists(String),
+    /// A table holds rows that its inputs may no longer have.
+    #[error(
+        "the table {0} is there already, with rows that cannot be loaded again from these inputs; \
+         choose --mode append or upsert, or another --table"
+    )]
+    HasHistory(String),
+    /// A value cannot go where the stored table, or `--type`, puts its field.
+    #[error(
+        "{}{value} does not fit {place}; mend it, or keep such values in _extra with --on-drift extra",
+        .line.map_or(String::new(), |line| format!("line {line}: "))
+    )]
+    Misfit {
+        /// The start of the value, as JSON.
+        value: String,
+        /// The column or the path, and what it holds.
+        place: String,
+        /// Where the value stands. The values that a mapping selects have no line.
+        line: Option<u64>,
+    },
+    /// The inputs, or they and the stored table, have different coordinate systems.
+    #[error(
+        "its coordinates are in {new}, but those of {other} are in {first}; \
+         convert one of them, choose another --table, or mix them with --force"
+    )]
+    MixedCrs {
+        /// The system of this input.
+        new: String,
+        /// The input or the table that came first.
+        other: String,
+        /// Its system.
+        first: String,
+    },
+    /// A type that the user asked for cannot be given.
+    #[error("--type {column}: {reason}")]
+    Type {
+        /// The column, as the user named it.
+        column: String,
+        /// Why not.
+        reason: String,
+    },
     /// A table is not as the last load left it.
     #[error(
         "the table {0} has been changed since it was loaded, and loading it again would undo that; \
@@ -67,7 +107,7 @@ pub enum Error {
     /// Rows of the user's might come to refer to other rows.
     #[error(
         "{from} refers to rows of {table} by _id, and this load would put other values under those numbers; \
-         refer to a column of the data instead, or choose --mode replace"
+         refer to a column of the data instead"
     )]
     ReferencedById {
         /// The table that is loaded.
@@ -76,10 +116,7 @@ pub enum Error {
         from: String,
     },
     /// New values cannot go into a column that is there.
-    #[error(
-        "{table}.{column} holds {stored} values, but {reason}, \
-         or load all the inputs together with --mode replace, or choose another --table"
-    )]
+    #[error("{table}.{column} holds {stored} values, but {reason}, or choose another --table")]
     TypeConflict {
         /// The table.
         table: String,
@@ -124,7 +161,7 @@ pub enum Error {
         reason: String,
     },
     /// A file in a target folder is not as jhound left it.
-    #[error("cannot add to {0}, which is not as jhound wrote it; choose --mode replace, or another --table")]
+    #[error("cannot add to {0}, which is not as jhound wrote it; choose another --table or another folder")]
     ForeignFile(PathBuf),
     /// Another load is writing to the folder.
     #[error("another load is writing to {0}; run this again when it has finished")]
@@ -184,9 +221,12 @@ impl Error {
     /// Names the input that an error is about.
     pub(crate) fn within(self, name: &str) -> Self {
         match self {
-            Self::Read(_) | Self::MalformedLines { .. } | Self::NotTheData(_) | Self::Changed => {
-                Self::Input { name: name.into(), error: Box::new(self) }
-            }
+            Self::Read(_)
+            | Self::MalformedLines { .. }
+            | Self::NotTheData(_)
+            | Self::Changed
+            | Self::MixedCrs { .. }
+            | Self::Misfit { line: Some(_), .. } => Self::Input { name: name.into(), error: Box::new(self) },
             other => other,
         }
     }

@@ -22,6 +22,8 @@
 //! The target changes in one transaction, and a [`Receipt`] accounts for every value.
 
 mod error;
+mod geo;
+mod header;
 mod json_schema;
 mod mapping;
 mod names;
@@ -40,9 +42,9 @@ pub use crate::{
     json_schema::{Openness, json_schema},
     mapping::Mapping,
     names::TableName,
-    plan::{BadLines, Note, Plan, PlanOptions, StandIns, StoredLayout},
+    plan::{BadLines, ColumnType, MixedCrs, Note, OnDrift, Plan, PlanOptions, StandIns, StoredLayout},
     table::Dialect,
-    target::{BadTarget, FileFormat, Mode, Receipt, Target},
+    target::{BadTarget, FileFormat, Key, Mode, Receipt, RepeatedKeys, Target},
     trino::{Trino, TrinoFault, trino},
 };
 

@@ -154,13 +154,21 @@ impl Shape {
         }
     }
 
-    /// The shape at `steps`, if values stand there.
-    pub fn existing(&mut self, steps: &[Step]) -> Option<&mut Self> {
-        steps.iter().try_fold(self, |shape, step| match step {
-            Step::Key(key) => shape.keys.get_mut(&**key),
-            Step::Entry => shape.entries.as_deref_mut(),
-            Step::Item | Step::Index(_) => shape.items.as_deref_mut(),
-        })
+    /// The same values as lists, in which each object is a list of one.
+    pub fn as_lists(&self) -> Self {
+        let mut items = self.items.clone().unwrap_or_default();
+        let Self { objects, open, .. } = *self;
+        items.merge(Self { objects, open, keys: self.keys.clone(), entries: self.entries.clone(), ..Self::default() });
+        Self { arrays: self.arrays + objects, items: Some(items), ..self.without_objects() }
+    }
+
+    fn without_objects(&self) -> Self {
+        Self { objects: 0, open: false, keys: IndexMap::new(), entries: None, items: None, ..*self }
+    }
+
+    /// Whether some object here has a member, or may have.
+    pub fn has_full_objects(&self) -> bool {
+        !self.keys.is_empty() || self.entries.is_some() || (self.open && self.objects > 0)
     }
 
     /// The shape one step down. An object that a `*` steps into becomes a map.

@@ -1,12 +1,13 @@
 //! The first pass over one document: its profile, and the shape of its records.
 
 use jhound_analyzer::{
-    BARE_RECORD, Document, Field, Inspection, Kind, Layout, Options, Path, Precedent, Profile, Reading, Rule, Step,
-    TopLevel,
+    BARE_RECORD, Cause, Document, Field, Input, Inspection, Kind, Layout, Options, Path, Precedent, Profile, Reading,
+    Rule, Step, TopLevel,
 };
 
 use crate::{
     Error, Result,
+    geo::Crs,
     plan::{Page, StoredLayout},
     shape::Shape,
 };
@@ -18,6 +19,8 @@ pub struct Survey {
     /// The records are the items of one top-level array.
     pub listed: bool,
     pub rewriting: Option<Box<Rewriting>>,
+    /// The coordinate system of its geometries.
+    pub crs: Option<Crs>,
     /// What it is of a larger answer, if it says.
     pub page: Option<Page>,
 }
@@ -30,11 +33,25 @@ pub struct Rewriting {
     pub original: Survey,
 }
 
+/// JSON Lines without a line is an empty day, and no fault.
+fn inspect(document: &Document, options: &Options, precedent: &Precedent) -> Result<Inspection> {
+    match document.inspect(options, precedent) {
+        Err(error) if error.cause() == Cause::Empty && document.is_meant_as_lines() => {
+            let defaults = Options::default();
+            let no_rows = Input::bytes("no rows", "[]").open(&defaults.read).next().ok_or(error)?.result?;
+            let mut inspection = no_rows.inspect(&defaults, precedent)?;
+            inspection.top_level.is_array = false;
+            Ok(inspection)
+        }
+        inspected => Ok(inspected?),
+    }
+}
+
 impl Survey {
     /// Of the document as it is written.
     pub fn of(document: &Document, options: &Options) -> Result<Self> {
         let options = Options { sample: 0, as_written: true, ..options.clone() };
-        let Inspection { profile, top_level, .. } = document.inspect(&options, &Precedent::default())?;
+        let Inspection { profile, top_level, .. } = inspect(document, &options, &Precedent::default())?;
         Ok(Self::from(profile, top_level))
     }
 
@@ -46,10 +63,11 @@ impl Survey {
         stored: &StoredLayout,
     ) -> Result<Self> {
         let options = Options { sample: 0, ..options.clone() };
-        let Inspection { profile, top_level, reading } = document.inspect(&options, precedent)?;
+        let Inspection { profile, top_level, reading } = inspect(document, &options, precedent)?;
         let original = Self { page: Page::of(document, &profile)?, ..Self::from(profile, top_level) };
         let Some(reading) = reading else {
-            return original.with_keys_listed(document, &options, |map| stored.has_flattened(map));
+            let survey = original.with_keys_listed(document, &options, |map| stored.has_flattened(map))?;
+            return Ok(Self { crs: Crs::of(document, &survey)?, ..survey });
         };
         let document = reading.rewrite(document)?;
         let options = Options { rows: Some(reading.rows().clone()), ..options };
@@ -102,7 +120,7 @@ impl Survey {
             let bare = bare.unwrap_or(Shape { unknown: true, ..Shape::default() });
             record.merge(Shape { objects: 0, keys: Default::default(), entries: None, ..bare });
         }
-        Self { profile, record, listed: top_level.is_array, rewriting: None, page: None }
+        Self { profile, record, listed: top_level.is_array, rewriting: None, crs: None, page: None }
     }
 
     /// The steps from a record to the rows, or none where the records are the rows.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{names::fold, values::cast::Cast};
+use crate::{geo::Crs, names::fold, values::cast::Cast};
 
 /// The most columns that each database allows in a table.
 const POSTGRES_COLUMNS: usize = 1600;
@@ -57,6 +57,9 @@ pub struct Table {
     pub path: String,
     /// A mapping made it, so its paths are JSONPaths and its columns are known by name.
     pub mapped: bool,
+    /// The coordinate system of the geometries in a main table and its children.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crs: Option<Crs>,
     pub columns: Vec<Column>,
 }
 
@@ -194,6 +197,10 @@ impl Type {
             Self::Null | Self::Text | Self::LooseJson | Self::Other => ("TEXT", "text"),
         };
         if dialect == Dialect::Postgres { postgres } else { sqlite }
+    }
+
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::Json | Self::LooseJson)
     }
 
     pub fn is_number(self) -> bool {

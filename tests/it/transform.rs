@@ -42,6 +42,15 @@ fn an_address_is_fetched_and_a_dead_one_stops_no_other() {
 }
 
 #[test]
+fn rows_that_give_null_are_counted_and_may_be_left_out() {
+    for (flags, out) in [("--each", "{\"b\":1}\nnull\n"), ("--each --drop-null", "{\"b\":1}\n")] {
+        let ran = piped(&format!("transform spec {flags}"), r#"[{"a":1},{"z":2}]"#).ends_with(0);
+        assert_eq!(ran.out, out);
+        assert!(ran.err.contains("1 of 2 rows gave null"), "{}", ran.err);
+    }
+}
+
+#[test]
 fn the_output_can_be_profiled() {
     let rows = piped("transform spec --each", r#"[{"a":1},{"a":2}]"#).out;
     let profile = &piped("profile - --format json", &rows).ends_with(0).json()[0];

@@ -42,6 +42,11 @@ impl Document {
         self.encoding.name()
     }
 
+    /// Whether its name or the options say that it is JSON Lines.
+    pub fn is_meant_as_lines(&self) -> bool {
+        self.named_as_lines || self.options.lines
+    }
+
     /// Whether a profile under these options may show values.
     pub(crate) fn shows_values(&self, options: &Options) -> bool {
         options.read.values && self.options.values

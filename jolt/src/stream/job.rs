@@ -176,7 +176,12 @@ impl Worker<'_> {
         writer.write(work.tree.get(Slot::ROOT)).inspect_err(|_| self.out.truncate(start))?;
         self.out.push(b'\n');
         self.finished += 1;
-        self.nulls += u64::from(matches!(work.tree.get(Slot::ROOT), Value::Null));
+        if matches!(work.tree.get(Slot::ROOT), Value::Null) {
+            self.nulls += 1;
+            if options.drop_null {
+                self.out.truncate(start);
+            }
+        }
         work.tree.clear();
         work.texts.clear();
         if self.out.len() > MAX_OUTPUT { Err(Stop::Full) } else { Ok(()) }

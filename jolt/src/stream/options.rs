@@ -29,6 +29,8 @@ pub struct Options {
     pub as_written: bool,
     /// Indent the results.
     pub pretty: bool,
+    /// Leave out the results that are only `null`. They are still counted.
+    pub drop_null: bool,
     /// Fill in [`Summary::dropped`].
     pub explain: bool,
     /// What any one value may cost.

@@ -7,7 +7,7 @@ use crate::explain::Dropped;
 /// What happened to a document besides its results.
 #[derive(Debug, Clone, Default)]
 pub struct Summary {
-    /// How many results were written.
+    /// How many results there were.
     pub results: u64,
     /// How many of them are only `null`, as when a shift matches nothing.
     pub nulls: u64,

@@ -30,10 +30,17 @@ impl Plan {
         // A parent stands above its children, and only the main table can come before its parent.
         let mut order: Vec<_> = (0..self.tables.len()).collect();
         order[..=self.tree.tables[0].parent.unwrap_or(0)].rotate_left(1);
+        order.retain(|&index| !self.is_beyond_paths(index));
         let file = File { table: order.into_iter().map(|index| self.entry(index)).collect() };
         let tables = toml::to_string(&file).map_err(|error| Error::Mapping(error.to_string()))?;
         let is_partial = self.notes().iter().any(|note| matches!(note, Note::PastLimits { .. }));
         Ok(format!("{PREAMBLE}{}\n{tables}", if is_partial { PARTIAL } else { "" }))
+    }
+
+    /// No JSONPath takes an object for a list of one. A mapping keeps such a field as JSON, in place of its tables.
+    fn is_beyond_paths(&self, table: usize) -> bool {
+        let draft = &self.tree.tables[table];
+        draft.has_lone_objects || draft.parent.is_some_and(|parent| self.is_beyond_paths(parent))
     }
 
     fn entry(&self, index: usize) -> Entry {
@@ -48,6 +55,12 @@ impl Plan {
             };
             (name, json_path(&field.steps).into())
         });
+        let mut columns: toml::Table = columns.collect();
+        for child in self.tree.tables.iter().filter(|child| child.has_lone_objects && child.parent == Some(index)) {
+            let steps = &child.steps[..child.steps.len() - 1];
+            let name = names.grant(&[Wish::column(crate::names::flatten(steps), shape::path(steps))]).remove(0);
+            columns.insert(name, json_path(steps).into());
+        }
         let mut parent = table.parent.clone();
         let mut rows = json_path(&draft.steps);
         let mut own = draft.own.clone();
@@ -70,7 +83,7 @@ impl Plan {
             parent,
             rows: Some(rows),
             add: Some(own.iter().map(|role| role.own_name()).collect()),
-            columns: Some(columns.collect()),
+            columns: Some(columns),
             ..Entry::default()
         }
     }

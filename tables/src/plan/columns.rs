@@ -2,6 +2,7 @@
 
 use super::{
     Note, Origin,
+    binding::Authority,
     evidence::Evidence,
     tree::{Destination, Draft, Field, Tree},
 };
@@ -42,6 +43,7 @@ pub fn settle(
             parent: draft.parent.map(|parent| names[parent].clone()),
             path: draft.mapped.clone().unwrap_or_else(|| shape::path(&draft.steps)),
             mapped: draft.mapped.is_some(),
+            crs: origin.crs.clone().filter(|_| *name == names[draft.load]),
             columns: draft.own.iter().copied().map(Column::own).collect(),
         };
         let left_over = add_columns(&mut table, &mut fields, dialect);
@@ -50,6 +52,7 @@ pub fn settle(
             table.columns.push(Column { kind, ..Column::own(Role::Extra) });
         }
         name_columns(&mut table, &fields)?;
+        refuse_ambiguous_dates(&table, &fields)?;
         notes.extend(fields.iter().flat_map(|(field, _)| remarks(&table, field)));
         if left_over > 0 {
             notes.push(Note::TooManyColumns { table: name.clone(), left_over });
@@ -59,7 +62,7 @@ pub fn settle(
     tables.collect()
 }
 
-fn table_names(drafts: &[Draft]) -> Vec<String> {
+pub fn table_names(drafts: &[Draft]) -> Vec<String> {
     let mut names = Names::default();
     drafts.iter().filter(|draft| draft.named).for_each(|draft| _ = names.take(&draft.name));
     let wishes: Vec<_> = drafts.iter().filter(|draft| !draft.named).map(|draft| wish(drafts, draft)).collect();
@@ -92,7 +95,7 @@ fn add_columns(table: &mut Table, fields: &mut [(&mut Field, &Evidence)], dialec
         let column = table.columns.len();
         let role = field.role;
         let path = field.mapped.as_ref().map_or_else(|| shape::path(&field.steps), |mapped| mapped.path.clone());
-        let are_all = field.scalars.strings && field.scalars.types() == 1 && !field.nested;
+        let are_all = field.binding.is_none() && field.scalars.strings && field.scalars.types() == 1 && !field.nested;
         let casts = evidence.casts.clone();
         let refusals = evidence.refusals.clone();
         // Only a stored column of numbers takes codes, and it has no column for spare digits.
@@ -112,12 +115,18 @@ fn add_columns(table: &mut Table, fields: &mut [(&mut Field, &Evidence)], dialec
 fn type_of(field: &Field, evidence: &Evidence, dialect: Dialect) -> Type {
     let scalars = field.scalars;
     let json = if field.non_finite { Type::LooseJson } else { Type::Json };
+    match field.binding {
+        // The stored column says whether it can take these.
+        Some(binding) if binding.kind.is_json() => {}
+        Some(_) if evidence.twins.is_some() => return Type::Text,
+        Some(binding) if binding.kind == Type::Date && evidence.casts.len() == 2 => return Type::Text,
+        Some(binding) if binding.cast == Some(Cast::Integer) || !binding.kind.is_number() => return binding.kind,
+        Some(_) => return number_type(field, evidence, dialect),
+        None => {}
+    }
     match evidence.cast() {
-        Some(Cast::Boolean) => return Type::Boolean,
-        Some(Cast::YearFirst | Cast::DayFirst | Cast::MonthFirst) => return Type::Date,
-        Some(Cast::Timestamp) => return Type::Timestamp,
-        Some(Cast::UtcTimestamp) => return Type::UtcTimestamp,
         Some(Cast::Number) => {}
+        Some(cast) => return cast.kind(),
         // As text, 1 and "1" would be one value.
         None if field.nested || scalars.types() > 1 => return json,
         None if scalars.strings => return Type::Text,
@@ -183,6 +192,18 @@ fn name_columns(table: &mut Table, fields: &[(&mut Field, &Evidence)]) -> Result
     Ok(())
 }
 
+fn refuse_ambiguous_dates(table: &Table, fields: &[(&mut Field, &Evidence)]) -> Result<()> {
+    for (field, _) in fields.iter().filter(|(field, _)| field.binding.is_some_and(|it| it.by == Authority::User)) {
+        if let Destination::Column { column, .. } = field.destination
+            && table.columns[column].strings.are_ambiguous_dates()
+        {
+            let reason = "its dates read both day first and month first; write them as YYYY-MM-DD".into();
+            return Err(Error::Type { column: table.columns[column].name.clone(), reason });
+        }
+    }
+    Ok(())
+}
+
 /// The name that a field would like.
 pub fn column_word(field: &Field) -> String {
     if field.steps.is_empty() { "value".into() } else { names::flatten(&field.steps) }
@@ -191,7 +212,7 @@ pub fn column_word(field: &Field) -> String {
 fn remarks(table: &Table, field: &Field) -> Vec<Note> {
     let Destination::Column { column, digits } = field.destination else { return Vec::new() };
     let name = |column: usize| format!("{}.{}", table.name, table.columns[column].name);
-    let is_mixed = table.columns[column].cast.is_none() && !field.nested && field.scalars.types() > 1;
+    let is_mixed = table.columns[column].kind.is_json() && !field.nested && field.scalars.types() > 1;
     let remarks = [
         is_mixed.then(|| Note::MixedTypes { column: name(column) }),
         digits.map(|digits| Note::Digits { column: name(column), digits: table.columns[digits].name.clone() }),

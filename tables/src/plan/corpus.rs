@@ -5,9 +5,10 @@ use std::{cmp::Reverse, mem};
 use indexmap::IndexMap;
 use jhound_analyzer::{Deviation, Document, Input, Layout, Poll, Precedent, Reading, Step};
 
-use super::{Note, PlanOptions, StandIns, pages::Pages};
+use super::{MixedCrs, Note, PlanOptions, StandIns, pages::Pages};
 use crate::{
-    Result,
+    Error, Result,
+    geo::Crs,
     shape::{self, Shape},
     sources::{KEPT_OPEN, Source, Sources},
     survey::{Rewriting, Survey},
@@ -28,6 +29,7 @@ pub struct Corpus {
     /// What lies round the rows is there to describe them.
     pub is_described: bool,
     pub non_finite: bool,
+    pub crs: Option<Crs>,
     pub notes: Vec<Note>,
 }
 
@@ -64,12 +66,23 @@ impl Surveyed {
     }
 
     /// Gives `read` the text that was surveyed: the document, or its rewriting.
-    pub fn read<T>(&self, document: &Document, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
+    pub fn read(&self, document: &Document, read: impl FnOnce(&Document) -> Result<()>) -> Result<()> {
         match (&self.rewritten, &self.reading) {
+            // An empty file cannot be scanned.
+            _ if self.records == 0 && document.is_meant_as_lines() => Ok(()),
             (Some(rewritten), _) => read(rewritten),
             (None, Some(reading)) => read(&reading.rewrite(document)?),
             (None, None) => read(document),
         }
+    }
+
+    /// The line of the document from which an offset in the surveyed text comes.
+    pub fn line_of(&self, document: &Document, offset: u64) -> Result<Option<u64>> {
+        let offsets = match &self.reading {
+            Some(reading) => reading.origins(document, &[offset])?,
+            None => vec![offset],
+        };
+        Ok(document.locate(&offsets)?.first().map(|place| place.line))
     }
 }
 
@@ -87,6 +100,8 @@ struct Gathering {
     documents: Vec<Surveyed>,
     groups: IndexMap<(usize, RowsPath), Group>,
     poll: Poll,
+    /// The first table or input with geometries, and their coordinate system.
+    crs: Option<(String, Crs)>,
     pages: Pages,
     non_finite: bool,
 }
@@ -98,6 +113,12 @@ impl Gathering {
         surveyed.vote = self.poll.add(&survey.profile, survey.rewriting.as_ref().map(|it| &it.reading));
         if let Some(page) = survey.original().page {
             self.pages.add(&source.name, page);
+        }
+        if let Some(new) = &survey.crs {
+            let (other, first) = self.crs.get_or_insert_with(|| (source.name.clone(), new.clone()));
+            if first != new && options.mixed_crs == MixedCrs::Refuse {
+                return Err(Error::MixedCrs { new: new.to_string(), other: other.clone(), first: first.to_string() });
+            }
         }
         self.non_finite |= survey.profile.deviations.contains(&Deviation::NonFinite);
         let path = survey.rows().filter(|path| survey.record.reaches(path));
@@ -124,7 +145,8 @@ impl Corpus {
         let survey = |document: &Document, precedent: &Precedent| {
             Survey::of_rows(document, &options.profile, precedent, &options.stored).map(&choose)
         };
-        let mut all = Gathering::default();
+        let crs = options.stored.crs.clone().map(|(table, crs)| (format!("the table {table}"), crs));
+        let mut all = Gathering { crs, ..Gathering::default() };
         let sources = Sources::open(
             inputs,
             &options.profile.read,
@@ -142,7 +164,7 @@ impl Corpus {
                 false => all.add(position, source, survey(document, &precedent)?, options),
             })?;
         }
-        let Gathering { mut documents, groups, non_finite, .. } = all;
+        let Gathering { mut documents, groups, non_finite, crs, .. } = all;
 
         let mut bare = Shape::default();
         let mut outside = None::<Shape>;
@@ -161,15 +183,13 @@ impl Corpus {
         // The first input's columns come first.
         let (mut rows, others) = if documents[0].wraps_rows { (inner, bare) } else { (bare, inner) };
         rows.merge(others);
-        for map in options.stored.maps() {
-            if let Some(object) = rows.existing(map).filter(|object| object.objects > 0) {
-                object.make_map();
-            }
-        }
+        options.stored.rows.impose_maps(&mut rows);
+        outside.iter_mut().for_each(|outside| options.stored.outside.impose_maps(outside));
+        let crs = crs.map(|(_, crs)| crs);
         let is_described =
             documents.iter().any(|document| document.reading.as_ref().is_some_and(Reading::is_described));
         let notes = documents.iter_mut().flat_map(|document| mem::take(&mut document.notes)).collect();
-        Ok(Self { sources, documents, rows, outside, rows_paths, is_described, non_finite, notes })
+        Ok(Self { sources, documents, rows, outside, rows_paths, is_described, non_finite, crs, notes })
     }
 }
 

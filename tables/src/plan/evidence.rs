@@ -4,11 +4,12 @@ use jhound_analyzer::{Step, names_a_code, scan::Form, walk::Scalar};
 
 use super::{
     PlanOptions,
+    binding::{Authority, Binding},
     tree::{Destination, Draft, Field},
     twins::Notation,
 };
 use crate::{
-    table::Role,
+    table::{Role, Type},
     values::{
         cast::Cast,
         number::{self, Precision, SAFE_DIGITS},
@@ -27,6 +28,8 @@ pub struct Evidence {
     /// Each other cast that was tried, and the start of the first string that it could not read.
     pub refusals: Vec<(Cast, String)>,
     weighs_numbers: bool,
+    /// The type is given, so a string that it cannot take is a misfit and rules out no cast.
+    binding: Option<Binding>,
     /// A numeric string has a point or an exponent.
     pub has_fraction: bool,
     pub empty_strings: u64,
@@ -41,6 +44,18 @@ pub struct Evidence {
 impl Evidence {
     pub fn before(field: &Field, table: &Draft, options: &PlanOptions) -> Self {
         let scalars = field.scalars;
+        // A point takes one character, so this many hold no more than the safe digits.
+        let long = scalars.decimals && scalars.longest_number > SAFE_DIGITS as u64 + 1;
+        let in_doubt = long || scalars.exponents || scalars.past_64_bits;
+        if let Some(binding) = field.binding.filter(|binding| !binding.kind.is_json()) {
+            return Self {
+                weighs_numbers: in_doubt && binding.kind.is_number(),
+                has_fraction: binding.kind == Type::Real && binding.by != Authority::Stored,
+                casts: binding.casts(options),
+                binding: Some(binding),
+                ..Self::default()
+            };
+        }
         if field.nested || field.destination == Destination::Dropped {
             return Self::default();
         }
@@ -51,9 +66,6 @@ impl Evidence {
         };
         let castable = options.cast && scalars.strings && field.role == Role::Value;
         let casts: Vec<_> = Cast::ALL.into_iter().filter(|cast| castable && fits(cast)).collect();
-        // A point takes one character, so this many hold no more than the safe digits.
-        let long = scalars.decimals && scalars.longest_number > SAFE_DIGITS as u64 + 1;
-        let in_doubt = long || scalars.exponents || scalars.past_64_bits;
         Self {
             weighs_numbers: in_doubt && (scalars.types() == 1 || !casts.is_empty()),
             is_named_as_code: castable && is_named_as_code(field, table),
@@ -67,6 +79,8 @@ impl Evidence {
         match self.casts[..] {
             [_] if self.holds_codes() => None,
             [only] => Some(only),
+            // No string has shown a date.
+            [Cast::YearFirst, ..] if self.binding.is_some() => Some(Cast::YearFirst),
             _ => None,
         }
     }
@@ -78,7 +92,8 @@ impl Evidence {
 
     /// Whether it takes a search to tell if two strings spell one number.
     pub fn may_have_twins(&self) -> bool {
-        self.casts == [Cast::Number] && self.notation.is_some_and(Notation::allows_twins)
+        let is_asked_for = self.binding.is_some_and(|binding| binding.by == Authority::User);
+        self.casts == [Cast::Number] && self.notation.is_some_and(Notation::allows_twins) && !is_asked_for
     }
 
     pub fn refuse_twins(&mut self, twins: [String; 2]) {
@@ -97,7 +112,7 @@ impl Evidence {
             Scalar::Number(number) if self.weighs_numbers && number.form() != Form::NonFinite => {
                 self.precision = self.precision.max(number::precision(number.raw()));
             }
-            Scalar::String(text) if !self.casts.is_empty() => self.string(text.decode(scratch)),
+            Scalar::String(text) if !matches!(self.casts[..], [] | [Cast::Text]) => self.string(text.decode(scratch)),
             _ => {}
         }
     }
@@ -105,6 +120,9 @@ impl Evidence {
     fn string(&mut self, text: &str) {
         if text.is_empty() {
             return self.empty_strings += 1;
+        }
+        if self.binding.is_some() && !self.casts.iter().any(|cast| cast.reads(text)) {
+            return;
         }
         let refused = self.casts.extract_if(.., |cast| !cast.reads(text));
         self.refusals.extend(refused.map(|cast| (cast, text.chars().take(QUOTED_CHARS).collect())));

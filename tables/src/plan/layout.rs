@@ -3,10 +3,17 @@
 use jhound_analyzer::{Step, formats};
 
 use super::{
+    OnDrift, PlanOptions,
+    binding::Binding,
     corpus::Corpus,
+    stored::Place,
     tree::{Destination, Draft, Field, Node, Object, RowRoute, Tree},
 };
-use crate::{names, shape::Shape, table::Role};
+use crate::{
+    names,
+    shape::Shape,
+    table::{Column, Role},
+};
 
 /// Past this many tables, arrays and maps stay JSON. Each table of a folder holds a file open.
 const MAX_TABLES: usize = 200;
@@ -29,6 +36,7 @@ pub struct TreeBuilder<'a> {
     rows: Option<RowRoute>,
     /// Only the way to the rows is taken apart.
     keeps_whole: bool,
+    on_drift: OnDrift,
 }
 
 /// Where a shape stands.
@@ -38,23 +46,35 @@ struct Spot<'a> {
     steps: Vec<Step>,
     /// What is left of each path to the rows that passes here.
     ways: Vec<&'a [Step]>,
+    /// Where earlier loads put its values.
+    stored: Option<&'a Place>,
 }
 
 impl Spot<'_> {
     fn row_of(table: usize) -> Self {
-        Self { table: Some(table), steps: Vec::new(), ways: Vec::new() }
+        Self { table: Some(table), steps: Vec::new(), ways: Vec::new(), stored: None }
     }
 
     fn down(&self, step: Step) -> Self {
         let takes = |way: &Step| *way == step || step.takes(way);
         let ways = self.ways.iter().filter_map(|way| way.split_first().filter(|(first, _)| takes(first)));
         let ways = ways.map(|(_, rest)| rest).collect();
-        Self { table: self.table, steps: self.steps.iter().cloned().chain([step]).collect(), ways }
+        let stored = self.stored.and_then(|place| place.down(&step));
+        Self { table: self.table, steps: self.steps.iter().cloned().chain([step]).collect(), ways, stored }
+    }
+
+    /// A row, or the way to the rows, is taken apart whatever else stands at its path.
+    fn must_open(&self) -> bool {
+        self.steps.is_empty() || !self.ways.is_empty()
+    }
+
+    fn stored_column(&self) -> Option<&Column> {
+        self.stored?.column.as_ref()
     }
 }
 
 /// Lays out a corpus, with its rows as table 0.
-pub fn infer(corpus: &Corpus, name: &str) -> (Tree, Roots) {
+pub fn infer(corpus: &Corpus, name: &str, options: &PlanOptions) -> (Tree, Roots) {
     let mut tree = Tree::default();
     let mut own = vec![Role::Id, Role::Source];
     if corpus.rows_paths.iter().any(|path| path.contains(&Step::Entry)) {
@@ -64,8 +84,9 @@ pub fn infer(corpus: &Corpus, name: &str) -> (Tree, Roots) {
     tree.tables.push(Draft { name: name.into(), named: true, steps, own: own.clone(), ..Draft::default() });
 
     let mut layout =
-        TreeBuilder { tree: &mut tree, children: true, non_finite: corpus.non_finite, rows: None, keeps_whole: false };
-    let rows = RowRoute { table: Some(0), node: layout.node(&corpus.rows, Spot::row_of(0)) };
+        TreeBuilder { children: true, on_drift: options.on_drift, ..TreeBuilder::flat(&mut tree, corpus.non_finite) };
+    let row = Spot { stored: Some(&options.stored.rows), ..Spot::row_of(0) };
+    let rows = RowRoute { table: Some(0), node: layout.node(&corpus.rows, row) };
     layout.rows = Some(rows);
     // The dimensions of a cube are in its rows now, and would make many tables of indexes.
     layout.keeps_whole = corpus.is_described;
@@ -83,7 +104,8 @@ pub fn infer(corpus: &Corpus, name: &str) -> (Tree, Roots) {
             layout.tree.tables[0].own.splice(2..2, [Role::ParentId, Role::Index]);
         }
         let ways = corpus.rows_paths.iter().map(Vec::as_slice).collect();
-        RowRoute { table, node: layout.node(outside, Spot { table, steps: Vec::new(), ways }) }
+        let record = Spot { table, steps: Vec::new(), ways, stored: Some(&options.stored.outside) };
+        RowRoute { table, node: layout.node(outside, record) }
     });
     (tree, Roots { rows, outside })
 }
@@ -104,7 +126,7 @@ fn only_leads_to_rows(outside: &Shape, paths: &[Vec<Step>]) -> bool {
 impl<'t> TreeBuilder<'t> {
     /// The layout of a mapped table, in which arrays and maps stay JSON.
     pub fn flat(tree: &'t mut Tree, non_finite: bool) -> Self {
-        Self { tree, children: false, non_finite, rows: None, keeps_whole: false }
+        Self { tree, children: false, non_finite, rows: None, keeps_whole: false, on_drift: OnDrift::Refuse }
     }
 
     /// The node of a whole row, flattened.
@@ -134,27 +156,83 @@ impl<'t> TreeBuilder<'t> {
     }
 
     fn node(&mut self, shape: &Shape, spot: Spot) -> usize {
-        // A row, or the way to the rows, is taken apart whatever else stands at its path.
-        let must_open = spot.steps.is_empty() || !spot.ways.is_empty();
-        let is_empty = shape.children().next().is_none();
-        if !must_open
-            && (self.keeps_whole || is_empty || shape.unknown || shape.conflicts() || is_geometry(shape, &spot))
-        {
-            return self.whole(shape, &spot);
+        if spot.must_open() {
+            return self.open(shape, &spot);
         }
-        let object = match &shape.entries {
-            Some(entries) => self.rows(entries, &spot, Step::Entry).map(Object::Map),
-            None if shape.objects > 0 => Some(self.members(shape, &spot)),
-            None => None,
-        };
-        let array = shape.items.as_ref().and_then(|items| self.rows(items, &spot, Step::Item));
+        match spot.stored {
+            Some(place) if place.opens_objects() || place.opens_arrays() => self.open_as_stored(shape, &spot, place),
+            _ if spot.stored_column().is_some() || self.stays_whole(shape, &spot) => self.whole(shape, &spot),
+            _ if shape.conflicts() => self.open_mixed(shape, &spot),
+            _ => self.open(shape, &spot),
+        }
+    }
+
+    fn stays_whole(&self, shape: &Shape, spot: &Spot) -> bool {
+        let is_empty = shape.children().next().is_none();
+        self.keeps_whole || is_empty || shape.unknown || shape.scalars.types() > 0 || is_geometry(shape, spot)
+    }
+
+    fn open(&mut self, shape: &Shape, spot: &Spot) -> usize {
+        let object = self.objects(shape, spot);
+        let array = shape.items.as_ref().and_then(|items| self.rows(items, spot, Step::Item));
         let nested = shape.unknown || (shape.objects > 0 && object.is_none()) || (shape.arrays > 0 && array.is_none());
         let only_null = shape.nulls > 0 && shape.objects + shape.arrays == 0 && spot.ways.is_empty();
         let field =
-            if nested || only_null || shape.scalars.types() > 0 { self.field(shape, &spot, nested) } else { None };
-        self.want_extra(&spot, shape.repeats && !spot.steps.is_empty());
-        self.want_extra(&spot, shape.unknown && (object.is_some() || array.is_some()));
-        self.add_node(Node { path: crate::shape::path(&spot.steps), field, object, array })
+            if nested || only_null || shape.scalars.types() > 0 { self.field(shape, spot, nested) } else { None };
+        self.want_extra(spot, shape.repeats && !spot.steps.is_empty());
+        self.want_extra(spot, shape.unknown && (object.is_some() || array.is_some()));
+        self.add_node(Node { path: crate::shape::path(&spot.steps), field, object, array, ..Node::default() })
+    }
+
+    /// Objects beside arrays. Whichever are all empty count as the others, and else an object is a list of one.
+    fn open_mixed(&mut self, shape: &Shape, spot: &Spot) -> usize {
+        let node = if shape.items.is_some() {
+            self.lists(shape, spot)
+        } else {
+            Node { object: self.objects(shape, spot), ..Node::default() }
+        };
+        if node.object.is_none() && node.array.is_none() {
+            return self.whole(shape, spot);
+        }
+        self.want_extra(spot, shape.repeats);
+        self.add_node(Node { path: crate::shape::path(&spot.steps), skips_empty: true, ..node })
+    }
+
+    /// Takes apart what earlier loads took apart. Any other value is a misfit, unless it has a column too.
+    fn open_as_stored(&mut self, shape: &Shape, spot: &Spot, place: &Place) -> usize {
+        let mut node = if place.opens_objects() {
+            let items = shape.items.as_ref().filter(|_| place.opens_arrays());
+            let array = items.and_then(|items| self.rows(items, spot, Step::Item));
+            Node { object: self.objects(shape, spot), array, ..Node::default() }
+        } else {
+            self.lists(shape, spot)
+        };
+        if place.column.is_some() {
+            node.field = self.field(shape, spot, shape.objects + shape.arrays > 0);
+        }
+        self.want_extra(spot, shape.repeats || shape.unknown || self.on_drift == OnDrift::Extra);
+        self.add_node(Node { path: crate::shape::path(&spot.steps), skips_empty: true, is_stored: true, ..node })
+    }
+
+    fn objects(&mut self, shape: &Shape, spot: &Spot) -> Option<Object> {
+        match &shape.entries {
+            Some(entries) => self.rows(entries, spot, Step::Entry).map(Object::Map),
+            None if shape.objects > 0 => Some(self.members(shape, spot)),
+            None => None,
+        }
+    }
+
+    /// One table for the items of the arrays and for the objects beside them.
+    fn lists(&mut self, shape: &Shape, spot: &Spot) -> Node {
+        if !shape.has_full_objects() {
+            let array = shape.items.as_ref().and_then(|items| self.rows(items, spot, Step::Item));
+            return Node { array, ..Node::default() };
+        }
+        let array = shape.as_lists().items.and_then(|items| self.rows(&items, spot, Step::Item));
+        if let Some(table) = array.and_then(|rows| rows.table) {
+            self.tree.tables[table].has_lone_objects = true;
+        }
+        Node { object: array.map(Object::OnlyItem), array, ..Node::default() }
     }
 
     fn whole(&mut self, shape: &Shape, spot: &Spot) -> usize {
@@ -173,6 +251,7 @@ impl<'t> TreeBuilder<'t> {
             non_finite: self.non_finite
                 && shape.any(|s| s.scalars.non_finite || s.unknown || (s.open && s.objects > 0)),
             mapped: None,
+            binding: spot.stored_column().and_then(Binding::of_stored),
             destination: Destination::Extra,
         });
         Some(self.tree.fields.len() - 1)
@@ -183,7 +262,7 @@ impl<'t> TreeBuilder<'t> {
         let typed = shape.keys.contains_key("type");
         let members = shape.keys.iter().map(|(key, member)| {
             let spot = spot.down(Step::Key(key.as_str().into()));
-            let spatial = typed && spot.ways.is_empty() && formats::holds_positions(key);
+            let spatial = typed && spot.stored.is_none() && spot.ways.is_empty() && formats::holds_positions(key);
             (key.clone(), if spatial { self.whole(member, &spot) } else { self.node(member, spot) })
         });
         Object::Members(members.collect())
@@ -204,7 +283,8 @@ impl<'t> TreeBuilder<'t> {
         let is_item = self.tree.tables[parent].steps.last().is_none_or(|step| *step == Step::Item);
         let array_of_arrays = step == Step::Item && (shape.arrays > 0 || (container.steps.is_empty() && is_item));
         let room = self.children && self.tree.tables.len() < MAX_TABLES;
-        if spot.ways.is_empty() && (array_of_arrays || shape.unknown || !room) {
+        let stays_json = container.stored_column().is_some() || array_of_arrays || shape.unknown || !room;
+        if spot.ways.is_empty() && spot.stored.is_none() && stays_json {
             return None;
         }
         let word = match names::flatten(&spot.steps) {
@@ -218,7 +298,10 @@ impl<'t> TreeBuilder<'t> {
         }
         let name = format!("{}__{word}", self.tree.tables[parent].name);
         let table = self.add_table(Draft { name, parent: Some(parent), steps: spot.steps, own, ..Draft::default() });
-        Some(RowRoute { table: Some(table), node: self.node(shape, Spot { ways: spot.ways, ..Spot::row_of(table) }) })
+        Some(RowRoute {
+            table: Some(table),
+            node: self.node(shape, Spot { ways: spot.ways, stored: spot.stored, ..Spot::row_of(table) }),
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! From inputs to the tables that will hold them.
 
+pub mod binding;
 pub mod columns;
 pub mod corpus;
 mod evidence;
@@ -15,21 +16,23 @@ mod twins;
 use std::collections::BTreeSet;
 
 pub(crate) use self::pages::Page;
+pub use self::{
+    binding::ColumnType,
+    note::Note,
+    options::{BadLines, MixedCrs, OnDrift, PlanOptions, StandIns},
+    stored::StoredLayout,
+};
 use self::{
     corpus::{Corpus, Surveyed},
     layout::Roots,
     tree::Tree,
 };
-pub use self::{
-    note::Note,
-    options::{BadLines, PlanOptions, StandIns},
-    stored::StoredLayout,
-};
-use crate::{Dialect, sources::Sources, table::Table, values::text::spelled};
+use crate::{Dialect, geo::Crs, sources::Sources, table::Table, values::text::spelled};
 
 /// Inputs that have been profiled, and the tables that will hold them.
 pub struct Plan {
     pub(crate) dialect: Dialect,
+    pub(crate) on_drift: OnDrift,
     pub(crate) tables: Vec<Table>,
     pub(crate) tree: Tree,
     pub(crate) feeds: Vec<Feed>,
@@ -52,6 +55,7 @@ pub(crate) struct Origin {
     pub renamed: Vec<(String, String)>,
     pub values: u64,
     pub non_finite: bool,
+    pub crs: Option<Crs>,
     /// The rows stand at more than one path.
     pub is_uneven: bool,
     /// There are rows, and the user did not say where.
@@ -70,6 +74,7 @@ impl Origin {
             values,
             rows_guessed: values > 0 && options.profile.rows.is_none(),
             non_finite: corpus.non_finite,
+            crs: corpus.crs.clone(),
             is_uneven: corpus.rows_paths.len() > 1 || !corpus.documents.windows(2).all(alike),
             notes: corpus.notes.clone(),
         }

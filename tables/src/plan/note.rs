@@ -1,6 +1,9 @@
 //! What a user should hear about a plan.
 
-use crate::table::{Column, Dialect, Table, Type};
+use crate::{
+    table::{Column, Dialect, Table, Type},
+    values::cast::Cast,
+};
 
 /// Something that a plan does, and that its tables do not show by themselves. A column is named as `table.column`.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -22,6 +25,15 @@ pub enum Note {
     Twins { column: String, twins: [String; 2] },
     #[error("{column}: doubles, some written with spare digits; {digits} keeps those as written")]
     Digits { column: String, digits: String },
+    #[error("{place}: values that do not fit are in _extra: {count}")]
+    Misfits { place: String, count: u64 },
+    #[error("rows left out because a later one has the same key: {count}")]
+    Superseded { count: u64 },
+    #[error(
+        "texts with a ' put before them, so that no spreadsheet runs them as formulas: {count}; \
+         --verbatim leaves it out"
+    )]
+    Guarded { count: u64 },
     #[error("{column}: values of several types, kept as JSON")]
     MixedTypes { column: String },
     #[error("{column}: numbers kept as text, since no integer or double holds every digit")]
@@ -38,7 +50,11 @@ impl Note {
         let name = || format!("{}.{}", table.name, column.name);
         let Column { kind, cast, strings, .. } = column;
         let notes = [
-            cast.map(|cast| Self::Cast { column: name(), to: cast.description(), nulled: strings.empty }),
+            cast.filter(|cast| Cast::ALL.contains(cast) || strings.empty > 0).map(|cast| Self::Cast {
+                column: name(),
+                to: cast.description(),
+                nulled: strings.empty,
+            }),
             (cast.is_none() && strings.are_ambiguous_dates()).then(|| Self::AmbiguousDates { column: name() }),
             strings.codes.is_some().then(|| Self::Codes { column: name() }),
             strings.twins.clone().map(|twins| Self::Twins { column: name(), twins }),

@@ -2,7 +2,7 @@
 
 use jhound_analyzer::Options;
 
-use super::{Note, StoredLayout};
+use super::{ColumnType, Note, StoredLayout};
 use crate::{Dialect, Result, sources::Source, survey::Survey};
 
 /// What a caller may choose about a plan.
@@ -14,6 +14,12 @@ pub struct PlanOptions {
     pub dialect: Dialect,
     /// Turn a column of strings into numbers, booleans or dates where every value converts exactly.
     pub cast: bool,
+    /// The columns whose types the user sets.
+    pub types: Vec<ColumnType>,
+    /// What to do with a value that does not fit a stored column, or one of `types`.
+    pub on_drift: OnDrift,
+    /// What to do with geometries in different coordinate systems.
+    pub mixed_crs: MixedCrs,
     /// What to do with malformed lines.
     pub bad_lines: BadLines,
     /// What to do with a document that is not the whole data.
@@ -22,6 +28,26 @@ pub struct PlanOptions {
     pub renamed: Vec<(String, String)>,
     /// How the table that is to be loaded was read before.
     pub stored: StoredLayout,
+}
+
+/// What to do with a value that does not fit its column.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum OnDrift {
+    /// It is an error.
+    #[default]
+    Refuse,
+    /// It goes to `_extra`.
+    Extra,
+}
+
+/// What to do with geometries in different coordinate systems.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum MixedCrs {
+    /// They are an error.
+    #[default]
+    Refuse,
+    /// They go into one column as they are, under the first system's name.
+    Accept,
 }
 
 /// What to do with lines of JSON Lines that are not JSON.

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use jhound_analyzer::Step;
 
+use super::binding::Binding;
 use crate::{shape::Scalars, table::Role};
 
 /// The tables and fields that a shape turned into, before names and types are settled.
@@ -22,6 +23,10 @@ pub struct Node {
     pub field: Option<usize>,
     pub object: Option<Object>,
     pub array: Option<RowRoute>,
+    /// Containers are taken apart here, and an empty one of the other kind is as good as none.
+    pub skips_empty: bool,
+    /// The stored tables say what stands here, so a value that finds no place is a misfit.
+    pub is_stored: bool,
 }
 
 pub enum Object {
@@ -29,6 +34,8 @@ pub enum Object {
     Members(Members),
     /// Each entry is a row.
     Map(RowRoute),
+    /// It stands among lists, and is a list of one.
+    OnlyItem(RowRoute),
 }
 
 /// The node of each key.
@@ -55,6 +62,7 @@ pub struct Field {
     pub non_finite: bool,
     /// What a mapping says of it.
     pub mapped: Option<Mapped>,
+    pub binding: Option<Binding>,
     pub destination: Destination,
 }
 
@@ -77,8 +85,8 @@ pub enum Destination {
 }
 
 impl Destination {
-    pub fn is_column(self) -> bool {
-        matches!(self, Self::Column { .. })
+    pub fn column(self) -> Option<usize> {
+        if let Self::Column { column, .. } = self { Some(column) } else { None }
     }
 }
 
@@ -99,4 +107,6 @@ pub struct Draft {
     pub own: Vec<Role>,
     /// Some values may find no cell.
     pub extra: bool,
+    /// Some of its rows are objects that stand where a list would.
+    pub has_lone_objects: bool,
 }

@@ -3,26 +3,30 @@
 use jhound_analyzer::{Input, scan::Text, walk::Scalar};
 
 use crate::{
-    Error, Plan, PlanOptions, Result, TableName,
-    plan::{Feed, Origin, columns, corpus::Corpus, evidence::Evidence, layout, tree::Tree, twins::TwinSearch},
-    rows::{Router, Sink},
+    Error, OnDrift, Plan, PlanOptions, Result, TableName,
+    plan::{Feed, Origin, binding, columns, corpus::Corpus, evidence::Evidence, layout, tree::Tree, twins::TwinSearch},
+    rows::{Leftover, Router, Sink},
 };
 
 impl Plan {
     /// Profiles all of the inputs, and lays out their rows as the table `name`, with tables for what the rows hold.
     pub fn inferred(inputs: Vec<Input>, name: &TableName, options: &PlanOptions) -> Result<Self> {
         let corpus = Corpus::survey(inputs, options, |survey| survey)?;
-        let (tree, roots) = layout::infer(&corpus, &name.to_string());
+        let (tree, roots) = layout::infer(&corpus, &name.to_string(), options);
         let origin = Origin::of(&corpus, options);
         let feed = Feed { sources: corpus.sources, documents: corpus.documents, roots };
         Self::settle(tree, vec![feed], origin, options)
     }
 
     pub(crate) fn settle(mut tree: Tree, feeds: Vec<Feed>, mut origin: Origin, options: &PlanOptions) -> Result<Self> {
+        binding::bind_by_name(&mut tree, options)?;
+        for field in tree.fields.iter().filter(|field| field.binding.is_some()) {
+            tree.tables[field.table].extra |= options.on_drift == OnDrift::Extra;
+        }
         let evidence_by_field = try_values(&tree, &feeds, options)?;
         let mut notes = std::mem::take(&mut origin.notes);
         let tables = columns::settle(&mut tree, &evidence_by_field, options.dialect, &origin, &mut notes)?;
-        Ok(Self { dialect: options.dialect, tables, tree, feeds, origin, notes })
+        Ok(Self { dialect: options.dialect, on_drift: options.on_drift, tables, tree, feeds, origin, notes })
     }
 }
 
@@ -85,7 +89,7 @@ impl<F: FnMut(usize, Scalar<'_>) -> Result<()>> Sink for Trial<F> {
         true
     }
 
-    fn extra(&mut self, _: &str, _: bool, _: &str, _: u64) -> Result<()> {
+    fn extra(&mut self, _: Leftover<'_>) -> Result<()> {
         Ok(())
     }
 

@@ -1,16 +1,19 @@
 //! Turns routed values into cells, and hands full batches to the target.
 
-use std::{collections::HashMap, fmt::Write};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt::Write,
+};
 
 use jhound_analyzer::{literal, scan::Text, walk::Scalar};
 
-use super::{Batch, Cell, Digest, Sink, queue::Outbox};
+use super::{Batch, Cell, Digest, Leftover, Sink, queue::Outbox};
 use crate::{
-    Error, Plan, Result,
+    Error, Note, OnDrift, Plan, Result,
     plan::tree::{Destination, Field},
     table::{Role, Table, Type},
     values::{
-        cast::Cast,
+        cast::{self, Cast},
         number::{self, Precision},
         text,
     },
@@ -18,6 +21,8 @@ use crate::{
 
 /// The most that the batches of all tables gather together.
 const ALL_BATCHES_BYTES: usize = 16 << 20;
+/// Enough of a value that a message about it lets the user find it.
+const QUOTED_CHARS: usize = 60;
 
 /// What the second pass wrote.
 #[derive(Debug, Default)]
@@ -27,12 +32,17 @@ pub struct Written {
     pub values: u64,
     /// For each table, if the target keeps them.
     pub digests: Vec<Digest>,
+    /// What became of values that have no cell.
+    pub notes: Vec<Note>,
 }
 
 pub struct BatchBuilder<'a> {
     planned: &'a [Table],
     digests: Vec<Digest>,
     fields: Vec<FieldRule>,
+    on_drift: OnDrift,
+    /// How many values did not fit each column or path.
+    misfits: BTreeMap<String, u64>,
     tables: Vec<OpenBatch>,
     /// The tables whose rows have begun, the innermost last. A table is never inside itself.
     open: Vec<usize>,
@@ -53,6 +63,8 @@ struct FieldRule {
     kind: Type,
     cast: Option<Cast>,
     is_data: bool,
+    /// Its type was given beforehand.
+    is_bound: bool,
     /// What to add to an integer: a mapping numbers its rows from 1, whatever the table holds already.
     offset: i64,
 }
@@ -88,6 +100,7 @@ impl<'a> BatchBuilder<'a> {
             kind: column(field).map_or(Type::Json, |column| column.kind),
             cast: column(field).and_then(|column| column.cast),
             is_data: field.role == Role::Value && field.destination != Destination::Dropped,
+            is_bound: field.binding.is_some(),
             offset: match field.role {
                 Role::Id => last_ids[field.table],
                 Role::ParentId => plan.tree.tables[field.table].parent.map_or(0, |parent| last_ids[parent]),
@@ -113,6 +126,8 @@ impl<'a> BatchBuilder<'a> {
             planned: &plan.tables,
             digests: vec![Digest::default(); digests],
             fields: fields.collect(),
+            on_drift: plan.on_drift,
+            misfits: BTreeMap::new(),
             tables: tables.collect(),
             open: Vec::new(),
             source: String::new(),
@@ -137,7 +152,28 @@ impl<'a> BatchBuilder<'a> {
 
     pub fn finish(mut self) -> Result<Written> {
         let rows = self.tables.iter().map(|table| table.id.abs_diff(table.first_id)).collect();
-        self.send_all().map(|()| Written { rows, values: self.written, digests: self.digests })
+        self.send_all()?;
+        let notes = self.misfits.into_iter().map(|(place, count)| Note::Misfits { place, count }).collect();
+        Ok(Written { rows, values: self.written, digests: self.digests, notes })
+    }
+
+    /// Counts or refuses a value that has no cell because its place holds something else.
+    fn judge(&mut self, table: usize, leftover: &Leftover<'_>, column: Option<usize>) -> Result<()> {
+        let table = &self.planned[table];
+        let (place, holds) = match column.map(|column| &table.columns[column]) {
+            Some(column) => (format!("{}.{}", table.name, column.name), format!("{} values", column.kind)),
+            None => (format!("{} in {}", leftover.path, table.name), "other columns or a table of its own".into()),
+        };
+        if self.on_drift == OnDrift::Extra {
+            *self.misfits.entry(place).or_default() += 1;
+            return Ok(());
+        }
+        let mut value: String = leftover.json.chars().take(QUOTED_CHARS).collect();
+        if value.len() < leftover.json.len() {
+            value.push('…');
+        }
+        let verb = if column.is_some() { "holds" } else { "is laid out as" };
+        Err(Error::Misfit { value, place: format!("{place}, which {verb} {holds}"), line: None })
     }
 
     fn send(&mut self, index: usize) -> Result<()> {
@@ -191,17 +227,29 @@ impl OpenBatch {
             (Type::Text, Scalar::String(string)) => Some(self.batch.write(|out| text::write(string, out))),
             (Type::Boolean, Scalar::Boolean(value)) => Some(Cell::Boolean(value)),
             (Type::Json | Type::LooseJson, _) => Some(self.batch.write(|out| value.write_json(out))),
-            (_, Scalar::Number(number)) => self.number(field, number.raw()),
-            (_, Scalar::String(string)) => match (field.cast?, string.decode(scratch)) {
-                (_, "") => Some(Cell::Null),
-                (Cast::Number, number) => self.number(field, number),
-                (Cast::Boolean, boolean) => literal::boolean(boolean).map(Cell::Boolean),
-                (cast, date) => {
-                    let mut converted = false;
-                    Some(self.batch.write(|out| converted = cast.write_iso(date, out))).filter(|_| converted)
-                }
-            },
+            (Type::Text, _) => field.cast.map(|_| self.batch.write(|out| value.write_json(out))),
+            (kind, Scalar::Number(number)) if kind.is_number() && field.cast != Some(Cast::Integer) => {
+                self.number(field, number.raw())
+            }
+            (_, Scalar::Number(number)) => self.cast(field, number.raw()),
+            (_, Scalar::String(string)) => self.cast(field, string.decode(scratch)),
             _ => None,
+        }
+    }
+
+    fn cast(&mut self, field: FieldRule, text: &str) -> Option<Cell> {
+        match field.cast? {
+            _ if text.is_empty() => Some(Cell::Null),
+            // Rust would parse `007` and `inf` too.
+            Cast::Number if field.is_bound && !Cast::Number.reads(text) => None,
+            Cast::Number => self.number(field, text),
+            Cast::Integer => self.number(field, &cast::integer(text)?.to_string()),
+            Cast::Boolean => literal::boolean(text).map(Cell::Boolean),
+            Cast::Flag => cast::flag(text).map(Cell::Boolean),
+            cast => {
+                let mut converted = false;
+                Some(self.batch.write(|out| converted = cast.write_iso(text, out))).filter(|_| converted)
+            }
         }
     }
 
@@ -264,14 +312,23 @@ impl Sink for BatchBuilder<'_> {
 
     fn json(&mut self, field: usize, json: &str, values: u64) -> bool {
         let field = self.fields[field];
-        let is_json = matches!(field.kind, Type::Json | Type::LooseJson);
+        let is_json = field.kind.is_json();
         self.fill(field, values, |table, _| is_json.then(|| table.batch.write(|out| out.push_str(json))))
     }
 
-    fn extra(&mut self, path: &str, has_column: bool, json: &str, values: u64) -> Result<()> {
-        let table = self.open.last().map(|&table| &mut self.tables[table]);
-        let table = table.filter(|table| table.extra_column.is_some()).ok_or(Error::Changed)?;
-        let times = table.extra_paths.entry(path.into()).or_insert(has_column.into());
+    fn extra(&mut self, leftover: Leftover<'_>) -> Result<()> {
+        let Leftover { path, json, values, .. } = leftover;
+        let index = *self.open.last().ok_or(Error::Changed)?;
+        let field = leftover.field.map(|field| self.fields[field]);
+        let column = field.and_then(|field| field.destination.column());
+        let table = &self.tables[index];
+        let is_free = column.is_some_and(|column| table.batch.cells[table.row + column] == Cell::Null);
+        let is_misfit = field.map_or(leftover.is_stored, |field| field.is_bound && is_free);
+        if is_misfit {
+            self.judge(index, &leftover, column)?;
+        }
+        let table = Some(&mut self.tables[index]).filter(|table| table.extra_column.is_some()).ok_or(Error::Changed)?;
+        let times = table.extra_paths.entry(path.into()).or_insert(u64::from(column.is_some() && !is_misfit));
         *times += 1;
         let label = if *times == 1 { path.into() } else { format!("{path}[#{times}]") };
         let comma = if table.extra.is_empty() { "" } else { "," };

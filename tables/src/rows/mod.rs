@@ -12,7 +12,7 @@ pub use self::{
     batch::{Batch, Cell},
     builder::Written,
     digest::Digest,
-    router::{Router, Sink},
+    router::{Leftover, Router, Sink},
 };
 use crate::{Error, Plan, Result};
 

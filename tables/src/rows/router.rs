@@ -28,9 +28,20 @@ pub trait Sink {
     fn scalar(&mut self, field: usize, value: Scalar<'_>) -> bool;
     /// The same for an object or an array, which holds this many `values`.
     fn json(&mut self, field: usize, json: &str, values: u64) -> bool;
-    /// Keeps a value that no cell took, though its path may be that of a column.
-    fn extra(&mut self, path: &str, has_column: bool, json: &str, values: u64) -> Result<()>;
+    fn extra(&mut self, leftover: Leftover<'_>) -> Result<()>;
     fn end_row(&mut self) -> Result<()>;
+}
+
+/// A value that no cell took.
+pub struct Leftover<'a> {
+    /// From the row.
+    pub path: &'a str,
+    /// The field at its path, whose cell is taken or has another type.
+    pub field: Option<usize>,
+    /// The stored tables have something else at its path.
+    pub is_stored: bool,
+    pub json: &'a str,
+    pub values: u64,
 }
 
 pub struct Router<'a, S> {
@@ -127,7 +138,12 @@ impl<'a, S: Sink> Router<'a, S> {
             scratch: String::new(),
         };
         let frame = Frame { holds: Holds::Items(records), next: 0, is_row: false };
-        surveyed.read(document, |text| text.walk(surveyed.layout, frame, &mut router))
+        match surveyed.read(document, |text| text.walk(surveyed.layout, frame, &mut router)) {
+            Err(Error::Misfit { value, place, .. }) if tree.tables[0].mapped.is_none() => {
+                Err(Error::Misfit { value, place, line: surveyed.line_of(document, router.capture.offset)? })
+            }
+            routed => routed,
+        }
     }
 
     #[inline]
@@ -162,9 +178,14 @@ impl<'a, S: Sink> Router<'a, S> {
 
     #[cold]
     fn keep_as_extra(&mut self, arrival: Arrival, values: u64) -> Result<()> {
-        let path = arrival.node.map_or(&self.stray, |node| &self.tree.nodes[node].path);
-        let has_column = self.field(arrival).is_some_and(|field| self.tree.fields[field].destination.is_column());
-        self.sink.extra(path, has_column, &self.capture.json, values)
+        let node = arrival.node.map(|node| &self.tree.nodes[node]);
+        let json = &self.capture.json;
+        if node.is_some_and(|node| node.skips_empty) && matches!(json.as_str(), "[]" | "{}") {
+            return Ok(());
+        }
+        let path = node.map_or(&self.stray, |node| &node.path);
+        let is_stored = node.is_some_and(|node| node.is_stored);
+        self.sink.extra(Leftover { path, field: self.field(arrival), is_stored, json, values })
     }
 
     /// How a container is taken apart at a node, if it is.
@@ -176,6 +197,7 @@ impl<'a, S: Sink> Router<'a, S> {
             Container::Object => Some(match node.object.as_ref()? {
                 Object::Members(members) => Holds::Members(members, &node.path),
                 Object::Map(rows) => Holds::Entries(*rows),
+                Object::OnlyItem(_) => return None,
             }),
         }
     }
@@ -213,7 +235,7 @@ impl<'a, S: Sink> Guide for Router<'a, S> {
     }
 
     #[inline]
-    fn scalar(&mut self, parent: &mut Frame<'a>, value: Scalar<'_>, _: Range<u64>) -> Result<()> {
+    fn scalar(&mut self, parent: &mut Frame<'a>, value: Scalar<'_>, span: Range<u64>) -> Result<()> {
         let arrival = self.arrive(parent);
         let taken = match self.field(arrival) {
             Some(field) => self.sink.scalar(field, value),
@@ -222,6 +244,7 @@ impl<'a, S: Sink> Guide for Router<'a, S> {
         if !taken {
             self.capture.json.clear();
             value.write_json(&mut self.capture.json);
+            self.capture.offset = span.start;
             self.keep_as_extra(arrival, u64::from(!value.is_null()))?;
         }
         self.depart(arrival)
@@ -229,7 +252,12 @@ impl<'a, S: Sink> Guide for Router<'a, S> {
 
     #[inline]
     fn enter(&mut self, parent: &mut Frame<'a>, container: Container, offset: u64) -> Result<Option<Frame<'a>>> {
-        let arrival = self.arrive(parent);
+        let mut arrival = self.arrive(parent);
+        if container == Container::Object
+            && let Some(Object::OnlyItem(rows)) = arrival.node.and_then(|node| self.tree.nodes[node].object.as_ref())
+        {
+            arrival = self.arrive(&mut Frame { holds: Holds::Items(*rows), next: 0, is_row: false });
+        }
         if let Some(holds) = arrival.node.and_then(|node| self.holds(node, container)) {
             return Ok(Some(Frame { holds, next: 0, is_row: arrival.is_row }));
         }

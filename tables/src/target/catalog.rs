@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::sql::{self, Database};
 use crate::{
     Dialect, Result,
+    geo::Crs,
     rows::{Batch, Cell, Digest},
     table::{Column, Role, Table, Type},
 };
 
-const TABLES: (&str, &str) = ("_jhound_tables", "table_name, load_name, parent_table, path, made_by, digest");
-/// Earlier versions of jhound made `_jhound_tables` without it.
-const DIGEST: &str = "digest";
+const TABLES: (&str, &str) = ("_jhound_tables", "table_name, load_name, parent_table, path, made_by, digest, crs");
+/// Earlier versions of jhound made `_jhound_tables` without these.
+const LATER_COLUMNS: [&str; 2] = ["digest", "crs"];
 const COLUMNS: (&str, &str) = ("_jhound_columns", "table_name, column_name, role, type, path_in_row, path, strings_as");
 const SOURCES: (&str, &str) = ("_jhound_sources", "load_name, source");
 
@@ -39,8 +40,9 @@ impl Catalog {
         for (table, column, kind) in database.columns()? {
             actual.entry(table).or_default().push(Column::foreign(column, kind));
         }
-        if actual.get(TABLES.0).is_some_and(|columns| columns.iter().all(|column| column.name != DIGEST)) {
-            let column = sql::definition(&Column::foreign(DIGEST.into(), Type::Text), D::DIALECT);
+        let lacks = |name: &&str| actual.get(TABLES.0).is_some_and(|all| all.iter().all(|column| column.name != *name));
+        for name in LATER_COLUMNS.into_iter().filter(lacks) {
+            let column = sql::definition(&Column::foreign(name.into(), Type::Text), D::DIALECT);
             database.execute(&format!("ALTER TABLE {} ADD COLUMN {column}", database.qualified(TABLES.0)))?;
         }
         let mut select = |(table, columns): (&str, &str)| match actual.shift_remove(table) {
@@ -56,13 +58,14 @@ impl Catalog {
             catalog.sources.entry(load).or_default().insert(source);
         }
         let mut recorded = BTreeMap::new();
-        for [name, load, parent, path, made_by, digest] in arrays(tables) {
+        for [name, load, parent, path, made_by, digest, crs] in arrays(tables) {
             if let Ok(digest) = digest.parse() {
                 catalog.digests.insert(name.clone(), digest);
             }
             let parent = Some(parent).filter(|parent| !parent.is_empty());
             let mapped = made_by == "mapping";
-            recorded.insert(name.clone(), Table { name, load, parent, path, mapped, columns: Vec::new() });
+            let crs = (!crs.is_empty()).then_some(Crs(crs));
+            recorded.insert(name.clone(), Table { name, load, parent, path, mapped, crs, columns: Vec::new() });
         }
         for [table, name, role, kind, path, _, cast] in arrays(columns) {
             if let (Some(table), Ok(role), Ok(kind)) = (recorded.get_mut(&table), role.parse(), kind.parse()) {
@@ -146,6 +149,7 @@ impl Catalog {
                 Some(table.path.clone()),
                 Some(made_by.into()),
                 digest,
+                table.crs.as_ref().map(Crs::to_string),
             ]
         });
         let columns = self.ours().flat_map(|table| {

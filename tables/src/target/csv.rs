@@ -21,7 +21,8 @@ const GUARD: char = '\'';
 /// Who will read the text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
-    Database,
+    /// A database, or another program.
+    Program,
     /// Anyone, perhaps with a spreadsheet.
     Person,
 }
@@ -39,10 +40,23 @@ impl fmt::Display for Real {
     }
 }
 
-pub fn header(columns: &[Column]) -> String {
+pub fn header(columns: &[Column], audience: Audience) -> String {
     let mut batch = Batch::new(0, columns.len());
     batch.cells = columns.iter().map(|column| batch.write(|out| out.push_str(&column.name))).collect();
-    lines(&batch, Audience::Person)
+    lines(&batch, audience)
+}
+
+/// How many cells of a batch get a guard.
+pub fn guards(batch: &Batch, audience: Audience) -> u64 {
+    let is_guarded = |cell: &&Cell| match **cell {
+        Cell::Text { start, end } => needs_guard(&batch.text[start..end], audience),
+        cell => cell == Cell::Real(f64::NEG_INFINITY) && audience == Audience::Person,
+    };
+    batch.cells.iter().filter(is_guarded).count() as u64
+}
+
+fn needs_guard(text: &str, audience: Audience) -> bool {
+    audience == Audience::Person && (text.starts_with([GUARD, '\t', '\r', '\n']) || is_formula(text))
 }
 
 pub fn lines(batch: &Batch, audience: Audience) -> String {
@@ -67,7 +81,7 @@ pub fn lines(batch: &Batch, audience: Audience) -> String {
 
 fn write_text(text: &str, audience: Audience, out: &mut String) {
     out.push('"');
-    if audience == Audience::Person && (text.starts_with([GUARD, '\t', '\r', '\n']) || is_formula(text)) {
+    if needs_guard(text, audience) {
         out.push(GUARD);
     }
     let mut from = 0;
@@ -81,7 +95,12 @@ fn write_text(text: &str, audience: Audience, out: &mut String) {
 }
 
 /// Reads back a file that was written here, and gives its rows to `take`.
-pub fn read(mut file: impl BufRead, table: &Table, mut take: impl FnMut(&Batch) -> io::Result<()>) -> io::Result<()> {
+pub fn read(
+    mut file: impl BufRead,
+    table: &Table,
+    audience: Audience,
+    mut take: impl FnMut(&Batch) -> io::Result<()>,
+) -> io::Result<()> {
     let mut batch = Batch::new(0, table.columns.len());
     let mut line = String::new();
     read_record(&mut file, &mut line)?;
@@ -94,7 +113,10 @@ pub fn read(mut file: impl BufRead, table: &Table, mut take: impl FnMut(&Batch) 
         });
         for (field, column) in fields.zip(&table.columns) {
             let cell = match field.strip_prefix('"').and_then(|field| field.strip_suffix('"')) {
-                Some(text) => batch.parse(column.kind, &text.strip_prefix(GUARD).unwrap_or(text).replace("\"\"", "\"")),
+                Some(text) => {
+                    let unguarded = text.strip_prefix(GUARD).filter(|_| audience == Audience::Person).unwrap_or(text);
+                    batch.parse(column.kind, &unguarded.replace("\"\"", "\""))
+                }
                 None if field.is_empty() => Some(Cell::Null),
                 None => batch.parse(column.kind, field),
             };

@@ -10,7 +10,7 @@ use super::{
     upsert::Upsert,
 };
 use crate::{
-    Dialect, Plan, Result,
+    Dialect, Note, Plan, Result,
     names::quote,
     rows::{self, Cell, Digest},
     table::{Role, Table, Type},
@@ -78,8 +78,12 @@ pub fn apply<D: Database>(
         }
         database.insert(stage.unwrap_or(&table.name), &table.columns, &batch)
     })?;
-    let replaced = upsert.finish(database, plan, catalog, &last_ids)?;
-    Ok((plan.receipt(&written, replaced), written.digests))
+    let deleted = upsert.finish(database, plan, catalog, &last_ids)?;
+    let mut receipt = plan.receipt(&written, deleted.replaced);
+    if deleted.superseded > 0 {
+        receipt.notes.push(Note::Superseded { count: deleted.superseded });
+    }
+    Ok((receipt, written.digests))
 }
 
 fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -> Result<()> {

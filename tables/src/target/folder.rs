@@ -1,7 +1,7 @@
 //! A folder of CSV or Parquet files as a target.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     fs::{self, File},
     io::{self, BufReader, Write},
     path::Path,
@@ -13,13 +13,14 @@ use serde::{Deserialize, Serialize};
 use super::{
     Mode, Receipt,
     catalog::Catalog,
-    csv, parquet,
+    csv::{self, Audience},
+    parquet,
     reconcile::{Changes, reconcile},
     sql::{self, Database},
     sqlite::Sqlite,
 };
 use crate::{
-    Dialect, Error, Plan, Result,
+    Dialect, Error, Note, Plan, Result,
     names::{fold, quote},
     rows::{self, Batch},
     table::Table,
@@ -34,10 +35,19 @@ const WAITING_BYTES: usize = 24 << 20;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum FileFormat {
-    /// RFC 4180, in UTF-8.
+    /// RFC 4180, in UTF-8, with a guard before text that a spreadsheet would run.
     Csv,
+    /// The same without guards, for programs.
+    #[strum(serialize = "csv")]
+    VerbatimCsv,
     /// Parquet, compressed with Snappy.
     Parquet,
+}
+
+impl FileFormat {
+    fn audience(self) -> Audience {
+        if self == Self::Csv { Audience::Person } else { Audience::Program }
+    }
 }
 
 /// The catalog of a folder.
@@ -47,6 +57,9 @@ struct Manifest {
     catalog: Catalog,
     /// The hash of each table's file, which shows whether it has been edited or replaced since.
     hashes: BTreeMap<String, String>,
+    /// The CSV files that have no guards.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    verbatim: BTreeSet<String>,
 }
 
 impl Manifest {
@@ -79,19 +92,17 @@ struct Folder<'a> {
 pub fn load(path: &Path, format: FileFormat, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
     let staging = Staging::begin(path, STAGING).map_err(Error::file(path))?.ok_or_else(|| Error::Busy(path.into()))?;
     let folder = Folder { path, format, staging };
-    let Manifest { catalog: before, hashes } =
-        folder.manifest(plan).map_err(Error::file(path.join(folder.manifest_name())))?;
-    let mut catalog = before.clone();
+    let before = folder.manifest(plan).map_err(Error::file(path.join(folder.manifest_name())))?;
+    let mut catalog = before.catalog.clone();
     let changes = reconcile(plan, &mut catalog, mode)?;
     let receipt = if matches!(mode, Mode::Upsert(_)) || changes.extensions.iter().any(Option::is_some) {
         folder.merge(plan, &before, &changes, &catalog, mode)?
     } else {
         let mut files = Files::create(&folder, &plan.tables)?;
         let written = rows::write_all(plan, &vec![0; plan.tables.len()], |batch| files.write(batch))?;
-        files.finish()?;
-        plan.receipt(&written, 0)
+        files.finish(plan.receipt(&written, 0))?
     };
-    folder.write_manifest(&catalog, &hashes).map_err(Error::file(path))?;
+    folder.write_manifest(&catalog, &before).map_err(Error::file(path))?;
     let gone = changes.dropped.iter().filter(|name| catalog.table(name).is_none());
     let obsolete: Vec<_> = gone.map(|name| folder.file_name(name)).collect();
     folder.staging.commit(&obsolete).map_err(Error::file(path))?;
@@ -109,7 +120,7 @@ impl Folder<'_> {
 
     /// The manifest, set right by what the folder holds. Only the files that the plan may touch are read.
     fn manifest(&self, plan: &Plan) -> io::Result<Manifest> {
-        let Manifest { catalog: recorded, hashes } = Manifest::read(&self.path.join(self.manifest_name()))?;
+        let Manifest { catalog: recorded, hashes, verbatim } = Manifest::read(&self.path.join(self.manifest_name()))?;
         let planned: HashSet<_> = plan.tables.iter().map(|table| fold(&table.name)).collect();
         let is_touched = |table: &Table| planned.contains(&fold(&table.name)) || planned.contains(&fold(&table.load));
         let mut catalog = Catalog { sources: recorded.sources.clone(), ..Catalog::default() };
@@ -125,16 +136,21 @@ impl Folder<'_> {
             });
         }
         catalog.tables.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Manifest { catalog, hashes })
+        Ok(Manifest { catalog, hashes, verbatim })
     }
 
-    fn write_manifest(&self, catalog: &Catalog, earlier: &BTreeMap<String, String>) -> io::Result<()> {
+    fn write_manifest(&self, catalog: &Catalog, earlier: &Manifest) -> io::Result<()> {
         let hashed = |table: &Table| {
             let staged = self.staging.file(&self.file_name(&table.name));
-            let kept = earlier.get(&table.name).filter(|_| !staged.exists());
+            let kept = earlier.hashes.get(&table.name).filter(|_| !staged.exists());
             Ok((table.name.clone(), kept.cloned().map_or_else(|| hash(&staged), Ok)?))
         };
+        let is_verbatim = |table: &&Table| match self.staging.file(&self.file_name(&table.name)).exists() {
+            true => self.format == FileFormat::VerbatimCsv,
+            false => earlier.verbatim.contains(&table.name),
+        };
         let manifest = Manifest {
+            verbatim: catalog.ours().filter(is_verbatim).map(|table| table.name.clone()).collect(),
             catalog: Catalog {
                 tables: catalog.ours().cloned().collect(),
                 sources: catalog.sources.clone(),
@@ -148,18 +164,26 @@ impl Folder<'_> {
     }
 
     /// Adds to files by way of a SQLite database, which gives them just the behaviour that a database has.
-    fn merge(&self, plan: &Plan, before: &Catalog, changes: &Changes, after: &Catalog, mode: &Mode) -> Result<Receipt> {
+    fn merge(
+        &self,
+        plan: &Plan,
+        before: &Manifest,
+        changes: &Changes,
+        after: &Catalog,
+        mode: &Mode,
+    ) -> Result<Receipt> {
         let touched = |table: &&Table| plan.tables.iter().any(|new| new.load == table.load || new.name == table.name);
         let mut database = Sqlite::begin(&self.staging.scratch("merge.db"))?;
-        for table in before.tables.iter().filter(touched) {
+        for table in before.catalog.tables.iter().filter(touched) {
             let path = self.path.join(self.file_name(&table.name));
             if table.load.is_empty() {
                 return Err(Error::ForeignFile(path));
             }
             database.execute(&sql::create(table, &quote(&table.name), Dialect::Sqlite))?;
             let insert = |batch: &Batch| database.insert(&table.name, &table.columns, batch).map_err(io::Error::other);
+            let audience = if before.verbatim.contains(&table.name) { Audience::Program } else { Audience::Person };
             let read = File::open(&path).and_then(|file| match self.format {
-                FileFormat::Csv => csv::read(BufReader::new(file), table, insert),
+                FileFormat::Csv | FileFormat::VerbatimCsv => csv::read(BufReader::new(file), table, audience, insert),
                 FileFormat::Parquet => parquet::read(file, table, insert),
             });
             read.map_err(Error::file(path))?;
@@ -170,7 +194,7 @@ impl Folder<'_> {
         for (index, table) in tables.iter().enumerate() {
             database.read(table, "TRUE", |batch| files.write(Batch { table: index, ..batch }))?;
         }
-        files.finish().map(|()| receipt)
+        files.finish(receipt)
     }
 }
 
@@ -182,17 +206,20 @@ fn hash(file: &Path) -> io::Result<String> {
 struct Files<'a> {
     folder: &'a Path,
     csv: Vec<File>,
+    audience: Audience,
+    guards: u64,
     parquet: Vec<parquet::ParquetFile>,
 }
 
 impl<'a> Files<'a> {
     fn create(folder: &Folder<'a>, tables: &[Table]) -> Result<Self> {
-        let mut files = Self { folder: folder.path, csv: Vec::new(), parquet: Vec::new() };
+        let audience = folder.format.audience();
+        let mut files = Self { folder: folder.path, audience, guards: 0, csv: Vec::new(), parquet: Vec::new() };
         let created = tables.iter().try_for_each(|table| {
             let mut file = File::create_new(folder.staging.file(&folder.file_name(&table.name)))?;
             match folder.format {
-                FileFormat::Csv => {
-                    file.write_all(csv::header(&table.columns).as_bytes())?;
+                FileFormat::Csv | FileFormat::VerbatimCsv => {
+                    file.write_all(csv::header(&table.columns, audience).as_bytes())?;
                     files.csv.push(file);
                 }
                 FileFormat::Parquet => files.parquet.push(parquet::ParquetFile::new(file, &table.columns)?),
@@ -204,7 +231,10 @@ impl<'a> Files<'a> {
 
     fn write(&mut self, batch: Batch) -> Result<()> {
         let written = match self.csv.get_mut(batch.table) {
-            Some(file) => file.write_all(csv::lines(&batch, csv::Audience::Person).as_bytes()),
+            Some(file) => {
+                self.guards += csv::guards(&batch, self.audience);
+                file.write_all(csv::lines(&batch, self.audience).as_bytes())
+            }
             None => self.write_parquet(batch),
         };
         written.map_err(Error::file(self.folder))
@@ -220,8 +250,13 @@ impl<'a> Files<'a> {
         Ok(())
     }
 
-    fn finish(self) -> Result<()> {
+    /// Gives the receipt, with what there is to say of the files.
+    fn finish(self, mut receipt: Receipt) -> Result<Receipt> {
+        if self.guards > 0 {
+            receipt.notes.push(Note::Guarded { count: self.guards });
+        }
         let mut files = self.csv.into_iter().map(Ok).chain(self.parquet.into_iter().map(parquet::ParquetFile::finish));
-        files.try_for_each(|file| file?.sync_all()).map_err(Error::file(self.folder))
+        files.try_for_each(|file| file?.sync_all()).map_err(Error::file(self.folder))?;
+        Ok(receipt)
     }
 }

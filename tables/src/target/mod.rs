@@ -21,7 +21,12 @@ use std::path::PathBuf;
 use jhound_postgres::Address;
 
 use self::catalog::Catalog;
-pub use self::{folder::FileFormat, mode::Mode, path::BadTarget, receipt::Receipt};
+pub use self::{
+    folder::FileFormat,
+    mode::{Key, Mode, RepeatedKeys},
+    path::BadTarget,
+    receipt::Receipt,
+};
 use crate::{Dialect, Plan, Result, StoredLayout, TableName, names, table::Table};
 
 /// Where a load goes.
@@ -45,13 +50,15 @@ impl Target {
         match self {
             Self::Sqlite(_) => Dialect::Sqlite,
             Self::Postgres { .. } => Dialect::Postgres,
-            Self::Folder(_, FileFormat::Csv) => Dialect::Csv,
+            Self::Folder(_, FileFormat::Csv | FileFormat::VerbatimCsv) => Dialect::Csv,
             Self::Folder(_, FileFormat::Parquet) => Dialect::Parquet,
         }
     }
 
     /// How the table of this name was read, as far as that binds a load in this mode. It changes nothing.
-    pub fn stored_layout(&self, name: &TableName, mode: &Mode) -> Result<StoredLayout> {
+    ///
+    /// A mapping names its own tables, so for one there is no `name`.
+    pub fn stored_layout(&self, name: Option<&TableName>, mode: &Mode) -> Result<StoredLayout> {
         let catalog = match self {
             _ if *mode == Mode::Replace => Catalog::default(),
             Self::Sqlite(path) if !path.is_file() => Catalog::default(),
@@ -61,9 +68,10 @@ impl Target {
             }
             Self::Folder(path, format) => folder::recorded_catalog(path, *format)?,
         };
-        let is_main = |table: &&Table| !table.mapped && self.dialect().same_name(&table.name, &name.to_string());
-        let layout =
-            catalog.ours().find(is_main).map(|main| StoredLayout::of(main, &catalog.tables)).unwrap_or_default();
+        let is_named =
+            |table: &Table| name.is_some_and(|name| self.dialect().same_name(&table.name, &name.to_string()));
+        let main = catalog.ours().find(|table| !table.mapped && is_named(table));
+        let layout = StoredLayout::of(main, &catalog.tables);
         Ok(if *mode == Mode::Refresh { layout.names_only() } else { layout })
     }
 

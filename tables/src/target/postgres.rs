@@ -121,7 +121,7 @@ impl Database for Postgres {
 
     fn insert(&mut self, table: &str, columns: &[Column], batch: &Batch) -> Result<()> {
         let statement = format!("COPY {} ({}) FROM STDIN (FORMAT csv)", self.qualified(table), sql::names(columns));
-        let rows = csv::lines(batch, csv::Audience::Database);
+        let rows = csv::lines(batch, csv::Audience::Program);
         self.runtime.block_on(async {
             let mut copy = self.connection.copy_in_raw(&statement).await?;
             copy.send(rows.as_bytes()).await?;

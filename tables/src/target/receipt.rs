@@ -25,7 +25,7 @@ impl Plan {
             values_read: self.origin.values,
             values_written: written.values,
             rows_replaced,
-            notes: self.notes(),
+            notes: [self.notes(), written.notes.clone()].concat(),
         }
     }
 }

@@ -63,7 +63,8 @@ fn replace(plan: &Plan, catalog: &mut Catalog, mode: &Mode) -> Result<Changes> {
         _ => false,
     };
     if let Some(old) = dropped.iter().find(|old| *mode == Mode::Refresh && !comes_again(old)) {
-        return Err(Error::Exists(old.name.clone()));
+        let has_history = !old.load.is_empty() && !catalog.sources.contains_key(&old.load);
+        return Err(if has_history { Error::HasHistory(old.name.clone()) } else { Error::Exists(old.name.clone()) });
     }
     let extensions = plan.tables.iter().map(|_| None).collect();
     Ok(Changes { dropped: dropped.into_iter().map(|table| table.name).collect(), extensions })
@@ -129,6 +130,7 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
         old.load = new.load.clone();
         old.path = new.path.clone();
     }
+    old.crs = old.crs.take().or_else(|| new.crs.clone());
     let mut extension = Extension::default();
     let mut names = Names::default();
     let mut unmatched = Vec::new();

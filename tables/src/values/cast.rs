@@ -1,12 +1,19 @@
 //! Strings that spell a number, a boolean or a date, beyond doubt.
 //!
 //! The analyzer says what a string spells. A cast asks more only where a column could not give the value back.
+//! The casts that `--cast` never tries are those that someone has to ask for, since they forget how a value was spelled.
 
 use std::fmt::Write;
 
 use jhound_analyzer::literal;
-use jiff::civil::{Date, DateTime, Time};
+use jiff::{
+    Timestamp,
+    civil::{Date, DateTime, Time},
+    tz::Offset,
+};
 use serde::{Deserialize, Serialize};
+
+use crate::table::Type;
 
 /// Digits and dots in a date with leading zeros. `2020.1.2` and `1.2.2020` are as likely versions as dates.
 const FULL_DATE: usize = "2020.01.02".len();
@@ -23,9 +30,20 @@ pub enum Cast {
     MonthFirst,
     Timestamp,
     UtcTimestamp,
+    /// Any scalar, as it is written.
+    Text,
+    /// A whole number, even with leading zeros or as `3.0`.
+    Integer,
+    /// A boolean, even as `1` or `yes`.
+    Flag,
+    /// A time with any offset. One without is in UTC.
+    Instant,
+    EpochSeconds,
+    EpochMilliseconds,
 }
 
 impl Cast {
+    /// Those that `--cast` tries.
     pub const ALL: [Self; 7] = [
         Self::Number,
         Self::Boolean,
@@ -36,20 +54,36 @@ impl Cast {
         Self::UtcTimestamp,
     ];
 
+    /// The type of a column of its results. Numbers may need a wider one.
+    pub fn kind(self) -> Type {
+        match self {
+            Self::Text => Type::Text,
+            Self::Integer => Type::BigInteger,
+            Self::Number => Type::Real,
+            Self::Boolean | Self::Flag => Type::Boolean,
+            Self::YearFirst | Self::DayFirst | Self::MonthFirst => Type::Date,
+            Self::Timestamp => Type::Timestamp,
+            Self::UtcTimestamp | Self::Instant | Self::EpochSeconds | Self::EpochMilliseconds => Type::UtcTimestamp,
+        }
+    }
+
     pub fn reads(self, text: &str) -> bool {
         match self {
             Self::Number => is_number(text),
             Self::Boolean => literal::boolean(text).is_some(),
             Self::YearFirst | Self::DayFirst | Self::MonthFirst => self.date(text).is_some(),
-            Self::Timestamp | Self::UtcTimestamp => self.timestamp(text).is_some(),
+            Self::Text => true,
+            Self::Integer => integer(text).is_some(),
+            Self::Flag => flag(text).is_some(),
+            _ => self.timestamp(text).is_some(),
         }
     }
 
     /// Appends a date or a timestamp in ISO 8601, and says whether the text was one.
     pub fn write_iso(self, text: &str, out: &mut String) -> bool {
-        let zone = if self == Self::UtcTimestamp { "Z" } else { "" };
-        let written = match self {
-            Self::Timestamp | Self::UtcTimestamp => self.timestamp(text).map(|time| write!(out, "{time}{zone}")),
+        let zone = if self.kind() == Type::UtcTimestamp { "Z" } else { "" };
+        let written = match self.kind() {
+            Type::Timestamp | Type::UtcTimestamp => self.timestamp(text).map(|time| write!(out, "{time}{zone}")),
             _ => self.date(text).map(|date| write!(out, "{date}")),
         };
         written.is_some()
@@ -59,12 +93,14 @@ impl Cast {
     pub fn description(self) -> &'static str {
         match self {
             Self::Number => "numbers",
-            Self::Boolean => "booleans",
+            Self::Text => "text",
+            Self::Integer => "integers",
+            Self::Boolean | Self::Flag => "booleans",
             Self::YearFirst => "dates",
             Self::DayFirst => "dates, read day first",
             Self::MonthFirst => "dates, read month first",
             Self::Timestamp => "timestamps",
-            Self::UtcTimestamp => "timestamps in UTC",
+            Self::UtcTimestamp | Self::Instant | Self::EpochSeconds | Self::EpochMilliseconds => "timestamps in UTC",
         }
     }
 
@@ -85,8 +121,18 @@ impl Cast {
         Date::new(year as i16, month as i8, day as i8).ok().filter(|date| date.year() > 0)
     }
 
-    /// Other offsets than UTC's do not convert: a database keeps the instant and forgets the offset.
     fn timestamp(self, text: &str) -> Option<DateTime> {
+        let instant = match self {
+            Self::Instant => text.parse().or_else(|_| Offset::UTC.to_timestamp(text.parse()?)).ok()?,
+            Self::EpochSeconds => since_epoch(text, 6)?,
+            Self::EpochMilliseconds => since_epoch(text, 3)?,
+            _ => return self.exact_timestamp(text),
+        };
+        Some(Offset::UTC.to_datetime(instant)).filter(|time| time.nanosecond() == 0 && time.year() > 0)
+    }
+
+    /// Other offsets than UTC's do not convert: a database keeps the instant and forgets the offset.
+    fn exact_timestamp(self, text: &str) -> Option<DateTime> {
         let written = literal::date(text)?;
         let time = written.time?;
         let time = match self {
@@ -113,4 +159,25 @@ fn is_number(text: &str) -> bool {
         && text.ends_with(is_digit)
         && !has_bare_point
         && text != "-0"
+}
+
+pub fn integer(text: &str) -> Option<i64> {
+    let whole = text.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
+    whole.map_or(text, |(whole, _)| whole).parse().ok()
+}
+
+pub fn flag(text: &str) -> Option<bool> {
+    match &*text.to_ascii_lowercase() {
+        "true" | "t" | "yes" | "y" | "1" => Some(true),
+        "false" | "f" | "no" | "n" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// A count from 1970, in a unit of which a microsecond is this many `places` after the point.
+fn since_epoch(text: &str, places: usize) -> Option<Timestamp> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let fraction = Some(fraction.trim_end_matches('0')).filter(|fraction| fraction.len() <= places)?;
+    whole.parse::<i64>().ok()?;
+    Timestamp::from_microsecond(format!("{whole}{fraction:0<places$}").parse().ok()?).ok()
 }

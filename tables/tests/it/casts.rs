@@ -101,9 +101,9 @@ fn a_later_batch_is_read_as_the_earlier_ones_were() {
 
         append(&database, r#"{"day": "01/14/2024"}"#).unwrap();
         assert_fails(append(&database, r#"{"day": "02/03/2024"}"#), "both day first and month first");
-        assert_fails(append(&database, r#"{"sum": "007"}"#), r#""007" does not convert"#);
+        assert_fails(append(&database, r#"{"sum": "007"}"#), r#""007" does not fit t.sum"#);
         database.options.cast = false;
-        assert_fails(append(&database, r#"{"sum": "2"}"#), "add --cast");
+        append(&database, r#"{"sum": "2"}"#).expect("the stored cast needs no flag");
     }
 }
 

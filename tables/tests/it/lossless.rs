@@ -39,7 +39,7 @@ fn follow(mut route: Route, path: &str, mut wild: impl FnMut(bool) -> Result<Uni
 }
 
 /// The leaves of the one document in a database.
-fn leaves_in(database: &mut Database) -> Vec<(Route, String)> {
+pub fn leaves_in(database: &mut Database) -> Vec<(Route, String)> {
     let mut tables = database.query("SELECT table_name, parent_table, path FROM _jhound_tables");
     let (mut routes, mut leaves) = (HashMap::<(String, String), Route>::new(), Vec::new());
     let mut done = vec![None];
@@ -87,6 +87,15 @@ fn leaves_in(database: &mut Database) -> Vec<(Route, String)> {
         }
         done.push(Some(table));
     }
+    comparable(leaves)
+}
+
+/// In order, and without the index of a first item, since an object among lists is read as a list of one.
+pub fn comparable(mut leaves: Vec<(Route, String)>) -> Vec<(Route, String)> {
+    for (route, _) in &mut leaves {
+        let inside = route.split_off(1);
+        route.extend(inside.into_iter().filter(|step| *step != Err(0)));
+    }
     leaves.sort();
     leaves
 }
@@ -115,7 +124,7 @@ fn check(name: &str, bytes: &[u8], profile: &Options, databases: &mut [Database]
     };
     let mut expected = Vec::new();
     records.iter().enumerate().for_each(|(number, record)| record.leaves(&vec![Err(number)], &mut expected));
-    expected.sort();
+    let expected = comparable(expected);
     for database in databases {
         database.options.profile = profile.clone();
         database.options.stand_ins = StandIns::Accept;

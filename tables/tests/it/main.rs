@@ -1,5 +1,6 @@
 //! Schemas and loads, through real files and databases.
 
+mod appends;
 mod casts;
 mod folders;
 mod inferred;

@@ -114,7 +114,7 @@ fn rows_that_were_added_or_upserted_are_never_reloaded_away() {
     for database in loaded() {
         for mode in [Mode::Append, Mode::Upsert("id".into())] {
             load(&database, RENAMED, mode).unwrap();
-            assert_fails(reload(&database, PEOPLE), "holds other data");
+            assert_fails(reload(&database, PEOPLE), "choose --mode append or upsert");
             load(&database, PEOPLE, Mode::Replace).unwrap();
             reload(&database, PEOPLE).unwrap();
         }

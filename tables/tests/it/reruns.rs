@@ -53,7 +53,7 @@ fn appending_adds_columns_and_follows_paths() {
         assert_eq!(database.rows("SELECT _id, _parent_id, value FROM t__tags"), ["1|1|x", "2|3|y"]);
         assert_fails(
             database.try_load(texts(&[r#"[{"n":"7"}]"#]), &Mode::Append),
-            "t.n holds real values, but the new ones are text",
+            r#"line 1: "7" does not fit t.n, which holds real values"#,
         );
     }
 }

@@ -15,6 +15,9 @@ pub fn options(dialect: Dialect) -> PlanOptions {
         profile: Options::default(),
         dialect,
         cast: false,
+        types: Vec::new(),
+        on_drift: Default::default(),
+        mixed_crs: Default::default(),
         bad_lines: BadLines::Refuse,
         stand_ins: StandIns::Refuse,
         renamed: Vec::new(),
@@ -31,7 +34,7 @@ pub fn texts(texts: &[&str]) -> Vec<Input> {
 /// Loads as the table `t`.
 pub fn load(target: &Target, inputs: Vec<Input>, mode: &Mode, options: &PlanOptions) -> Result<Receipt, Error> {
     let name = "t".parse()?;
-    let options = PlanOptions { stored: target.stored_layout(&name, mode)?, ..options.clone() };
+    let options = PlanOptions { stored: target.stored_layout(Some(&name), mode)?, ..options.clone() };
     target.load(Plan::inferred(inputs, &name, &options)?, mode)
 }
 

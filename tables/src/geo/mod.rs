@@ -1,0 +1,5 @@
+//! Geometries and their coordinate systems.
+
+mod crs;
+
+pub use self::crs::Crs;
