@@ -7,9 +7,9 @@ fn seldom_needed(command: &str) -> &'static [&'static str] {
     match command {
         "crawl" => &["Webhook", "The run", "Fetching", "Access", "Reading", "Profiling"],
         "audit" => &["Webhook", "Choosing", "The run", "Fetching", "Access", "Reading", "Profiling"],
-        "load" => &["Writing", "Access", "Reading", "Profiling"],
-        "profile" => &["Reading"],
-        _ => &["Reading", "Profiling"],
+        "load" => &["Writing", "Addresses", "Access", "Reading", "Profiling"],
+        "profile" => &["Addresses", "Reading"],
+        _ => &["Addresses", "Reading", "Profiling"],
     }
 }
 

@@ -12,6 +12,7 @@ use crate::{
     exit,
     scope::{self, ScopeFlags},
     source::{Source, Sources},
+    web::AllPagesByDefault,
 };
 
 /// Which files to read, given a command's `inputs`.
@@ -31,6 +32,8 @@ pub struct PickFlags {
     include_private: bool,
     #[command(flatten)]
     db: DbFlag,
+    #[command(flatten)]
+    pub web: AllPagesByDefault,
 }
 
 fn pattern(text: &str) -> Result<regex::Regex, String> {
@@ -39,7 +42,7 @@ fn pattern(text: &str) -> Result<regex::Regex, String> {
 
 impl PickFlags {
     pub fn find(&self, arguments: &[PathBuf]) -> anyhow::Result<Sources> {
-        let mut sources = Sources::find(arguments)?;
+        let mut sources = Sources::find(arguments, &self.web.fetching()?)?;
         let files = &mut sources.found;
         if let Some(id) = &self.family {
             files.extend(self.family_files(id)?);

@@ -3,6 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Input, Options};
+use jhound_model::Completeness;
 use jhound_pipeline::FetchError;
 use jhound_tables::{
     BadLines, ColumnType, Dialect, Error, Mapping, MixedCrs, OnDrift, Plan, PlanOptions, StandIns, StoredLayout,
@@ -60,10 +61,12 @@ impl InputFlags {
         let found = self.pick.find(&self.inputs)?.whole()?;
         let fetch = |source: Source| {
             let name = source.name().into_owned();
-            source.fetch(options.read.max_size).map_err(|error| match error {
-                FetchError::Unavailable(fault) => exit::failed(format!("{name}: {fault}")),
-                FetchError::Local(error) => error.into(),
-            })
+            match source.fetch(options) {
+                Ok(input) if self.pick.web.first_page => Ok(input.known_to_be(Completeness::AllWanted { pages: 1 })),
+                Ok(input) => Ok(input),
+                Err(FetchError::Unavailable(fault)) => Err(exit::failed(format!("{name}: {fault}"))),
+                Err(FetchError::Local(error)) => Err(error.into()),
+            }
         };
         found.into_iter().map(fetch).collect()
     }

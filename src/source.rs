@@ -4,8 +4,8 @@ use std::{borrow::Cow, io, path::Path};
 
 use jhound_analyzer::{Found, Input, Options, Outcome, Profile, find_files};
 use jhound_crawler::{Address, Secrets};
-use jhound_model::Fault;
-use jhound_pipeline::{FetchError, LocalRun, fetch_input, profile_without};
+use jhound_model::{Cause, Fault};
+use jhound_pipeline::{FetchError, Fetching, LocalRun, Pages, are_pages_of_one, profile_without};
 
 use crate::exit;
 
@@ -24,7 +24,26 @@ pub struct Sources {
 
 pub enum Source {
     Local(Input),
-    Web(Address),
+    Web(Box<Web>),
+}
+
+pub struct Web {
+    address: Address,
+    fetching: Fetching,
+    /// Another argument is a page of the same answer.
+    has_sibling: bool,
+}
+
+impl Web {
+    fn fetch(&self, options: &Options) -> Result<Input, FetchError> {
+        let input = self.fetching.input(&self.address, options)?;
+        if self.has_sibling && input.completeness().pages() > Some(1) {
+            let detail =
+                "it leads on to pages that another argument gives too; name only the first, or give --first-page";
+            return Err(Fault::new(Cause::Incomplete, detail).into());
+        }
+        Ok(input)
+    }
 }
 
 /// What became of one document.
@@ -35,11 +54,15 @@ pub enum Read {
 
 impl Sources {
     /// Each argument is an address, `-` for standard input, a folder with JSON files under it, or else a file.
-    pub fn find(arguments: &[impl AsRef<Path>]) -> anyhow::Result<Self> {
+    pub fn find(arguments: &[impl AsRef<Path>], fetching: &Fetching) -> anyhow::Result<Self> {
+        let addresses = addresses_among(arguments, fetching)?;
         let mut all = Self::default();
         for argument in arguments.iter().map(AsRef::as_ref) {
             if let Some(url) = web_address(argument) {
-                all.found.push(Source::Web(url.parse().map_err(exit::usage)?));
+                let address = url.parse().map_err(exit::usage)?;
+                let has_sibling =
+                    fetching.pages == Pages::All && addresses.iter().any(|other| are_pages_of_one(&address, other));
+                all.found.push(Source::Web(Web { address, fetching: fetching.clone(), has_sibling }.into()));
             } else if argument == Path::new("-") {
                 all.found.push(Source::Local(Input::reader("-", io::stdin())));
             } else if argument.is_dir() {
@@ -62,6 +85,18 @@ impl Sources {
     pub fn whole(self) -> anyhow::Result<Vec<Source>> {
         self.complaints.first().map_or(Ok(self.found), |complaint| Err(exit::failed(complaint)))
     }
+}
+
+/// The arguments that are addresses. Headers may hold a key, so they are refused where that would go to several sites.
+pub fn addresses_among(arguments: &[impl AsRef<Path>], fetching: &Fetching) -> anyhow::Result<Vec<Address>> {
+    let addresses: Vec<Address> =
+        arguments.iter().filter_map(|argument| web_address(argument.as_ref())?.parse().ok()).collect();
+    if !fetching.headers.is_empty() && addresses.windows(2).any(|pair| pair[0].origin() != pair[1].origin()) {
+        return Err(exit::usage(
+            "a header (--header or JHOUND_HEADER) is for one site, and these addresses are of several",
+        ));
+    }
+    Ok(addresses)
 }
 
 fn web_address(argument: &Path) -> Option<&str> {
@@ -89,7 +124,7 @@ impl Source {
     pub fn name(&self) -> Cow<'_, str> {
         match self {
             Self::Local(input) => input.name().into(),
-            Self::Web(address) => address.to_string().into(),
+            Self::Web(web) => web.address.to_string().into(),
         }
     }
 
@@ -108,15 +143,23 @@ impl Source {
     pub fn may_hold_many(&self) -> bool {
         match self {
             Self::Local(input) => input.may_hold_many(),
-            Self::Web(address) => address.to_string().to_lowercase().contains(".zip"),
+            Self::Web(web) => web.address.to_string().to_lowercase().contains(".zip"),
+        }
+    }
+
+    /// What its address and its headers hold that must not be shown.
+    pub fn secrets(&self) -> Secrets {
+        match self {
+            Self::Local(_) => Secrets::default(),
+            Self::Web(web) => web.address.secrets().and(&web.fetching.headers),
         }
     }
 
     /// Downloads it if it is an address.
-    pub fn fetch(self, max_size: u64) -> Result<Input, FetchError> {
+    pub fn fetch(self, options: &Options) -> Result<Input, FetchError> {
         let input = match self {
             Self::Local(input) => input,
-            Self::Web(address) => fetch_input(&address, max_size)?,
+            Self::Web(web) => web.fetch(options)?,
         };
         Ok(input.on_passed_over(exit::complain))
     }
@@ -131,12 +174,9 @@ impl Source {
     /// The same, and gives `each` one document at a time.
     pub fn profile_each(self, options: &Options, run: Option<&LocalRun>, mut each: impl FnMut(Read)) {
         let source = self.name().into_owned();
-        let secrets = match &self {
-            Self::Local(_) => Secrets::default(),
-            Self::Web(address) => address.secrets(),
-        };
+        let secrets = self.secrets();
         let mut tried = |outcome: Outcome<Profile>| each(Read::Tried(outcome.into()));
-        match (self.fetch(options.read.max_size), run) {
+        match (self.fetch(options), run) {
             (Ok(input), Some(run)) => run.profile(&secrets, input, tried),
             (Ok(input), None) => profile_without(&secrets, input, options).for_each(tried),
             (Err(FetchError::Unavailable(fault)), _) => {

@@ -16,6 +16,9 @@ pub enum Error {
     /// The name for the token's header cannot be one.
     #[error("{0:?} is not the name of a header; give one such as X-CKAN-API-Key")]
     BadTokenHeader(String),
+    /// A header that the user gave cannot be sent. It is not quoted, since it may hold a key.
+    #[error("a header is not valid; write it as --header 'Name: value'")]
+    BadHeader,
     /// The user agent cannot go in a header.
     #[error("the user agent holds characters that a header cannot")]
     BadUserAgent,

@@ -16,6 +16,7 @@
 mod address;
 mod catalogue;
 mod error;
+mod headers;
 mod http;
 mod secrets;
 mod settings;
@@ -24,7 +25,8 @@ pub use crate::{
     address::Address,
     catalogue::{AddressList, ChosenPublisher, Coverage, Listing, Page, Portal, Selection, platform_names},
     error::Error,
-    http::{Body, Client, Content, Download, Extent, Fetched, HostPool, Spool, Webhook, WebhookError},
+    headers::Headers,
+    http::{Answered, Body, Client, Content, Download, Extent, Fetched, HostPool, Spool, Webhook, WebhookError},
     secrets::Secrets,
     settings::{Access, Certificates, Settings, Token},
 };

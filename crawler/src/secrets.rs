@@ -9,6 +9,8 @@ use std::num::NonZeroU32;
 use percent_encoding::percent_decode_str;
 use ring::pbkdf2;
 
+use crate::Headers;
+
 const HIDDEN: &str = "***";
 
 /// Parameters that choose a page, a format or a part of the data, in lower case and without `$`, `_` or `-`.
@@ -55,6 +57,14 @@ impl Secrets {
         }
         replacements.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
         Self { replacements }
+    }
+
+    /// These, and the values of some headers.
+    pub fn and(mut self, headers: &Headers) -> Self {
+        let values = headers.credentials().filter(|value| value.len() >= SHORTEST_CREDENTIAL);
+        self.replacements.extend(values.map(|value| (value.to_owned(), HIDDEN.into())));
+        self.replacements.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
+        self
     }
 
     /// Whether all of the address may be shown.

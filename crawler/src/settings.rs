@@ -7,7 +7,7 @@ use rustls::pki_types::{CertificateDer, pem::PemObject};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Address, Error};
+use crate::{Address, Error, Headers};
 
 /// Manners and limits. They hold no secret, and are the same for every worker of a run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,9 +50,6 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The longest [`max_time`](Self::max_time), which is as good as no limit.
-    pub const LONGEST_TIME: Duration = Duration::from_secs(365 * 86_400);
-
     /// The least time from one request to the next.
     pub(crate) fn spacing(&self) -> Duration {
         Duration::try_from_secs_f64(self.rate.recip()).unwrap_or_default()
@@ -66,6 +63,8 @@ pub struct Access {
     pub allow_private: bool,
     /// The portal's API token.
     pub token: Option<Token>,
+    /// What to send to the origin of the address that the user named.
+    pub headers: Headers,
 }
 
 /// An API token, and the one origin that may see it.

@@ -17,6 +17,7 @@ const FILES: &[(&str, &str)] = &[
     ("packing", include_str!("../0008_packing.sql")),
     ("platforms", include_str!("../0009_platforms.sql")),
     ("findings of datasets", include_str!("../0010_findings_of_datasets.sql")),
+    ("pages", include_str!("../0011_pages.sql")),
 ];
 
 /// The version of the newest schema.

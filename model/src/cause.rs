@@ -163,6 +163,9 @@ causes! {
     /// The answer broke off.
     ConnectionLost, Interrupted, "The download did not finish.",
         "Serve a prepared file, or mend the server or its network.";
+    /// Its pages could not be followed to their end, or did not add up.
+    Incomplete, Refused, "The pages of the data do not make a whole.",
+        "Publish the whole data as one file, or mend the paging.";
     /// Not asked for, since its host kept failing.
     HostDown, HostFailure, "The server cannot be reached.", "Start the server, or link to where the files are now.";
     /// An export that was not ready.

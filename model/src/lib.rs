@@ -32,6 +32,6 @@ pub use crate::{
     resource::{Resource, host_of},
     run::{Listener, RunKind, RunRecord, RunStatus},
     scope::Scope,
-    transfer::{Redirect, Transfer, Validators},
+    transfer::{Completeness, Redirect, Transfer, Validators},
     visibility::Visibility,
 };

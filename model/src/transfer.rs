@@ -23,6 +23,35 @@ pub struct Transfer {
     pub elapsed: Duration,
     /// It was asked for with the token.
     pub with_token: bool,
+    /// How the bytes stand to all the pages of the address.
+    pub completeness: Completeness,
+}
+
+/// What is known from outside a document of whether it is all of its data.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Completeness {
+    /// Nothing: only its own text can tell.
+    #[default]
+    Unstated,
+    /// It came with a `Link` header that leads to a next page.
+    LinksOn,
+    /// Its server stops at so many rows without a word.
+    StopsAt(u64),
+    /// It holds all the rows that were asked for, whatever its text says of others.
+    AllWanted {
+        /// How many pages were joined for that.
+        pages: u32,
+    },
+}
+
+impl Completeness {
+    /// How many pages were fetched, if they were followed.
+    pub fn pages(self) -> Option<u32> {
+        match self {
+            Self::AllWanted { pages } => Some(pages),
+            _ => None,
+        }
+    }
 }
 
 /// One step from an address to another.

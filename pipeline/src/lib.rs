@@ -23,6 +23,7 @@ mod fetch;
 mod identity;
 mod listing;
 mod local;
+mod paging;
 mod recheck;
 mod round;
 mod run;
@@ -35,7 +36,7 @@ pub use crate::{
     distributed::{DEFAULT_CONNECTIONS, Worker},
     error::{Error, Result},
     event::{Event, Observer, Stage},
-    fetch::{FetchError, fetch_input},
+    fetch::{FetchError, Fetching, Pages, are_pages_of_one},
     local::LocalRun,
     scrub::profile_without,
     settings::{Mode, OwnRules, Settings, Source, Target},

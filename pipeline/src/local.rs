@@ -73,7 +73,9 @@ impl LocalRun {
             return each(Outcome { source: name, member: None, result: Err(error) });
         }
         let hash = hasher.finalize().to_string();
-        let mut content = Content::builder(ContentKey::new(&hash, &name, &self.options), &self.options);
+        let completeness = input.completeness();
+        let key = ContentKey::new(&hash, &name, &self.options).known_to_be(completeness);
+        let mut content = Content::builder(key, &self.options);
         let mut is_whole = true;
         for mut outcome in profile_without(secrets, input, &self.options) {
             let part = match &outcome.result {
@@ -90,7 +92,8 @@ impl LocalRun {
             each(outcome);
         }
         if is_whole {
-            let transfer = Transfer { bytes: Some(hasher.count()), hash: Some(hash), ..Transfer::default() };
+            let transfer =
+                Transfer { bytes: Some(hasher.count()), hash: Some(hash), completeness, ..Transfer::default() };
             self.send(Message::Checked(Entry::new(name, file, transfer, Ok(content.finish())).into()));
         }
     }

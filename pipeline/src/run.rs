@@ -298,7 +298,7 @@ impl<'a> PortalRun<'a> {
             listener: *listener,
             policy: self.target.rules.as_ref().map(|rules| rules.policy.clone()),
             selection: serde_json::to_string(&settings.selection).map_err(unnamable)?,
-            reading: jhound_store::reading_of(&settings.profile),
+            reading: settings.reading(),
             platform: None,
             restart: *restart,
         })

@@ -8,7 +8,7 @@ use jhound_crawler::{Access, Address, AddressList, Client, HostPool, Portal, Sel
 use jhound_model::{Listener, fingerprint};
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
+use crate::{Pages, Result};
 
 /// One portal, and what to do there.
 #[derive(Debug, Clone)]
@@ -74,7 +74,7 @@ pub struct OwnRules {
 
 impl Target {
     pub(crate) fn access(&self) -> Access {
-        Access { allow_private: self.settings.allow_private, token: self.token.clone() }
+        Access { allow_private: self.settings.allow_private, token: self.token.clone(), ..Access::default() }
     }
 
     /// Stands for all that decides what its run holds, but for the address.
@@ -108,6 +108,9 @@ pub struct Settings {
     pub selection: Selection,
     /// How they are fetched.
     pub http: jhound_crawler::Settings,
+    /// Whether the pages of an address are followed.
+    #[serde(default)]
+    pub pages: Pages,
     /// How they are profiled.
     pub profile: Options,
     /// Where the usable ones are kept: an absolute path.
@@ -120,10 +123,16 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Stands for the options that bear on the paths, rows and findings of a profile. Empty for the defaults.
+    pub(crate) fn reading(&self) -> String {
+        let pages = if self.pages == Pages::All { "all pages" } else { "" };
+        jhound_store::reading_of(&self.profile) + pages
+    }
+
     /// Stands for all that decides what becomes of one address.
     pub(crate) fn fetching_key(&self) -> String {
         let keep = self.keep.as_ref().map(|folder| folder.to_string_lossy());
-        fingerprint(&(&self.http, &self.profile, keep, self.allow_private, jhound_analyzer::VERSION))
+        fingerprint(&(&self.http, self.pages, &self.profile, keep, self.allow_private, jhound_analyzer::VERSION))
     }
 }
 

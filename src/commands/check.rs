@@ -12,7 +12,7 @@ use jhound_audit::{
     rules::SCHEMA_VIOLATED,
 };
 use jhound_contract::{Contract, Quoting, read_schema};
-use jhound_pipeline::{FetchError, profile_without};
+use jhound_pipeline::{FetchError, Fetching, profile_without};
 use jhound_reports::{human::plural, printable};
 use serde::Serialize;
 
@@ -22,8 +22,9 @@ use crate::{
     exit::{self, Status},
     flags::{ProfileFlags, ReadFlags},
     scope,
-    source::{Source, Sources},
+    source::{Source, Sources, addresses_among},
     summary,
+    web::FirstPageByDefault,
 };
 
 /// Check files before you publish them: for errors, against a JSON Schema, and against the last version
@@ -57,6 +58,8 @@ pub struct Args {
     read: ReadFlags,
     #[command(flatten)]
     profile: ProfileFlags,
+    #[command(flatten)]
+    web: FirstPageByDefault,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -90,12 +93,14 @@ struct Fault {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     args.read.start_threads()?;
     let options = args.profile.options(&args.read);
+    let fetching = args.web.fetching()?;
+    addresses_among(&args.inputs.iter().chain(&args.against).collect::<Vec<_>>(), &fetching)?;
     let contract = args.schema.as_deref().map(contract).transpose()?;
-    let old = args.against.as_deref().map(|old| args.old_version(old, &options)).transpose()?;
+    let old = args.against.as_deref().map(|old| args.old_version(old, &fetching, &options)).transpose()?;
     let standard = Standard { options, contract, old };
 
     let mut has_failed = false;
-    for source in Sources::find(&args.inputs)?.whole()? {
+    for source in Sources::find(&args.inputs, &fetching)?.whole()? {
         let name = source.name().into_owned();
         let checked = standard.check(source)?;
         has_failed |= !checked.faults.is_empty();
@@ -113,9 +118,9 @@ fn contract(path: &Path) -> anyhow::Result<Contract> {
 }
 
 impl Args {
-    fn old_version(&self, old: &Path, options: &Options) -> anyhow::Result<Documents> {
+    fn old_version(&self, old: &Path, fetching: &Fetching, options: &Options) -> anyhow::Result<Documents> {
         let Some(id) = old.to_str().filter(|text| !(old.exists() || text.contains("://") || *text == "-")) else {
-            let documents = diff::documents(old, options)?;
+            let documents = diff::documents(old, fetching, options)?;
             let is_unread = documents.values().any(Option::is_none);
             return if is_unread {
                 Err(exit::failed("the old version cannot be read, so nothing was checked"))
@@ -146,9 +151,9 @@ impl Args {
 impl Standard {
     fn check(&self, source: Source) -> anyhow::Result<Checked> {
         let name = source.name().into_owned();
-        let secrets = if let Source::Web(address) = &source { address.secrets() } else { Default::default() };
+        let secrets = source.secrets();
         let mut checked = Checked::default();
-        let mut input = match source.fetch(self.options.read.max_size) {
+        let mut input = match source.fetch(&self.options) {
             Ok(input) => input,
             Err(FetchError::Unavailable(fault)) => {
                 return Ok(checked.with(name, Objection::new(fault.cause, fault.detail)));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use jhound_analyzer::{Options, Profile};
 use jhound_audit::{Compared, Documents, compare_documents, history::runs_to_compare};
 use jhound_model::{RunId, RunRecord, Visibility};
+use jhound_pipeline::Fetching;
 use jhound_reports::{Table, Terminal, Tone, changes, human::plural, markdown};
 use jhound_store::Store;
 use serde::Serialize;
@@ -13,8 +14,9 @@ use crate::{
     database::{self, DbFlag},
     exit::{self, Status},
     flags::{ProfileFlags, ReadFlags},
-    source::{Read, Sources},
+    source::{Read, Sources, addresses_among},
     summary::{self, Format},
+    web::FirstPageByDefault,
 };
 
 /// Show how the shape of JSON changed, between two files or two runs
@@ -54,6 +56,8 @@ pub struct Args {
     read: ReadFlags,
     #[command(flatten)]
     profile: ProfileFlags,
+    #[command(flatten)]
+    web: FirstPageByDefault,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -159,8 +163,10 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
         return Err(exit::usage(format_args!("to compare runs, give --from {} --to {}", old.display(), new.display())));
     }
     let options = args.profile.options(&args.read);
-    let old = documents(old, &options)?;
-    let new = documents(new, &options)?;
+    let fetching = args.web.fetching()?;
+    addresses_among(&[old, new], &fetching)?;
+    let old = documents(old, &fetching, &options)?;
+    let new = documents(new, &fetching, &options)?;
     let is_whole = |profile: &Profile| profile.malformed_lines == 0 && !profile.max_paths_met;
     let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(is_whole));
     let Some(found) = compare_documents(&old, &new) else { return Ok((Vec::new(), false)) };
@@ -176,9 +182,9 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
 }
 
 /// The profiles of what an argument names. It complains of each that it cannot read whole.
-pub(super) fn documents(argument: &Path, options: &Options) -> anyhow::Result<Documents> {
+pub(super) fn documents(argument: &Path, fetching: &Fetching, options: &Options) -> anyhow::Result<Documents> {
     let mut all = Documents::new();
-    let found = Sources::find(&[argument])?.whole()?;
+    let found = Sources::find(&[argument], fetching)?.whole()?;
     for read in found.into_iter().flat_map(|source| source.profile(options, None)) {
         let name = read.name();
         let result = match read {

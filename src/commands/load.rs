@@ -49,7 +49,7 @@ pub struct Args {
     /// With --format csv: put no ' before text that a spreadsheet would take for a formula
     #[arg(long, help_heading = "Writing")]
     verbatim: bool,
-    /// Load even an error body, a pending status or only part of an answer, and inputs in different coordinate systems
+    /// Load even an error body or a pending status, and inputs in different coordinate systems
     #[arg(long, help_heading = "Writing")]
     force: bool,
     #[command(flatten)]

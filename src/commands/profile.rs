@@ -18,6 +18,7 @@ use crate::{
     exit::{self, Status},
     flags::{ProfileFlags, ReadFlags, ValueFlags},
     source::{Read, Source, Sources},
+    web::FirstPageByDefault,
 };
 
 /// Tiny files go a few at a time: enough to share the cost of a write, and so few that their text stays in the cache.
@@ -51,6 +52,8 @@ pub struct Args {
     values: ValueFlags,
     #[command(flatten)]
     read: ReadFlags,
+    #[command(flatten)]
+    web: FirstPageByDefault,
 }
 
 /// What to show of each profile.
@@ -74,7 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let options = args.values.apply(args.profile.options(&args.read));
     let location = args.db.as_deref().map(database::location).transpose()?;
     let mut printer = Printer { outlives_reader: location.is_some(), ..Printer::default() };
-    let Sources { found: mut sources, skipped, complaints } = Sources::find(&args.inputs)?;
+    let Sources { found: mut sources, skipped, complaints } = Sources::find(&args.inputs, &args.web.fetching()?)?;
     printer.total.skipped = skipped;
     complaints.iter().for_each(|complaint| printer.complain(complaint));
     let mut view = View::new(&args.show, &sources.iter().map(Source::name).collect::<Vec<_>>())?;

@@ -133,6 +133,8 @@ impl Args {
         let mut options = self.options();
         let read = self.read.options();
         options.precedent = agree_on_rows(picked.found.iter().filter_map(Source::again).collect(), &read, &options);
+        let fetch_options =
+            jhound_analyzer::Options { read: read.clone(), rows: self.rows.clone(), ..Default::default() };
         let mut out = BufWriter::new(out);
         picked.complaints.iter().for_each(exit::complain);
         let replaced = self.out.as_ref().and_then(|out| fs::canonicalize(out).ok());
@@ -142,7 +144,7 @@ impl Args {
             // By name, since opening a pipe to look at it would use it up.
             let is_replaced =
                 replaced.as_ref().is_some_and(|out| fs::canonicalize(&name).is_ok_and(|path| path == *out));
-            let input = source.fetch(read.max_size).map_err(anyhow::Error::from);
+            let input = source.fetch(&fetch_options).map_err(anyhow::Error::from);
             let Ok(input) = input.inspect_err(|error| exit::complain(format_args!("{name}: {error:#}"))) else {
                 failed = true;
                 continue;

@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(Args { db, connections, threads, access }: Args) -> anyhow::Result<Status> {
-    let access = Access { allow_private: access.allow_private, token: access.token(None)? };
+    let access = Access { allow_private: access.allow_private, token: access.token(None)?, ..Access::default() };
     let location = db.location()?;
     if let Location::Sqlite(_) = location {
         // Opening it would leave an empty database behind.

@@ -11,7 +11,7 @@ use anyhow::Context;
 use clap::builder::PossibleValuesParser;
 use jhound_crawler::{Address, AddressList, Certificates, Selection, Token, platform_names};
 use jhound_model::Listener;
-use jhound_pipeline::{DEFAULT_CONNECTIONS, DEFAULT_PARALLEL, Mode, Settings, Source, Target};
+use jhound_pipeline::{DEFAULT_CONNECTIONS, DEFAULT_PARALLEL, Mode, Pages, Settings, Source, Target};
 use jhound_store::reading_of;
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +117,9 @@ pub struct FetchFlags {
     /// Tries after the first, for failures that may pass [default: 2]
     #[arg(long, value_name = "N")]
     pub retries: Option<u8>,
+    /// Follow the pages of each address to their end, and take them as one document
+    #[arg(long)]
+    pub all_pages: bool,
     /// Fetch from other hosts whatever their robots.txt says
     #[arg(long)]
     pub ignore_robots: bool,
@@ -131,7 +134,9 @@ pub struct FetchFlags {
 impl CrawlOptions {
     /// Whether both choose the same resources, and read them in the same way.
     pub fn asks_the_same_as(&self, other: &Self) -> bool {
-        self.choose == other.choose && reading_of(&self.profile_options()) == reading_of(&other.profile_options())
+        self.choose == other.choose
+            && self.fetch.all_pages == other.fetch.all_pages
+            && reading_of(&self.profile_options()) == reading_of(&other.profile_options())
     }
 
     fn profile_options(&self) -> jhound_analyzer::Options {
@@ -170,6 +175,7 @@ impl CrawlOptions {
             schemas: Vec::new(),
             selection: self.choose.selection()?,
             http: self.fetch.settings(profile.read.max_size)?,
+            pages: if self.fetch.all_pages { Pages::All } else { Pages::First },
             profile,
             keep: keep
                 .as_deref()
@@ -229,10 +235,6 @@ impl FetchFlags {
         if !(0.001..=86_400.0).contains(&timeout) {
             return Err(usage("--timeout is in seconds: more than 0, and a day at most"));
         }
-        let max_time = self.max_time.unwrap_or(default.max_time.as_secs_f64());
-        if !(0.001..=jhound_crawler::Settings::LONGEST_TIME.as_secs_f64()).contains(&max_time) {
-            return Err(usage("--max-time is in seconds: more than 0, and a year at most"));
-        }
         let read = |path: &PathBuf| {
             let read = || anyhow::Ok(Certificates::from_pem(&fs::read(path)?)?);
             read().with_context(|| format!("cannot use the CA file {}", path.display()))
@@ -241,7 +243,7 @@ impl FetchFlags {
             per_host: self.per_host.unwrap_or(default.per_host),
             rate,
             timeout: Duration::from_secs_f64(timeout),
-            max_time: Duration::from_secs_f64(max_time),
+            max_time: crate::web::max_time(self.max_time)?,
             retries: self.retries.map_or(default.retries, usize::from),
             max_size,
             user_agent: self.user_agent.clone().unwrap_or(default.user_agent),

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use jhound_analyzer::{Options, VERSION, named_as_lines};
-use jhound_model::fingerprint;
+use jhound_model::{Completeness, fingerprint};
 use serde_json::{Value, json};
+
+const ALL_PAGES: &str = " all pages";
 
 /// Bytes, as one version of the analyzer reads them with one set of options.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -24,9 +26,26 @@ impl ContentKey {
         Self { hash: String::new(), fingerprint: String::new() }
     }
 
+    /// The same bytes, of which the analyzer is told more than they say.
+    pub fn known_to_be(mut self, completeness: Completeness) -> Self {
+        self.fingerprint += &match completeness {
+            Completeness::Unstated => String::new(),
+            Completeness::LinksOn => " links on".into(),
+            Completeness::StopsAt(rows) => format!(" stops at {rows}"),
+            Completeness::AllWanted { .. } => ALL_PAGES.into(),
+        };
+        self
+    }
+
+    /// Whether the bytes are all the pages of their address.
+    pub fn is_all_pages(&self) -> bool {
+        self.fingerprint.ends_with(ALL_PAGES)
+    }
+
     /// Whether this analyzer, with these options, would read the bytes as they were read then.
     pub fn is_current(&self, options: &Options) -> bool {
-        [false, true].into_iter().any(|as_lines| Self::fingerprint(&self.hash, as_lines, options) == self.fingerprint)
+        let reads_alike = |as_lines| self.fingerprint.starts_with(&Self::fingerprint(&self.hash, as_lines, options));
+        [false, true].into_iter().any(reads_alike)
     }
 
     /// The hash of the bytes.

@@ -44,6 +44,12 @@ pub(crate) struct Prepared {
     profile: Packed,
 }
 
+/// Stands for what decides which paths a profile has. Joined pages lack the links of a first page.
+fn shaping(content: &ContentKey, options: &Options) -> String {
+    let pages = if content.is_all_pages() { " all pages" } else { "" };
+    fingerprint(&(options.maps, &options.rows))[..8].to_owned() + pages
+}
+
 impl Prepared {
     /// `member` is the document's place in a zip.
     pub(crate) fn new(content: &ContentKey, member: Option<usize>, options: &Options, profile: &Profile) -> Self {
@@ -56,7 +62,7 @@ impl Prepared {
             of_member(&content.fingerprint),
             of_member(&content.hash),
             VERSION,
-            fingerprint(&(options.maps, &options.rows))[..8].to_owned(),
+            shaping(content, options),
             profile.bytes,
             Param::name(profile.layout),
             profile.encoding.clone(),

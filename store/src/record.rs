@@ -15,7 +15,7 @@ use crate::{
 };
 
 const CHECKS: &str = "check_rows (run_id, resource_key, part, entry_key, member, verdict, cause, detail, document_id, \
-     checked_at, http_status, content_type, redirect_count, redirects, download_bytes, elapsed_ms, file)";
+     checked_at, http_status, content_type, redirect_count, redirects, download_bytes, elapsed_ms, file, pages)";
 
 const STATES: &str = "state_rows (resource_key, portal, run_id, entry_key, listed, failing_since, last_ok, asked_in)";
 const UPDATE_STATES: &str = "ON CONFLICT (resource_key) DO UPDATE SET
@@ -197,6 +197,7 @@ async fn store_checks(
                 *bytes,
                 elapsed.as_millis() as u64,
                 &outcome.file,
+                outcome.transfer.completeness.pages(),
             ]);
         }
         let is_ok = parts.iter().all(|part| part.cause.is_none());

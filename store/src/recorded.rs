@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jhound_model::{Cause, DocumentId, Fault, ResourceKey, RunId, Transfer, Validators};
+use jhound_model::{Cause, Completeness, DocumentId, Fault, ResourceKey, RunId, Transfer, Validators};
 use serde::Deserialize;
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 /// The last download's content is the check's own only if both say the same of their first part.
 const RECORDED: &str = "
     SELECT c.resource_key, c.cause, c.detail, c.http_status, c.content_type, c.redirects, c.download_bytes,
-        c.elapsed_ms, c.file, c.document_id, v.etag, v.last_modified, v.source, v.hash, p.content
+        c.elapsed_ms, c.file, c.pages, c.document_id, v.etag, v.last_modified, v.source, v.hash, p.content
     FROM check_rows c
     LEFT JOIN validator_rows v ON v.resource_key = c.resource_key
     LEFT JOIN part_rows p ON p.content = v.content AND p.part = 0
@@ -31,6 +31,7 @@ struct Row {
     download_bytes: Option<u64>,
     elapsed_ms: u64,
     file: Option<String>,
+    pages: Option<u32>,
     document_id: Option<DocumentId>,
     etag: Option<String>,
     last_modified: Option<String>,
@@ -51,6 +52,7 @@ impl Row {
             hash: key.as_ref().map(|key| key.hash.clone()),
             elapsed: Duration::from_millis(self.elapsed_ms),
             with_token: false,
+            completeness: self.pages.map_or(Completeness::Unstated, |pages| Completeness::AllWanted { pages }),
         };
         let content = match key {
             Some(key) => Ok(Content::stored(key)),

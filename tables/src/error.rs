@@ -27,6 +27,9 @@ pub enum Error {
     /// A document is JSON, but not the data that was asked for.
     #[error("this is {0}; --force loads it all the same")]
     NotTheData(String),
+    /// A document is one page of several.
+    #[error("this is only part of its data: {0}; --first-page loads it all the same")]
+    OnlyPart(String),
     /// The second pass did not find what the first did.
     #[error("it changed while it was being read; run this again once it is complete")]
     Changed,
@@ -224,6 +227,7 @@ impl Error {
             Self::Read(_)
             | Self::MalformedLines { .. }
             | Self::NotTheData(_)
+            | Self::OnlyPart(_)
             | Self::Changed
             | Self::MixedCrs { .. }
             | Self::Misfit { line: Some(_), .. } => Self::Input { name: name.into(), error: Box::new(self) },

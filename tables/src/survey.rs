@@ -161,7 +161,7 @@ impl Survey {
             // One that states its total is weighed together with the other inputs.
             (_, Some(finding)) if self.page.is_none() => {
                 let reason = finding.detail.trim_end_matches('.').replacen("The document", "it", 1);
-                format!("only part of its data: {reason}")
+                return Err(Error::OnlyPart(reason));
             }
             _ => return Ok(()),
         }))

@@ -13,6 +13,7 @@ mod families;
 mod load;
 mod manual;
 mod packed;
+mod paging;
 mod pooled;
 #[cfg(unix)]
 mod postgres_addresses;

@@ -194,6 +194,7 @@ impl Explainer<'_> {
         // Rows that are gathered from elsewhere cannot be counted at their path.
         let countable = rows.path.as_ref().filter(|_| self.reading.is_none() || !rows.nodes(&outline).is_empty());
         let partial = countable.and_then(|path| paging::partial(outline.root(), self.kind, path));
+        let partial = paging::given(document.completeness, partial, row_count);
         let total_rows = partial.as_ref().and_then(|partial| partial.total);
         if let Some(partial) = partial {
             drafts.add_unplaced(Rule::CappedPage, None, partial.reason);

@@ -3,6 +3,7 @@
 //! Every server spells it differently, so it is told by kind, from the words of the keys round the rows: a total above
 //! the rows, a flag, a count of pages, a way to the next page, or a remark that the query was cut short.
 
+use jhound_model::Completeness;
 use serde_json::Value;
 
 use super::Kind;
@@ -85,6 +86,18 @@ struct Answer<'a> {
     members: Vec<Member<'a>>,
     root: Cursor<'a>,
     rows: &'a Path,
+}
+
+/// What the text says, together with what is known from outside it.
+pub(crate) fn given(completeness: Completeness, by_text: Option<Partial>, row_count: u64) -> Option<Partial> {
+    let sign = match completeness {
+        Completeness::AllWanted { .. } => return None,
+        Completeness::LinksOn => "its Link header leads to a next page",
+        Completeness::StopsAt(most) if most == row_count => "its server stops at that many without saying so",
+        Completeness::StopsAt(_) | Completeness::Unstated => return by_text,
+    };
+    let reason = format!("The document has {}, and {sign}", plural(row_count, "row"));
+    by_text.or(Some(Partial { reason, total: None }))
 }
 
 pub(crate) fn partial(root: Cursor<'_>, kind: Kind, rows: &Path) -> Option<Partial> {

@@ -7,6 +7,7 @@ use std::{
 };
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use jhound_model::Completeness;
 use rayon::prelude::*;
 
 use super::{bytes::Bytes, decode::Decoded, sniff};
@@ -21,11 +22,17 @@ pub struct Document {
     pub(crate) encoding: &'static Encoding,
     pub(crate) has_bom: bool,
     pub(crate) named_as_lines: bool,
+    pub(crate) completeness: Completeness,
     pub(crate) options: ReadOptions,
 }
 
 impl Document {
-    pub(super) fn new(unpacked: Arc<Bytes>, named_as_lines: bool, options: ReadOptions) -> Result<Self, Error> {
+    pub(super) fn new(
+        unpacked: Arc<Bytes>,
+        named_as_lines: bool,
+        completeness: Completeness,
+        options: ReadOptions,
+    ) -> Result<Self, Error> {
         let named = options.encoding.map_or(UTF_8, |encoding| encoding.0);
         let (encoding, bom_len) = Encoding::for_bom(&unpacked.slice(0, 3)?).unwrap_or((named, 0));
         let (text, start) = if encoding == UTF_8 {
@@ -34,7 +41,7 @@ impl Document {
             let encoded = BufReader::with_capacity(64 << 10, unpacked.reader(bom_len as u64));
             (Arc::new(Bytes::from_stream(Box::new(Decoded::new(encoded, encoding)))?), 0)
         };
-        Ok(Self { unpacked, text, start, encoding, has_bom: bom_len > 0, named_as_lines, options })
+        Ok(Self { unpacked, text, start, encoding, has_bom: bom_len > 0, named_as_lines, completeness, options })
     }
 
     /// The encoding that is read, by its WHATWG name.

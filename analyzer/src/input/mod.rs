@@ -23,7 +23,7 @@ use std::{
 
 pub(crate) use self::bytes::{BytesReader, SMALL_STREAM};
 use jhound_model::{
-    Packing,
+    Completeness, Packing,
     file_name::{inner_extension, named_as_lines},
 };
 
@@ -44,6 +44,7 @@ pub struct Input {
     origin: Origin,
     /// Which members of a zip to read; all, if none are named.
     members: Vec<String>,
+    completeness: Completeness,
     on_passed_over: Box<dyn Fn(PassedOver) + Send + Sync>,
 }
 
@@ -80,7 +81,7 @@ pub struct Outcome<T> {
 
 impl Input {
     fn new(name: String, origin: Origin) -> Self {
-        Self { name, origin, members: Vec::new(), on_passed_over: Box::new(drop) }
+        Self { name, origin, members: Vec::new(), completeness: Completeness::Unstated, on_passed_over: Box::new(drop) }
     }
 
     /// A file, named by its path.
@@ -114,6 +115,16 @@ impl Input {
         Self { members, ..self }
     }
 
+    /// The same input, with what its text cannot show of whether it is all of its data.
+    pub fn known_to_be(self, completeness: Completeness) -> Self {
+        Self { completeness, ..self }
+    }
+
+    /// What it has been [said](Self::known_to_be) to be.
+    pub fn completeness(&self) -> Completeness {
+        self.completeness
+    }
+
     /// The same input, which calls `tell` for each packed file in a zip that is not read.
     pub fn on_passed_over(self, tell: impl Fn(PassedOver) + Send + Sync + 'static) -> Self {
         Self { on_passed_over: Box::new(tell), ..self }
@@ -126,7 +137,7 @@ impl Input {
             Origin::Opened(bytes) => Origin::Opened(Arc::clone(bytes)),
             _ => return None,
         };
-        Some(Self::new(self.name.clone(), origin).only(self.members.clone()))
+        Some(Self::new(self.name.clone(), origin).only(self.members.clone()).known_to_be(self.completeness))
     }
 
     /// A second input of the same documents, whatever this one is. A stream is kept for both as it is read.
@@ -135,7 +146,9 @@ impl Input {
             return Ok(again);
         }
         let bytes = self.opened()?;
-        Ok(Self::new(self.name.clone(), Origin::Opened(bytes)).only(self.members.clone()))
+        Ok(Self::new(self.name.clone(), Origin::Opened(bytes))
+            .only(self.members.clone())
+            .known_to_be(self.completeness))
     }
 
     fn opened(&mut self) -> Result<Arc<Bytes>, Error> {
@@ -178,7 +191,7 @@ impl Input {
 
     /// The documents: one, or one for each JSON member of a zip, unpacked as the iterator reaches it.
     pub fn open(self, options: &ReadOptions) -> impl Iterator<Item = Outcome<Document>> + Send + use<> {
-        let Self { name, origin, members, on_passed_over } = self;
+        let Self { name, origin, members, completeness, on_passed_over } = self;
         let options = options.clone();
         Members::new(origin.open(), members, options.max_size).filter_map(move |met| {
             let (member, unpacked) = match met {
@@ -189,7 +202,8 @@ impl Input {
                 }
             };
             let source = member.as_ref().map_or_else(|| name.clone(), |member| format!("{name}/{member}"));
-            let result = unpacked.and_then(|bytes| Document::new(bytes, named_as_lines(&source), options.clone()));
+            let result =
+                unpacked.and_then(|bytes| Document::new(bytes, named_as_lines(&source), completeness, options.clone()));
             Some(Outcome { source, member, result })
         })
     }

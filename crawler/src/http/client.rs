@@ -6,6 +6,7 @@ use std::sync::{
 };
 
 use jhound_model::{Fault, host_of};
+use reqwest::header::HeaderMap;
 use tokio::{sync::OwnedSemaphorePermit, time::sleep_until};
 use url::Url;
 
@@ -18,7 +19,7 @@ use super::{
     pace::Pace,
     pool::{HostPool, Reach},
 };
-use crate::{Access, Address, Error, Settings, Token, error::RequestError, secrets};
+use crate::{Access, Address, Error, Secrets, Settings, Token, error::RequestError, secrets};
 
 /// Makes the requests for one portal, or for one address that the user named. It is cheap to clone.
 #[derive(Clone)]
@@ -120,9 +121,10 @@ impl Client {
         self.sends_token_to(url) || url.parse().is_ok_and(|url| self.home().login_for(&url).is_some())
     }
 
-    /// A server's words, without the token or the secrets of a typed link, if it quoted those.
+    /// A server's words, without the token, the user's headers or the secrets of a typed link, if it quoted those.
     pub fn scrub(&self, text: &str) -> String {
         let text = self.secrets().scrub(text);
+        let text = Secrets::default().and(&self.shared.access.headers).scrub(&text);
         self.token().map(|token| token.scrub(&text)).unwrap_or(text)
     }
 
@@ -138,6 +140,11 @@ impl Client {
     /// The token, wherever it is for.
     pub fn token(&self) -> Option<&Token> {
         self.shared.access.token.as_ref()
+    }
+
+    /// The user's own headers, if they are for this address.
+    pub(super) fn headers_for(&self, url: &Url) -> HeaderMap {
+        if url.origin() == self.home().url().origin() { self.shared.access.headers.0.clone() } else { HeaderMap::new() }
     }
 
     pub(super) fn obeys_robots_of(&self, url: &Url) -> bool {

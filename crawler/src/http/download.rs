@@ -16,6 +16,7 @@ use super::{
     conditional::{conditions, confirms, validators_of},
     exchange::{Exchange, Purpose},
     firewall,
+    link::next_link,
     spool::{Spool, Spooler},
 };
 use crate::{Error, address, error::RequestError};
@@ -74,10 +75,30 @@ pub enum Content {
 /// Bytes that keep their host's connection until they are taken, so that downloads never run far ahead of their use.
 pub struct Body {
     spool: Spool,
-    _turn: Turn,
+    answered: Box<Answered>,
+    _turn: Option<Turn>,
+}
+
+/// Where a body came from. Its addresses may hold secrets, and must not be stored.
+#[derive(Clone)]
+pub struct Answered {
+    /// Where the redirects ended.
+    pub url: Url,
+    /// Where its `Link` header says that the next page is.
+    pub next_link: Option<Url>,
 }
 
 impl Body {
+    /// Bytes that hold no connection.
+    pub fn new(spool: Spool, answered: Answered) -> Self {
+        Self { spool, answered: answered.into(), _turn: None }
+    }
+
+    /// Where it came from.
+    pub fn answered(&self) -> &Answered {
+        &self.answered
+    }
+
     /// The bytes. The next download can now begin.
     pub fn take(self) -> Spool {
         self.spool
@@ -191,7 +212,8 @@ impl Client {
         transfer.bytes = Some(bytes);
         transfer.hash = Some(hash);
         transfer.validators = validators_of(&answer.response);
-        Ok(Content::Body(Body { spool, _turn: answer.turn }))
+        let answered = Answered { url: answer.response.url().clone(), next_link: next_link(&answer.response) };
+        Ok(Content::Body(Body { _turn: Some(answer.turn), ..Body::new(spool, answered) }))
     }
 
     /// Fetches a page of the portal itself.

@@ -134,7 +134,7 @@ impl Client {
                 request = request.header(name, value);
             }
         }
-        request
+        request.headers(self.headers_for(url))
     }
 
     /// Sends one request, and tells the host's record how that went.

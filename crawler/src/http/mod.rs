@@ -21,6 +21,7 @@ mod firewall;
 mod guard;
 mod headers;
 mod host;
+mod link;
 mod named;
 mod pace;
 mod permission;
@@ -34,7 +35,7 @@ mod webhook;
 pub(crate) use self::download::{OnTimeout, Page};
 pub use self::{
     client::Client,
-    download::{Body, Content, Download, Extent, Fetched},
+    download::{Answered, Body, Content, Download, Extent, Fetched},
     pool::HostPool,
     spool::Spool,
     webhook::{Webhook, WebhookError},

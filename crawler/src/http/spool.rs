@@ -53,7 +53,7 @@ impl Spool {
     }
 
     /// Reads it from its start.
-    pub(crate) fn reader(&mut self) -> io::Result<Box<dyn Read + '_>> {
+    pub fn reader(&mut self) -> io::Result<Box<dyn Read + '_>> {
         self.rewind()?;
         Ok(match self {
             Self::Memory(bytes) => Box::new(&bytes[..]),
@@ -61,7 +61,8 @@ impl Spool {
         })
     }
 
-    pub(super) fn rewind(&mut self) -> io::Result<()> {
+    /// Leaves a file ready to be read from its start.
+    pub fn rewind(&mut self) -> io::Result<()> {
         match self {
             Self::Memory(_) => Ok(()),
             Self::File(file) => file.rewind(),

@@ -159,3 +159,15 @@ async fn a_redirect_that_sets_a_cookie_is_no_loop() {
     });
     assert!(get(&client(&server.url(""), quick()), &url).await.is_ok());
 }
+
+#[tokio::test]
+async fn the_users_headers_follow_no_redirect_to_another_origin() {
+    let (home, other) = (Server::start(), Server::start());
+    let url = home.serve("/go", Reply::redirect(other.serve("/x", Reply::json("1"))));
+    let headers = jhound_crawler::Headers::from_lines(["X-Key: abc", "Accept: text/json"]).unwrap();
+    let access = Access { allow_private: true, headers, ..Access::default() };
+    get(&Client::new(&HostPool::default(), url.parse().unwrap(), quick(), access).unwrap(), &url).await.unwrap();
+    let first = &home.requests()[0];
+    assert_eq!([first.header("X-Key"), first.header("Accept")], [Some("abc"), Some("text/json")]);
+    assert!(other.requests().iter().all(|request| request.header("X-Key").is_none()));
+}

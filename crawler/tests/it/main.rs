@@ -20,8 +20,13 @@ fn quick() -> Settings {
 }
 
 fn client(home: &str, settings: Settings) -> Client {
-    Client::new(&HostPool::default(), home.parse().unwrap(), settings, Access { allow_private: true, token: None })
-        .unwrap()
+    Client::new(
+        &HostPool::default(),
+        home.parse().unwrap(),
+        settings,
+        Access { allow_private: true, ..Access::default() },
+    )
+    .unwrap()
 }
 
 /// The bytes at an address, or why there are none.

@@ -11,7 +11,7 @@ use std::{
 
 use jhound_analyzer::Options;
 use jhound_crawler::{Body, Client, Spool};
-use jhound_model::{Cause, Fault, Packing, RunId, Transfer, Visibility};
+use jhound_model::{Cause, Completeness, Fault, Packing, RunId, Transfer, Visibility};
 use jhound_store::{Content, ContentKey, Outcome, Store, Writer};
 use tokio::{
     sync::{Mutex as AsyncMutex, OnceCell, OwnedSemaphorePermit},
@@ -29,7 +29,10 @@ use super::{
     suspects::{SMALLEST_SUSPECT, Suspects},
     tries::Admission,
 };
-use crate::{Error, Result, Settings};
+use crate::{
+    Error, FetchError, Pages, Result, Settings,
+    paging::{Pager, completeness_of, publishers_row_limit},
+};
 
 /// How many contents are remembered. The store knows older ones, since its writer is never that far behind.
 const RECENT_CONTENTS: usize = 4096;
@@ -45,6 +48,7 @@ pub(crate) struct Checker {
     writer: Writer,
     with_values: Options,
     without_values: Options,
+    pub(super) pages: Pages,
     keeper: Option<Keeper>,
     run: RunId,
     schemas: Vec<(jhound_audit::Subject, serde_json::Value)>,
@@ -78,6 +82,7 @@ impl Checker {
             writer: store.writer(run),
             with_values: settings.profile.clone(),
             without_values,
+            pages: settings.pages,
             keeper: settings.keep.clone().map(Keeper::new),
             run,
             schemas: settings.schemas.clone(),
@@ -178,7 +183,8 @@ impl Checker {
         job: &Job,
         queue_slot: Option<OwnedSemaphorePermit>,
     ) -> Result<Option<NotReady>> {
-        let Attempt { transfer, found } = fetch(client, job, self.known(job).await?, queue_slot).await?;
+        let attempt = fetch(client, job, self.known(job).await?, queue_slot).await?;
+        let Attempt { transfer, found } = self.with_pages(client, job, attempt).await?;
         match found {
             Err(fault) if fault.cause == Cause::Pending => return Ok(Some(NotReady(transfer, fault))),
             Err(fault) if job.leader_may_open && may_need_credentials(&job.url, fault.cause) => {}
@@ -193,6 +199,32 @@ impl Checker {
         Ok(None)
     }
 
+    /// Fetches the other pages if they are wanted, and else notes whether the answer shows that there are any.
+    async fn with_pages<'a>(&self, client: &Client, job: &Job, attempt: Attempt<'a>) -> Result<Attempt<'a>> {
+        let Attempt { mut transfer, found } = attempt;
+        let found = match found {
+            Ok(Found::Body(first)) if self.pages == Pages::All && job.expected == Expected::Json => {
+                let options = self.options(Visibility::private_if(transfer.with_token));
+                let most_rows = publishers_row_limit(&job.url);
+                let pager = Pager { client, options, readers: &self.capacity.readers, most_rows };
+                match Box::pin(pager.follow(first, &mut transfer)).await {
+                    Ok(whole) => Ok(Found::Body(whole)),
+                    Err(FetchError::Unavailable(fault)) => Err(Fault::new(fault.cause, client.scrub(&fault.detail))),
+                    Err(FetchError::Local(error)) => return Err(error),
+                }
+            }
+            other => {
+                transfer.completeness = match &other {
+                    Ok(Found::Body(first)) => completeness_of(first.answered()),
+                    Ok(Found::Unchanged(_)) if self.pages == Pages::All => Completeness::AllWanted { pages: 1 },
+                    _ => Completeness::Unstated,
+                };
+                other
+            }
+        };
+        Ok(Attempt { transfer, found })
+    }
+
     /// The last version, if "not modified" would leave nothing to do.
     async fn known<'a>(&self, job: &'a Job) -> Result<Option<Known<'a>>> {
         if self.contracts().await?.wants(job) {
@@ -201,7 +233,10 @@ impl Checker {
         if job.expected != Expected::Json {
             return Ok(None);
         }
-        let is_current = |previous: &&jhound_store::Previous| previous.content.is_current(self.options(job.visibility));
+        let is_current = |previous: &&jhound_store::Previous| {
+            previous.content.is_current(self.options(job.visibility))
+                && previous.content.is_all_pages() == (self.pages == Pages::All)
+        };
         let Some(previous) = job.previous.as_deref().filter(is_current) else { return Ok(None) };
         let Some(keeper) = &self.keeper else { return Ok(Some(Known { previous, file: None })) };
         let file = keeper.find(job, previous.content.hash()).await?;
@@ -221,7 +256,8 @@ impl Checker {
     /// Profiles a body, unless its content is known, and keeps it if that is wanted.
     async fn store_body(&self, client: &Client, job: &Job, transfer: Transfer, body: Body) -> Result<Option<NotReady>> {
         let options = self.options(Visibility::private_if(transfer.with_token));
-        let key = ContentKey::new(transfer.hash.as_deref().unwrap_or_default(), &job.url, options);
+        let key = ContentKey::new(transfer.hash.as_deref().unwrap_or_default(), &job.url, options)
+            .known_to_be(transfer.completeness);
         let _reader = self.capacity.readers.acquire().await;
         let mut spool = body.take();
         let held = self.keeper.as_ref().map(|keeper| keeper.hold(&spool)).transpose()?;
@@ -245,7 +281,7 @@ impl Checker {
         }
         let Reading { content, usable } = match slot.clone() {
             Some(usable) => Reading { content: Content::stored(key), usable },
-            None => read(client, spool, &job.url, key, options).await?,
+            None => read(client, input_of(spool, &job.url).known_to_be(transfer.completeness), key, options).await?,
         };
         if let Usable::NotReady(fault) = usable {
             return Ok(Some(NotReady(transfer, *fault)));

@@ -46,15 +46,8 @@ pub(crate) fn input_of(spool: Spool, name: &str) -> Input {
     }
 }
 
-pub(super) async fn read(
-    client: &Client,
-    spool: Spool,
-    name: &str,
-    key: ContentKey,
-    options: &Options,
-) -> Result<Reading> {
+pub(super) async fn read(client: &Client, input: Input, key: ContentKey, options: &Options) -> Result<Reading> {
     let client = client.clone();
-    let input = input_of(spool, name);
     let options = options.clone();
     let (done, is_done) = oneshot::channel();
     rayon::spawn(move || {

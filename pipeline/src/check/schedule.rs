@@ -6,7 +6,7 @@ use jhound_crawler::Client;
 use tokio::{sync::Semaphore, task::JoinSet};
 
 use super::{Checker, Job, Work};
-use crate::Result;
+use crate::{Pages, Result};
 
 /// One host's jobs that have begun and not ended. Most are asleep, before a retry or on a pending export.
 const BEGUN_AT_ONCE: usize = 512;
@@ -24,13 +24,16 @@ impl Checker {
     /// Starts a job only when the one before it has its request under way, so that those waiting cost nothing.
     async fn check_host(self: Arc<Self>, client: Client, jobs: Vec<Job>) -> Result<()> {
         let next_in_line = Arc::new(Semaphore::new(1));
+        // A job that is between two pages holds all the pages before them.
+        let most_begun =
+            if self.pages == Pages::All { client.settings().per_host.get().saturating_mul(2) } else { BEGUN_AT_ONCE };
         let mut begun = JoinSet::new();
         for job in jobs {
             let queue_slot = loop {
                 tokio::select! {
                     biased;
                     Some(ended) = begun.join_next() => ended??,
-                    queue_slot = next_in_line.clone().acquire_owned(), if begun.len() < BEGUN_AT_ONCE => break queue_slot.ok(),
+                    queue_slot = next_in_line.clone().acquire_owned(), if begun.len() < most_begun => break queue_slot.ok(),
                 }
             };
             let checker = self.clone();

@@ -219,6 +219,7 @@ impl Shift {
                 .token
                 .clone()
                 .filter(|token| with_token && token.origin() == home && token.belongs_to(&root)),
+            ..Access::default()
         };
         self.forget_ended(&mut runs).await?;
         // Runs that overlap share their hosts. What was learnt of hosts in earlier ones is out of date.

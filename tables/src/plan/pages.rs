@@ -50,7 +50,6 @@ impl Pages {
         let Some((total, (input, rows))) = self.answers.iter().find(|(total, (_, rows))| rows < total) else {
             return Ok(());
         };
-        Err(Error::NotTheData(format!("only part of its data: the inputs hold {rows} of its {total} rows"))
-            .within(input))
+        Err(Error::OnlyPart(format!("the inputs hold {rows} of its {total} rows")).within(input))
     }
 }

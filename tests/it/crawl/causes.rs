@@ -80,6 +80,7 @@ fn every_cause_lands_in_checks_with_its_verdict() {
     // Each of these has a test of its own.
     let elsewhere = [
         Cause::Timeout,
+        Cause::Incomplete,
         Cause::HostDown,
         Cause::PrivateAddress,
         Cause::NoSuchRows,
