@@ -13,6 +13,7 @@ use super::{
     Selection, arcgis,
     entry::{Entry, link},
     feed::{self, FeedPager, Fetch, Start},
+    link_address::address_to_fetch,
     platform::{Catalogue, Certainty, Pager, Platform},
     probe::Attempts,
 };
@@ -208,12 +209,13 @@ fn dataset(entry: &Value, base: &Url) -> Option<Dataset> {
 fn distribution(entry: &Value, base: &Url) -> Link {
     // Several platforms put the file itself under `accessURL`.
     let url = entry.text(&["downloadURL", "accessURL"]).unwrap_or_default();
-    let url = if url.starts_with('/') { base.join(&url).map_or(url, String::from) } else { url };
+    let link = link(&url, entry.text(&["format"]), entry.text(&["mediaType"]));
     Link {
+        url: address_to_fetch(link.url, base, link.claim),
         id: entry.text(&["identifier", "@id"]).filter(|id| !id.starts_with("_:")).unwrap_or_default(),
         name: entry.text(&["title"]),
         created: entry.time(&["issued"]),
         modified: entry.time(&["modified"]),
-        ..link(&url, entry.text(&["format"]), entry.text(&["mediaType"]))
+        ..link
     }
 }

@@ -19,6 +19,7 @@ mod feed;
 mod format;
 mod frequency;
 mod lenient;
+mod link_address;
 mod listing;
 mod opendatasoft;
 mod platform;

@@ -50,7 +50,7 @@ async fn a_feed_is_found_at_the_site_under_it_or_at_its_own_address() {
 #[tokio::test]
 async fn a_feed_is_read_however_loosely_it_is_written() {
     let server = Server::start();
-    let renamed = json!({"identifier": "a", "title": "Another", "distribution": {"accessURL": "/b", "format": "JSON"}});
+    let renamed = json!({"identifier": "a", "title": "Another", "distribution": {"accessURL": "/datastore/dump/b", "format": "JSON"}});
     let nameless = json!({"title": 2024, "distribution": [null, {"downloadURL": "c.json", "format": "API"}]});
     let nested = json!([{"dataset": [entry("a", "http://x/a"), entry("d", "http://x/d")]}]);
     let text = json!({"dataset": [entry("a", "http://x/a"), 7, renamed, nameless], "catalog": nested}).to_string();
@@ -59,7 +59,7 @@ async fn a_feed_is_read_however_loosely_it_is_written() {
     server.serve("/data.json", Reply::json(latin1));
     let (resources, coverage) = list(&server.url("/data.json")).await;
     let urls: Vec<_> = resources.iter().map(|resource| resource.url.as_str()).collect();
-    assert_eq!(urls, ["http://x/a", &server.url("/b"), "c.json", "http://x/d"]);
+    assert_eq!(urls, ["http://x/a", &server.url("/datastore/dump/b?format=json"), "c.json", "http://x/d"]);
     assert_eq!((coverage.datasets, coverage.shortfall), (4, None));
 
     server.serve("/data.json", Reply::json(&text[..text.find("2024").unwrap()]));

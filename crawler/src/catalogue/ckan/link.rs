@@ -11,6 +11,7 @@ use crate::{
     catalogue::{
         format,
         lenient::{self, Reader, Result},
+        link_address::address_to_fetch,
         probe::under,
     },
 };
@@ -63,28 +64,11 @@ impl Listed {
         let download = upload_id.map(|id| under(root, &["dataset", dataset_id, "resource", id, "download"]));
         let made_id = || format!("{dataset_name}/{}", &blake3::hash(self.url.as_bytes()).to_hex()[..16]);
         let id = self.id.unwrap_or_else(made_id);
-        let url = absolute(self.download_url.map_or(self.url, |url| address::without_login(&url)), root);
-        let url = if self.link.claim.is_some() { as_json_dump(url) } else { url };
+        let url = self.download_url.map_or(self.url, |url| address::without_login(&url));
+        let url = address_to_fetch(url, root, self.link.claim);
         let fallback_url = download.filter(|download| !url.starts_with(download));
         Link { id, url, fallback_url, ..self.link }
     }
-}
-
-/// An address such as `/datastore/dump/ID` or `//host/path`, as a browser on the portal would read it.
-fn absolute(url: String, root: &Url) -> String {
-    if url.starts_with('/') { root.join(&url).map_or(url, String::from) } else { url }
-}
-
-/// A dump of the datastore is CSV unless it is asked for another format.
-fn as_json_dump(url: String) -> String {
-    let Some(mut dump) = Url::parse(&url).ok().filter(|url| url.path().contains("/datastore/dump/")) else {
-        return url;
-    };
-    if dump.query_pairs().any(|(name, _)| name == "format") {
-        return url;
-    }
-    dump.query_pairs_mut().append_pair("format", "json");
-    dump.into()
 }
 
 /// DKAN gives the address of a remote file as the HTML that shows it on a page: as a link, or as text.
