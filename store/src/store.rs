@@ -38,6 +38,8 @@ pub struct Store {
     pub(crate) pool: Pool,
     pub(crate) location: Arc<Location>,
     pub(crate) advisory_locks: Arc<AdvisoryLocks>,
+    /// SQLite has one writer, and leaves the others to poll in no order. With many portals, one could wait for good.
+    write_turns: Arc<tokio::sync::Mutex<()>>,
     /// The file that is read in place of one that needs an upgrade and may not be written.
     _copy: Option<Arc<TempPath>>,
 }
@@ -125,7 +127,13 @@ impl Store {
     }
 
     fn new(location: &Location, pool: Pool) -> Self {
-        Self { pool, location: Arc::new(location.clone()), advisory_locks: Arc::default(), _copy: None }
+        Self {
+            pool,
+            location: Arc::new(location.clone()),
+            advisory_locks: Arc::default(),
+            write_turns: Arc::default(),
+            _copy: None,
+        }
     }
 
     fn sqlite(location: &Location, options: &SqliteConnectOptions) -> Self {
@@ -208,7 +216,11 @@ impl Store {
     }
 
     pub(crate) async fn transaction(&self) -> Result<Session> {
-        Session::begin(&self.pool, &self.location).await
+        let turn = match self.pool {
+            Pool::Sqlite(_) => Some(self.write_turns.clone().lock_owned().await),
+            Pool::Postgres(_) => None,
+        };
+        Session::begin(&self.pool, &self.location, turn).await
     }
 
     /// Every row of a statement that stands alone, and does no harm if it is run twice.

@@ -8,6 +8,7 @@ use sqlx::{
     AssertSqlSafe, PgConnection, PgPool, Postgres, Sqlite, SqliteConnection, SqlitePool, Transaction,
     pool::PoolConnection, postgres::PgArguments, query::Query, sqlite::SqliteArguments,
 };
+use tokio::sync::OwnedMutexGuard;
 
 use super::{Packed, Param, postgres_values, row, sqlite_values};
 use crate::{Error, Location, Problem, Result};
@@ -22,6 +23,7 @@ pub(crate) enum Pool {
 pub(crate) struct Session {
     held: Held,
     location: Arc<Location>,
+    _write_turn: Option<OwnedMutexGuard<()>>,
 }
 
 enum Held {
@@ -43,17 +45,21 @@ impl Session {
             Pool::Sqlite(pool) => pool.acquire().await.map(Held::Sqlite),
             Pool::Postgres(pool) => pool.acquire().await.map(Held::Postgres),
         };
-        Ok(Self { held: held.map_err(|error| location.error(error))?, location: location.clone() })
+        Ok(Self { held: held.map_err(|error| location.error(error))?, location: location.clone(), _write_turn: None })
     }
 
-    /// A transaction that will write.
-    pub(crate) async fn begin(pool: &Pool, location: &Arc<Location>) -> Result<Self> {
+    /// A transaction that will write. It keeps its `turn` until it ends.
+    pub(crate) async fn begin(
+        pool: &Pool,
+        location: &Arc<Location>,
+        turn: Option<OwnedMutexGuard<()>>,
+    ) -> Result<Self> {
         let held = match pool {
             // A transaction that reads first and writes later fails at once where another has written meanwhile.
             Pool::Sqlite(pool) => pool.begin_with("BEGIN IMMEDIATE").await.map(Held::SqliteTransaction),
             Pool::Postgres(pool) => pool.begin().await.map(Held::PostgresTransaction),
         };
-        Ok(Self { held: held.map_err(|error| location.error(error))?, location: location.clone() })
+        Ok(Self { held: held.map_err(|error| location.error(error))?, location: location.clone(), _write_turn: turn })
     }
 
     pub(crate) async fn commit(self) -> Result<()> {
