@@ -42,16 +42,16 @@ pub struct Args {
     /// A JSON file for ^ to read
     #[arg(long, value_name = "FILE")]
     context: Option<PathBuf>,
-    /// Apply the spec to each row instead of the whole document, and write JSON Lines
+    /// Apply the spec to each row, not the whole document; write JSON Lines
     #[arg(long)]
     each: bool,
     /// Where the rows are, such as data.stations[]; implies --each [default: found unaided]
     #[arg(long, value_name = "PATH")]
     rows: Option<jhound_analyzer::Path>,
-    /// With --each: take the objects at this path for maps, whose keys are data; may be repeated
+    /// With --each: the keys of the objects at this path are data; may be repeated
     #[arg(long, value_name = "PATH")]
     map: Vec<jhound_analyzer::Path>,
-    /// With --each: take cubes, column lists and lists under a header as plain JSON, without gathering their rows
+    /// With --each: take cubes and lists of columns or rows as plain JSON
     #[arg(long)]
     as_written: bool,
     /// Leave out the results that are null, as when no rule matches a row
