@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = &[
     ("platforms", include_str!("../0009_platforms.sql")),
     ("findings of datasets", include_str!("../0010_findings_of_datasets.sql")),
     ("pages", include_str!("../0011_pages.sql")),
+    ("extents", include_str!("../0012_extents.sql")),
 ];
 
 /// The version of the newest schema.

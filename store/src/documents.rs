@@ -19,11 +19,11 @@ const DOCUMENTS: (&str, &str, &str) = (
      malformed_lines, deviations, tree_level, bulk_level, duplicate_keys, required_fields, optional_fields, \
      required_properties, optional_properties, geojson, field_count, max_paths_met, max_depth_met, \
      value_count, object_count, array_count, string_count, number_count, boolean_count, null_count, \
-     numeric_strings, boolean_strings, empty_strings, shape_key",
+     numeric_strings, boolean_strings, empty_strings, west, south, east, north, shape_key",
 );
 
 const FIELDS: &str = "field_rows (document_id, position, positional, present, absent, \
-     present_rows, absent_rows, required, mixed, integers, decimals, min, max, distinct_count, \
+     present_rows, absent_rows, required, mixed, integers, decimals, min, max, distinct_count, earliest, latest, \
      value_count, object_count, array_count, string_count, number_count, boolean_count, null_count, \
      numeric_strings, boolean_strings, empty_strings)";
 
@@ -84,6 +84,7 @@ impl Prepared {
             profile.max_paths_met,
             profile.max_depth_met,
         ];
+        let edges = [0, 1, 2, 3].map(|edge| profile.bounds.map(|bounds| bounds[edge]).into());
         let fields = profile.fields.iter().chain(&profile.columns).enumerate();
         let path_row = |(at, field): (usize, &Field)| {
             let last_key =
@@ -95,7 +96,7 @@ impl Prepared {
             shape: fingerprint(&paths),
             paths,
             fingerprint: of_member(&content.fingerprint),
-            row: row.into_iter().chain(count_cells(&profile.counts)).collect(),
+            row: row.into_iter().chain(count_cells(&profile.counts)).chain(edges).collect(),
             fields: fields.map(|(at, field)| field_row(at, at >= profile.fields.len(), field)).collect(),
             levels: profile.values_by_level.clone(),
             findings: Packed::new(to_json(&profile.findings)),
@@ -114,6 +115,7 @@ impl Prepared {
 
 fn field_row(position: usize, positional: bool, field: &Field) -> Vec<Param<'static>> {
     let numbers = field.numbers.as_ref();
+    let strings = field.strings.as_ref();
     let finite = |extreme: Option<&Decimal>| extreme.map(Decimal::to_f64).filter(|number| number.is_finite());
     let row = params![
         position,
@@ -129,6 +131,8 @@ fn field_row(position: usize, positional: bool, field: &Field) -> Vec<Param<'sta
         finite(numbers.and_then(|numbers| numbers.min.as_ref())),
         finite(numbers.and_then(|numbers| numbers.max.as_ref())),
         field.distinct.map(|distinct| distinct.count),
+        strings.and_then(|strings| strings.earliest.as_deref()).map(String::from),
+        strings.and_then(|strings| strings.latest.as_deref()).map(String::from),
     ];
     row.into_iter().chain(count_cells(&field.counts)).collect()
 }

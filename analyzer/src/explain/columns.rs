@@ -3,10 +3,10 @@
 use super::{DraftFindings, fields::Listing, rows::FoundRows};
 use crate::{
     BARE_RECORD, Document, Error, Field, FieldPath, Layout, Options, Path, Reading, Step,
-    formats::Authorship,
+    formats::{Authorship, bounds::Positions},
     outline::Outline,
     reading::{Arrangement, Form, unnamed_column},
-    tally::{ArrayRows, Plan, RowPlan, Tally, looks_like_data, tally},
+    tally::{Plan, RowPlan, Tally, looks_like_data, tally},
 };
 
 /// Their places are offsets in the document that was profiled.
@@ -15,6 +15,7 @@ pub(super) struct ColumnFigures {
     pub(super) row_count: u64,
     pub(super) stretches: Vec<u64>,
     pub(super) drafts: DraftFindings,
+    pub(super) positions: Positions,
 }
 
 /// Counts the rows by position: where they lie if they can be, and otherwise in a document of their own.
@@ -28,13 +29,14 @@ pub(super) fn count(
     let document = whole.document;
     let counter = Counter { reading, authorship, options, shows_values: whole.shows_values };
     if reading.arrangement == Arrangement::InPlace {
-        let plan = first.plan.again(RowPlan::At(reading.rows.clone()), ArrayRows::ByPosition);
+        let plan = first.plan.again(RowPlan::At(reading.rows.clone())).by_position(reading.columns());
         return counter.count(document, whole.layout, plan, reading.rows.clone());
     }
     let rows = reading.write_out(document, Form::Arrays)?;
     // All rows are the items of the one record.
     let path = Path(vec![Step::Key(BARE_RECORD.into()), Step::Item]);
-    let plan = Plan::new(&Options { rows: Some(path.clone()), ..options.clone() }, &rows).by_position();
+    let plan =
+        Plan::new(&Options { rows: Some(path.clone()), ..options.clone() }, &rows).by_position(reading.columns());
     let mut figures = counter.count(&rows, Layout::Sequence, plan, path)?;
 
     let odd_ones = figures.columns.iter_mut().filter_map(|column| Some(&mut column.first_odd.as_mut()?.place.offset));
@@ -67,10 +69,11 @@ impl Counter<'_> {
         }
         let mut drafts = DraftFindings::default();
         drafts.check_fields(&listing, &columns, self.authorship, |column| !self.is_coded(column));
+        let positions = Positions::of_columns(listing.inside_rows(&columns), &tally.plan);
         if listing.row_count == 0 {
             columns = names.into_iter().zip(0..).map(|(name, position)| self.empty_column(name, position)).collect();
         }
-        Ok(ColumnFigures { columns, row_count: listing.row_count, stretches: listing.stretches(), drafts })
+        Ok(ColumnFigures { columns, row_count: listing.row_count, stretches: listing.stretches(), drafts, positions })
     }
 
     fn names(&self) -> Vec<String> {

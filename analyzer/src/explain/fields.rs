@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Counts, Error, Field, FieldPath, OddOne, Options, Place, Step, Type,
-    outline::Outline,
+    outline::{Cursor, Outline},
     tally::{LeftOut, Limit, Node, NodeId, Tally, Tree},
     values::Spelling,
 };
@@ -99,6 +99,11 @@ impl<'a> Listing<'a> {
 
     pub(super) fn ids(&self) -> impl Iterator<Item = NodeId> + Clone {
         self.entries.iter().map(|entry| entry.id)
+    }
+
+    /// The paths of those of its fields that lie inside the rows.
+    pub(super) fn inside_rows(&self, fields: &[Field]) -> impl Iterator<Item = Cursor<'a>> {
+        self.ids().zip(fields).filter(|(_, field)| field.name.is_some()).map(|(id, _)| self.outline.at(id))
     }
 
     fn fill_all(&self, fields: &mut [Field]) -> Result<(), Error> {

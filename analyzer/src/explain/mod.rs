@@ -30,11 +30,11 @@ pub(crate) use self::{
 };
 use crate::{
     Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Precedent, Profile, Reading, Rule, TopLevel,
-    formats::{Authorship, geojson, paging},
+    formats::{Authorship, bounds::Positions, geojson, paging},
     outline::Outline,
     reading::Arrangement,
     scan::LayoutEvidence,
-    tally::{ArrayRows, Limit, Plan, RowPlan, Tally, tally},
+    tally::{Limit, Plan, RowPlan, Tally, tally},
 };
 
 impl Input {
@@ -143,7 +143,7 @@ impl Document {
         let counted = if rows.were_counted || is_scattered {
             first
         } else {
-            let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At), ArrayRows::AsItems);
+            let plan = first.plan.again(rows.path.clone().map_or(RowPlan::Records, RowPlan::At));
             tally(self, layout, plan).map_err(|error| self.explain(error))?
         };
         let top_level = TopLevel {
@@ -182,6 +182,10 @@ impl Explainer<'_> {
         }
         drafts
             .check_fields(&listing, &fields, &self.authorship, |field| self.reading.is_none() || field.name.is_none());
+        let in_columns = match &columns {
+            Some(figures) => figures.positions,
+            None => Positions::of_columns(listing.inside_rows(&fields), &tally.plan),
+        };
         let (row_count, stretches) = match columns {
             Some(figures) => {
                 drafts.append(figures.drafts);
@@ -190,7 +194,14 @@ impl Explainer<'_> {
             }
             None => (listing.row_count, listing.stretches()),
         };
-        let geo = geojson::describe(&listing, self.kind, &mut drafts);
+        let (geo, in_geometries) = geojson::describe(&listing, self.kind, &mut drafts).unzip();
+        let bounds = match self.shows_values {
+            true => {
+                let in_format = self.kind.format().positions(outline.root())?;
+                [in_format, in_geometries, Some(in_columns)].into_iter().flatten().find_map(Positions::bounds)
+            }
+            false => None,
+        };
         // Rows that are gathered from elsewhere cannot be counted at their path.
         let countable = rows.path.as_ref().filter(|_| self.reading.is_none() || !rows.nodes(&outline).is_empty());
         let partial = countable.and_then(|path| paging::partial(outline.root(), self.kind, path));
@@ -242,6 +253,7 @@ impl Explainer<'_> {
             optional_properties: levels.optional_properties,
             geojson: outline.geojson(),
             geo,
+            bounds,
             map_paths: listing.map_paths(),
             max_paths_met: listing.met(Limit::Paths),
             max_depth_met: listing.met(Limit::Depth),

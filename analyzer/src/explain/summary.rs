@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use compact_str::format_compact;
+
 use super::repeats::Repeats;
 use crate::{
     Common, Decimal, Error, Field, Histogram, NumberFigures, Spread, Step, StringFigures, Type,
@@ -34,7 +36,7 @@ pub(super) fn add_figures(field: &mut Field, node: &Node, outline: &Outline<'_>)
     let in_sample = REPEATS.with_borrow_mut(|repeats| repeats.count(sample.values()));
     let finite = node.count(Type::Number) - node.numbers().map_or(0, |numbers| numbers.non_finite.count);
     field.distinct = Some(values.value_set.distinct(in_sample as u64, finite + node.count(Type::String)));
-    field.strings = node.strings().map(|strings| string_figures(node, strings));
+    field.strings = node.strings().map(|strings| string_figures(node, strings, outline.shows_values));
     let has_many = in_sample > FEW;
     field.numbers = node.numbers().map(|numbers| number_figures(numbers, finite, outline.shows_values));
     if !outline.shows_values {
@@ -130,19 +132,25 @@ fn histogram(numbers: impl Iterator<Item = f64>, from: f64, to: f64) -> Option<H
     Some(histogram)
 }
 
-fn string_figures(node: &Node, strings: &StringTally) -> StringFigures {
+fn string_figures(node: &Node, strings: &StringTally, shows_values: bool) -> StringFigures {
     let spelled = |spelling| strings.spelled(spelling).count;
+    let placeholders = placeholders(node, strings).count;
+    let filled = node.count(Type::String) - spelled(Spelling::Empty) - placeholders;
+    let period = if shows_values && strings.dates.count() * 2 > filled { strings.dates.period() } else { [None; 2] };
+    let [earliest, latest] = period.map(|end| end.map(|moment| format_compact!("{moment}Z")));
     StringFigures {
         lengths: strings.lengths.0,
         codes: spelled(Spelling::Code),
         decimal_commas: spelled(Spelling::DecimalComma),
         grouped_digits: spelled(Spelling::GroupedDigits),
         ambiguous_commas: spelled(Spelling::AmbiguousComma),
-        placeholders: placeholders(node, strings).count,
+        placeholders,
         embedded_json: spelled(Spelling::EmbeddedJson),
         with_nul: strings.with_nul.count,
         with_lone_surrogate: strings.with_lone_surrogate.count,
         dates: strings.dates.spellings().into_iter().map(|(spelling, _)| spelling).collect(),
+        earliest,
+        latest,
     }
 }
 

@@ -1,8 +1,8 @@
 //! A feature set of ArcGIS, which is not GeoJSON: a feature has `attributes`, and a geometry has no `type`.
 
-use super::Format;
+use super::{Format, bounds::Positions};
 use crate::{
-    Layout, Path,
+    Error, Layout, Path,
     Type::{Array, Object},
     outline::Cursor,
 };
@@ -11,6 +11,9 @@ pub(super) struct Esri;
 
 /// One for each kind of geometry: a point, many points, lines and polygons.
 pub(super) const GEOMETRY_MEMBERS: &[&str] = &["x", "points", "paths", "rings"];
+
+/// The members of a geometry that hold lists of positions.
+pub(crate) const SHAPES: &[&str] = &["points", "paths", "rings"];
 
 impl Format for Esri {
     fn title(&self, _: Layout) -> &'static str {
@@ -24,6 +27,17 @@ impl Format for Esri {
 
     fn rows(&self, root: Cursor<'_>) -> Option<Path> {
         root.items_of("features")
+    }
+
+    fn positions(&self, root: Cursor<'_>) -> Result<Option<Positions>, Error> {
+        let Some(geometry) = root.get("features[].geometry") else { return Ok(None) };
+        let mut positions = Positions::default();
+        if let Some((x, y)) = geometry.get("x").zip(geometry.get("y")) {
+            positions.add_columns(x, y);
+        }
+        SHAPES.iter().filter_map(|key| geometry.get(key)).for_each(|shape| positions.add_arrays(shape));
+        let code = [root, geometry].iter().find_map(|holder| holder.get("spatialReference.wkid")?.first_number());
+        Ok(Some(positions.in_system(code.map(|code| code as u32))))
     }
 
     fn column_holders(&self) -> &'static [&'static str] {

@@ -8,13 +8,14 @@
 //! A new format is one file that implements `Format`, with its `mod` line and its row in the list below.
 
 mod authorship;
+pub(crate) mod bounds;
 mod ckan_datastore;
 mod collections;
 mod column_lists;
 mod dcat;
 mod envelope;
 mod error_body;
-mod esri;
+pub(crate) mod esri;
 pub(crate) mod geojson;
 mod jsonld;
 mod jsonstat;
@@ -34,7 +35,7 @@ use strum::VariantArray;
 
 pub(crate) use self::authorship::Authorship;
 use crate::{
-    Layout, Path, Precedent, Reading,
+    Error, Layout, Path, Precedent, Reading,
     outline::{Cursor, Outline},
 };
 
@@ -105,6 +106,11 @@ pub(crate) trait Format {
     /// What describes the columns of rows that are arrays.
     fn header<'a>(&self, root: Cursor<'a>) -> Option<Header<'a>> {
         None
+    }
+
+    /// Where its geometries lie, if it has some of its own kind.
+    fn positions(&self, _root: Cursor<'_>) -> Result<Option<bounds::Positions>, Error> {
+        Ok(None)
     }
 
     /// How to gather the rows, if they are not objects that stand in one collection.

@@ -240,6 +240,12 @@ pub struct StringFigures {
     /// Dates and times by spelling, the commonest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dates: Vec<DateSpelling>,
+    /// Where most strings are dates, the earliest, in UTC and always spelled as `2024-02-29T08:30:00Z`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earliest: Option<CompactString>,
+    /// The latest, spelled in the same way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latest: Option<CompactString>,
 }
 
 /// One way in which dates or times are written at a path.

@@ -76,6 +76,12 @@ pub struct Profile {
     /// Figures for that GeoJSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub geo: Option<Geo>,
+    /// The box round the positions of its geometries, or else of its columns of coordinates: west, south, east, north.
+    ///
+    /// West is greater than east in a box across the 180th meridian. Projected coordinates stay in their own units,
+    /// unless the document says that they are Web Mercator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<[f64; 4]>,
     /// The objects whose keys are data. `""` is the record itself.
     pub map_paths: Vec<FieldPath>,
     /// Some paths are not listed because there are too many.

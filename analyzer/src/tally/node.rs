@@ -1,8 +1,12 @@
 //! What is counted at one path.
 
-use super::geo::{GeoTally, Member};
+use super::{
+    Plan,
+    geo::{GeoTally, Member},
+};
 use crate::{
     Step, Type,
+    formats::bounds::CoordinateName,
     scan::{NumberSpan, StringSpan},
     simd::{Padded, Prefix},
     values::{LengthRange, NumberTally, Seen, StringTally, Values, WindowText, merge_boxed},
@@ -213,13 +217,23 @@ impl Node {
     }
 
     /// Counts the values that wait in this window, and unless there is no `sample_size`, gathers their figures.
-    pub(super) fn measure(&mut self, source: WindowText<'_>, sample_size: Option<usize>, scratch: &mut Vec<u8>) {
+    pub(super) fn measure(
+        &mut self,
+        plan: &Plan,
+        source: WindowText<'_>,
+        sample_size: Option<usize>,
+        scratch: &mut Vec<u8>,
+    ) {
         let own_size = sample_size.filter(|_| self.info.is_listed).map(|size| self.sample_size(size));
         if let Some(first) = self.strings.first() {
             self.counts.types[Type::String as usize] +=
                 Seen::times(self.strings.len() as u64, source.quote_offset(*first));
             if sample_size.is_some() {
-                self.values.get_or_insert_default().add_strings(&self.strings, source, own_size, scratch);
+                let values = self.values.get_or_insert_default();
+                values.add_strings(&self.strings, source, own_size, scratch);
+                if plan.name_of(&self.info.step).and_then(CoordinateName::of).is_some() {
+                    values.quoted_reach.get_or_insert_default().add_strings(&self.strings, source);
+                }
             }
             empty(&mut self.strings);
         }

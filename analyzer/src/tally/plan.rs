@@ -1,6 +1,6 @@
 //! What a pass is told before it starts, because counts cannot be regrouped afterwards.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
     early_map_guess::{EarlyMapGuess, KEYS_FOR_A_GUESS},
@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     pub(super) data_keys: DataKeys,
     pub(super) rows: RowPlan,
     pub(super) array_rows: ArrayRows,
+    /// The names of the positions in a row that is an array.
+    column_names: Arc<[String]>,
     /// The tree's limits. They are never below the defaults, so that a short list does not change what is found.
     pub(super) max_paths: usize,
     pub(super) max_depth: usize,
@@ -73,6 +75,7 @@ impl Plan {
             data_keys: if shows_values { DataKeys::Shown } else { DataKeys::ToBeHidden },
             rows: options.rows.clone().map_or(RowPlan::Likely, RowPlan::At),
             array_rows: ArrayRows::AsItems,
+            column_names: Arc::default(),
             max_paths: options.max_paths.clamp(default.max_paths, 1 << 30),
             max_depth: options.max_depth.max(default.max_depth),
             sample: if shows_values { options.sample } else { 0 },
@@ -80,13 +83,21 @@ impl Plan {
     }
 
     /// The same, where each place in a row that is an array is a path of its own.
-    pub(crate) fn by_position(self) -> Self {
-        Self { array_rows: ArrayRows::ByPosition, ..self }
+    pub(crate) fn by_position(self, column_names: &[String]) -> Self {
+        Self { array_rows: ArrayRows::ByPosition, column_names: column_names.into(), ..self }
+    }
+
+    /// The key or the column that a step leads to.
+    pub(crate) fn name_of<'a>(&'a self, step: &'a Step) -> Option<&'a str> {
+        match step {
+            &Step::Index(position) => self.column_names.get(position as usize).map(String::as_str),
+            _ => step.key(),
+        }
     }
 
     /// For another pass with the same maps.
-    pub(crate) fn again(&self, rows: RowPlan, array_rows: ArrayRows) -> Self {
-        Self { rows, array_rows, finds_maps: false, map_guess: EarlyMapGuess::Off, ..self.clone() }
+    pub(crate) fn again(&self, rows: RowPlan) -> Self {
+        Self { rows, finds_maps: false, map_guess: EarlyMapGuess::Off, ..self.clone() }
     }
 
     /// Whether the user has named a path as a map, from the record or from a row. Its steps come last first.

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     BARE_RECORD, Step, Type,
+    formats::esri,
     simd::{Padded, fold},
 };
 
@@ -313,6 +314,8 @@ impl Tree {
         let member = if let Step::Key(key) = &step { Member::of(key.as_bytes()) } else { Member::NONE };
         let above_it = self.line(parent).take(depth - 1).map(|node| &node.info.step);
         let is_named_map = plan.names_map([&step].into_iter().chain(above_it));
+        let is_esri_shape =
+            above.member == Member::GEOMETRY && step.key().is_some_and(|key| esri::SHAPES.contains(&key));
         let is_in = |array: Member| step == Step::Item && above.member == array;
         PathInfo {
             parent,
@@ -327,7 +330,9 @@ impl Tree {
             repeats: above.repeats || is_many,
             repeats_in_row: above.in_row && (above.repeats_in_row || is_many),
             member,
-            in_coordinates: member == Member::COORDINATES || (step == Step::Item && above.in_coordinates),
+            in_coordinates: member == Member::COORDINATES
+                || is_esri_shape
+                || (step == Step::Item && above.in_coordinates),
             may_be_geojson: member == Member::GEOMETRY || is_in(Member::FEATURES) || is_in(Member::GEOMETRIES),
             step,
         }

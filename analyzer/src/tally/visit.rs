@@ -379,6 +379,7 @@ impl Visitor for Walker {
         let sample_size = self.plan.sample_size(self.tree.listed());
         for id in self.waiting.drain(..) {
             self.tree[id].measure(
+                &self.plan,
                 WindowText { text, base },
                 (!self.is_dry_run).then_some(sample_size),
                 &mut self.scratch,

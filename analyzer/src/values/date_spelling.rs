@@ -1,5 +1,7 @@
 //! How a date or a time is spelled.
 
+use jiff::{SignedDuration, civil::DateTime};
+
 use super::spelling::WordFilter;
 use crate::simd::{Padded, block, non_digits};
 
@@ -49,6 +51,11 @@ impl DigitPair {
         }
     }
 
+    /// The two digits before these two.
+    fn before(self) -> Self {
+        Self { at: self.at - 2, ..self }
+    }
+
     #[inline(always)]
     fn read(self, text: &[u8; 64]) -> u16 {
         (u16::from_le_bytes(*block(text, usize::from(self.at.min(62)))) & self.bits).wrapping_mul(self.worth) >> 8
@@ -57,10 +64,20 @@ impl DigitPair {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct DateParts {
-    day: DigitPair,
+    century: DigitPair,
+    year: DigitPair,
     month: DigitPair,
+    day: DigitPair,
     hour: DigitPair,
     minute: DigitPair,
+    second: DigitPair,
+    offset_hours: DigitPair,
+    offset_minutes: DigitPair,
+    is_behind_utc: bool,
+    /// From 1, or 0 where the month is a number.
+    named_month: u8,
+    /// The hour at which the half of the day starts that `AM` or `PM` names.
+    half_day: Option<u8>,
     /// `day` is only the first of two numbers, and `month` the second.
     pub(super) either_order: bool,
 }
@@ -72,9 +89,55 @@ pub(super) struct Validity {
     pub(super) exchanged: bool,
 }
 
+/// Two moments, the earlier first.
+pub(crate) type Period = [DateTime; 2];
+
 impl DateParts {
+    /// Whether it is a date whose year is given in two digits.
+    pub(super) fn lacks_century(&self) -> bool {
+        self.year.bits != 0 && self.century.bits == 0
+    }
+
+    /// Whether dates of this pattern and of one zone are in order of time when their texts are in order.
+    pub(super) fn sorts_as_text(&self) -> bool {
+        self.century.bits != 0 && self.century.at == 0 && self.half_day.is_none()
+    }
+
+    /// Minutes ahead of UTC.
     #[inline(always)]
-    pub(super) fn check(self, text: Padded<'_>) -> Validity {
+    pub(super) fn offset(&self, text: Padded<'_>) -> i64 {
+        if self.offset_hours.bits == 0 {
+            return 0;
+        }
+        let minutes = i64::from(self.offset_hours.read(text.front) * 60 + self.offset_minutes.read(text.front));
+        if self.is_behind_utc { -minutes } else { minutes }
+    }
+
+    /// The same parts with the day taken for the month.
+    pub(super) fn exchanged(self) -> Self {
+        Self { day: self.month, month: self.day, ..self }
+    }
+
+    /// The moment in UTC, to the second. None for a time alone, and for a day that its month does not have.
+    pub(super) fn moment(&self, text: Padded<'_>) -> Option<DateTime> {
+        let read = |pair: DigitPair| pair.read(text.front) as i8;
+        let year = i16::from(read(self.century)) * 100 + i16::from(read(self.year));
+        let month = read(self.month) + self.named_month as i8;
+        let hour = self.half_day.map_or(read(self.hour), |start| read(self.hour) % 12 + start as i8);
+        // `24:00` and a leap second stay in their day.
+        let (hour, minute, second) = match hour {
+            ..24 => (hour, read(self.minute), read(self.second).min(59)),
+            _ => (23, 59, 59),
+        };
+        let local = DateTime::new(year, month, read(self.day), hour, minute, second, 0).ok()?;
+        match self.offset(text) {
+            0 => Some(local),
+            minutes => Some(local.saturating_sub(SignedDuration::from_mins(minutes))),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn check(&self, text: Padded<'_>) -> Validity {
         const DAYS: [u16; 14] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0];
         let text = text.front;
         let is_time = self.hour.bits == 0 || (self.hour.read(text) <= 24) & (self.minute.read(text) < 60);
@@ -119,26 +182,26 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn date(&mut self) -> Option<()> {
-        self.attempt(|parser| parser.name(&WEEKDAYS, "Day").and_then(|()| parser.one_of(&[", ", " "])));
+        self.attempt(|parser| parser.name(&WEEKDAYS, "Day").and_then(|_| parser.one_of(&[", ", " "])));
         match (self.digits_ahead(), self.text.get(self.at + self.digits_ahead() + 1)?) {
             (4, _) => {
-                self.number(4..=4, "YYYY")?;
+                self.full_year()?;
                 let separator = self.one_of(&["-", "/", "."])?;
                 self.fields.month = self.number(1..=2, "MM")?;
                 self.one_of(&[separator])?;
                 self.fields.day = self.number(1..=2, "DD")?;
             }
             (0, _) => {
-                self.name(&MONTHS, "Mon")?;
+                self.named_month()?;
                 self.one_of(&[" "])?;
                 self.fields.day = self.number(1..=2, "DD")?;
                 self.one_of(&[", ", " "])?;
-                self.number(4..=4, "YYYY")?;
+                self.full_year()?;
             }
             (_, next) if next.is_ascii_alphabetic() => {
                 self.fields.day = self.number(1..=2, "DD")?;
                 let separator = self.one_of(&[" ", "-", "/"])?;
-                self.name(&MONTHS, "Mon")?;
+                self.named_month()?;
                 self.one_of(&[separator])?;
                 self.year(separator == "-")?;
             }
@@ -155,31 +218,64 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn year(&mut self, may_be_short: bool) -> Option<DigitPair> {
-        self.number(4..=4, "YYYY").or_else(|| self.number(2..=2, "YY").filter(|_| may_be_short))
+    fn named_month(&mut self) -> Option<()> {
+        self.fields.named_month = self.name(&MONTHS, "Mon")? + 1;
+        Some(())
+    }
+
+    fn full_year(&mut self) -> Option<()> {
+        self.fields.year = self.number(4..=4, "YYYY")?;
+        self.fields.century = self.fields.year.before();
+        Some(())
+    }
+
+    fn year(&mut self, may_be_short: bool) -> Option<()> {
+        if self.full_year().is_none() {
+            self.fields.year = self.number(2..=2, "YY").filter(|_| may_be_short)?;
+        }
+        Some(())
     }
 
     fn time(&mut self) -> Option<()> {
         self.fields.hour = self.number(1..=2, "hh")?;
         self.one_of(&[":"])?;
         self.fields.minute = self.number(2..=2, "mm")?;
-        if self.attempt(|parser| parser.one_of(&[":"]).and_then(|_| parser.number(2..=2, "ss"))) {
-            self.attempt(|parser| parser.one_of(&["."]).and_then(|_| parser.number(1..=9, "s")));
-        }
-        self.attempt(|parser| parser.one_of(&[" "]).or(Some("")).and_then(|_| parser.name(&["AM", "PM"], "AM")));
+        self.attempt(Self::seconds);
+        self.attempt(Self::half_day);
         self.attempt(Self::zone);
+        Some(())
+    }
+
+    fn seconds(&mut self) -> Option<()> {
+        self.one_of(&[":"])?;
+        self.fields.second = self.number(2..=2, "ss")?;
+        self.attempt(|parser| parser.one_of(&["."]).and_then(|_| parser.number(1..=9, "s")));
+        Some(())
+    }
+
+    fn half_day(&mut self) -> Option<()> {
+        self.one_of(&[" "]);
+        self.fields.half_day = Some(self.name(&["AM", "PM"], "AM")? * 12);
         Some(())
     }
 
     fn zone(&mut self) -> Option<()> {
         self.one_of(&[" "]);
-        if self.one_of(&["Z", "UTC", "GMT"]).is_none() {
-            self.text.get(self.at).filter(|sign| matches!(sign, b'+' | b'-'))?;
-            self.take(1, "±");
-            if self.number(4..=4, "hhmm").is_none() {
-                self.number(2..=2, "hh")?;
-                self.attempt(|parser| parser.one_of(&[":"]).and_then(|_| parser.number(2..=2, "mm")));
-            }
+        if self.one_of(&["Z", "UTC", "GMT"]).is_some() {
+            return Some(());
+        }
+        self.fields.is_behind_utc = *self.text.get(self.at).filter(|sign| matches!(sign, b'+' | b'-'))? == b'-';
+        self.take(1, "±");
+        if let Some(minutes) = self.number(4..=4, "hhmm") {
+            self.fields.offset_hours = minutes.before();
+            self.fields.offset_minutes = minutes;
+        } else {
+            self.fields.offset_hours = self.number(2..=2, "hh")?;
+            self.attempt(|parser| {
+                parser.one_of(&[":"])?;
+                parser.fields.offset_minutes = parser.number(2..=2, "mm")?;
+                Some(())
+            });
         }
         Some(())
     }
@@ -215,13 +311,15 @@ impl Parser<'_> {
         Some(mark)
     }
 
-    /// A name in full or by its first three letters, in any case.
-    fn name(&mut self, names: &[&str], spelled: &'static str) -> Option<()> {
+    /// A name in full or by its first three letters, in any case. Gives its index.
+    fn name(&mut self, names: &[&str], spelled: &'static str) -> Option<u8> {
         let rest = &self.text[self.at..];
         let word = &rest[..rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()];
         let is =
             |name: &&str| [name, name.get(..3).unwrap_or(name)].iter().any(|n| word.eq_ignore_ascii_case(n.as_bytes()));
-        (!word.is_empty() && names.iter().any(is)).then(|| self.take(word.len(), spelled))
+        let index = names.iter().position(is)?;
+        self.take(word.len(), spelled);
+        Some(index as u8)
     }
 
     fn take(&mut self, len: usize, spelled: &'static str) {

@@ -14,6 +14,7 @@ pub mod literal;
 mod long_string;
 mod numbers;
 mod outliers;
+mod reach;
 mod sample;
 mod seen;
 mod spelling;
@@ -26,6 +27,7 @@ pub(crate) use self::{
     dates::is_date,
     long_string::LongString,
     numbers::{Axis, NumberTally},
+    reach::Reach,
     sample::{Sample, Sampled},
     seen::{LengthRange, Seen},
     spelling::Spelling,
@@ -89,6 +91,8 @@ pub(crate) struct Values {
     pub(crate) strings: Option<Box<StringTally>>,
     pub(crate) numbers: Option<Box<NumberTally>>,
     pub(crate) value_set: ValueSet,
+    /// Of the strings, at a path that is named as a coordinate.
+    pub(crate) quoted_reach: Option<Box<Reach>>,
 }
 
 impl Values {
@@ -157,6 +161,7 @@ impl Values {
     pub(crate) fn merge(&mut self, later: Self) {
         merge_boxed(&mut self.strings, later.strings, StringTally::merge);
         merge_boxed(&mut self.numbers, later.numbers, NumberTally::merge);
+        merge_boxed(&mut self.quoted_reach, later.quoted_reach, |ours, theirs| ours.extend(theirs.ends()));
         self.value_set.merge(later.value_set);
     }
 }

@@ -1,7 +1,7 @@
 //! Figures for the numbers at a path.
 
 use super::{
-    Scratch, Seen, WindowText,
+    Reach, Scratch, Seen, WindowText,
     digits::Digits,
     extremes::{Extremes, Rank},
     outliers::Bounds,
@@ -18,6 +18,23 @@ pub(crate) enum Axis {
     Y,
 }
 
+/// Which of four pairs of extremes a number goes to, by its place in its array and then by its sign.
+///
+/// Longitudes west and east of Greenwich are kept apart, which shows whether they lie round the 180th meridian.
+#[derive(Clone, Copy)]
+pub(super) struct Slots([u8; 8]);
+
+impl Slots {
+    /// Any number could be a longitude.
+    pub(super) const PLAIN: Self = Self([1, 1, 1, 1, 0, 0, 0, 0]);
+    const OF_POSITIONS: Self = Self([1, 2, 3, 3, 0, 2, 3, 3]);
+
+    #[inline(always)]
+    pub(super) fn of(&self, span: &NumberSpan) -> usize {
+        usize::from(self.0[usize::from((span.index() | span.sign() as u8 & 4) & 7)] & 3)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct NumberTally {
     pub(crate) integers: u64,
@@ -26,8 +43,8 @@ pub(crate) struct NumberTally {
     pub(crate) past_53_bits: Seen,
     pub(crate) past_64_bits: u64,
     pub(crate) longest: u64,
-    /// For coordinates, by [`Axis`] and then for any later place. Other numbers all go in the first.
-    pub(crate) extremes: [Extremes; 3],
+    /// By [`Slots`].
+    extremes: [Extremes; 4],
     bounds: Bounds,
     /// Positions outside longitude and latitude.
     pub(crate) out_of_range: Seen,
@@ -59,11 +76,11 @@ impl NumberTally {
             9..=16 => hash_and_rank::<2>,
             17.. => hash_and_rank::<3>,
         };
-        let axis_mask = if are_coordinates { 3 } else { 0 };
-        scratch.outliers.start(self.bounds, axis_mask);
+        let slots = if are_coordinates { Slots::OF_POSITIONS } else { Slots::PLAIN };
+        scratch.outliers.start(self.bounds, slots);
         hash_and_rank(spans, source, scratch);
-        for (axis, rank, span) in scratch.outliers.outermost() {
-            self.extremes[axis].add(rank, &source.text[span.start()..span.end()]);
+        for (slot, rank, span) in scratch.outliers.outermost() {
+            self.extremes[slot].add(rank, &source.text[span.start()..span.end()]);
         }
         self.bounds = scratch.outliers.bounds;
         self.integers += u64::from(without_point);
@@ -72,14 +89,14 @@ impl NumberTally {
             for (&span, hash) in
                 spans.iter().zip(&mut scratch.hashes).filter(|(span, _)| is_rare(span.len(), span.whole_digits()))
             {
-                *hash = self.add_rare(span, source, usize::from(span.index() & axis_mask));
+                *hash = self.add_rare(span, source, slots.of(&span));
             }
         }
     }
 
     /// Returns its hash.
     #[inline(never)]
-    fn add_rare(&mut self, span: NumberSpan, source: WindowText<'_>, axis: usize) -> u64 {
+    fn add_rare(&mut self, span: NumberSpan, source: WindowText<'_>, slot: usize) -> u64 {
         let (spelling, form) = spelling(span, source);
         let offset = source.offset(span.start());
         let is_negative = span.sign() < 0;
@@ -89,7 +106,7 @@ impl NumberTally {
             self.non_finite.add(offset);
             return NON_FINITE;
         } else if span.is_unusual() {
-            self.extremes[axis].add_unranked(Digits::of(&source.text[span.start()..][..spelling.len]));
+            self.extremes[slot].add_unranked(Digits::of(&source.text[span.start()..][..spelling.len]));
         }
         self.exponents += u64::from(form == Form::Exponent);
         self.longest = self.longest.max(digits.len() as u64);
@@ -104,9 +121,8 @@ impl NumberTally {
 
     /// For coordinates that have just been added. Their extremes show whether any needs a closer look.
     pub(super) fn check_ranges(&mut self, spans: &[NumberSpan], source: WindowText<'_>) {
-        if self.extremes[Axis::X as usize].exceed(MOST_LONGITUDE.1)
-            || self.extremes[Axis::Y as usize].exceed(MOST_LATITUDE.1)
-        {
+        let exceeds = |axis, (_, limit)| self.on(axis).iter().any(|extremes| extremes.exceed(limit));
+        if exceeds(Axis::X, MOST_LONGITUDE) || exceeds(Axis::Y, MOST_LATITUDE) {
             spans.iter().for_each(|&span| self.check_range(span, source));
         }
     }
@@ -145,7 +161,20 @@ impl NumberTally {
 
     /// The spellings of the least and the greatest, on one axis or on all.
     pub(crate) fn range(&self, axis: Option<Axis>) -> Option<[&str; 2]> {
-        Extremes::range(axis.map_or(&self.extremes[..], |axis| &self.extremes[axis as usize..][..1]))
+        Extremes::range(axis.map_or(&self.extremes[..], |axis| self.on(axis)))
+    }
+
+    /// How far the numbers reach on one axis. Those that are in no position all count as X.
+    pub(crate) fn reach(&self, axis: Axis) -> Reach {
+        let ends = self.on(axis).chunks(1).filter_map(Extremes::range).flatten();
+        ends.map(|end| to_f64(end.as_bytes()).clamp(f64::MIN, f64::MAX)).collect()
+    }
+
+    fn on(&self, axis: Axis) -> &[Extremes] {
+        match axis {
+            Axis::X => &self.extremes[..2],
+            Axis::Y => &self.extremes[2..3],
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The few numbers of a chunk that may be new extremes. Comparing only those saves 24% on polygons.
 
-use super::{LONG_CHUNK, extremes::Rank};
+use super::{LONG_CHUNK, extremes::Rank, numbers::Slots};
 use crate::scan::NumberSpan;
 
-/// For each axis, the ranks at which no number can be a new extreme. There are four, so that any two bits are an index.
+/// For each slot, the ranks at which no number can be a new extreme.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
     least: [i64; 4],
@@ -18,7 +18,7 @@ impl Default for Bounds {
 
 pub(super) struct Outliers {
     pub(super) bounds: Bounds,
-    axis_mask: u8,
+    slots: Slots,
     /// Each was out of bounds when it came.
     found: [(NumberSpan, Rank); LONG_CHUNK],
     len: usize,
@@ -26,23 +26,22 @@ pub(super) struct Outliers {
 
 impl Default for Outliers {
     fn default() -> Self {
-        Self { bounds: Bounds::default(), axis_mask: 0, found: [Default::default(); _], len: 0 }
+        Self { bounds: Bounds::default(), slots: Slots::PLAIN, found: [Default::default(); _], len: 0 }
     }
 }
 
 impl Outliers {
-    /// `axis_mask` has the bits of a number's index that are its axis.
-    pub(super) fn start(&mut self, bounds: Bounds, axis_mask: u8) {
+    pub(super) fn start(&mut self, bounds: Bounds, slots: Slots) {
         self.bounds = bounds;
-        self.axis_mask = axis_mask;
+        self.slots = slots;
         self.len = 0;
     }
 
     #[inline(always)]
     pub(super) fn note(&mut self, span: &NumberSpan, rank: Rank) {
-        let axis = self.axis(span);
-        let least = &mut self.bounds.least[axis];
-        let greatest = &mut self.bounds.greatest[axis];
+        let slot = self.slots.of(span);
+        let least = &mut self.bounds.least[slot];
+        let greatest = &mut self.bounds.greatest[slot];
         if rank.0 < *least || rank.0 > *greatest {
             std::hint::cold_path();
             // Written first, or the compiler would move the test below onto the common path.
@@ -55,14 +54,9 @@ impl Outliers {
         }
     }
 
-    /// Those that no later one has outranked, each with its axis.
+    /// Those that no later one has outranked, each with its slot.
     pub(super) fn outermost(&self) -> impl Iterator<Item = (usize, Rank, NumberSpan)> {
-        let found = self.found[..self.len].iter().map(|&(span, rank)| (self.axis(&span), rank, span));
-        found.filter(|&(axis, rank, _)| rank.0 <= self.bounds.least[axis] || rank.0 >= self.bounds.greatest[axis])
-    }
-
-    #[inline(always)]
-    fn axis(&self, span: &NumberSpan) -> usize {
-        usize::from(span.index() & self.axis_mask & 3)
+        let found = self.found[..self.len].iter().map(|&(span, rank)| (self.slots.of(&span), rank, span));
+        found.filter(|&(slot, rank, _)| rank.0 <= self.bounds.least[slot] || rank.0 >= self.bounds.greatest[slot])
     }
 }

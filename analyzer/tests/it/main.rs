@@ -2,6 +2,7 @@
 
 mod against_struson;
 mod answers;
+mod bounds;
 mod failures;
 mod findings;
 mod generate;

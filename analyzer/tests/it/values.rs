@@ -80,6 +80,48 @@ fn a_run_of_dates_counts_only_those_that_exist() {
     assert_eq!(column(&days).strings.unwrap().dates[0].count, (0..200).filter(exists).count() as u64);
 }
 
+fn period(values: &[&str]) -> [String; 2] {
+    let (_, found) = strings(values);
+    [found.earliest, found.latest].map(|end| end.unwrap_or_default().into())
+}
+
+#[test]
+fn dates_of_any_spelling_give_their_moment_in_utc() {
+    for (date, moment) in [
+        ("2021-3-4", "2021-03-04T00:00:00Z"),
+        ("2021-03-01T00:06:07.999999999+01:30", "2021-02-28T22:36:07Z"),
+        ("2021-12-31 23:00 -0200", "2022-01-01T01:00:00Z"),
+        ("2016-12-31T23:59:60Z", "2016-12-31T23:59:59Z"),
+        ("25.04.2021 7:05", "2021-04-25T07:05:00Z"),
+        ("04/25/2021 12:10:09 AM", "2021-04-25T00:10:09Z"),
+        ("04/25/2021 1:10 pm", "2021-04-25T13:10:00Z"),
+        ("Tue, 02 Nov 2021 10:00:00 GMT", "2021-11-02T10:00:00Z"),
+        ("March 2, 1821", "1821-03-02T00:00:00Z"),
+        ("9999-12-31T23:59:59Z", "9999-12-31T23:59:59Z"),
+    ] {
+        assert_eq!(period(&[date; 3]), [moment; 2], "{date}");
+    }
+}
+
+#[test]
+fn the_earliest_and_the_latest_are_found_across_spellings_and_never_guessed() {
+    let days = |values: &[&str]| period(values).map(|end| end.replace("T00:00:00Z", ""));
+    assert_eq!(days(&["2021-03-04", "31.12.2020", "1 Apr 2021", "", "N/A"]), ["2020-12-31", "2021-04-01"]);
+    assert_eq!(days(&["01/12/2021", "02/25/2021", "03/01/2021"]), ["2021-01-12", "2021-03-01"]);
+    assert_eq!(days(&["2021-02-02", "2021-02-01", "2021-02-29", "2021-02-27"]), ["2021-02-01", "2021-02-27"]);
+    assert_eq!(days(&["01/01/2020", "03/04/2021"]), ["2020-01-01", ""]);
+    for unsure in [&["25/04/21", "2021-01-01"][..], &["09:30"], &["2021-03-04", "soon", "later"]] {
+        assert_eq!(days(unsure), ["", ""], "{unsure:?}");
+    }
+    let zones =
+        ["2021-10-31T02:20+02:00", "2021-10-31T02:50+02:00", "2021-10-31T02:10+01:00", "2021-10-31T02:05+02:00"];
+    assert_eq!(period(&zones), ["2021-10-31T00:05:00Z", "2021-10-31T01:10:00Z"]);
+
+    let mut without_values = Options::default();
+    without_values.read.values = false;
+    assert!(!profile_with(r#"[{"on":"1987-03-04"}]"#, &without_values).to_json().contains("1987"));
+}
+
 #[test]
 fn extremes_are_exact() {
     assert_eq!(

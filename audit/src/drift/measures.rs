@@ -44,7 +44,7 @@ impl Measures {
         let fields: BTreeMap<_, _> = profile.row_fields().take(MOST_FIELDS).map(measured).collect();
         Self {
             rows: profile.row_count,
-            bounds: profile.geo.as_ref().and_then(|geo| geo.bbox).map(Bounds),
+            bounds: profile.bounds.map(Bounds),
             lists_all: fields.len() < MOST_FIELDS && !profile.max_paths_met,
             fields,
         }

@@ -117,3 +117,12 @@ fn positions_move_or_are_swapped() {
     let found = drifts(&[Measures::of(&old)], &Measures::of(&new), &diff(&old, &new), Caution::Unasked);
     assert!(found[0].to_string().ends_with("longitude and latitude seem to be swapped"), "{}", found[0]);
 }
+
+#[test]
+fn swapped_columns_of_a_table_are_told_once_as_positions_that_moved() {
+    let stops = |(lon, lat): (f64, f64)| {
+        table(40, |at| format!(r#"{{"lon":{},"lat":{}}}"#, lon + at as f64 / 100.0, lat + at as f64 / 100.0))
+    };
+    let moved = "bounds_moved [4.00, 52.00, 4.39, 52.39] to [52.00, 4.00, 52.39, 4.39]";
+    holds(stops, &[(&[(4.0, 52.0), (52.0, 4.0)], moved)]);
+}

@@ -51,6 +51,8 @@ const COLUMNS: &[(&str, Figure)] = &[
     ("max_items", |field| some(field.array_lengths?.max)),
     ("dates", |field| some(&field.strings.as_ref()?.dates.first()?.spelling)),
     ("commonest", |field| some(&field.commonest.first()?.value)),
+    ("earliest", |field| some(field.strings.as_ref()?.earliest.as_ref()?)),
+    ("latest", |field| some(field.strings.as_ref()?.latest.as_ref()?)),
 ];
 
 /// The first line of the CSV.

@@ -1,6 +1,6 @@
 //! What is said of a field's values, in every format.
 
-use jhound_analyzer::{Common, Decimal, Field, Histogram, Lengths, NumberFigures, Type};
+use jhound_analyzer::{Common, Decimal, Field, Histogram, Lengths, NumberFigures, StringFigures, Type};
 
 use super::words::presence;
 use crate::{
@@ -90,7 +90,10 @@ fn strings(field: &Field) -> Option<String> {
     let filled = field.counts.string_count - field.counts.empty_strings;
     if dated * 2 > filled {
         let share = if dated < filled { percent(dated, filled) + " " } else { String::new() };
-        return Some(format!("{share}dates {}", list(figures.dates.iter().map(|date| &date.spelling), 2)));
+        let spellings = list(figures.dates.iter().map(|date| &date.spelling), 2);
+        let days = period(figures).map(|ends| ends.map(|end| end.split('T').next().unwrap_or(end).into()));
+        let days = days.map_or_else(String::new, |[first, last]| format!(", {}", span(first, last)));
+        return Some(format!("{share}dates {spellings}{days}"));
     }
     let examples: Vec<_> =
         field.commonest.iter().filter(|common| common.kind == Type::String).take(MOST_EXAMPLES).collect();
@@ -106,6 +109,10 @@ fn strings(field: &Field) -> Option<String> {
         shown.push("…".into());
     }
     Some(shown.join(", "))
+}
+
+fn period(figures: &StringFigures) -> Option<[&str; 2]> {
+    Some([figures.earliest.as_deref()?, figures.latest.as_deref()?])
 }
 
 /// Integers keep every digit; a long fraction would only crowd the line.
@@ -178,6 +185,8 @@ pub fn figures(field: &Field) -> Vec<(&'static str, String)> {
         ];
         lines.extend([("length", lengths(strings.lengths, "character")), ("strings", counted(&held))]);
         lines.push(("dates", counted(&dates.collect::<Vec<_>>())));
+        lines.push(("earliest", strings.earliest.as_deref().unwrap_or_default().into()));
+        lines.push(("latest", strings.latest.as_deref().unwrap_or_default().into()));
     }
     let booleans = [(field.true_count, "true"), (field.counts.boolean_count - field.true_count, "false")];
     lines.extend([("booleans", counted(&booleans)), ("keys", field.example_keys.join(", "))]);

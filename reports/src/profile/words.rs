@@ -39,6 +39,10 @@ pub fn facts(profile: &Profile) -> String {
     if profile.encoding != "UTF-8" {
         facts.push(profile.encoding.clone());
     }
+    // GeoJSON has a line of its own.
+    if profile.bounds != profile.geo.as_ref().and_then(|geo| geo.bbox) {
+        facts.extend(profile.bounds.map(extent));
+    }
     facts.join(" · ")
 }
 
@@ -55,11 +59,14 @@ pub fn geography(geo: &Geo) -> String {
     if geo.empty_geometries > 0 {
         facts.push(format!("{} empty", count(geo.empty_geometries)));
     }
-    if let Some([west, south, east, north]) = geo.bbox.map(|bbox| bbox.map(coordinate)) {
-        facts.push(format!("x {west} to {east}, y {south} to {north}"));
-    }
+    facts.extend(geo.bbox.map(extent));
     facts.extend(geo.crs.iter().map(|crs| format!("crs {crs}")));
     facts.join(" · ")
+}
+
+fn extent(edges: [f64; 4]) -> String {
+    let [west, south, east, north] = edges.map(coordinate);
+    format!("x {west} to {east}, y {south} to {north}")
 }
 
 /// To four places: some ten metres, in degrees.

@@ -7,9 +7,10 @@ use strum::VariantArray;
 use crate::{
     FieldPath, Geo, Kind, Rule, Type,
     explain::{Claim, DraftFindings, Listing, subject},
+    formats::bounds::Positions,
     outline::Cursor,
     tally::{GeoTally, GeoType, Member, NodeId},
-    values::{Axis, Seen},
+    values::Seen,
     words::plural,
 };
 
@@ -25,8 +26,8 @@ enum Slot {
     GeometryOrNull,
 }
 
-/// The figures of any GeoJSON in a document. Its findings go to `drafts`.
-pub(crate) fn describe(listing: &Listing<'_>, kind: Kind, drafts: &mut DraftFindings) -> Option<Geo> {
+/// The figures of any GeoJSON in a document, and where it lies. Its findings go to `drafts`.
+pub(crate) fn describe(listing: &Listing<'_>, kind: Kind, drafts: &mut DraftFindings) -> Option<(Geo, Positions)> {
     let outline = listing.outline;
     if !kind.format().may_hold_geojson() {
         return None;
@@ -37,7 +38,7 @@ pub(crate) fn describe(listing: &Listing<'_>, kind: Kind, drafts: &mut DraftFind
         listing,
         shows_values: outline.shows_values,
         is_geojson: false,
-        edges: Default::default(),
+        positions: Positions::default(),
     };
     let root = outline.root();
     let mut pending =
@@ -51,12 +52,9 @@ pub(crate) fn describe(listing: &Listing<'_>, kind: Kind, drafts: &mut DraftFind
             pending[waiting..].reverse();
         }
     }
-    let edge = |axis: Axis, outer: fn(f64, f64) -> f64| checker.edges[axis as usize].iter().copied().reduce(outer);
-    let bbox = || {
-        Some([edge(Axis::X, f64::min)?, edge(Axis::Y, f64::min)?, edge(Axis::X, f64::max)?, edge(Axis::Y, f64::max)?])
-    };
-    let bbox = bbox().filter(|_| outline.shows_values);
-    checker.is_geojson.then_some(Geo { bbox, ..checker.geo })
+    let bbox = checker.positions.corners().filter(|_| outline.shows_values);
+    let code = checker.geo.crs.as_ref().and_then(|name| name.rsplit([':', '/']).next()?.parse().ok());
+    checker.is_geojson.then_some((Geo { bbox, ..checker.geo }, checker.positions.in_system(code)))
 }
 
 fn is_meant_as_geojson(root: Cursor<'_>) -> bool {
@@ -77,8 +75,7 @@ struct Checker<'a> {
     listing: &'a Listing<'a>,
     shows_values: bool,
     is_geojson: bool,
-    /// The extremes of each path of coordinates, by [`Axis`].
-    edges: [Vec<f64>; 2],
+    positions: Positions,
 }
 
 impl Checker<'_> {
@@ -189,14 +186,10 @@ impl Checker<'_> {
             strangers.sum(),
             "something other than a number in a position",
         );
+        self.positions.add_arrays(coordinates);
         let mut outside = Seen::default();
         for numbers in std::iter::successors(coordinates.item(), |at| at.item()).filter_map(|at| at.node().numbers()) {
             outside += numbers.out_of_range;
-            for axis in [Axis::X, Axis::Y] {
-                let edges =
-                    numbers.range(Some(axis)).into_iter().flatten().filter_map(|spelling| spelling.parse().ok());
-                self.edges[axis as usize].extend(edges.map(|edge: f64| edge.clamp(f64::MIN, f64::MAX)));
-            }
         }
         self.geo.positions_out_of_range += outside.count;
         self.report(
