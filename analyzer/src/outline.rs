@@ -173,10 +173,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn path(self) -> Path {
-        let line = self.outline.tree.line(self.id).take(self.info.depth.into());
-        let mut steps: Vec<Step> = line.map(|node| node.info.step.clone()).collect();
-        steps.reverse();
-        Path(steps)
+        self.outline.tree.path(self.id)
     }
 }
 

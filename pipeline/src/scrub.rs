@@ -9,7 +9,14 @@ const NAMES: [&str; 3] = ["path", "name", "rows_path"];
 
 /// Profiles an input as [`Input::profiles`] does, with the secrets of its address taken out of all that is quoted.
 pub fn profile_without(secrets: &Secrets, input: Input, options: &Options) -> impl Iterator<Item = Outcome<Profile>> {
-    input.profiles(options).map(|mut outcome| {
+    scrubbed(secrets, input.profiles(options))
+}
+
+pub(crate) fn scrubbed(
+    secrets: &Secrets,
+    outcomes: impl Iterator<Item = Outcome<Profile>>,
+) -> impl Iterator<Item = Outcome<Profile>> {
+    outcomes.map(|mut outcome| {
         match &mut outcome.result {
             _ if secrets.is_empty() => {}
             Ok(profile) => scrub_profile(secrets, profile),

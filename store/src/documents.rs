@@ -45,7 +45,7 @@ pub(crate) struct Prepared {
 }
 
 /// Stands for what decides which paths a profile has. Joined pages lack the links of a first page.
-fn shaping(content: &ContentKey, options: &Options) -> String {
+pub(crate) fn shaping(content: &ContentKey, options: &Options) -> String {
     let pages = if content.is_all_pages() { " all pages" } else { "" };
     fingerprint(&(options.maps, &options.rows))[..8].to_owned() + pages
 }

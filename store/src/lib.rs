@@ -27,6 +27,7 @@ mod news;
 mod outcome;
 mod own_checks;
 mod portals;
+mod precedents;
 mod prune;
 mod record;
 mod recorded;

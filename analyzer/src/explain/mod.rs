@@ -15,7 +15,10 @@ mod repeats;
 mod rows;
 mod summary;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    collections::HashMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
 use serde::Serialize;
 
@@ -45,11 +48,21 @@ impl Input {
 
     /// The same, one document at a time, so that a zip of any number of them needs the memory of one.
     pub fn profiles(self, options: &Options) -> impl Iterator<Item = Outcome<Profile>> {
+        self.profiles_after(options, HashMap::new())
+    }
+
+    /// The same for a new version of an input. It has a precedent for each member of a zip, or else one under `None`.
+    pub fn profiles_after(
+        self,
+        options: &Options,
+        mut precedents: HashMap<Option<String>, Precedent>,
+    ) -> impl Iterator<Item = Outcome<Profile>> {
         let name = self.name().to_owned();
         let mut documents = Some(self.open(&options.read));
         std::iter::from_fn(move || match caught(|| documents.as_mut()?.next()) {
             Ok(next) => next.map(|Outcome { source, member, result }| {
-                let result = result.and_then(|document| caught(|| document.profile(options))?);
+                let precedent = precedents.remove(&member).unwrap_or_default();
+                let result = result.and_then(|document| caught(|| document.profile_after(options, &precedent))?);
                 Outcome { source, member, result }
             }),
             Err(bug) => {
@@ -105,7 +118,12 @@ enum Extent {
 impl Document {
     /// Profiles the document. It was opened with its own [`ReadOptions`](crate::ReadOptions), and those hold.
     pub fn profile(&self, options: &Options) -> Result<Profile, Error> {
-        Ok(self.examine(options, &Precedent::default(), Extent::WithColumns)?.profile)
+        self.profile_after(options, &Precedent::default())
+    }
+
+    /// The same, where a precedent settles what the document leaves open.
+    pub fn profile_after(&self, options: &Options, precedent: &Precedent) -> Result<Profile, Error> {
+        Ok(self.examine(options, precedent, Extent::WithColumns)?.profile)
     }
 
     /// Profiles the document as it is written, and finds how its rows are to be read.
@@ -116,7 +134,7 @@ impl Document {
     fn examine(&self, options: &Options, precedent: &Precedent, extent: Extent) -> Result<Inspection, Error> {
         let shows_values = self.shows_values(options);
         let (layout, first) = self.settle_layout(|layout| {
-            let tally = tally(self, layout, Plan::new(options, self))?;
+            let tally = tally(self, layout, Plan::new(options, self).after(precedent))?;
             let evidence = LayoutEvidence {
                 has_record: tally.tree.record_count() > 0,
                 first_bad_line: tally.bad_lines.first.first().copied(),

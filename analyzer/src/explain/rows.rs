@@ -90,8 +90,15 @@ impl Chooser<'_> {
             Choice::Plain(path) if path.0.is_empty() => {
                 self.precedent.knows(root.children().filter_map(|at| at.node().key()))
             }
-            Choice::Plain(path) => *path == from_record(self.outline, rows),
+            Choice::Plain(path) => *path == from_record(self.outline, rows) && !self.passes_lost_map(path),
             Choice::Read(_) => true,
         }
+    }
+
+    /// Whether a path has a `*` for what was a map, and now has the keys of a record.
+    fn passes_lost_map(&self, rows: &Path) -> bool {
+        let mut objects = self.precedent.maps.keys().filter(|map| rows.0.starts_with(&map.0));
+        let has_fields = |object: &Cursor<'_>| object.children().any(|member| member.key().is_some());
+        objects.any(|map| self.outline.matches(&map.0).iter().any(has_fields))
     }
 }

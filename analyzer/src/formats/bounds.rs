@@ -135,6 +135,10 @@ const AXES: [(&str, Axis); 12] = [
 impl<'a> CoordinateName<'a> {
     /// It allocates nothing, since it is asked of every path that has strings.
     pub(crate) fn of(name: &'a str) -> Option<Self> {
+        // Numbered columns are spared the search, and a wide table has thousands.
+        if name.ends_with(|c: char| c.is_ascii_digit()) && !name.ends_with("84") {
+            return None;
+        }
         let stem = SUFFIXES.iter().find_map(|suffix| before(name, suffix)).unwrap_or(name).trim_end_matches(SEPARATORS);
         AXES.iter().find_map(|&(word, axis)| {
             let prefix = before(stem, word)?;

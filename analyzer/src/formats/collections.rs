@@ -94,6 +94,8 @@ const NOT_THINGS: &[&str] = &[
 
 /// `[meta, rows]` has two records, and some servers add a third with links.
 const MOST_RECORDS_ROUND_ROWS: u64 = 3;
+/// Only a collection with so many times the values of its rivals together outweighs one that has more fields.
+const OVERWHELMING: u64 = 4;
 /// A collection of so many is a table in its own right, and no short list in a record.
 const MANY_ROWS: u64 = 20;
 
@@ -251,7 +253,7 @@ impl<'a> Search<'a> {
         let is_overwhelming = candidate.row_count() >= MANY_ROWS && candidate.weight() > self.other_fields as u64;
         match candidate.rank {
             Rank::Usual => true,
-            _ if is_overwhelming => true,
+            _ if is_overwhelming && !candidate.holds_only_scalars() => true,
             Rank::Description => self.other_fields == 0 && !self.has_whole_row,
             _ if candidate.holds_only_scalars() => self.other_fields <= 1 && !self.has_whole_row,
             _ => !self.has_whole_row,
@@ -308,12 +310,13 @@ fn united(candidates: &[Candidate<'_>]) -> Option<Path> {
     (members_are_objects && members == candidates.len() && candidates.iter().all(is_alike)).then_some(path)
 }
 
-/// Of equal candidates, the one that holds most of the values, or while all are short the one with most fields.
+/// Of equal candidates, the one with most fields, unless another holds nearly all the values.
 fn likeliest<'c, 'a>(candidates: &'c [Candidate<'a>]) -> Option<&'c Candidate<'a>> {
     let total: u64 = candidates.iter().map(Candidate::weight).sum();
-    let mut long = candidates.iter().filter(|candidate| candidate.row_count() >= MANY_ROWS).peekable();
-    if long.peek().is_some() {
-        return long.find(|candidate| candidate.weight() * 2 > total);
+    let is_overwhelming =
+        |it: &&Candidate<'_>| it.row_count() >= MANY_ROWS && it.weight() >= OVERWHELMING * (total - it.weight());
+    if let Some(largest) = candidates.iter().find(is_overwhelming) {
+        return Some(largest);
     }
     let width = |candidate: &Candidate<'_>| (candidate.keys().len(), candidate.row.is_some());
     let widest = candidates.iter().map(width).max()?;

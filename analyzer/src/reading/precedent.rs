@@ -1,12 +1,12 @@
 //! What is known from elsewhere about how a document is meant to be read.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 
 use crate::{Field, Path, Profile, Reading, Step};
 
-/// How documents of the same kind were read: other inputs of one command, or those of a stored table.
+/// How documents of the same kind were read: other inputs of one command, those of a stored table, or a last version.
 ///
 /// It settles only what a document leaves open. A document that does not fit it is read by itself.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -17,9 +17,29 @@ pub struct Precedent {
     pub columns: BTreeSet<String>,
     /// Those of them that were read as lists of rows in their own right.
     pub lists: BTreeSet<String>,
+    /// The objects that were maps, each with some of its keys. One stays a map while its keys look like data.
+    pub maps: HashMap<Path, Vec<String>>,
 }
 
 impl Precedent {
+    /// How the document of a profile was read, for its next version.
+    pub fn of(profile: &Profile) -> Self {
+        let rows = rows_of(profile);
+        let columns = match &profile.columns[..] {
+            [] => keys_of_rows(profile, &rows).collect(),
+            columns => {
+                let is_whole = |column: &&Field| matches!(column.path.steps().last(), Some(Step::Index(_)));
+                columns.iter().filter(is_whole).map(|column| column.label().to_owned()).collect()
+            }
+        };
+        Self {
+            rows: Some(rows).filter(|_| !is_wrapper(profile)),
+            columns,
+            lists: BTreeSet::new(),
+            maps: maps_of(profile),
+        }
+    }
+
     /// Whether most of these names were columns, or most columns are among them.
     pub(crate) fn knows<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> bool {
         let (known, unknown): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| self.columns.contains(*name));
@@ -33,6 +53,34 @@ impl Precedent {
         let was_column = |name: &String| self.columns.contains(name) && !was_list(name);
         !columns.iter().any(was_column) && (rows_were_bare || columns.iter().any(was_list))
     }
+}
+
+fn rows_of(profile: &Profile) -> Path {
+    Path(profile.rows_path.as_ref().map_or_else(Vec::new, |path| path.steps().to_vec()))
+}
+
+fn keys_of_rows(profile: &Profile, rows: &Path) -> impl Iterator<Item = String> {
+    profile.fields.iter().filter_map(|field| match field.path.steps().strip_prefix(&rows.0[..])? {
+        [Step::Key(key)] => Some(key.to_string()),
+        _ => None,
+    })
+}
+
+/// A lone record that has only containers may well be the wrapper of a single row, or of lists that are empty today.
+fn is_wrapper(profile: &Profile) -> bool {
+    let is_container = |field: &Field| field.counts.object_count + field.counts.array_count > 0;
+    profile.rows_path.is_none()
+        && profile.record_count == 1
+        && profile.fields.iter().filter(|field| field.path.steps().len() == 1).all(is_container)
+}
+
+/// An object that has keys beside its `*` is no map: it only had some keys that must not be shown.
+fn maps_of(profile: &Profile) -> HashMap<Path, Vec<String>> {
+    let members = profile.fields.iter().filter_map(|field| Some((field, field.path.steps().split_last()?)));
+    let with_keys: HashSet<_> =
+        members.clone().filter(|(_, (last, _))| last.key().is_some()).map(|(_, (_, object))| object).collect();
+    let entries = members.filter(|(_, (last, object))| **last == Step::Entry && !with_keys.contains(object));
+    entries.map(|(field, (_, object))| (Path(object.to_vec()), field.example_keys.clone())).collect()
 }
 
 /// Finds the reading that documents which are taken together agree on.
@@ -51,26 +99,15 @@ struct Candidate {
 impl Poll {
     /// Counts the vote of one document. Documents that vote alike get the same number.
     pub fn add(&mut self, profile: &Profile, reading: Option<&Reading>) -> usize {
-        let own_path = || Path(profile.rows_path.as_ref().map_or_else(Vec::new, |path| path.steps().to_vec()));
-        let path = reading.map_or_else(own_path, |reading| reading.rows.clone());
-        let key_of = |field: &Field| match field.path.steps().strip_prefix(&path.0[..])? {
-            [Step::Key(key)] => Some(key.to_string()),
-            _ => None,
-        };
+        let path = reading.map_or_else(|| rows_of(profile), |reading| reading.rows.clone());
         let columns: Vec<String> = match reading {
             Some(reading) => reading.columns().to_vec(),
-            None => profile.fields.iter().filter_map(key_of).collect(),
+            None => keys_of_rows(profile, &path).collect(),
         };
-        // A lone record that has only containers may well be the wrapper of a single row.
-        let is_container = |field: &Field| field.counts.object_count + field.counts.array_count > 0;
-        let is_wrapper = path.0.is_empty()
-            && profile.record_count == 1
-            && profile.fields.iter().filter(|field| field.path.steps().len() == 1).all(is_container);
-
         let entry = self.candidates.entry((path, reading.is_some()));
         let number = entry.index();
         let candidate = entry.or_default();
-        candidate.rows += if is_wrapper { 0 } else { profile.row_count };
+        candidate.rows += if is_wrapper(profile) { 0 } else { profile.row_count };
         candidate.columns.extend(columns);
         number
     }
@@ -85,6 +122,6 @@ impl Poll {
         let candidates = self.candidates.into_iter().enumerate().rev();
         let (number, ((rows, _), winner)) =
             candidates.max_by_key(|(_, ((_, has_reading), it))| (*has_reading, it.rows))?;
-        Some((number, Precedent { rows: Some(rows), columns: winner.columns, lists: BTreeSet::new() }))
+        Some((number, Precedent { rows: Some(rows), columns: winner.columns, ..Precedent::default() }))
     }
 }

@@ -11,7 +11,7 @@ const SHORTEST_HASH: usize = 16;
 const CODE_DIGITS: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum KeyClass {
+pub(crate) enum KeyClass {
     /// A number, a date, a UUID, a hash, a URL or an address.
     Id,
     /// `E14000530`, `2020Q1`, `NZ`.
@@ -23,7 +23,7 @@ pub(super) enum KeyClass {
 }
 
 impl KeyClass {
-    pub(super) fn of(key: &str) -> Self {
+    pub(crate) fn of(key: &str) -> Self {
         let mut digits = 0;
         let mut upper = 0;
         let mut lower = 0;
@@ -53,7 +53,7 @@ impl KeyClass {
         }
     }
 
-    pub(super) fn is_data(self) -> bool {
+    pub(crate) fn is_data(self) -> bool {
         matches!(self, Self::Id | Self::Code)
     }
 }

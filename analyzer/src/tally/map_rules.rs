@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use super::{
     Node, NodeId, Plan, Tree,
-    data_keys::is_proper_name,
+    data_keys::{is_proper_name, looks_like_data},
     key_class::{KeyClass, is_never_a_name},
     maps::Evidence,
 };
@@ -260,6 +260,20 @@ pub(super) fn is_keyed_by_people(tree: &Tree, plan: &Plan, id: NodeId) -> bool {
     let keys = tree.children(id).map(|child| &tree[child]).filter(|child| child.key().is_some());
     let names = keys.clone().filter(|key| key.holders() == 1 && key.key().is_some_and(is_proper_name)).count();
     names > 0 && names * 2 >= keys.count()
+}
+
+/// Whether an object was a map in an earlier version, and half of its keys, however few, still look like data.
+pub(super) fn is_still_a_map(tree: &Tree, plan: &Plan, id: NodeId) -> bool {
+    if plan.former_maps.is_empty() || !tree[id].has_children() || !may_become_map(&tree[id], plan) {
+        return false;
+    }
+    let Some(former_keys) = plan.former_maps.get(&tree.path(id)) else { return false };
+    let is_data = |key: &&str| {
+        KeyClass::of(key).is_data() || looks_like_data(key) || former_keys.iter().any(|former| former == key)
+    };
+    let keys = tree.children(id).filter_map(|child| tree[child].key());
+    let data = keys.clone().filter(is_data).count();
+    data > 0 && data * 2 >= keys.count()
 }
 
 /// An object stays none if the path of the rows names one of its keys.

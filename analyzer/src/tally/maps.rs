@@ -6,7 +6,7 @@ use super::{
     Node, NodeId, Plan, Tree,
     early_map_guess::{EarlyMapGuess, KEYS_FOR_A_GUESS},
     key_class::KeyClass,
-    map_rules::{Candidate, is_keyed_by_people},
+    map_rules::{Candidate, is_keyed_by_people, is_still_a_map},
     plan::DataKeys,
     tree::{BARE_RECORD_HASH, ROOT_HASH, StepRef},
 };
@@ -48,6 +48,7 @@ pub(super) fn find(tree: &Tree, plan: &mut Plan, evidence: Evidence) -> bool {
 fn is_map(tree: &Tree, plan: &Plan, id: NodeId, evidence: Evidence) -> bool {
     match evidence {
         Evidence::Whole if plan.data_keys != DataKeys::Shown && is_keyed_by_people(tree, plan, id) => return true,
+        Evidence::Whole if is_still_a_map(tree, plan, id) => return true,
         Evidence::Whole => {}
         Evidence::Partial => {
             // One object with many keys may be the first of many with the same, so wait while more paths may be listed.

@@ -77,6 +77,7 @@ pub(crate) use self::{
     data_keys::looks_like_data,
     driver::{Tally, tally},
     geo::{GeoTally, GeoType, Member},
+    key_class::KeyClass,
     map_rules::MOST_LABELS,
     node::{Node, NodeId},
     plan::{ArrayRows, Plan, RowPlan},

@@ -1,13 +1,16 @@
 //! What a pass is told before it starts, because counts cannot be regrouped afterwards.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use super::{
     early_map_guess::{EarlyMapGuess, KEYS_FOR_A_GUESS},
     looks_like_data,
     node::PathInfo,
 };
-use crate::{Document, Options, Path, Step, path::DOCUMENT};
+use crate::{Document, Options, Path, Precedent, Step, path::DOCUMENT};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Plan {
@@ -15,6 +18,8 @@ pub(crate) struct Plan {
     pub(super) maps: BTreeSet<u64>,
     /// The paths that the user calls maps.
     named_maps: Vec<Path>,
+    /// The paths that were maps in an earlier version, each with some of its keys.
+    pub(super) former_maps: Arc<HashMap<Path, Vec<String>>>,
     pub(super) allows_maps: bool,
     /// Whether the pass looks for more of them.
     pub(super) finds_maps: bool,
@@ -69,6 +74,7 @@ impl Plan {
         Self {
             maps: BTreeSet::new(),
             named_maps: options.maps_at.clone(),
+            former_maps: Arc::default(),
             allows_maps: collapses_maps,
             finds_maps: collapses_maps,
             map_guess: if collapses_maps { EarlyMapGuess::Awaits(KEYS_FOR_A_GUESS) } else { EarlyMapGuess::Off },
@@ -80,6 +86,11 @@ impl Plan {
             max_depth: options.max_depth.max(default.max_depth),
             sample: if shows_values { options.sample } else { 0 },
         }
+    }
+
+    /// The same, for a document that has a precedent.
+    pub(crate) fn after(self, precedent: &Precedent) -> Self {
+        Self { former_maps: Arc::new(precedent.maps.clone()), ..self }
     }
 
     /// The same, where each place in a row that is an array is a path of its own.

@@ -11,7 +11,7 @@ use super::{
     plan::DataKeys,
 };
 use crate::{
-    BARE_RECORD, Step, Type,
+    BARE_RECORD, Path, Step, Type,
     formats::esri,
     simd::{Padded, fold},
 };
@@ -179,6 +179,13 @@ impl Tree {
     /// A node, its parent, and so on up to the root.
     pub(crate) fn line(&self, id: NodeId) -> impl Iterator<Item = &Node> + Clone {
         std::iter::successors(Some(&self[id]), |node| self.nodes.get(node.info.parent.index()))
+    }
+
+    pub(crate) fn path(&self, id: NodeId) -> Path {
+        let line = self.line(id).take(self[id].info.depth.into());
+        let mut steps: Vec<Step> = line.map(|node| node.info.step.clone()).collect();
+        steps.reverse();
+        Path(steps)
     }
 
     pub(crate) fn record_count(&self) -> u64 {

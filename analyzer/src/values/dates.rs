@@ -54,6 +54,13 @@ impl Known {
     fn fits(&self, text: Padded<'_>) -> bool {
         text.len == usize::from(self.len) && self.pattern.starts(text.front)
     }
+
+    /// The text of a string that fits, and is a date as it stands.
+    #[inline(always)]
+    fn date_at<'a>(&self, span: StringSpan, source: WindowText<'a>) -> Option<Padded<'a>> {
+        let text = source.padded(span.start(), span.plain_len(32)?);
+        (self.fits(text) && self.fields.check(text).as_written).then_some(text)
+    }
 }
 
 impl Counted {
@@ -121,16 +128,13 @@ impl DateTally {
     pub(super) fn add_run(&mut self, spans: &[StringSpan], source: WindowText<'_>) -> usize {
         let Some(latest) = self.known.first().filter(|latest| latest.fields.sorts_as_text()) else { return 0 };
         let fields = &latest.fields;
-        let date = |span: &StringSpan| {
-            let text = source.padded(span.start(), span.plain_len(32)?);
-            (latest.fits(text) && fields.check(text).as_written).then_some(text)
-        };
-        let Some(first) = spans.first().and_then(date) else { return 0 };
+        let Some(first) = spans.first().and_then(|&span| latest.date_at(span, source)) else { return 0 };
         let zone = fields.offset(first);
         let mut least = (text_order(first), first);
         let mut greatest = least;
         let mut count = 0;
-        for text in spans.iter().map_while(date).take_while(|&text| fields.offset(text) == zone) {
+        for &span in spans {
+            let Some(text) = latest.date_at(span, source).filter(|&text| fields.offset(text) == zone) else { break };
             let order = text_order(text);
             if order < least.0 {
                 least = (order, text);

@@ -1,10 +1,10 @@
 //! How far some coordinates reach along one axis.
 
-use super::WindowText;
-use crate::scan::StringSpan;
+use super::{WindowText, extremes::Rank};
+use crate::{scan::StringSpan, simd::non_digits};
 
 /// Longer than any coordinate is written.
-const LONGEST: usize = 40;
+const LONGEST: usize = 31;
 
 /// The least and the greatest of the negative coordinates, and of the others.
 #[derive(Debug, Clone, Copy, Default)]
@@ -22,11 +22,20 @@ impl Reach {
 
     /// Adds those strings that spell a number, with a decimal point or a decimal comma.
     pub(crate) fn add_strings(&mut self, spans: &[StringSpan], source: WindowText<'_>) {
-        let number = |span: &StringSpan| {
-            let text = &source.text[span.start()..][..span.plain_len(LONGEST)?];
-            fast_float2::parse(text).or_else(|_| fast_float2::parse(text.trim().replace(',', "."))).ok()
-        };
-        self.extend(spans.iter().filter_map(number));
+        // For each sign, the ranks between which a number is no new end. Few are then parsed.
+        let mut known = [[i64::MAX, i64::MIN]; 2];
+        for span in spans {
+            let Some(len) = span.plain_len(LONGEST) else { continue };
+            if let Some(Rank(rank)) = rank_of(source, span.start(), len) {
+                let [least, greatest] = &mut known[usize::from(rank < 0)];
+                if (*least < rank) & (rank < *greatest) {
+                    continue;
+                }
+                *least = rank.min(*least);
+                *greatest = rank.max(*greatest);
+            }
+            self.extend(parse(&source.text[span.start()..][..len]));
+        }
     }
 
     /// The least and the greatest on each side of zero, in order.
@@ -43,6 +52,22 @@ impl Reach {
         let [[_, below], [above, _]] = [self.0[0]?, self.0[1]?];
         Some([below, above])
     }
+}
+
+/// Of a string that is digits round one point, with or without a minus sign, and has no zero in front to spare.
+#[inline(always)]
+fn rank_of(source: WindowText<'_>, start: usize, len: usize) -> Option<Rank> {
+    let sign = usize::from(source.padded(start, len).front[0] == b'-');
+    let digits = source.padded(start + sign, len - sign);
+    let marks = non_digits::<2>(digits.front) & ((1 << digits.len) - 1);
+    let point = marks.trailing_zeros() as usize % 64;
+    let is_plain = marks == 1 << point && digits.front[point] == b'.' && (point == 1 || digits.front[0] > b'0');
+    is_plain.then(|| Rank::of(digits.words::<1>()[0], point as u8, -(sign as i64)))
+}
+
+#[inline(never)]
+fn parse(text: &str) -> Option<f64> {
+    fast_float2::parse(text).or_else(|_| fast_float2::parse(text.trim().replace(',', "."))).ok()
 }
 
 impl Extend<f64> for Reach {

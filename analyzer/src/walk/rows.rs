@@ -6,6 +6,7 @@ use super::{Container, Guide, Scalar};
 use crate::{
     BARE_RECORD, Document, Error, Layout, Step,
     scan::{BadLine, Text},
+    tally::KeyClass,
 };
 
 /// Where one row lies.
@@ -20,12 +21,19 @@ pub struct FoundRow {
 /// What a search for rows had to leave out.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Skipped {
-    /// Values on the way to the rows, nulls aside, whose type cannot take the next step of the path.
+    /// Values on the way to the rows, nulls and labels aside, whose type cannot take the next step of the path.
     pub misfits: u64,
     /// Where the first of them starts.
     pub first_misfit: Option<u64>,
     /// The first line of JSON Lines that is not JSON.
     pub first_bad_line: Option<BadLine>,
+}
+
+impl Skipped {
+    fn add_misfit(&mut self, offset: u64) {
+        self.misfits += 1;
+        self.first_misfit.get_or_insert(offset);
+    }
 }
 
 impl Document {
@@ -48,9 +56,23 @@ impl Document {
         path: &[Step],
         take: impl FnMut(FoundRow) -> Result<(), E>,
     ) -> Result<Skipped, E> {
-        let mut finder = RowFinder { path, take, is_in_row: false, key: None, skipped: Skipped::default() };
+        let mut finder = RowFinder {
+            path,
+            take,
+            is_in_row: false,
+            key: None,
+            is_under_word: false,
+            has_ids: false,
+            words: Skipped::default(),
+            skipped: Skipped::default(),
+        };
         self.walk(layout, Way::Records, &mut finder)?;
-        Ok(finder.skipped)
+        let RowFinder { mut skipped, words, has_ids, .. } = finder;
+        if !has_ids {
+            skipped.misfits += words.misfits;
+            skipped.first_misfit = skipped.first_misfit.into_iter().chain(words.first_misfit).min();
+        }
+        Ok(skipped)
     }
 }
 
@@ -68,6 +90,12 @@ struct RowFinder<'p, F> {
     is_in_row: bool,
     /// The key of the next row, if rows are the entries of a map.
     key: Option<String>,
+    /// The latest key was taken by a `*` on the way to the rows, and is no id.
+    is_under_word: bool,
+    /// Some such key is an id, so that the scalars under words are labels, as a `title` beside years is.
+    has_ids: bool,
+    /// Those scalars.
+    words: Skipped,
     skipped: Skipped,
 }
 
@@ -86,11 +114,6 @@ impl<F> RowFinder<'_, F> {
             }
         }
     }
-
-    fn misfit(&mut self, offset: u64) {
-        self.skipped.misfits += 1;
-        self.skipped.first_misfit.get_or_insert(offset);
-    }
 }
 
 impl<E: From<Error>, F: FnMut(FoundRow) -> Result<(), E>> Guide for RowFinder<'_, F> {
@@ -103,6 +126,9 @@ impl<E: From<Error>, F: FnMut(FoundRow) -> Result<(), E>> Guide for RowFinder<'_
         *key_fits = self.path[*step].key().is_none_or(|wanted| wanted == key.decode(&mut scratch));
         if self.path[*step..] == [Step::Entry] {
             self.key = Some(key.decode(&mut scratch).into());
+        } else if self.path[*step] == Step::Entry {
+            self.is_under_word = !KeyClass::of(key.decode(&mut scratch)).is_data();
+            self.has_ids |= !self.is_under_word;
         }
         Ok(())
     }
@@ -110,8 +136,12 @@ impl<E: From<Error>, F: FnMut(FoundRow) -> Result<(), E>> Guide for RowFinder<'_
     fn scalar(&mut self, parent: &mut Way, value: Scalar<'_>, span: Range<u64>) -> Result<(), E> {
         match self.steps_taken(parent, None) {
             Some(taken) if taken == self.path.len() => return (self.take)(FoundRow { span, key: self.key.take() }),
-            Some(_) if !value.is_null() => self.misfit(span.start),
-            _ => {}
+            Some(_) if value.is_null() => {}
+            Some(taken) if self.is_under_word && self.path[..taken].ends_with(&[Step::Entry]) => {
+                self.words.add_misfit(span.start)
+            }
+            Some(_) => self.skipped.add_misfit(span.start),
+            None => {}
         }
         Ok(())
     }
@@ -123,7 +153,7 @@ impl<E: From<Error>, F: FnMut(FoundRow) -> Result<(), E>> Guide for RowFinder<'_
                 return Ok(Some(Way::Object { step, key_fits: false }));
             }
             (Some(Step::Item | Step::Index(_)), Container::Array) => return Ok(Some(Way::Array { step, items: 0 })),
-            (Some(_), _) => self.misfit(offset),
+            (Some(_), _) => self.skipped.add_misfit(offset),
             (None, _) => self.is_in_row = true,
         }
         Ok(None)

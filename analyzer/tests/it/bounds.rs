@@ -41,6 +41,19 @@ fn every_way_to_write_two_positions_gives_the_same_box() {
 }
 
 #[test]
+fn quoted_coordinates_give_the_same_box_as_plain_ones() {
+    let mut rng = fastrand::Rng::with_seed(23);
+    for (centre, spread) in [(0.0, 40.0), (9.9, 0.3), (-47.123, 0.00001)] {
+        let mut number = || format!("{:.*}", rng.usize(..9), centre + spread * (rng.f64() - 0.5));
+        let quoted = format!("[{}]", joined(300, |_| format!(r#"{{"lon":'{}',"lat":'{}'}}"#, number(), number())));
+        assert_eq!(
+            profile(quoted.replace('\'', "\"")).bounds.unwrap(),
+            profile(quoted.replace('\'', "")).bounds.unwrap()
+        );
+    }
+}
+
+#[test]
 fn columns_that_only_sound_like_coordinates_give_no_box() {
     for row in
         [r#""x":1,"y":2"#, r#""flat":1,"gallon":2"#, r#""lat":1"#, r#""a_lat":1,"b_lon":2"#, r#""lat":"n","lon":"e""#]

@@ -1,6 +1,6 @@
 //! Where the rows are does not depend on how many there are.
 
-use jhound_analyzer::{Options, Rule};
+use jhound_analyzer::{Error, Input, Layout, Options, Path, Precedent, Profile, Rule};
 
 use crate::{joined, profile, read};
 
@@ -87,6 +87,61 @@ fn of_several_tables_only_one_that_holds_most_is_the_rows() {
     };
     assert_eq!(tables([30, 40, 50]), (None, 1));
     assert_eq!(tables([3, 400, 50]), (Some("routes[]".into()), 400));
+}
+
+#[test]
+fn the_widest_of_several_lists_and_a_wide_record_stay_the_rows() {
+    for count in [1, 5, 20, 30] {
+        let stops = joined(count, |n| format!(r#"{{"n":{n},"name":"a","zone":1}}"#));
+        let trips = joined(30, |n| format!(r#"{{"n":{n}}}"#));
+        let text = format!(r#"{{"trips":[{trips}],"stops":[{stops}],"days":[{trips}]}}"#);
+        assert_eq!(rows_of(&text), (Some("stops[]".into()), count as u64));
+        let scores = joined(count * 10, |n| n.to_string());
+        assert_eq!(rows_of(&format!(r#"{{"name":"Ann","age":3,"town":"x","scores":[{scores}]}}"#)), (None, 1));
+    }
+}
+
+fn after(earlier: &str, text: &str) -> Profile {
+    let precedents = [(None, Precedent::of(&profile(earlier)))].into();
+    Input::bytes("data.json", text).profiles_after(&Options::default(), precedents).next().unwrap().result.unwrap()
+}
+
+#[test]
+fn the_last_version_settles_what_a_quiet_day_leaves_open() {
+    let rows = |earlier, text| {
+        let found = after(earlier, text);
+        (found.rows_path.map_or_else(String::new, String::from), found.row_count)
+    };
+    let busy = r#"{"zones":[{"z":1}],"permits":[{"a":1,"b":2}]}"#;
+    assert_eq!(rows(busy, r#"{"zones":[{"z":1}],"permits":[]}"#), ("permits[]".into(), 0));
+    assert_eq!(rows(busy, r#"{"results":[{"a":1},{"a":2}]}"#), ("results[]".into(), 2));
+    assert_eq!(rows(r#"{"zones":[],"permits":[]}"#, busy), ("permits[]".into(), 1));
+    assert_eq!(after(r#"[["town","n"],["Ely",1]]"#, r#"[["town","n"]]"#).row_count, 0);
+}
+
+#[test]
+fn a_map_of_the_last_version_stays_one_only_while_its_keys_look_like_data() {
+    let busy = format!(r#"{{"meters":{{{}}}}}"#, joined(8, |n| format!(r#""{}":{{"kwh":1}}"#, 100 + n)));
+    let quiet = r#"{"meters":{"731":{"kwh":1}}}"#;
+    assert!(profile(quiet).map_paths.is_empty());
+    let found = after(&busy, quiet);
+    assert_eq!(found.map_paths, ["meters"]);
+    assert_eq!((found.rows_path.as_deref(), found.row_count), (Some("meters.*"), 1));
+
+    let reshaped = r#"{"meters":{"day":{"kwh":1},"night":{"kwh":2}}}"#;
+    assert_eq!(after(&busy, reshaped), profile(reshaped));
+}
+
+#[test]
+fn a_label_beside_years_is_no_misfit_on_the_way_to_the_rows() {
+    let misfits = |text| {
+        let document = Input::bytes("a.json", text).open(&Default::default()).next().unwrap().result.unwrap();
+        let path: Path = "m.*[]".parse().unwrap();
+        document.find_rows(Layout::Document, &path.0, |_| Ok::<_, Error>(())).unwrap().misfits
+    };
+    assert_eq!(misfits(r#"{"m":{"title":"a","2020":[1]}}"#), 0);
+    assert_eq!(misfits(r#"{"m":{"title":"a","2020":[1],"2021":"none"}}"#), 1);
+    assert_eq!(misfits(r#"{"m":{"ann":[1],"bob":"none"}}"#), 1);
 }
 
 #[test]

@@ -281,7 +281,11 @@ impl Checker {
         }
         let Reading { content, usable } = match slot.clone() {
             Some(usable) => Reading { content: Content::stored(key), usable },
-            None => read(client, input_of(spool, &job.url).known_to_be(transfer.completeness), key, options).await?,
+            None => {
+                let precedents = self.store.precedents(&job.keys, &key, options).await?;
+                let input = input_of(spool, &job.url).known_to_be(transfer.completeness);
+                read(client, input, key, options, precedents).await?
+            }
         };
         if let Usable::NotReady(fault) = usable {
             return Ok(Some(NotReady(transfer, *fault)));

@@ -1,14 +1,14 @@
 //! Profiling a download on rayon.
 
-use std::{convert::identity, sync::mpsc};
+use std::{collections::HashMap, convert::identity, sync::mpsc};
 
-use jhound_analyzer::{Input, Options, Profile};
+use jhound_analyzer::{Input, Options, Precedent, Profile};
 use jhound_crawler::{Client, Spool};
 use jhound_model::{Cause, Fault};
 use jhound_store::{Content, ContentKey, fault_of};
 use tokio::sync::oneshot;
 
-use crate::{Error, Result, profile_without};
+use crate::{Error, Result, scrub::scrubbed};
 
 /// How much of some content is of use.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,18 +46,30 @@ pub(crate) fn input_of(spool: Spool, name: &str) -> Input {
     }
 }
 
-pub(super) async fn read(client: &Client, input: Input, key: ContentKey, options: &Options) -> Result<Reading> {
+pub(super) async fn read(
+    client: &Client,
+    input: Input,
+    key: ContentKey,
+    options: &Options,
+    precedents: HashMap<Option<String>, Precedent>,
+) -> Result<Reading> {
     let client = client.clone();
     let options = options.clone();
     let (done, is_done) = oneshot::channel();
     rayon::spawn(move || {
         // Nobody is waiting any more if the run was interrupted.
-        let _ = done.send(read_here(&client, input, key, &options));
+        let _ = done.send(read_here(&client, input, key, &options, precedents));
     });
     is_done.await.expect("rayon runs every task, and aborts if one panics")
 }
 
-fn read_here(client: &Client, input: Input, key: ContentKey, options: &Options) -> Result<Reading> {
+fn read_here(
+    client: &Client,
+    input: Input,
+    key: ContentKey,
+    options: &Options,
+    precedents: HashMap<Option<String>, Precedent>,
+) -> Result<Reading> {
     let (tell, passed_over) = mpsc::channel();
     let name = input.name().to_owned();
     // The receiver lives until all is read.
@@ -67,7 +79,7 @@ fn read_here(client: &Client, input: Input, key: ContentKey, options: &Options) 
     let mut are_usable = Vec::new();
     let mut not_ready = None;
     let ours = |reason| Error::Profile { name: name.clone(), reason };
-    for outcome in profile_without(&secrets, input, options) {
+    for outcome in scrubbed(&secrets, input.profiles_after(options, precedents)) {
         let result = match outcome.result {
             Ok(profile) => stand_in(&profile).map_or(Ok(profile), Err),
             Err(reason) => Err(fault_of(&reason).ok_or(Error::Profile { name: outcome.source, reason })?),

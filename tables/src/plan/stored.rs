@@ -117,6 +117,7 @@ impl StoredLayout {
                 rows: Some(rows_of(main, tables)),
                 columns: paths.iter().map(first_key).collect(),
                 lists: paths.iter().filter(is_list).map(first_key).collect(),
+                ..Precedent::default()
             };
         }
         layout

@@ -5,7 +5,7 @@ use std::fs;
 use jhound_testkit::{Dataset, Portal, Quirks, Reply};
 use serde_json::json;
 
-use super::{DB, crawl, rows};
+use super::{DB, crawl, databases, rows};
 use crate::temp_project::TempProject;
 
 fn statuses(project: &TempProject, run: u32) -> Vec<String> {
@@ -104,4 +104,34 @@ fn kept_files_have_safe_names_and_are_fetched_when_missing_or_altered() {
     fs::write(odd, "altered").unwrap();
     project.ok(&crawl(&portal, "--keep kept"));
     assert_eq!((fs::read(large).unwrap().len(), fs::read_to_string(odd).unwrap()), (360_003, "1\n2\n".into()));
+}
+
+#[test]
+fn the_last_version_with_rows_settles_how_a_quiet_day_is_read() {
+    for db in databases() {
+        let (project, portal) = (TempProject::new(), Portal::start());
+        for (zone, permits) in [(1, r#"{"a":1,"b":2}"#), (2, ""), (3, "")] {
+            portal.add("feed", Reply::json(format!(r#"{{"zones":[{{"z":{zone}}}],"permits":[{permits}]}}"#)));
+            project.ok(&crawl(&portal, &format!("--db {db}")));
+        }
+        let sql = "SELECT rows_path, row_count FROM checks JOIN documents USING (document_id) ORDER BY run_id";
+        assert_eq!(rows(&project, &db, sql), ["permits[],1", "permits[],0", "permits[],0"]);
+    }
+}
+
+#[test]
+fn the_newest_date_and_the_bounds_are_stored_only_with_values() {
+    let sql = "SELECT min(earliest), max(latest), max(west), max(south), max(east), max(north)
+               FROM documents JOIN fields USING (document_id)";
+    let with_values = "2020-12-31T00:00:00Z,2021-03-04T04:00:00Z,177.5,-18.5,-178.5,-16.5";
+    for (flags, expected) in [("", with_values), ("--no-values", ",,,,,")] {
+        for db in databases() {
+            let (project, portal) = (TempProject::new(), Portal::start());
+            let first = json!({"on": "31.12.2020", "lon": 177.5, "lat": -18.5});
+            let second = json!({"on": "2021-03-04T05:00+01:00", "lon": -178.5, "lat": -16.5});
+            portal.add("feed", Reply::json(json!([first, second]).to_string()));
+            project.ok(&crawl(&portal, &format!("--db {db} {flags}")));
+            assert_eq!(rows(&project, &db, sql), [expected]);
+        }
+    }
 }
