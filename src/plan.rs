@@ -6,7 +6,7 @@ use jhound_analyzer::{Input, Options};
 use jhound_model::Completeness;
 use jhound_pipeline::FetchError;
 use jhound_tables::{
-    BadLines, ColumnType, Dialect, Error, Mapping, MixedCrs, OnDrift, Plan, PlanOptions, StandIns, StoredLayout,
+    BadLines, ColumnType, Dialect, Error, Mapping, MixedCrs, OnDrift, Plan, PlanOptions, StandIns, StoredLayout, Style,
     TableName,
 };
 
@@ -42,6 +42,9 @@ pub struct PlanFlags {
     /// `jhound schema --as mapping` prints one to start from.
     #[arg(long, value_name = "FILE", conflicts_with = "table")]
     pub mapping: Option<PathBuf>,
+    /// Only the rows, with plain names, declared types and real geometries
+    #[arg(long, conflicts_with = "mapping")]
+    pub tidy: bool,
     /// Turn strings into numbers, booleans or dates, in columns where every value converts exactly
     #[arg(long)]
     pub cast: bool,
@@ -89,8 +92,12 @@ impl PlanFlags {
     }
 
     /// The name of the main table of an inferred plan.
-    pub fn table_name(&self, inputs: &InputFlags) -> Result<TableName, Error> {
-        self.table.as_deref().map_or_else(|| Ok(inputs.table_name()), str::parse)
+    pub fn table_name(&self, inputs: &InputFlags, style: Style) -> Result<TableName, Error> {
+        match (&self.table, style) {
+            (Some(name), _) => name.parse(),
+            (None, Style::Tidy) => Ok(inputs.table_name().tidied()),
+            (None, Style::Full) => Ok(inputs.table_name()),
+        }
     }
 
     /// The options of a plan that takes any input, and adds to nothing.
@@ -98,6 +105,7 @@ impl PlanFlags {
         Ok(PlanOptions {
             profile: self.profile_options()?,
             dialect,
+            style: if self.tidy { Style::Tidy } else { Style::Full },
             cast: self.cast,
             types: self.types.clone(),
             on_drift: OnDrift::Refuse,
@@ -116,7 +124,7 @@ impl PlanFlags {
             let mapping: Mapping = text.parse().map_err(|error| in_file(&error))?;
             return Ok(Plan::mapped(inputs.open(&options.profile)?, &mapping, &options)?);
         }
-        let name = self.table_name(inputs)?;
+        let name = self.table_name(inputs, options.style_asked_for())?;
         Ok(Plan::inferred(inputs.open(&options.profile)?, &name, &options)?)
     }
 }
@@ -126,7 +134,9 @@ pub fn blame(error: anyhow::Error) -> anyhow::Error {
     match error.downcast_ref() {
         Some(Error::Input { error: cause, .. }) if cause.is_out_of_memory() => error,
         Some(Error::Input { .. } | Error::NoInputs | Error::Misfit { .. }) => exit::failed(format_args!("{error:#}")),
-        Some(Error::Name { .. } | Error::Mapping(_) | Error::Type { .. }) => exit::usage(format_args!("{error:#}")),
+        Some(Error::Name { .. } | Error::Mapping(_) | Error::Type { .. } | Error::NotTidy(_)) => {
+            exit::usage(format_args!("{error:#}"))
+        }
         _ => error,
     }
 }

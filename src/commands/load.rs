@@ -13,7 +13,7 @@ use crate::{
     plan::{self, InputFlags, PlanFlags},
 };
 
-/// Load JSON into the tables of SQLite, PostgreSQL, CSV or Parquet, with nothing lost
+/// Load JSON into the tables of SQLite, PostgreSQL, GeoPackage, CSV or Parquet, with nothing lost
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,7 +24,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     inputs: InputFlags,
-    /// A SQLite file, postgres://user@host/name, or a folder with --format
+    /// A SQLite or .gpkg file, postgres://user@host/name, or a folder with --format
     // Text, because clap would quote a bad value with its password.
     #[arg(long, alias = "out", value_name = "TARGET")]
     into: String,
@@ -94,7 +94,12 @@ impl Args {
             DriftAction::Stop => OnDrift::Refuse,
             DriftAction::Extra => OnDrift::Extra,
         };
-        let name = self.plan.mapping.is_none().then(|| self.plan.table_name(&self.inputs)).transpose()?;
+        let name = self
+            .plan
+            .mapping
+            .is_none()
+            .then(|| self.plan.table_name(&self.inputs, options.style_asked_for()))
+            .transpose()?;
         options.stored = target.stored_layout(name.as_ref(), &mode).with_context(not_loaded)?;
         let plan = self.plan.plan(&self.inputs, options)?;
         let receipt = target.load(plan, &mode).with_context(not_loaded)?;

@@ -57,6 +57,7 @@ impl Args {
             (self.location.is_some() && self.format != Format::Trino, "--location goes with --as trino"),
             (self.plan.cast && !is_ddl, "--cast goes with --as sqlite or postgres"),
             (!self.plan.types.is_empty() && !is_ddl, "--type goes with --as sqlite or postgres"),
+            (self.plan.tidy && !is_ddl, "--tidy goes with --as sqlite or postgres"),
             (self.plan.mapping.is_some() && !is_ddl, "--mapping goes with --as sqlite or postgres"),
             (self.inputs.skip_bad && self.format == Format::Trino, "Trino skips no lines, so leave out --skip-bad"),
         ];

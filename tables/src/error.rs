@@ -183,6 +183,12 @@ pub enum Error {
     /// PostgreSQL refused, or could not be reached.
     #[error("PostgreSQL: {}", postgres_message(.0))]
     Postgres(Box<sqlx::Error>),
+    /// Tidy rows were asked for in a table that has the full layout.
+    #[error("the table {0} was loaded without --tidy; leave it out, or choose another --table")]
+    NotTidy(String),
+    /// A tidy table, given by its place in the plan, turns out to need `_extra`. The load starts again with one.
+    #[error("a value has no cell")]
+    NeedsExtra(usize),
     /// The writer of the rows has stopped, and has its own error to report.
     #[error("the load was stopped")]
     Stopped,

@@ -1,6 +1,6 @@
 //! What a document says of its rows, in members that lie outside them.
 
-use jhound_analyzer::{Document, Path};
+use jhound_analyzer::{Document, Layout, Path};
 use serde::de::DeserializeOwned;
 
 use crate::{Result, survey::Survey};
@@ -19,11 +19,16 @@ impl From<jhound_analyzer::Error> for Stop {
 
 /// The first value at a path from the record, if there is one and it has the expected form.
 pub fn member<T: DeserializeOwned>(document: &Document, survey: &Survey, path: &str) -> Result<Option<T>> {
-    let Path(steps) = path.parse().expect("the path is valid");
-    if !survey.record.reaches(&steps) {
-        return Ok(None);
-    }
-    match document.find_rows(survey.scan_layout(), &steps, |found| Err(Stop::Found(found.span))) {
+    if survey.record.reaches(&parse(path).0) { search(document, survey.scan_layout(), path) } else { Ok(None) }
+}
+
+fn parse(path: &str) -> Path {
+    path.parse().expect("the path is valid")
+}
+
+/// The same without a survey, which reads the whole document if there is no such value.
+pub fn search<T: DeserializeOwned>(document: &Document, layout: Layout, path: &str) -> Result<Option<T>> {
+    match document.find_rows(layout, &parse(path).0, |found| Err(Stop::Found(found.span))) {
         Ok(_) => Ok(None),
         Err(Stop::Found(span)) => Ok(serde_json::from_slice(&document.read(span)?).ok()),
         Err(Stop::Failed(error)) => Err(error.into()),

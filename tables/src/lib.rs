@@ -6,6 +6,7 @@
 //!   [`json_schema`] and [`trino`] print a shape in another language.
 //! - A [`Plan`] lays out tables and columns that hold every value of a shape. It is [inferred](Plan::inferred), or
 //!   [follows](Plan::mapped) a [`Mapping`] that the user wrote.
+//! - A [tidy](Style::Tidy) plan has only the rows, under plain names, with the types and geometries that their format declares.
 //! - A [`Target`] is where the tables go: SQLite, PostgreSQL, or a folder of CSV or Parquet files. Its *catalog* records
 //!   what earlier loads made there, and a [`Mode`] says what to do about that.
 //!
@@ -34,6 +35,7 @@ mod sources;
 mod survey;
 mod table;
 mod target;
+mod tidy;
 mod trino;
 mod values;
 
@@ -42,7 +44,7 @@ pub use crate::{
     json_schema::{Openness, json_schema},
     mapping::Mapping,
     names::TableName,
-    plan::{BadLines, ColumnType, MixedCrs, Note, OnDrift, Plan, PlanOptions, StandIns, StoredLayout},
+    plan::{BadLines, ColumnType, MixedCrs, Note, OnDrift, Plan, PlanOptions, StandIns, StoredLayout, Style},
     table::Dialect,
     target::{BadTarget, FileFormat, Key, Mode, Receipt, RepeatedKeys, Target},
     trino::{Trino, TrinoFault, trino},

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashSet, fmt, fs, path::PathBuf, str::FromS
 
 use jhound_analyzer::Step;
 
-use crate::{Error, Result, table::Role};
+use crate::{Error, Result, Style, table::Role, tidy};
 
 /// PostgreSQL cuts a longer name short.
 const MAX_BYTES: usize = 63;
@@ -49,6 +49,12 @@ impl TableName {
         };
         let names: Vec<String> = inputs.iter().map(name).chain(family.map(|id| format!("family_{id}"))).collect();
         Self::after(names.iter().map(String::as_str))
+    }
+
+    /// The name in snake_case, so that it needs no quotes.
+    pub fn tidied(&self) -> Self {
+        let name = tidy::names::unquoted(tidy::names::word(&self.0));
+        Self::after([name.as_str()])
     }
 
     /// The name as Trino's catalogs keep it, which is in lower case.
@@ -124,8 +130,9 @@ fn readable(text: &str) -> String {
 }
 
 /// The keys of a path, joined: `pet__type`.
-pub fn flatten(steps: &[Step]) -> String {
+pub fn flatten(steps: &[Step], style: Style) -> String {
     let word = |step: &Step| match step {
+        Step::Key(key) if style == Style::Tidy => Some(tidy::names::word(&readable(key))),
         Step::Key(key) => Some(Some(readable(key)).filter(|word| !word.is_empty()).unwrap_or_else(|| "unnamed".into())),
         _ => None,
     };

@@ -26,6 +26,8 @@ pub struct Shape {
     pub open: bool,
     /// Some values here lie past a profile's limits, so they may be anything.
     pub unknown: bool,
+    /// The format says that the values are geometries.
+    pub is_spatial: bool,
 }
 
 /// The strings, numbers and booleans at one path.
@@ -207,6 +209,7 @@ impl Shape {
         self.required &= other.required;
         self.repeats |= other.repeats;
         self.unknown |= other.unknown;
+        self.is_spatial |= other.is_spatial;
     }
 
     fn merge_keys(&mut self, other: &mut Self) {

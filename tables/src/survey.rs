@@ -8,6 +8,7 @@ use jhound_analyzer::{
 use crate::{
     Error, Result,
     geo::Crs,
+    plan::binding::Binding,
     plan::{Page, StoredLayout},
     shape::Shape,
 };
@@ -21,6 +22,8 @@ pub struct Survey {
     pub rewriting: Option<Box<Rewriting>>,
     /// The coordinate system of its geometries.
     pub crs: Option<Crs>,
+    /// The columns whose types the format declares, where a tidy plan wants them.
+    pub declared: Vec<(String, Binding)>,
     /// What it is of a larger answer, if it says.
     pub page: Option<Page>,
 }
@@ -120,7 +123,15 @@ impl Survey {
             let bare = bare.unwrap_or(Shape { unknown: true, ..Shape::default() });
             record.merge(Shape { objects: 0, keys: Default::default(), entries: None, ..bare });
         }
-        Self { profile, record, listed: top_level.is_array, rewriting: None, crs: None, page: None }
+        Self {
+            profile,
+            record,
+            listed: top_level.is_array,
+            rewriting: None,
+            crs: None,
+            declared: Vec::new(),
+            page: None,
+        }
     }
 
     /// The steps from a record to the rows, or none where the records are the rows.

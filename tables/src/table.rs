@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{geo::Crs, names::fold, values::cast::Cast};
+use crate::{Style, geo::Crs, names::fold, values::cast::Cast};
 
 /// The most columns that each database allows in a table.
 const POSTGRES_COLUMNS: usize = 1600;
@@ -19,6 +19,8 @@ pub enum Dialect {
     Csv,
     /// A folder of Parquet files.
     Parquet,
+    /// A GeoPackage.
+    GeoPackage,
 }
 
 impl Dialect {
@@ -28,14 +30,14 @@ impl Dialect {
     }
 
     pub(crate) fn is_database(self) -> bool {
-        matches!(self, Self::Sqlite | Self::Postgres)
+        matches!(self, Self::Sqlite | Self::Postgres | Self::GeoPackage)
     }
 
     /// Whether the target takes two names for one table. Many file systems ignore case, as SQLite does in ASCII.
     pub(crate) fn same_name(self, a: &str, b: &str) -> bool {
         match self {
             Self::Postgres => a == b,
-            Self::Sqlite => a.eq_ignore_ascii_case(b),
+            Self::Sqlite | Self::GeoPackage => a.eq_ignore_ascii_case(b),
             Self::Csv | Self::Parquet => fold(a) == fold(b),
         }
     }
@@ -57,6 +59,8 @@ pub struct Table {
     pub path: String,
     /// A mapping made it, so its paths are JSONPaths and its columns are known by name.
     pub mapped: bool,
+    #[serde(default)]
+    pub style: Style,
     /// The coordinate system of the geometries in a main table and its children.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crs: Option<Crs>,
@@ -64,6 +68,10 @@ pub struct Table {
 }
 
 impl Table {
+    pub fn geometries(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| matches!(column.kind, Type::Geometry | Type::Wkt))
+    }
+
     pub fn position(&self, role: Role) -> Option<usize> {
         self.columns.iter().position(|column| column.role == role)
     }
@@ -91,6 +99,7 @@ pub struct Column {
 /// What the strings that are to go into a column allow.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Strings {
+    pub are_any: bool,
     /// There are some, and no value of another type.
     pub are_all: bool,
     /// Each way to read them all, the empty ones aside.
@@ -177,6 +186,10 @@ pub enum Type {
     Date,
     Timestamp,
     UtcTimestamp,
+    /// In the target's own binary form.
+    Geometry,
+    /// A geometry as text, in a target that has no type for it.
+    Wkt,
     /// The type of someone else's column, where it might change a value.
     Other,
 }
@@ -185,6 +198,10 @@ impl Type {
     pub fn sql(self, dialect: Dialect) -> &'static str {
         // SQLite reads a type named JSON, DECIMAL or DATE as a wish to turn text into numbers.
         let (sqlite, postgres) = match self {
+            Self::Geometry if dialect == Dialect::GeoPackage => return "GEOMETRY",
+            Self::Date if dialect == Dialect::GeoPackage => return "DATE",
+            Self::Timestamp | Self::UtcTimestamp if dialect == Dialect::GeoPackage => return "DATETIME",
+            Self::Geometry => ("BLOB", "geometry"),
             Self::Boolean => ("BOOLEAN", "boolean"),
             Self::Integer | Self::BigInteger => ("INTEGER", "bigint"),
             Self::Real => ("REAL", "double precision"),
@@ -194,7 +211,7 @@ impl Type {
             Self::Date => ("TEXT", "date"),
             Self::Timestamp => ("TEXT", "timestamp without time zone"),
             Self::UtcTimestamp => ("TEXT", "timestamp with time zone"),
-            Self::Null | Self::Text | Self::LooseJson | Self::Other => ("TEXT", "text"),
+            Self::Null | Self::Text | Self::LooseJson | Self::Wkt | Self::Other => ("TEXT", "text"),
         };
         if dialect == Dialect::Postgres { postgres } else { sqlite }
     }

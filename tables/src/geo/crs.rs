@@ -44,11 +44,33 @@ impl Crs {
         let corners = match &profile.geo {
             Some(geo) if geo.crs.is_some() => return Ok(geo.crs.as_deref().map(Self::named)),
             Some(geo) => geo.bbox.map(Vec::from),
-            None => header::member(document, survey, "transform.translate")?,
+            None => match header::member(document, survey, "transform.translate")? {
+                None => header::member(document, survey, "arcs[][]")?,
+                origin => origin,
+            },
         };
         // One stray position does not make a system, so the whole extent must lie beyond what degrees can be.
         let is_projected = corners.is_some_and(|corners| corners.iter().all(|number| number.abs() > 360.0));
         Ok(Some(if is_projected { Self("an unnamed projection".into()) } else { Self::coded(WGS_84) }))
+    }
+
+    /// The authority, and its code for this system.
+    pub fn code(&self) -> Option<(&str, i32)> {
+        let (authority, code) =
+            self.0.split_once(':').filter(|(authority, _)| matches!(*authority, "EPSG" | "ESRI"))?;
+        Some((authority, code.parse().ok()?))
+    }
+
+    pub fn epsg(&self) -> Option<i32> {
+        self.code().filter(|(authority, _)| *authority == "EPSG").map(|(_, code)| code)
+    }
+
+    pub fn wkt2(&self) -> Option<&'static str> {
+        epsg_utils::epsg_to_wkt2(self.epsg()?).ok()
+    }
+
+    pub fn projjson(&self) -> Option<Value> {
+        serde_json::from_str(epsg_utils::epsg_to_projjson(self.epsg()?).ok()?).ok()
     }
 
     fn of_arcgis(reference: &Value) -> Option<Self> {

@@ -23,6 +23,9 @@ const PARTIAL: &str =
 impl Plan {
     /// An inferred plan as a mapping, for the user to edit.
     pub fn mapping(&self) -> Result<String> {
+        if self.tree.style == crate::Style::Tidy {
+            return Err(Error::Mapping("a mapping cannot describe tidy tables".into()));
+        }
         if self.origin.is_uneven {
             let reason = "these inputs keep their rows in different places, and a mapping has one place for each";
             return Err(Error::Mapping(format!("{reason}; write it from inputs of one kind")));
@@ -58,7 +61,9 @@ impl Plan {
         let mut columns: toml::Table = columns.collect();
         for child in self.tree.tables.iter().filter(|child| child.has_lone_objects && child.parent == Some(index)) {
             let steps = &child.steps[..child.steps.len() - 1];
-            let name = names.grant(&[Wish::column(crate::names::flatten(steps), shape::path(steps))]).remove(0);
+            let name = names
+                .grant(&[Wish::column(crate::names::flatten(steps, crate::Style::Full), shape::path(steps))])
+                .remove(0);
             columns.insert(name, json_path(steps).into());
         }
         let mut parent = table.parent.clone();

@@ -16,7 +16,7 @@ use jhound_analyzer::{Input, Options, ReadOptions};
 pub use self::file::Mapping;
 use self::file::{Fill, MappedTable};
 use crate::{
-    Error, Plan, PlanOptions, Result,
+    Error, Plan, PlanOptions, Result, Style,
     names::{Names, Wish},
     plan::{
         Feed, Origin,
@@ -37,7 +37,7 @@ const FIELDS_NAMED: usize = 20;
 impl Plan {
     /// Profiles what a mapping selects from the inputs, and lays out its tables.
     pub fn mapped(inputs: Vec<Input>, mapping: &Mapping, options: &PlanOptions) -> Result<Self> {
-        let corpus = Corpus::survey(inputs, options, |survey| fit::better(mapping, survey))?;
+        let corpus = Corpus::survey(inputs, options, Style::Full, |survey| fit::better(mapping, survey))?;
         let paths = select::Paths::of(mapping);
         let mut projection = project::Projection::new(mapping)?;
         corpus.sources.each(|position, source, document| {

@@ -1,6 +1,8 @@
-//! Fields whose type is given beforehand, by a stored column or by the user.
+//! Fields whose type is given beforehand, by a stored column, by their format or by the user.
 
-use std::str::FromStr;
+use std::{collections::HashMap, str::FromStr};
+
+use jhound_analyzer::Step;
 
 use super::{
     PlanOptions,
@@ -41,6 +43,8 @@ pub struct Binding {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Authority {
     Stored,
+    /// A value that belies it goes to `_extra`, since the user did not ask for it.
+    Format,
     User,
 }
 
@@ -78,6 +82,22 @@ impl FromStr for ColumnType {
             Some(Self { column: column.into(), binding: Binding { kind, cast: Some(cast), by: Authority::User } })
         });
         parsed.ok_or_else(|| format!("write COLUMN=TYPE, with one of {}", TYPES.map(|(name, ..)| name).join(", ")))
+    }
+}
+
+/// Binds the main table's fields to the types that their format declares.
+pub fn bind_declared(tree: &mut Tree, declared: &HashMap<String, Binding>) {
+    for field in tree.fields.iter_mut().filter(|field| field.table == 0 && !field.nested) {
+        let [Step::Key(key)] = &field.steps[..] else { continue };
+        let Some(&binding) = declared.get(&**key) else { continue };
+        // Some servers write dates out, though they declare them as counts.
+        let is_belied =
+            matches!(binding.cast, Some(Cast::EpochSeconds | Cast::EpochMilliseconds)) && field.scalars.strings;
+        match &mut field.binding {
+            Some(stored) if stored.cast == binding.cast => stored.by = Authority::Format,
+            None if !is_belied => field.binding = Some(binding),
+            _ => {}
+        }
     }
 }
 

@@ -7,10 +7,11 @@ use super::{
     tree::{Destination, Draft, Field, Tree},
 };
 use crate::{
-    Error, Result,
+    Error, Result, Style,
     names::{self, Names, Wish},
     shape,
     table::{Column, Dialect, Role, Strings, Table, Type},
+    tidy,
     values::{cast::Cast, number::Precision},
 };
 
@@ -43,13 +44,16 @@ pub fn settle(
             parent: draft.parent.map(|parent| names[parent].clone()),
             path: draft.mapped.clone().unwrap_or_else(|| shape::path(&draft.steps)),
             mapped: draft.mapped.is_some(),
-            crs: origin.crs.clone().filter(|_| *name == names[draft.load]),
+            crs: None,
+            style: tree.style,
             columns: draft.own.iter().copied().map(Column::own).collect(),
         };
         let left_over = add_columns(&mut table, &mut fields, dialect);
+        if table.name == table.load || table.geometries().next().is_some() {
+            table.crs = origin.crs.clone();
+        }
         if draft.extra || left_over > 0 {
-            let kind = if origin.non_finite { Type::LooseJson } else { Type::Json };
-            table.columns.push(Column { kind, ..Column::own(Role::Extra) });
+            table.columns.push(extra(origin));
         }
         name_columns(&mut table, &fields)?;
         refuse_ambiguous_dates(&table, &fields)?;
@@ -60,6 +64,11 @@ pub fn settle(
         Ok(table)
     });
     tables.collect()
+}
+
+/// The column `_extra`.
+pub fn extra(origin: &Origin) -> Column {
+    Column { kind: if origin.non_finite { Type::LooseJson } else { Type::Json }, ..Column::own(Role::Extra) }
 }
 
 pub fn table_names(drafts: &[Draft]) -> Vec<String> {
@@ -101,7 +110,15 @@ fn add_columns(table: &mut Table, fields: &mut [(&mut Field, &Evidence)], dialec
         // Only a stored column of numbers takes codes, and it has no column for spare digits.
         let codes = evidence.holds_codes().then(|| number_type(field, evidence, Dialect::Postgres));
         let twins = evidence.twins.clone();
-        let strings = Strings { are_all, casts, refusals, empty: evidence.empty_strings, codes, twins };
+        let strings = Strings {
+            are_any: field.scalars.strings,
+            are_all,
+            casts,
+            refusals,
+            empty: evidence.empty_strings,
+            codes,
+            twins,
+        };
         let plain = Column::new(String::new(), kind, role, path.clone());
         table.columns.push(Column { cast: evidence.cast(), strings, ..plain });
         if has_digits {
@@ -159,7 +176,7 @@ fn postgres_bytes(so_far: u64, kind: Type, field: &Field) -> u64 {
         Type::Null => so_far,
         Type::Boolean => so_far + 1,
         Type::Text => so_far + POSTGRES_VALUE_BYTES.min(1 + CHARACTER_BYTES * field.scalars.longest_string),
-        Type::Decimal | Type::Json | Type::LooseJson => so_far + POSTGRES_VALUE_BYTES,
+        Type::Decimal | Type::Json | Type::LooseJson | Type::Geometry | Type::Wkt => so_far + POSTGRES_VALUE_BYTES,
         _ => so_far.next_multiple_of(8) + 8,
     }
 }
@@ -206,7 +223,11 @@ fn refuse_ambiguous_dates(table: &Table, fields: &[(&mut Field, &Evidence)]) -> 
 
 /// The name that a field would like.
 pub fn column_word(field: &Field) -> String {
-    if field.steps.is_empty() { "value".into() } else { names::flatten(&field.steps) }
+    match field.style {
+        _ if field.steps.is_empty() => "value".into(),
+        Style::Full => names::flatten(&field.steps, field.style),
+        Style::Tidy => tidy::names::unquoted(names::flatten(&field.steps, field.style)),
+    }
 }
 
 fn remarks(table: &Table, field: &Field) -> Vec<Note> {

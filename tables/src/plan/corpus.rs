@@ -1,17 +1,18 @@
 //! All the inputs as one: the shape of their rows, and of what lies round the rows.
 
-use std::{cmp::Reverse, mem};
+use std::{cmp::Reverse, collections::HashMap, mem};
 
 use indexmap::IndexMap;
-use jhound_analyzer::{Deviation, Document, Input, Layout, Poll, Precedent, Reading, Step};
+use jhound_analyzer::{Deviation, Document, Input, Kind, Layout, Poll, Precedent, Reading, Step};
 
-use super::{MixedCrs, Note, PlanOptions, StandIns, pages::Pages};
+use super::{MixedCrs, Note, PlanOptions, StandIns, Style, binding::Binding, pages::Pages};
 use crate::{
     Error, Result,
     geo::Crs,
     shape::{self, Shape},
     sources::{KEPT_OPEN, Source, Sources},
     survey::{Rewriting, Survey},
+    tidy::{declared, envelope::Envelope},
 };
 
 /// The steps from a record to its rows, or none where the records are the rows.
@@ -30,12 +31,20 @@ pub struct Corpus {
     pub is_described: bool,
     pub non_finite: bool,
     pub crs: Option<Crs>,
+    pub style: Style,
+    /// Some document is known to have geometries.
+    pub is_geographic: bool,
+    /// The type that a format declares for each key of the rows.
+    pub declared: HashMap<String, Binding>,
     pub notes: Vec<Note>,
 }
 
 /// What the second pass must know of one document.
 pub struct Surveyed {
     pub layout: Layout,
+    pub kind: Kind,
+    /// What a tidy plan takes off its rows.
+    pub envelope: Option<Envelope>,
     pub records: u64,
     pub values: u64,
     /// Its records hold the rows, and are not the rows.
@@ -54,6 +63,8 @@ impl Surveyed {
     pub fn of(survey: &Survey) -> Self {
         Self {
             layout: survey.scan_layout(),
+            kind: survey.profile.kind,
+            envelope: None,
             records: survey.profile.record_count,
             values: survey.values(),
             wraps_rows: false,
@@ -100,6 +111,9 @@ struct Gathering {
     documents: Vec<Surveyed>,
     groups: IndexMap<(usize, RowsPath), Group>,
     poll: Poll,
+    style: Style,
+    is_geographic: bool,
+    declared: HashMap<String, Binding>,
     /// The first table or input with geometries, and their coordinate system.
     crs: Option<(String, Crs)>,
     pages: Pages,
@@ -108,7 +122,7 @@ struct Gathering {
 
 impl Gathering {
     /// Takes a document for the first time, or again in place of what was taken before.
-    fn add(&mut self, position: usize, source: &Source, survey: Survey, options: &PlanOptions) -> Result<()> {
+    fn add(&mut self, position: usize, source: &Source, mut survey: Survey, options: &PlanOptions) -> Result<()> {
         let mut surveyed = Surveyed { notes: options.admit(source, &survey)?, ..Surveyed::of(&survey) };
         surveyed.vote = self.poll.add(&survey.profile, survey.rewriting.as_ref().map(|it| &it.reading));
         if let Some(page) = survey.original().page {
@@ -122,6 +136,14 @@ impl Gathering {
         }
         self.non_finite |= survey.profile.deviations.contains(&Deviation::NonFinite);
         let path = survey.rows().filter(|path| survey.record.reaches(path));
+        if self.style == Style::Tidy {
+            let row = path.iter().flatten().fold(&mut survey.record, Shape::step);
+            surveyed.envelope = Envelope::remove(row, &survey.profile);
+            self.is_geographic |= survey.crs.is_some() || survey.profile.kind == Kind::Esri;
+            for (key, binding) in survey.declared {
+                self.declared.entry(key).or_insert(binding);
+            }
+        }
         let group = self.groups.entry((surveyed.vote, path)).or_default();
         group.documents.push(position);
         group.rows += survey.profile.row_count;
@@ -141,12 +163,22 @@ impl Gathering {
 
 impl Corpus {
     /// `choose` is given each document's survey, and may take that of the document as it is written instead.
-    pub fn survey(inputs: Vec<Input>, options: &PlanOptions, choose: impl Fn(Survey) -> Survey + Sync) -> Result<Self> {
+    pub fn survey(
+        inputs: Vec<Input>,
+        options: &PlanOptions,
+        style: Style,
+        choose: impl Fn(Survey) -> Survey + Sync,
+    ) -> Result<Self> {
         let survey = |document: &Document, precedent: &Precedent| {
-            Survey::of_rows(document, &options.profile, precedent, &options.stored).map(&choose)
+            let mut survey = choose(Survey::of_rows(document, &options.profile, precedent, &options.stored)?);
+            if style == Style::Tidy {
+                let names = survey.rewriting.as_ref().map(|rewriting| rewriting.reading.columns());
+                survey.declared = declared::types(document, survey.original(), names)?;
+            }
+            Ok(survey)
         };
         let crs = options.stored.crs.clone().map(|(table, crs)| (format!("the table {table}"), crs));
-        let mut all = Gathering { crs, ..Gathering::default() };
+        let mut all = Gathering { crs, style, ..Gathering::default() };
         let sources = Sources::open(
             inputs,
             &options.profile.read,
@@ -164,7 +196,7 @@ impl Corpus {
                 false => all.add(position, source, survey(document, &precedent)?, options),
             })?;
         }
-        let Gathering { mut documents, groups, non_finite, crs, .. } = all;
+        let Gathering { mut documents, groups, non_finite, crs, is_geographic, declared, .. } = all;
 
         let mut bare = Shape::default();
         let mut outside = None::<Shape>;
@@ -189,7 +221,20 @@ impl Corpus {
         let is_described =
             documents.iter().any(|document| document.reading.as_ref().is_some_and(Reading::is_described));
         let notes = documents.iter_mut().flat_map(|document| mem::take(&mut document.notes)).collect();
-        Ok(Self { sources, documents, rows, outside, rows_paths, is_described, non_finite, crs, notes })
+        Ok(Self {
+            sources,
+            documents,
+            rows,
+            outside,
+            rows_paths,
+            is_described,
+            non_finite,
+            crs,
+            style,
+            is_geographic,
+            declared,
+            notes,
+        })
     }
 }
 

@@ -28,6 +28,7 @@ pub struct Evidence {
     /// Each other cast that was tried, and the start of the first string that it could not read.
     pub refusals: Vec<(Cast, String)>,
     weighs_numbers: bool,
+    has_strings: bool,
     /// The type is given, so a string that it cannot take is a misfit and rules out no cast.
     binding: Option<Binding>,
     /// A numeric string has a point or an exponent.
@@ -53,6 +54,7 @@ impl Evidence {
                 has_fraction: binding.kind == Type::Real && binding.by != Authority::Stored,
                 casts: binding.casts(options),
                 binding: Some(binding),
+                has_strings: scalars.strings,
                 ..Self::default()
             };
         }
@@ -68,6 +70,7 @@ impl Evidence {
         let casts: Vec<_> = Cast::ALL.into_iter().filter(|cast| castable && fits(cast)).collect();
         Self {
             weighs_numbers: in_doubt && (scalars.types() == 1 || !casts.is_empty()),
+            has_strings: scalars.strings,
             is_named_as_code: castable && is_named_as_code(field, table),
             casts,
             ..Self::default()
@@ -92,7 +95,7 @@ impl Evidence {
 
     /// Whether it takes a search to tell if two strings spell one number.
     pub fn may_have_twins(&self) -> bool {
-        let is_asked_for = self.binding.is_some_and(|binding| binding.by == Authority::User);
+        let is_asked_for = self.binding.is_some_and(|binding| binding.by != Authority::Stored);
         self.casts == [Cast::Number] && self.notation.is_some_and(Notation::allows_twins) && !is_asked_for
     }
 
@@ -103,7 +106,7 @@ impl Evidence {
 
     /// Whether only the values can settle it.
     pub fn is_open(&self) -> bool {
-        self.weighs_numbers || !self.casts.is_empty()
+        self.weighs_numbers || (self.has_strings && !matches!(self.casts[..], [] | [Cast::Text]))
     }
 
     #[inline]

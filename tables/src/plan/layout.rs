@@ -3,16 +3,16 @@
 use jhound_analyzer::{Step, formats};
 
 use super::{
-    OnDrift, PlanOptions,
-    binding::Binding,
+    OnDrift, PlanOptions, Style,
+    binding::{Authority, Binding},
     corpus::Corpus,
     stored::Place,
     tree::{Destination, Draft, Field, Node, Object, RowRoute, Tree},
 };
 use crate::{
-    names,
+    Dialect, names,
     shape::Shape,
-    table::{Column, Role},
+    table::{Column, Role, Type},
 };
 
 /// Past this many tables, arrays and maps stay JSON. Each table of a folder holds a file open.
@@ -37,6 +37,12 @@ pub struct TreeBuilder<'a> {
     /// Only the way to the rows is taken apart.
     keeps_whole: bool,
     on_drift: OnDrift,
+    /// The type for geometries, unless they are to stay JSON.
+    geometry: Option<Type>,
+    /// A GeoPackage has one column of geometries to a table.
+    geometries_per_table: usize,
+    /// The rows are features.
+    has_own_geometry: bool,
 }
 
 /// Where a shape stands.
@@ -75,7 +81,7 @@ impl Spot<'_> {
 
 /// Lays out a corpus, with its rows as table 0.
 pub fn infer(corpus: &Corpus, name: &str, options: &PlanOptions) -> (Tree, Roots) {
-    let mut tree = Tree::default();
+    let mut tree = Tree { style: corpus.style, ..Tree::default() };
     let mut own = vec![Role::Id, Role::Source];
     if corpus.rows_paths.iter().any(|path| path.contains(&Step::Entry)) {
         own.push(Role::Key);
@@ -85,17 +91,29 @@ pub fn infer(corpus: &Corpus, name: &str, options: &PlanOptions) -> (Tree, Roots
 
     let mut layout =
         TreeBuilder { children: true, on_drift: options.on_drift, ..TreeBuilder::flat(&mut tree, corpus.non_finite) };
+    layout.geometry = corpus.is_geographic.then(|| options.geometry_type());
+    layout.has_own_geometry = corpus.rows.keys.values().any(|member| member.is_spatial);
+    if options.dialect == Dialect::GeoPackage {
+        layout.geometries_per_table = 1;
+    }
     let row = Spot { stored: Some(&options.stored.rows), ..Spot::row_of(0) };
     let rows = RowRoute { table: Some(0), node: layout.node(&corpus.rows, row) };
     layout.rows = Some(rows);
+    for envelope in corpus.documents.iter().filter_map(|document| document.envelope) {
+        if !layout.tree.envelopes.contains_key(&envelope) {
+            let node = envelope.add_node(layout.tree, rows.node);
+            layout.tree.envelopes.insert(envelope, node);
+        }
+    }
+    let is_tidy = corpus.style == Style::Tidy;
     // The dimensions of a cube are in its rows now, and would make many tables of indexes.
-    layout.keeps_whole = corpus.is_described;
+    layout.keeps_whole = corpus.is_described || is_tidy;
     let outside = corpus.outside.as_ref().map(|outside| {
         // With one record to a file, and the rows in one collection, `_source` says all that `_parent_id` would.
         let one_record = corpus.documents.iter().all(|document| !document.wraps_rows || document.records <= 1);
         let one_collection = corpus.rows_paths.iter().all(|path| collections(path) == 1);
-        let linked = !(one_record && one_collection);
-        let table = (linked || !only_leads_to_rows(outside, &corpus.rows_paths)).then(|| {
+        let linked = !(is_tidy || (one_record && one_collection));
+        let table = (linked || !(is_tidy || only_leads_to_rows(outside, &corpus.rows_paths))).then(|| {
             let name = format!("{name}__document");
             let own = vec![Role::Id, Role::Source];
             layout.add_table(Draft { name, own, ..Draft::default() })
@@ -126,7 +144,17 @@ fn only_leads_to_rows(outside: &Shape, paths: &[Vec<Step>]) -> bool {
 impl<'t> TreeBuilder<'t> {
     /// The layout of a mapped table, in which arrays and maps stay JSON.
     pub fn flat(tree: &'t mut Tree, non_finite: bool) -> Self {
-        Self { tree, children: false, non_finite, rows: None, keeps_whole: false, on_drift: OnDrift::Refuse }
+        Self {
+            tree,
+            children: false,
+            non_finite,
+            rows: None,
+            keeps_whole: false,
+            on_drift: OnDrift::Refuse,
+            geometry: None,
+            has_own_geometry: false,
+            geometries_per_table: usize::MAX,
+        }
     }
 
     /// The node of a whole row, flattened.
@@ -159,12 +187,30 @@ impl<'t> TreeBuilder<'t> {
         if spot.must_open() {
             return self.open(shape, &spot);
         }
+        if let Some(kind) = self.geometry_type(shape, &spot) {
+            let node = self.whole(shape, &spot);
+            if let Some(field) = self.tree.nodes[node].field {
+                self.tree.fields[field].binding = Some(Binding { kind, cast: None, by: Authority::Format });
+            }
+            return node;
+        }
         match spot.stored {
             Some(place) if place.opens_objects() || place.opens_arrays() => self.open_as_stored(shape, &spot, place),
             _ if spot.stored_column().is_some() || self.stays_whole(shape, &spot) => self.whole(shape, &spot),
             _ if shape.conflicts() => self.open_mixed(shape, &spot),
             _ => self.open(shape, &spot),
         }
+    }
+
+    /// The type of a new column of geometries, if this is the place for one.
+    fn geometry_type(&self, shape: &Shape, spot: &Spot) -> Option<Type> {
+        let kind = self.geometry.filter(|_| spot.stored.is_none() && (shape.is_spatial || is_geometry(shape, spot)))?;
+        let is_rival =
+            |field: &&Field| Some(field.table) == spot.table && field.binding.is_some_and(|it| it.kind == kind);
+        // The first place is kept for the feature's own geometry.
+        let is_kept = !shape.is_spatial && spot.table == Some(0) && self.has_own_geometry;
+        let taken = self.tree.fields.iter().filter(is_rival).count() + usize::from(is_kept);
+        (shape.is_spatial || taken < self.geometries_per_table).then_some(kind)
     }
 
     fn stays_whole(&self, shape: &Shape, spot: &Spot) -> bool {
@@ -251,6 +297,7 @@ impl<'t> TreeBuilder<'t> {
             non_finite: self.non_finite
                 && shape.any(|s| s.scalars.non_finite || s.unknown || (s.open && s.objects > 0)),
             mapped: None,
+            style: self.tree.style,
             binding: spot.stored_column().and_then(Binding::of_stored),
             destination: Destination::Extra,
         });
@@ -279,7 +326,10 @@ impl<'t> TreeBuilder<'t> {
             }
             return self.rows;
         }
-        let parent = spot.table?;
+        let Some(parent) = spot.table else {
+            // A tidy plan has no tables on the way to the rows.
+            return (!spot.ways.is_empty()).then(|| RowRoute { table: None, node: self.node(shape, spot) });
+        };
         let is_item = self.tree.tables[parent].steps.last().is_none_or(|step| *step == Step::Item);
         let array_of_arrays = step == Step::Item && (shape.arrays > 0 || (container.steps.is_empty() && is_item));
         let room = self.children && self.tree.tables.len() < MAX_TABLES;
@@ -287,7 +337,7 @@ impl<'t> TreeBuilder<'t> {
         if spot.ways.is_empty() && spot.stored.is_none() && stays_json {
             return None;
         }
-        let word = match names::flatten(&spot.steps) {
+        let word = match names::flatten(&spot.steps, self.tree.style) {
             word if !word.is_empty() => word,
             _ if step == Step::Item => "items".into(),
             _ => "entries".into(),

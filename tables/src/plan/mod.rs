@@ -13,13 +13,13 @@ pub mod tree;
 mod trial;
 mod twins;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 pub(crate) use self::pages::Page;
 pub use self::{
     binding::ColumnType,
     note::Note,
-    options::{BadLines, MixedCrs, OnDrift, PlanOptions, StandIns},
+    options::{BadLines, MixedCrs, OnDrift, PlanOptions, StandIns, Style},
     stored::StoredLayout,
 };
 use self::{
@@ -56,6 +56,7 @@ pub(crate) struct Origin {
     pub values: u64,
     pub non_finite: bool,
     pub crs: Option<Crs>,
+    pub declared: HashMap<String, binding::Binding>,
     /// The rows stand at more than one path.
     pub is_uneven: bool,
     /// There are rows, and the user did not say where.
@@ -75,6 +76,7 @@ impl Origin {
             rows_guessed: values > 0 && options.profile.rows.is_none(),
             non_finite: corpus.non_finite,
             crs: corpus.crs.clone(),
+            declared: corpus.declared.clone(),
             is_uneven: corpus.rows_paths.len() > 1 || !corpus.documents.windows(2).all(alike),
             notes: corpus.notes.clone(),
         }
@@ -86,6 +88,7 @@ impl Plan {
     pub fn notes(&self) -> Vec<Note> {
         let columns = self.tables.iter().flat_map(|table| table.columns.iter().map(move |column| (table, column)));
         let of_types = columns.flat_map(|(table, column)| Note::of_type(table, column, self.dialect));
-        self.notes.iter().cloned().chain(of_types).collect()
+        let of_geometries = self.tables.iter().filter_map(|table| Note::of_geometries(table, self.dialect));
+        self.notes.iter().cloned().chain(of_types).chain(of_geometries).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! What a user should hear about a plan.
 
 use crate::{
+    geo::Crs,
     table::{Column, Dialect, Table, Type},
     values::cast::Cast,
 };
@@ -27,6 +28,18 @@ pub enum Note {
     Digits { column: String, digits: String },
     #[error("{place}: values that do not fit are in _extra: {count}")]
     Misfits { place: String, count: u64 },
+    #[error("{column}: geometries that cannot be converted are in _extra: {count}")]
+    Unconverted { column: String, count: u64 },
+    #[error("{column}: geometries with open rings, measures or members of their own are also in _extra: {count}")]
+    PartlyConverted { column: String, count: u64 },
+    #[error("{table}: geometries are WKT text, as the database has no PostGIS on its search path")]
+    NoPostgis { table: String },
+    #[error("{table}: the coordinates are in {crs}, which has no EPSG definition; set the system in your GIS")]
+    UndefinedCrs { table: String, crs: String },
+    #[error("values outside the rows were left out: {count}")]
+    LeftOut { count: u64 },
+    #[error("\"type\": \"Feature\" was left out of each row: {count}")]
+    ConstantType { count: u64 },
     #[error("rows left out because a later one has the same key: {count}")]
     Superseded { count: u64 },
     #[error(
@@ -45,16 +58,27 @@ pub enum Note {
 }
 
 impl Note {
+    pub(super) fn of_geometries(table: &Table, dialect: Dialect) -> Option<Self> {
+        let name = table.name.clone();
+        match (table.geometries().next()?.kind, dialect) {
+            (Type::Wkt, Dialect::Postgres) => Some(Self::NoPostgis { table: name }),
+            (Type::Wkt, _) => None,
+            (_, Dialect::Postgres) if table.crs.as_ref().and_then(Crs::code).is_some() => None,
+            _ if table.crs.as_ref().and_then(Crs::wkt2).is_some() => None,
+            _ => {
+                let crs = table.crs.as_ref().map_or("an unstated system".into(), Crs::to_string);
+                Some(Self::UndefinedCrs { table: name, crs })
+            }
+        }
+    }
+
     /// The notes that depend on a column's type, which may change when a plan meets its target.
     pub(super) fn of_type(table: &Table, column: &Column, dialect: Dialect) -> impl Iterator<Item = Self> {
         let name = || format!("{}.{}", table.name, column.name);
         let Column { kind, cast, strings, .. } = column;
         let notes = [
-            cast.filter(|cast| Cast::ALL.contains(cast) || strings.empty > 0).map(|cast| Self::Cast {
-                column: name(),
-                to: cast.description(),
-                nulled: strings.empty,
-            }),
+            cast.filter(|cast| (strings.are_any && Cast::ALL.contains(cast)) || strings.empty > 0)
+                .map(|cast| Self::Cast { column: name(), to: cast.description(), nulled: strings.empty }),
             (cast.is_none() && strings.are_ambiguous_dates()).then(|| Self::AmbiguousDates { column: name() }),
             strings.codes.is_some().then(|| Self::Codes { column: name() }),
             strings.twins.clone().map(|twins| Self::Twins { column: name(), twins }),

@@ -3,7 +3,7 @@
 use jhound_analyzer::Options;
 
 use super::{ColumnType, Note, StoredLayout};
-use crate::{Dialect, Result, sources::Source, survey::Survey};
+use crate::{Dialect, Result, sources::Source, survey::Survey, table::Type};
 
 /// What a caller may choose about a plan.
 #[derive(Debug, Clone)]
@@ -12,6 +12,8 @@ pub struct PlanOptions {
     pub profile: Options,
     /// The kind of target, which sets the limits and the types.
     pub dialect: Dialect,
+    /// The layout of inferred tables. A stored table keeps its own, and a new one in a GeoPackage is always tidy.
+    pub style: Style,
     /// Turn a column of strings into numbers, booleans or dates where every value converts exactly.
     pub cast: bool,
     /// The columns whose types the user sets.
@@ -28,6 +30,17 @@ pub struct PlanOptions {
     pub renamed: Vec<(String, String)>,
     /// How the table that is to be loaded was read before.
     pub stored: StoredLayout,
+}
+
+/// How inferred tables are laid out.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Style {
+    /// Every value of the inputs, under names that follow their paths.
+    #[default]
+    Full,
+    /// Only the rows, under plain names, with declared types and real geometries.
+    Tidy,
 }
 
 /// What to do with a value that does not fit its column.
@@ -69,6 +82,20 @@ pub enum StandIns {
 }
 
 impl PlanOptions {
+    /// The style of tables that are not there yet.
+    pub fn style_asked_for(&self) -> Style {
+        if self.dialect == Dialect::GeoPackage { Style::Tidy } else { self.style }
+    }
+
+    /// The type of a new column of geometries.
+    pub(crate) fn geometry_type(&self) -> Type {
+        match self.dialect {
+            Dialect::Postgres if self.stored.lacks_postgis => Type::Wkt,
+            Dialect::Sqlite | Dialect::Csv => Type::Wkt,
+            Dialect::Postgres | Dialect::Parquet | Dialect::GeoPackage => Type::Geometry,
+        }
+    }
+
     /// Refuses a document that should not be loaded, or says what is odd about it.
     pub(crate) fn admit(&self, source: &Source, survey: &Survey) -> Result<Vec<Note>> {
         if self.bad_lines == BadLines::Refuse {

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use jhound_analyzer::{BARE_RECORD, Path, Precedent, Step};
 
 use crate::{
+    Style,
     geo::Crs,
     names::fold,
     shape::Shape,
     table::{Column, Role, Table, Type},
+    tidy::envelope::WRAPPERS,
 };
 
 /// How the rows in stored tables were read. [`Target::stored_layout`](crate::Target::stored_layout) gives it.
@@ -20,6 +22,9 @@ pub struct StoredLayout {
     pub(crate) outside: Place,
     /// The name of the main table, and the coordinate system of its geometries.
     pub(crate) crs: Option<(String, Crs)>,
+    /// That of the main table.
+    pub(crate) style: Option<Style>,
+    pub(crate) lacks_postgis: bool,
     /// Every table of the target.
     tables: Vec<Table>,
 }
@@ -104,6 +109,7 @@ impl StoredLayout {
         let is_side = |side: &&Table| side.load == main.name && side.name != main.name && side.parent.is_none();
         layout.outside = tables.iter().find(is_side).map(|side| Place::of(side, main, tables, 0)).unwrap_or_default();
         layout.rows = Place::of(main, main, tables, 0);
+        layout.style = Some(main.style);
         layout.crs = main.crs.clone().map(|crs| (main.name.clone(), crs));
 
         let columns = main.columns.iter().filter(|column| column.role == Role::Value).map(|column| steps(&column.path));
@@ -127,11 +133,19 @@ impl StoredLayout {
     pub(crate) fn names_only(self) -> Self {
         let mut columns = self.precedent.columns;
         columns.retain(|name| !name.is_empty() && !self.precedent.lists.contains(name) && name != "index");
-        Self { precedent: Precedent { columns, ..Precedent::default() }, ..Self::default() }
+        Self {
+            precedent: Precedent { columns, ..Precedent::default() },
+            lacks_postgis: self.lacks_postgis,
+            ..Self::default()
+        }
     }
 
     /// Whether the keys of the objects at a path from the row became columns.
     pub(crate) fn has_flattened(&self, object: &[Step]) -> bool {
+        let object = match object {
+            [Step::Key(key), inside @ ..] if self.style == Some(Style::Tidy) && WRAPPERS.contains(&&**key) => inside,
+            _ => object,
+        };
         let place = object.iter().try_fold(&self.rows, |place, step| match step {
             Step::Key(_) => place.for_object().down(step).or_else(|| place.for_object().down(&Step::Entry)),
             _ => place.down(step),

@@ -1,10 +1,12 @@
 //! The map that the second pass follows: for each path, which table or field its values go to.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 use jhound_analyzer::Step;
 
 use super::binding::Binding;
-use crate::{shape::Scalars, table::Role};
+use crate::{Style, shape::Scalars, table::Role, tidy::envelope::Envelope};
 
 /// The tables and fields that a shape turned into, before names and types are settled.
 #[derive(Default)]
@@ -12,6 +14,9 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     pub fields: Vec<Field>,
     pub tables: Vec<Draft>,
+    pub style: Style,
+    /// The node of the main table's rows in each envelope.
+    pub envelopes: HashMap<Envelope, usize>,
 }
 
 /// One path inside the rows of a table.
@@ -27,6 +32,10 @@ pub struct Node {
     pub skips_empty: bool,
     /// The stored tables say what stands here, so a value that finds no place is a misfit.
     pub is_stored: bool,
+    /// The field of the geometry that its value is a member of.
+    pub part_of: Option<usize>,
+    /// Its value is the same in every row, and is left out.
+    pub is_constant: bool,
 }
 
 pub enum Object {
@@ -63,6 +72,7 @@ pub struct Field {
     /// What a mapping says of it.
     pub mapped: Option<Mapped>,
     pub binding: Option<Binding>,
+    pub style: Style,
     pub destination: Destination,
 }
 

@@ -3,7 +3,7 @@
 use jhound_analyzer::{Input, scan::Text, walk::Scalar};
 
 use crate::{
-    Error, OnDrift, Plan, PlanOptions, Result, TableName,
+    Error, OnDrift, Plan, PlanOptions, Result, Style, TableName,
     plan::{Feed, Origin, binding, columns, corpus::Corpus, evidence::Evidence, layout, tree::Tree, twins::TwinSearch},
     rows::{Leftover, Router, Sink},
 };
@@ -11,7 +11,11 @@ use crate::{
 impl Plan {
     /// Profiles all of the inputs, and lays out their rows as the table `name`, with tables for what the rows hold.
     pub fn inferred(inputs: Vec<Input>, name: &TableName, options: &PlanOptions) -> Result<Self> {
-        let corpus = Corpus::survey(inputs, options, |survey| survey)?;
+        let style = options.stored.style.unwrap_or(options.style_asked_for());
+        if options.style == Style::Tidy && style != Style::Tidy {
+            return Err(Error::NotTidy(name.to_string()));
+        }
+        let corpus = Corpus::survey(inputs, options, style, |survey| survey)?;
         let (tree, roots) = layout::infer(&corpus, &name.to_string(), options);
         let origin = Origin::of(&corpus, options);
         let feed = Feed { sources: corpus.sources, documents: corpus.documents, roots };
@@ -19,6 +23,7 @@ impl Plan {
     }
 
     pub(crate) fn settle(mut tree: Tree, feeds: Vec<Feed>, mut origin: Origin, options: &PlanOptions) -> Result<Self> {
+        binding::bind_declared(&mut tree, &origin.declared);
         binding::bind_by_name(&mut tree, options)?;
         for field in tree.fields.iter().filter(|field| field.binding.is_some()) {
             tree.tables[field.table].extra |= options.on_drift == OnDrift::Extra;
@@ -85,8 +90,8 @@ impl<F: FnMut(usize, Scalar<'_>) -> Result<()>> Sink for Trial<F> {
         true
     }
 
-    fn json(&mut self, _: usize, _: &str, _: u64) -> bool {
-        true
+    fn json(&mut self, _: usize, _: &str, _: u64) -> Result<bool> {
+        Ok(true)
     }
 
     fn extra(&mut self, _: Leftover<'_>) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Rows of one table, in two allocations.
+//! Rows of one table, in a few allocations.
 
 use crate::table::Type;
 
@@ -13,6 +13,11 @@ pub enum Cell {
         start: usize,
         end: usize,
     },
+    /// A stretch of the batch's blobs.
+    Blob {
+        start: usize,
+        end: usize,
+    },
 }
 
 pub struct Batch {
@@ -21,6 +26,7 @@ pub struct Batch {
     /// Row after row.
     pub cells: Vec<Cell>,
     pub text: String,
+    pub blobs: Vec<u8>,
 }
 
 impl Batch {
@@ -28,7 +34,7 @@ impl Batch {
     pub const BYTES: usize = 1 << 20;
 
     pub fn new(table: usize, width: usize) -> Self {
-        Self { table, width, cells: Vec::new(), text: String::new() }
+        Self { table, width, cells: Vec::new(), text: String::new(), blobs: Vec::new() }
     }
 
     pub fn rows(&self) -> std::slice::ChunksExact<'_, Cell> {
@@ -36,7 +42,7 @@ impl Batch {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.cells[..]) + self.text.len()
+        size_of_val(&self.cells[..]) + self.text.len() + self.blobs.len()
     }
 
     /// The cell for the text that `write` appends.
@@ -45,6 +51,12 @@ impl Batch {
         let start = self.text.len();
         write(&mut self.text);
         Cell::Text { start, end: self.text.len() }
+    }
+
+    pub fn write_blob(&mut self, bytes: &[u8]) -> Cell {
+        let start = self.blobs.len();
+        self.blobs.extend(bytes);
+        Cell::Blob { start, end: self.blobs.len() }
     }
 
     /// The cell for the text of a value in a column of some type, unless it is no such value.
@@ -62,6 +74,6 @@ impl Batch {
     pub fn take(&mut self) -> Self {
         let cells = Vec::with_capacity(self.cells.len());
         let text = String::with_capacity(self.text.len().min(Self::BYTES));
-        std::mem::replace(self, Self { cells, text, ..*self })
+        std::mem::replace(self, Self { cells, text, blobs: Vec::new(), ..*self })
     }
 }

@@ -1,17 +1,19 @@
 //! Turns routed values into cells, and hands full batches to the target.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    fmt::Write,
-};
-
 use jhound_analyzer::{literal, scan::Text, walk::Scalar};
 
-use super::{Batch, Cell, Digest, Leftover, Sink, queue::Outbox};
+use super::{
+    Batch, Cell, Digest, Leftover, Sink,
+    leftovers::{Extra, Place, Reason, Tally},
+    queue::Outbox,
+};
 use crate::{
-    Error, Note, OnDrift, Plan, Result,
-    plan::tree::{Destination, Field},
+    Error, Note, OnDrift, Plan, Result, Style,
+    geo::{Encoding, Fidelity, Reader},
+    plan::binding::Authority,
+    plan::tree::{Destination, Field, Node},
     table::{Role, Table, Type},
+    tidy::envelope::GEOMETRY,
     values::{
         cast::{self, Cast},
         number::{self, Precision},
@@ -21,8 +23,6 @@ use crate::{
 
 /// The most that the batches of all tables gather together.
 const ALL_BATCHES_BYTES: usize = 16 << 20;
-/// Enough of a value that a message about it lets the user find it.
-const QUOTED_CHARS: usize = 60;
 
 /// What the second pass wrote.
 #[derive(Debug, Default)]
@@ -41,8 +41,13 @@ pub struct BatchBuilder<'a> {
     digests: Vec<Digest>,
     fields: Vec<FieldRule>,
     on_drift: OnDrift,
-    /// How many values did not fit each column or path.
-    misfits: BTreeMap<String, u64>,
+    style: Style,
+    tally: Tally,
+    reader: Reader,
+    /// The key of the innermost map entry that is no row.
+    outer_key: String,
+    /// The members so far of a row that is itself a geometry.
+    parts: Option<Parts>,
     tables: Vec<OpenBatch>,
     /// The tables whose rows have begun, the innermost last. A table is never inside itself.
     open: Vec<usize>,
@@ -63,10 +68,18 @@ struct FieldRule {
     kind: Type,
     cast: Option<Cast>,
     is_data: bool,
-    /// Its type was given beforehand.
-    is_bound: bool,
+    /// Who gave it its type beforehand.
+    bound_by: Option<Authority>,
+    encoding: Option<Encoding>,
     /// What to add to an integer: a mapping numbers its rows from 1, whatever the table holds already.
     offset: i64,
+}
+
+struct Parts {
+    field: usize,
+    /// An object that has not been closed.
+    json: String,
+    values: u64,
 }
 
 struct OpenBatch {
@@ -83,9 +96,7 @@ struct OpenBatch {
     /// The key of the current row, or of the nearest map entry round it.
     key: Option<String>,
     extra_column: Option<usize>,
-    /// The members of the current row's `_extra`, and how often each path has stood in the row.
-    extra: String,
-    extra_paths: HashMap<String, u64>,
+    extra: Extra,
 }
 
 impl<'a> BatchBuilder<'a> {
@@ -100,7 +111,9 @@ impl<'a> BatchBuilder<'a> {
             kind: column(field).map_or(Type::Json, |column| column.kind),
             cast: column(field).and_then(|column| column.cast),
             is_data: field.role == Role::Value && field.destination != Destination::Dropped,
-            is_bound: field.binding.is_some(),
+            bound_by: field.binding.map(|binding| binding.by),
+            encoding: column(field)
+                .and_then(|column| Encoding::of(column.kind, plan.dialect, plan.origin.crs.as_ref())),
             offset: match field.role {
                 Role::Id => last_ids[field.table],
                 Role::ParentId => plan.tree.tables[field.table].parent.map_or(0, |parent| last_ids[parent]),
@@ -117,8 +130,7 @@ impl<'a> BatchBuilder<'a> {
             source: None,
             key: table.position(Role::Key).map(|_| String::new()),
             extra_column: table.position(Role::Extra),
-            extra: String::new(),
-            extra_paths: HashMap::new(),
+            extra: Extra::default(),
         });
         // A folder has the hashes of its files instead.
         let digests = if plan.dialect.is_database() { plan.tables.len() } else { 0 };
@@ -127,7 +139,11 @@ impl<'a> BatchBuilder<'a> {
             digests: vec![Digest::default(); digests],
             fields: fields.collect(),
             on_drift: plan.on_drift,
-            misfits: BTreeMap::new(),
+            style: plan.tree.style,
+            tally: Tally::default(),
+            reader: Reader::default(),
+            outer_key: String::new(),
+            parts: None,
             tables: tables.collect(),
             open: Vec::new(),
             source: String::new(),
@@ -140,40 +156,90 @@ impl<'a> BatchBuilder<'a> {
     }
 
     /// Gives [`Self::values_seen`] so far.
-    pub fn begin_source(&mut self, name: &str) -> u64 {
+    pub fn begin_source(&mut self, name: &str, reader: Reader) -> u64 {
+        self.reader = reader;
+        self.outer_key.clear();
         self.source = text::spelled(name);
         self.tables.iter_mut().for_each(|table| table.source = None);
         self.values_seen()
     }
 
     pub fn values_seen(&self) -> u64 {
-        self.written + self.passed
+        self.written + self.passed + self.tally.outside + self.tally.constant
     }
 
     pub fn finish(mut self) -> Result<Written> {
         let rows = self.tables.iter().map(|table| table.id.abs_diff(table.first_id)).collect();
         self.send_all()?;
-        let notes = self.misfits.into_iter().map(|(place, count)| Note::Misfits { place, count }).collect();
-        Ok(Written { rows, values: self.written, digests: self.digests, notes })
+        Ok(Written { rows, values: self.written, digests: self.digests, notes: self.tally.notes() })
     }
 
-    /// Counts or refuses a value that has no cell because its place holds something else.
-    fn judge(&mut self, table: usize, leftover: &Leftover<'_>, column: Option<usize>) -> Result<()> {
-        let table = &self.planned[table];
-        let (place, holds) = match column.map(|column| &table.columns[column]) {
-            Some(column) => (format!("{}.{}", table.name, column.name), format!("{} values", column.kind)),
-            None => (format!("{} in {}", leftover.path, table.name), "other columns or a table of its own".into()),
+    /// Gives a value that no cell took to its row's `_extra`, or refuses it if it is a misfit.
+    fn keep(&mut self, index: usize, field: Option<FieldRule>, leftover: &Leftover<'_>) -> Result<()> {
+        let column = field.and_then(|field| field.destination.column());
+        let open = &self.tables[index];
+        let has_value = column.is_some_and(|column| open.batch.cells[open.row + column] != Cell::Null);
+        let authority = match field {
+            Some(field) => field.bound_by.filter(|_| column.is_some() && !has_value),
+            None => leftover.node.filter(|node| node.is_stored).map(|_| Authority::Stored),
         };
-        if self.on_drift == OnDrift::Extra {
-            *self.misfits.entry(place).or_default() += 1;
+        let place = self.place(index, column, leftover.path);
+        match authority {
+            None => {}
+            Some(_) if field.is_some_and(|field| field.encoding.is_some()) => {
+                self.tally.count(place, Reason::Unconverted)
+            }
+            Some(by) if by == Authority::Format || self.on_drift == OnDrift::Extra => {
+                self.tally.count(place, Reason::Misfit)
+            }
+            Some(_) => return Err(place.refuse(leftover.json)),
+        }
+        self.written += leftover.values;
+        let in_cells = u64::from(column.is_some() && authority.is_none());
+        self.extra_of(index).map(|extra| extra.add(leftover.path, in_cells, leftover.json))
+    }
+
+    fn place<'p>(&self, table: usize, column: Option<usize>, path: &'p str) -> Place<'p>
+    where
+        'a: 'p,
+    {
+        let table = &self.planned[table];
+        Place { table, column: column.map(|column| &table.columns[column]), path }
+    }
+
+    fn extra_of(&mut self, index: usize) -> Result<&mut Extra> {
+        let table = &mut self.tables[index];
+        match (table.extra_column, self.style) {
+            (Some(_), _) => Ok(&mut table.extra),
+            (None, Style::Tidy) => Err(Error::NeedsExtra(index)),
+            (None, Style::Full) => Err(Error::Changed),
+        }
+    }
+
+    /// Fills a cell with a geometry, and says whether that could be done.
+    fn geometry(&mut self, field: FieldRule, encoding: Encoding, json: &str, values: u64) -> Result<bool> {
+        let Some((geometry, fidelity)) = self.reader.read(json) else { return Ok(false) };
+        let is_taken = self.fill(field, values, |table, _| encoding.cell(geometry, &mut table.batch));
+        if is_taken && fidelity == Fidelity::Partial {
+            let place = self.place(field.table, field.destination.column(), "");
+            self.tally.count(place, Reason::PartlyConverted);
+            self.extra_of(field.table)?.add(place.column.map_or("", |column| &column.path), 0, json);
+        }
+        Ok(is_taken)
+    }
+
+    /// Ends a row that is itself a geometry.
+    fn join_parts(&mut self, mut parts: Parts) -> Result<()> {
+        parts.json.push('}');
+        if self.json(parts.field, &parts.json, parts.values)? {
             return Ok(());
         }
-        let mut value: String = leftover.json.chars().take(QUOTED_CHARS).collect();
-        if value.len() < leftover.json.len() {
-            value.push('…');
-        }
-        let verb = if column.is_some() { "holds" } else { "is laid out as" };
-        Err(Error::Misfit { value, place: format!("{place}, which {verb} {holds}"), line: None })
+        let field = self.fields[parts.field];
+        self.keep(
+            field.table,
+            Some(field),
+            &Leftover { path: GEOMETRY, node: None, json: &parts.json, values: parts.values },
+        )
     }
 
     fn send(&mut self, index: usize) -> Result<()> {
@@ -241,7 +307,7 @@ impl OpenBatch {
         match field.cast? {
             _ if text.is_empty() => Some(Cell::Null),
             // Rust would parse `007` and `inf` too.
-            Cast::Number if field.is_bound && !Cast::Number.reads(text) => None,
+            Cast::Number if field.bound_by.is_some() && !Cast::Number.reads(text) => None,
             Cast::Number => self.number(field, text),
             Cast::Integer => self.number(field, &cast::integer(text)?.to_string()),
             Cast::Boolean => literal::boolean(text).map(Cell::Boolean),
@@ -279,7 +345,10 @@ impl Sink for BatchBuilder<'_> {
             own.clear();
             match key {
                 Some(key) => text::write(key, &mut own),
-                None => own.extend(self.open.iter().rev().find_map(|&outer| self.tables[outer].key.as_deref())),
+                None => {
+                    let inherited = self.open.iter().rev().find_map(|&outer| self.tables[outer].key.as_deref());
+                    own.push_str(inherited.unwrap_or(&self.outer_key));
+                }
             }
             self.tables[index].key = Some(own);
         }
@@ -310,41 +379,48 @@ impl Sink for BatchBuilder<'_> {
         value.is_null() || self.fill(field, 1, |table, scratch| table.cell(field, value, scratch))
     }
 
-    fn json(&mut self, field: usize, json: &str, values: u64) -> bool {
+    fn json(&mut self, field: usize, json: &str, values: u64) -> Result<bool> {
         let field = self.fields[field];
-        let is_json = field.kind.is_json();
-        self.fill(field, values, |table, _| is_json.then(|| table.batch.write(|out| out.push_str(json))))
+        if let Some(encoding) = field.encoding {
+            return self.geometry(field, encoding, json, values);
+        }
+        Ok(self
+            .fill(field, values, |table, _| field.kind.is_json().then(|| table.batch.write(|out| out.push_str(json)))))
     }
 
     fn extra(&mut self, leftover: Leftover<'_>) -> Result<()> {
-        let Leftover { path, json, values, .. } = leftover;
-        let index = *self.open.last().ok_or(Error::Changed)?;
-        let field = leftover.field.map(|field| self.fields[field]);
-        let column = field.and_then(|field| field.destination.column());
-        let table = &self.tables[index];
-        let is_free = column.is_some_and(|column| table.batch.cells[table.row + column] == Cell::Null);
-        let is_misfit = field.map_or(leftover.is_stored, |field| field.is_bound && is_free);
-        if is_misfit {
-            self.judge(index, &leftover, column)?;
+        match (self.open.last(), leftover.node) {
+            (None, _) if self.style == Style::Tidy => self.tally.outside += leftover.values,
+            (None, _) => return Err(Error::Changed),
+            (_, Some(Node { is_constant: true, .. })) => self.tally.constant += leftover.values,
+            (_, Some(&Node { part_of: Some(field), .. })) => {
+                let parts = self.parts.get_or_insert(Parts { field, json: String::new(), values: 0 });
+                parts.json.push(if parts.json.is_empty() { '{' } else { ',' });
+                parts.json.extend(["\"", leftover.path, "\":", leftover.json]);
+                parts.values += leftover.values;
+            }
+            (Some(&index), node) => {
+                let field = node.and_then(|node| node.field).map(|field| self.fields[field]);
+                self.keep(index, field, &leftover)?;
+            }
         }
-        let table = Some(&mut self.tables[index]).filter(|table| table.extra_column.is_some()).ok_or(Error::Changed)?;
-        let times = table.extra_paths.entry(path.into()).or_insert(u64::from(column.is_some() && !is_misfit));
-        *times += 1;
-        let label = if *times == 1 { path.into() } else { format!("{path}[#{times}]") };
-        let comma = if table.extra.is_empty() { "" } else { "," };
-        let _ = write!(table.extra, "{comma}{}:{json}", serde_json::Value::String(label));
-        self.written += values;
         Ok(())
+    }
+
+    fn outer_key(&mut self, key: Text<'_>) {
+        self.outer_key.clear();
+        text::write(key, &mut self.outer_key);
     }
 
     #[inline]
     fn end_row(&mut self) -> Result<()> {
+        if let Some(parts) = self.parts.take_if(|_| self.open.len() == 1) {
+            self.join_parts(parts)?;
+        }
         let Some(index) = self.open.pop() else { return Ok(()) };
         let table = &mut self.tables[index];
         if let Some(column) = table.extra_column.filter(|_| !table.extra.is_empty()) {
-            table.batch.cells[table.row + column] = table.batch.write(|out| out.extend(["{", &table.extra, "}"]));
-            table.extra.clear();
-            table.extra_paths.clear();
+            table.batch.cells[table.row + column] = table.batch.write(|out| table.extra.drain_onto(out));
         }
         let bytes = table.batch.bytes();
         self.gathered += bytes - std::mem::replace(&mut table.gathered, bytes);

@@ -24,7 +24,7 @@ impl Digest {
         for row in batch.rows() {
             let mut sum = 0_u64;
             for ((&cell, column), &seed) in row.iter().zip(columns).zip(&seeds) {
-                sum = sum.wrapping_add(hash_cell(seed, column.kind, cell, &batch.text));
+                sum = sum.wrapping_add(hash_cell(seed, column.kind, cell, batch));
             }
             // Hashed again, or two rows could swap a value unnoticed.
             self.0 = self.0.wrapping_add(XxHash64::oneshot(0, &sum.to_le_bytes()));
@@ -33,7 +33,7 @@ impl Digest {
 }
 
 #[inline]
-fn hash_cell(seed: u64, kind: Type, cell: Cell, text: &str) -> u64 {
+fn hash_cell(seed: u64, kind: Type, cell: Cell, batch: &Batch) -> u64 {
     match cell {
         Cell::Null => 0,
         Cell::Boolean(value) => XxHash64::oneshot(seed, &i64::from(value).to_le_bytes()),
@@ -41,7 +41,8 @@ fn hash_cell(seed: u64, kind: Type, cell: Cell, text: &str) -> u64 {
         Cell::Real(value) if value.is_nan() => XxHash64::oneshot(seed, b"NaN"),
         // Adding zero drops the sign of -0.0, as SQLite does.
         Cell::Real(value) => XxHash64::oneshot(seed, &(value + 0.0).to_le_bytes()),
-        Cell::Text { start, end } => hash_text(seed, kind, &text[start..end]),
+        Cell::Text { start, end } => hash_text(seed, kind, &batch.text[start..end]),
+        Cell::Blob { start, end } => XxHash64::oneshot(seed, &batch.blobs[start..end]),
     }
 }
 

@@ -3,6 +3,7 @@
 mod batch;
 mod builder;
 mod digest;
+mod leftovers;
 mod queue;
 mod router;
 
@@ -14,7 +15,7 @@ pub use self::{
     digest::Digest,
     router::{Leftover, Router, Sink},
 };
-use crate::{Error, Plan, Result};
+use crate::{Error, Plan, Result, Style, geo::Reader};
 
 /// Reads the inputs of a plan on another thread, while this one gives each batch to `write`.
 ///
@@ -27,7 +28,11 @@ pub fn write_all(plan: &Plan, last_ids: &[i64], write: impl FnMut(Batch) -> Resu
             for feed in &plan.feeds {
                 feed.sources.each(|position, source, document| {
                     let surveyed = &feed.documents[position];
-                    let before = builder.begin_source(&source.name);
+                    let reader = match plan.tree.style {
+                        Style::Tidy => Reader::of(document, surveyed.kind, surveyed.layout)?,
+                        Style::Full => Reader::default(),
+                    };
+                    let before = builder.begin_source(&source.name, reader);
                     Router::route(&plan.tree, feed.roots, surveyed, document, &mut builder)?;
                     if builder.values_seen() - before == surveyed.values { Ok(()) } else { Err(Error::Changed) }
                 })?;

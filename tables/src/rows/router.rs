@@ -13,7 +13,7 @@ use crate::{
     plan::{
         corpus::Surveyed,
         layout::Roots,
-        tree::{Members, Object, RowRoute, Tree},
+        tree::{Members, Node, Object, RowRoute, Tree},
     },
     values::text,
 };
@@ -27,8 +27,10 @@ pub trait Sink {
     /// Gives a field its value, and says whether its cell took it.
     fn scalar(&mut self, field: usize, value: Scalar<'_>) -> bool;
     /// The same for an object or an array, which holds this many `values`.
-    fn json(&mut self, field: usize, json: &str, values: u64) -> bool;
+    fn json(&mut self, field: usize, json: &str, values: u64) -> Result<bool>;
     fn extra(&mut self, leftover: Leftover<'_>) -> Result<()>;
+    /// The key of a map's entry that is no row, but may hold some.
+    fn outer_key(&mut self, _: Text<'_>) {}
     fn end_row(&mut self) -> Result<()>;
 }
 
@@ -36,10 +38,8 @@ pub trait Sink {
 pub struct Leftover<'a> {
     /// From the row.
     pub path: &'a str,
-    /// The field at its path, whose cell is taken or has another type.
-    pub field: Option<usize>,
-    /// The stored tables have something else at its path.
-    pub is_stored: bool,
+    /// None for a key that the plan does not know.
+    pub node: Option<&'a Node>,
     pub json: &'a str,
     pub values: u64,
 }
@@ -47,6 +47,8 @@ pub struct Leftover<'a> {
 pub struct Router<'a, S> {
     tree: &'a Tree,
     sink: &'a mut S,
+    /// The node of the main table's rows, if this document has them in an envelope.
+    enveloped: Option<usize>,
     /// The node of the member whose key came last. If the plan has none, `stray` is its path.
     member: Option<usize>,
     stray: String,
@@ -132,6 +134,7 @@ impl<'a, S: Sink> Router<'a, S> {
         let mut router = Self {
             tree,
             sink,
+            enveloped: surveyed.envelope.and_then(|envelope| tree.envelopes.get(&envelope).copied()),
             member: None,
             stray: String::new(),
             capture: Capture::default(),
@@ -150,18 +153,26 @@ impl<'a, S: Sink> Router<'a, S> {
     fn arrive(&mut self, parent: &mut Frame<'a>) -> Arrival {
         match parent.holds {
             Holds::Members(..) => Arrival { node: self.member, is_row: false },
-            Holds::Entries(rows) => Arrival { node: Some(rows.node), is_row: rows.table.is_some() },
+            Holds::Entries(rows) => self.row_arrival(rows),
             Holds::Items(rows) => {
                 self.begin_row(parent, rows, None);
-                Arrival { node: Some(rows.node), is_row: rows.table.is_some() }
+                self.row_arrival(rows)
             }
         }
     }
 
     #[inline]
+    fn row_arrival(&self, rows: RowRoute) -> Arrival {
+        let node = self.enveloped.filter(|_| rows.table == Some(0)).unwrap_or(rows.node);
+        Arrival { node: Some(node), is_row: rows.table.is_some() }
+    }
+
+    #[inline]
     fn begin_row(&mut self, parent: &mut Frame<'a>, rows: RowRoute, key: Option<Text<'_>>) {
-        if let Some(table) = rows.table {
-            self.sink.begin_row(table, parent.next as u64, key);
+        match (rows.table, key) {
+            (Some(table), _) => self.sink.begin_row(table, parent.next as u64, key),
+            (None, Some(key)) => self.sink.outer_key(key),
+            (None, None) => {}
         }
         parent.next += 1;
     }
@@ -176,7 +187,6 @@ impl<'a, S: Sink> Router<'a, S> {
         self.tree.nodes[arrival.node?].field
     }
 
-    #[cold]
     fn keep_as_extra(&mut self, arrival: Arrival, values: u64) -> Result<()> {
         let node = arrival.node.map(|node| &self.tree.nodes[node]);
         let json = &self.capture.json;
@@ -184,8 +194,7 @@ impl<'a, S: Sink> Router<'a, S> {
             return Ok(());
         }
         let path = node.map_or(&self.stray, |node| &node.path);
-        let is_stored = node.is_some_and(|node| node.is_stored);
-        self.sink.extra(Leftover { path, field: self.field(arrival), is_stored, json, values })
+        self.sink.extra(Leftover { path, node, json, values })
     }
 
     /// How a container is taken apart at a node, if it is.
@@ -286,7 +295,7 @@ impl<'a, S: Sink> Guide for Router<'a, S> {
 
     fn passed(&mut self, _: Range<u64>) -> Result<()> {
         let Capture { arrival, values, .. } = self.capture;
-        if !self.field(arrival).is_some_and(|field| self.sink.json(field, &self.capture.json, values)) {
+        if !self.field(arrival).map_or(Ok(false), |field| self.sink.json(field, &self.capture.json, values))? {
             self.keep_as_extra(arrival, values)?;
         }
         self.depart(arrival)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sql::{self, Database};
 use crate::{
-    Dialect, Result,
+    Dialect, Result, Style,
     geo::Crs,
     rows::{Batch, Cell, Digest},
     table::{Column, Role, Table, Type},
@@ -35,14 +35,14 @@ pub struct Catalog {
 
 impl Catalog {
     /// The catalog of a database, set right wherever its tables have been changed since.
-    pub fn read<D: Database>(database: &mut D) -> Result<Self> {
+    pub fn read(database: &mut impl Database) -> Result<Self> {
         let mut actual = IndexMap::<String, Vec<Column>>::new();
         for (table, column, kind) in database.columns()? {
             actual.entry(table).or_default().push(Column::foreign(column, kind));
         }
         let lacks = |name: &&str| actual.get(TABLES.0).is_some_and(|all| all.iter().all(|column| column.name != *name));
         for name in LATER_COLUMNS.into_iter().filter(lacks) {
-            let column = sql::definition(&Column::foreign(name.into(), Type::Text), D::DIALECT);
+            let column = sql::definition(&Column::foreign(name.into(), Type::Text), database.dialect());
             database.execute(&format!("ALTER TABLE {} ADD COLUMN {column}", database.qualified(TABLES.0)))?;
         }
         let mut select = |(table, columns): (&str, &str)| match actual.shift_remove(table) {
@@ -64,8 +64,9 @@ impl Catalog {
             }
             let parent = Some(parent).filter(|parent| !parent.is_empty());
             let mapped = made_by == "mapping";
+            let style = if made_by == "tidy" { Style::Tidy } else { Style::Full };
             let crs = (!crs.is_empty()).then_some(Crs(crs));
-            recorded.insert(name.clone(), Table { name, load, parent, path, mapped, crs, columns: Vec::new() });
+            recorded.insert(name.clone(), Table { name, load, parent, path, mapped, style, crs, columns: Vec::new() });
         }
         for [table, name, role, kind, path, _, cast] in arrays(columns) {
             if let (Some(table), Ok(role), Ok(kind)) = (recorded.get_mut(&table), role.parse(), kind.parse()) {
@@ -74,7 +75,7 @@ impl Catalog {
         }
         for (name, columns) in actual {
             let table = recorded.remove(&name).unwrap_or_else(|| Table { name, ..Table::default() });
-            catalog.add_as_found(table, columns, D::DIALECT);
+            catalog.add_as_found(table, columns, database.dialect());
         }
         Ok(catalog)
     }
@@ -138,7 +139,11 @@ impl Catalog {
 
     pub fn write(&self, database: &mut impl Database) -> Result<()> {
         let tables = self.ours().map(|table| {
-            let made_by = if table.mapped { "mapping" } else { "profile" };
+            let made_by = match table.style {
+                _ if table.mapped => "mapping",
+                Style::Tidy => "tidy",
+                Style::Full => "profile",
+            };
             let parent = table.parent.clone();
             let digest = self.digests.get(&table.name).filter(|_| self.sources.contains_key(&table.load));
             let digest = digest.map(Digest::to_string);
@@ -198,15 +203,17 @@ fn arrays<const N: usize>(rows: Vec<Vec<String>>) -> impl Iterator<Item = [Strin
     rows.into_iter().flat_map(<[String; N]>::try_from)
 }
 
-fn refill<D: Database, const N: usize>(
-    database: &mut D,
+fn refill<const N: usize>(
+    database: &mut impl Database,
     (name, columns): (&str, &str),
     rows: impl Iterator<Item = [Option<String>; N]>,
 ) -> Result<()> {
     let columns: Vec<_> = columns.split(", ").map(|name| Column::foreign(name.into(), Type::Text)).collect();
     let qualified = database.qualified(name);
-    database
-        .execute(&format!("CREATE TABLE IF NOT EXISTS {qualified} ({})", sql::definitions(&columns, D::DIALECT)))?;
+    database.execute(&format!(
+        "CREATE TABLE IF NOT EXISTS {qualified} ({})",
+        sql::definitions(&columns, database.dialect())
+    ))?;
     database.execute(&format!("DELETE FROM {qualified}"))?;
     let mut batch = Batch::new(0, N);
     for text in rows.flatten() {

@@ -64,7 +64,8 @@ pub fn lines(batch: &Batch, audience: Audience) -> String {
     for row in batch.rows() {
         for &cell in row {
             match cell {
-                Cell::Null => {}
+                // Only a GeoPackage and Parquet get blobs.
+                Cell::Null | Cell::Blob { .. } => {}
                 Cell::Boolean(value) => out.push_str(if value { "true" } else { "false" }),
                 Cell::Integer(value) => _ = write!(out, "{value}"),
                 Cell::Real(f64::NEG_INFINITY) => write_text("-Infinity", audience, &mut out),

@@ -20,6 +20,12 @@ pub fn load(mut database: impl Database, plan: &mut Plan, mode: &Mode) -> Result
     let before = Catalog::read(&mut database)?;
     let mut catalog = before.clone();
     let mut changes = reconcile(plan, &mut catalog, mode)?;
+    let dialect = database.dialect();
+    let loads: Vec<_> = plan.tables.iter().map(|table| table.load.clone()).collect();
+    let is_loaded = |table: &Table| loads.iter().any(|load| dialect.same_name(load, &table.load));
+    for old in before.tables.iter().filter(|old| is_loaded(old) || changes.dropped.contains(&old.name)) {
+        database.unregister(&old.name)?;
+    }
     let reload = Reload::begin(&mut database, plan, &before, &mut catalog, &mut changes, mode)?;
     let losing_rows: Vec<_> = match mode {
         Mode::Upsert(_) => {
@@ -41,14 +47,15 @@ pub fn load(mut database: impl Database, plan: &mut Plan, mode: &Mode) -> Result
     database.run_deferred()?;
     references.restore(&mut database)?;
     reload.finish(&mut database, &mut catalog)?;
+    catalog.tables.iter().filter(|table| is_loaded(table)).try_for_each(|table| database.register(table))?;
     catalog.write(&mut database)?;
     database.commit()?;
     Ok(receipt)
 }
 
 /// Creates and extends tables, and writes the rows. Gives the digest of each table's new rows too.
-pub fn apply<D: Database>(
-    database: &mut D,
+pub fn apply(
+    database: &mut impl Database,
     plan: &Plan,
     changes: &Changes,
     catalog: &Catalog,
@@ -57,7 +64,7 @@ pub fn apply<D: Database>(
     for (table, extension) in plan.tables.iter().zip(&changes.extensions) {
         match extension {
             Some(extension) => extend(database, table, extension)?,
-            None => _ = database.execute(&create(table, &database.qualified(&table.name), D::DIALECT))?,
+            None => _ = database.execute(&create(table, &database.qualified(&table.name), database.dialect()))?,
         }
     }
     let last_ids = plan.tables.iter().map(|table| last_id(database, catalog, table)).collect::<Result<Vec<_>>>()?;
@@ -69,7 +76,7 @@ pub fn apply<D: Database>(
         let table = &plan.tables[batch.table];
         let stage = upsert.stage(plan, batch.table)?;
         // SQLite numbers the rows of a new table just as the batch does, and then need not search for their places.
-        let numbers_itself = D::DIALECT == Dialect::Sqlite
+        let numbers_itself = database.dialect() != Dialect::Postgres
             && stage.is_none()
             && changes.extensions[batch.table].as_ref().is_none_or(|extension| extension.is_as_created)
             && last_ids[batch.table] == 0;
@@ -86,13 +93,13 @@ pub fn apply<D: Database>(
     Ok((receipt, written.digests))
 }
 
-fn extend<D: Database>(database: &mut D, table: &Table, extension: &Extension) -> Result<()> {
+fn extend(database: &mut impl Database, table: &Table, extension: &Extension) -> Result<()> {
     let name = database.qualified(&table.name);
     for column in &extension.added {
-        database.execute(&format!("ALTER TABLE {name} ADD COLUMN {}", definition(column, D::DIALECT)))?;
+        database.execute(&format!("ALTER TABLE {name} ADD COLUMN {}", definition(column, database.dialect())))?;
     }
     for (column, was) in &extension.widened {
-        if column.kind.sql(D::DIALECT) != was.sql(D::DIALECT) || *was == Type::Other {
+        if column.kind.sql(database.dialect()) != was.sql(database.dialect()) || *was == Type::Other {
             database.widen(&table.name, column)?;
         }
     }

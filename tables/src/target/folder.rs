@@ -173,7 +173,7 @@ impl Folder<'_> {
         mode: &Mode,
     ) -> Result<Receipt> {
         let touched = |table: &&Table| plan.tables.iter().any(|new| new.load == table.load || new.name == table.name);
-        let mut database = Sqlite::begin(&self.staging.scratch("merge.db"))?;
+        let mut database = Sqlite::begin(&self.staging.scratch("merge.db"), Dialect::Sqlite)?;
         for table in before.catalog.tables.iter().filter(touched) {
             let path = self.path.join(self.file_name(&table.name));
             if table.load.is_empty() {
@@ -222,7 +222,7 @@ impl<'a> Files<'a> {
                     file.write_all(csv::header(&table.columns, audience).as_bytes())?;
                     files.csv.push(file);
                 }
-                FileFormat::Parquet => files.parquet.push(parquet::ParquetFile::new(file, &table.columns)?),
+                FileFormat::Parquet => files.parquet.push(parquet::ParquetFile::new(file, table)?),
             }
             Ok(())
         });
@@ -241,11 +241,13 @@ impl<'a> Files<'a> {
     }
 
     fn write_parquet(&mut self, batch: Batch) -> io::Result<()> {
-        self.parquet[batch.table].push(batch);
-        if self.parquet.iter().map(parquet::ParquetFile::waiting_bytes).sum::<usize>() > WAITING_BYTES
-            && let Some(fullest) = self.parquet.iter_mut().max_by_key(|file| file.waiting_bytes())
-        {
-            fullest.write_row_group()?;
+        self.parquet[batch.table].push(&batch)?;
+        if self.parquet.iter().map(parquet::ParquetFile::waiting_bytes).sum::<usize>() > WAITING_BYTES {
+            // One group at a time is being encoded, which bounds the memory.
+            self.parquet.iter_mut().try_for_each(parquet::ParquetFile::end_row_group)?;
+            if let Some(fullest) = self.parquet.iter_mut().max_by_key(|file| file.waiting_bytes()) {
+                fullest.begin_row_group()?;
+            }
         }
         Ok(())
     }

@@ -1,80 +1,133 @@
 //! Parquet files.
 
-use std::{fs::File, io, sync::Arc};
-
-use jiff::{
-    SignedDuration,
-    civil::{self, DateTime},
+use std::{
+    fs::File,
+    io, mem, panic,
+    sync::{Arc, Mutex, PoisonError},
+    thread::{self, JoinHandle},
 };
+
+use jiff::SignedDuration;
 use parquet::{
     basic::{Compression, LogicalType, Repetition, TimeUnit, Type as Physical},
-    data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type},
     errors::Result,
     file::{
-        properties::WriterProperties,
+        metadata::KeyValue,
+        properties::{EnabledStatistics, WriterProperties},
         reader::SerializedFileReader,
-        writer::{SerializedColumnWriter, SerializedFileWriter},
+        writer::SerializedFileWriter,
     },
     record::Field,
     schema::types::Type as Schema,
 };
+use serde_json::{Value, json};
 
+use super::parquet_column::{EPOCH, HOURS_PER_DAY, WaitingColumn};
 use crate::{
+    geo::{Crs, WGS_84},
     rows::{Batch, Cell},
-    table::{Column, Table, Type},
+    table::{Table, Type},
+    tidy::envelope::GEOMETRY,
 };
 
-const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
-const HOURS_PER_DAY: i64 = 24;
+/// A group of rows that are all null takes no room while it waits, and must end all the same.
+const MAX_GROUP_ROWS: u32 = 1 << 20;
 
 pub struct ParquetFile {
-    file: SerializedFileWriter<File>,
-    kinds: Vec<Type>,
-    /// The next row group.
-    waiting: Vec<Batch>,
+    file: Arc<Mutex<SerializedFileWriter<File>>>,
+    /// The thread that encodes the last row group, while the next one is gathered.
+    encoding: Option<JoinHandle<Result<()>>>,
+    waiting: Vec<WaitingColumn>,
+    waiting_rows: u32,
+    waiting_bytes: usize,
 }
 
 impl ParquetFile {
-    pub fn new(file: File, columns: &[Column]) -> Result<Self> {
+    pub fn new(file: File, table: &Table) -> Result<Self> {
+        let columns = &table.columns;
         let fields = columns.iter().map(|column| {
             let (physical, logical) = types(column.kind);
             let field = Schema::primitive_type_builder(&column.name, physical);
             field.with_repetition(Repetition::OPTIONAL).with_logical_type(logical).build().map(Arc::new)
         });
         let schema = Schema::group_type_builder("row").with_fields(fields.collect::<Result<_>>()?).build()?;
-        let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
-        let file = SerializedFileWriter::new(file, schema.into(), properties.into())?;
-        Ok(Self { file, kinds: columns.iter().map(|column| column.kind).collect(), waiting: Vec::new() })
+        // An index of each page would stay in memory until the file is closed.
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::SNAPPY)
+            .set_statistics_enabled(EnabledStatistics::Chunk)
+            .set_offset_index_disabled(true)
+            .set_key_value_metadata(geo_metadata(table).map(|geo| vec![geo]));
+        let file = SerializedFileWriter::new(file, schema.into(), properties.build().into())?;
+        let waiting = columns.iter().map(|column| WaitingColumn::new(column.kind)).collect();
+        Ok(Self { file: Arc::new(file.into()), encoding: None, waiting, waiting_rows: 0, waiting_bytes: 0 })
     }
 
-    pub fn push(&mut self, batch: Batch) {
-        if !batch.cells.is_empty() {
-            self.waiting.push(batch);
+    pub fn push(&mut self, batch: &Batch) -> io::Result<()> {
+        for row in batch.rows() {
+            for (column, &cell) in self.waiting.iter_mut().zip(row) {
+                column.push(self.waiting_rows, cell, batch)?;
+            }
+            self.waiting_rows += 1;
         }
+        self.waiting_bytes = self.waiting.iter().map(WaitingColumn::size).sum();
+        if self.waiting_rows >= MAX_GROUP_ROWS {
+            self.begin_row_group()?;
+        }
+        Ok(())
     }
 
     pub fn waiting_bytes(&self) -> usize {
-        self.waiting.iter().map(Batch::bytes).sum()
+        self.waiting_bytes
     }
 
-    pub fn write_row_group(&mut self) -> Result<()> {
-        if self.waiting.is_empty() {
+    /// Starts to write the rows that wait.
+    pub fn begin_row_group(&mut self) -> Result<()> {
+        self.end_row_group()?;
+        if self.waiting_rows == 0 {
             return Ok(());
         }
-        let mut group = self.file.next_row_group()?;
-        for (position, &kind) in self.kinds.iter().enumerate() {
-            let Some(mut column) = group.next_column()? else { break };
-            self.waiting.iter().try_for_each(|batch| write_column(&mut column, kind, position, batch))?;
-            column.close()?;
-        }
-        self.waiting.clear();
-        group.close().map(drop)
+        let rows = mem::take(&mut self.waiting_rows);
+        let columns: Vec<_> = self.waiting.iter_mut().map(WaitingColumn::take).collect();
+        self.waiting_bytes = 0;
+        let file = Arc::clone(&self.file);
+        self.encoding = Some(thread::Builder::new().spawn(move || {
+            let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut group = file.next_row_group()?;
+            for column in columns {
+                let Some(mut out) = group.next_column()? else { break };
+                column.write(rows, &mut out)?;
+                out.close()?;
+            }
+            group.close().map(drop)
+        })?);
+        Ok(())
+    }
+
+    /// Waits until the row group that has begun is written.
+    pub fn end_row_group(&mut self) -> Result<()> {
+        self.encoding.take().map_or(Ok(()), |thread| thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
     }
 
     pub fn finish(mut self) -> Result<File> {
-        self.write_row_group()?;
-        self.file.into_inner()
+        self.begin_row_group()?;
+        self.end_row_group()?;
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.finish()?;
+        Ok(file.inner().try_clone()?)
     }
+}
+
+/// What makes a file GeoParquet, if it has geometries. An empty list of their types allows any.
+fn geo_metadata(table: &Table) -> Option<KeyValue> {
+    let primary = table.geometries().find(|column| column.name == GEOMETRY).or(table.geometries().next())?;
+    let mut description = json!({"encoding": "WKB", "geometry_types": []});
+    // Without a `crs` the coordinates are longitude and latitude, and with null they are unknown.
+    if table.crs.as_ref().and_then(Crs::epsg) != Some(WGS_84 as i32) {
+        description["crs"] = table.crs.as_ref().and_then(Crs::projjson).into();
+    }
+    let columns: Value = table.geometries().map(|column| (column.name.clone(), description.clone())).collect();
+    let geo = json!({"version": "1.1.0", "primary_column": primary.name, "columns": columns});
+    Some(KeyValue::new("geo".into(), geo.to_string()))
 }
 
 fn types(kind: Type) -> (Physical, Option<LogicalType>) {
@@ -86,42 +139,10 @@ fn types(kind: Type) -> (Physical, Option<LogicalType>) {
         Type::Timestamp | Type::UtcTimestamp => {
             (Physical::INT64, Some(LogicalType::timestamp(kind == Type::UtcTimestamp, TimeUnit::MICROS)))
         }
+        Type::Geometry => (Physical::BYTE_ARRAY, None),
         // The JSON type makes some readers show bytes, and others refuse a lone surrogate.
         _ => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
     }
-}
-
-fn write_column(column: &mut SerializedColumnWriter<'_>, kind: Type, position: usize, batch: &Batch) -> Result<()> {
-    let cells = batch.rows().map(|row| row[position]);
-    let text = |cell| if let Cell::Text { start, end } = cell { Some(&batch.text[start..end]) } else { None };
-    let since_epoch = |cell| Some(text(cell)?.trim_end_matches('Z').parse::<DateTime>().ok()?.duration_since(EPOCH));
-    match kind {
-        Type::Boolean => write::<BoolType>(column, cells, |cell| Some(cell == Cell::Boolean(true))),
-        Type::Integer | Type::BigInteger => {
-            write::<Int64Type>(column, cells, |cell| if let Cell::Integer(value) = cell { Some(value) } else { None })
-        }
-        Type::Real => {
-            write::<DoubleType>(column, cells, |cell| if let Cell::Real(value) = cell { Some(value) } else { None })
-        }
-        Type::Date => {
-            write::<Int32Type>(column, cells, |cell| (since_epoch(cell)?.as_hours() / HOURS_PER_DAY).try_into().ok())
-        }
-        Type::Timestamp | Type::UtcTimestamp => {
-            write::<Int64Type>(column, cells, |cell| since_epoch(cell)?.as_micros().try_into().ok())
-        }
-        _ => write::<ByteArrayType>(column, cells, |cell| text(cell).map(Into::into)),
-    }
-}
-
-fn write<T: DataType>(
-    column: &mut SerializedColumnWriter<'_>,
-    cells: impl Iterator<Item = Cell> + Clone,
-    convert: impl Fn(Cell) -> Option<T::T>,
-) -> Result<()> {
-    let defined: Vec<_> = cells.clone().map(|cell| i16::from(cell != Cell::Null)).collect();
-    let values: Option<Vec<_>> = cells.filter(|&cell| cell != Cell::Null).map(convert).collect();
-    let values = values.ok_or_else(|| io::Error::other("a value does not fit its column"))?;
-    column.typed::<T>().write_batch(&values, Some(&defined), None).map(drop)
 }
 
 /// Reads back a file that was written here, and gives its rows to `take`.
@@ -137,6 +158,7 @@ pub fn read(file: File, table: &Table, mut take: impl FnMut(&Batch) -> io::Resul
                 Field::Long(value) => Cell::Integer(*value),
                 Field::Double(value) => Cell::Real(*value),
                 Field::Str(value) => text(value),
+                Field::Bytes(value) => batch.write_blob(value.data()),
                 Field::Date(days) => {
                     text(&after_epoch(SignedDuration::from_hours(i64::from(*days) * HOURS_PER_DAY))?.date().to_string())
                 }

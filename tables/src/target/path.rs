@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf, is_separator},
 };
 
-use super::{FileFormat, Target};
+use super::{FileFormat, Target, geopackage::APPLICATION_ID};
 
 /// Each format by its name, and the extensions that promise it.
 const OTHER_FORMATS: [(&str, &[&str]); 10] = [
@@ -16,14 +16,15 @@ const OTHER_FORMATS: [(&str, &[&str]); 10] = [
     ("JSON", &["json", "jsonl", "ndjson", "geojson"]),
     ("Arrow", &["arrow", "feather"]),
     ("Avro or ORC", &["avro", "orc"]),
-    ("GIS formats", &["gpkg", "shp", "fgb"]),
+    ("shapefiles or FlatGeobuf", &["shp", "fgb"]),
     ("SQL scripts", &["sql"]),
     ("plain text or markup", &["tsv", "txt", "xml", "html"]),
     ("compressed files", &["gz", "zst", "bz2", "xz", "zip"]),
 ];
 const SQLITE_MAGIC: &[u8; 16] = b"SQLite format 3\0";
-const WHAT_WORKS: &str =
-    "--into takes a SQLite file such as data.db, a postgres:// address, or a folder with --format csv or parquet";
+/// The start of a SQLite file, which ends with the four bytes that name its application.
+const SQLITE_HEADER_BYTES: usize = 72;
+const WHAT_WORKS: &str = "--into takes a SQLite file such as data.db, a GeoPackage such as map.gpkg, a postgres:// address, or a folder with --format csv or parquet";
 
 /// A path that promises something else than a load would write there.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,7 +41,7 @@ pub enum BadTarget {
 }
 
 impl Target {
-    /// A folder of files if there is a `format`, and otherwise a SQLite file.
+    /// A folder of files if there is a `format`, and otherwise a SQLite file or a GeoPackage.
     pub fn at(path: PathBuf, format: Option<FileFormat>) -> Result<Self, BadTarget> {
         if path.as_os_str() == "-" {
             return Err(BadTarget::StandardOutput);
@@ -48,8 +49,8 @@ impl Target {
         if let Some(format) = format {
             return Ok(Self::Folder(path, format));
         }
-        if is_sqlite(&path) {
-            return Ok(Self::Sqlite(path));
+        if let Some(application) = sqlite_application(&path) {
+            return Ok(if application == APPLICATION_ID { Self::GeoPackage(path) } else { Self::Sqlite(path) });
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(is_separator);
@@ -58,15 +59,15 @@ impl Target {
         }
         match OTHER_FORMATS.iter().find(|(_, extensions)| extensions.contains(&&*extension)) {
             Some((name, _)) => Err(BadTarget::OtherFormat(name)),
+            None if extension == "gpkg" => Ok(Self::GeoPackage(path)),
             None => Ok(Self::Sqlite(path)),
         }
     }
 }
 
-/// Whether a SQLite database is there already, whatever it is called.
-fn is_sqlite(path: &Path) -> bool {
-    let mut start = [0; SQLITE_MAGIC.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *SQLITE_MAGIC
+/// The application id of the SQLite database that is there already, whatever it is called.
+fn sqlite_application(path: &Path) -> Option<u32> {
+    let mut header = [0; SQLITE_HEADER_BYTES];
+    path.is_file().then(|| File::open(path))?.and_then(|mut file| file.read_exact(&mut header)).ok()?;
+    header.strip_prefix(SQLITE_MAGIC)?.last_chunk().copied().map(u32::from_be_bytes)
 }

@@ -74,10 +74,18 @@ impl Postgres {
         }
         Ok(database)
     }
+
+    pub fn has_postgis(&mut self) -> Result<bool> {
+        let query = "SELECT extname::text FROM pg_extension JOIN pg_type ON typnamespace = extnamespace \
+                     WHERE extname = 'postgis' AND pg_type.oid = to_regtype('geometry')";
+        Ok(sql::first(self, query)?.is_some())
+    }
 }
 
 impl Database for Postgres {
-    const DIALECT: Dialect = Dialect::Postgres;
+    fn dialect(&self) -> Dialect {
+        Dialect::Postgres
+    }
 
     fn qualified(&self, table: &str) -> String {
         format!("{}.{}", self.schema, quote(table))
@@ -111,7 +119,7 @@ impl Database for Postgres {
         let in_use = Error::ColumnInUse { table: table.into(), column: column.name.clone() };
         let table = self.qualified(table);
         let name = quote(&column.name);
-        let kind = column.kind.sql(Self::DIALECT);
+        let kind = column.kind.sql(Dialect::Postgres);
         // Straight to `numeric`, a double keeps only 15 digits.
         match self.execute(&format!("ALTER TABLE {table} ALTER COLUMN {name} TYPE {kind} USING {name}::text::{kind}")) {
             Err(Error::Postgres(error)) if code(&error).as_deref() == Some(FEATURE_NOT_SUPPORTED) => Err(in_use),
@@ -214,11 +222,11 @@ fn code(error: &sqlx::Error) -> Option<std::borrow::Cow<'_, str>> {
 
 /// The type of a column that takes a value as it is, or refuses it. Types that round are [`Type::Other`].
 fn kind(declared: &str) -> Type {
-    use Type::{BigInteger, Boolean, Date, Decimal, Json, Other, Real, Text, Timestamp, UtcTimestamp};
+    use Type::{BigInteger, Boolean, Date, Decimal, Geometry, Json, Other, Real, Text, Timestamp, UtcTimestamp};
     match declared {
         "smallint" | "integer" => BigInteger,
         _ if declared.starts_with("character varying") => Text,
-        _ => [Boolean, BigInteger, Real, Decimal, Text, Json, Date, Timestamp, UtcTimestamp]
+        _ => [Boolean, BigInteger, Real, Decimal, Text, Json, Date, Timestamp, UtcTimestamp, Geometry]
             .into_iter()
             .find(|kind| kind.sql(Dialect::Postgres) == declared)
             .unwrap_or(Other),

@@ -9,7 +9,7 @@ pub struct Receipt {
     pub tables: Vec<(String, u64)>,
     /// The strings, numbers and booleans in the inputs.
     pub values_read: u64,
-    /// Those in the tables. It differs from `values_read` only with a mapping.
+    /// Those in the tables. It differs from `values_read` only with a mapping, or in tidy tables.
     pub values_written: u64,
     /// Earlier rows that an upsert replaced.
     pub rows_replaced: u64,

@@ -128,6 +128,7 @@ fn extend_table(new: &mut Table, old: &mut Table, dialect: Dialect) -> Result<Ex
     let mapped = new.mapped || old.mapped;
     if old.load.is_empty() || old.column(Role::Value).is_none() {
         old.load = new.load.clone();
+        old.style = new.style;
         old.path = new.path.clone();
     }
     old.crs = old.crs.take().or_else(|| new.crs.clone());

@@ -26,8 +26,8 @@ pub struct Reload {
 
 impl Reload {
     /// Decides for each table that `changes` would drop, and drops those that are not kept.
-    pub fn begin<D: Database>(
-        database: &mut D,
+    pub fn begin(
+        database: &mut impl Database,
         plan: &mut Plan,
         before: &Catalog,
         after: &mut Catalog,
@@ -46,13 +46,17 @@ impl Reload {
             let must_stay = *mode == Mode::Refresh && attachments.any;
             let may_stay = !old.load.is_empty() && !before.altered.contains(&old.name);
             match plan.tables.iter().position(|new| new.name == old.name) {
-                Some(index) if must_stay || (may_stay && same_columns(old, &plan.tables[index], D::DIALECT)) => {
-                    let (refitted, extension) = refit(&mut plan.tables[index], old, D::DIALECT);
+                Some(index)
+                    if must_stay || (may_stay && same_columns(old, &plan.tables[index], database.dialect())) =>
+                {
+                    let (refitted, extension) = refit(&mut plan.tables[index], old, database.dialect());
                     changes.extensions[index] = Some(Extension { is_as_created: !attachments.any, ..extension });
                     after.put(refitted);
                 }
                 // The name differs by case alone, so the table can neither stay beside the new one nor become it.
-                None if must_stay && plan.tables.iter().any(|new| D::DIALECT.same_name(&new.name, &old.name)) => {
+                None if must_stay
+                    && plan.tables.iter().any(|new| database.dialect().same_name(&new.name, &old.name)) =>
+                {
                     return Err(Error::Exists(old.name.clone()));
                 }
                 None if must_stay => {

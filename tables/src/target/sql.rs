@@ -9,8 +9,7 @@ use crate::{
 
 /// A connection in a transaction, which rolls back unless it is committed.
 pub trait Database {
-    const DIALECT: Dialect;
-
+    fn dialect(&self) -> Dialect;
     /// A table's name as it stands in a statement.
     fn qualified(&self, table: &str) -> String;
     /// Gives the number of rows that it changed.
@@ -32,6 +31,14 @@ pub trait Database {
     fn empty(&mut self, table: &str, attachments: Attachments) -> Result<()>;
     /// Runs the checks and triggers that would wait for the commit.
     fn run_deferred(&mut self) -> Result<()>;
+    /// Removes what the target's format has hung on a table, before the table is changed.
+    fn unregister(&mut self, _: &str) -> Result<()> {
+        Ok(())
+    }
+    /// Tells the target's format of a table that has its rows.
+    fn register(&mut self, _: &Table) -> Result<()> {
+        Ok(())
+    }
     fn commit(self) -> Result<()>;
 }
 

@@ -9,7 +9,7 @@ use rusqlite::{
 };
 
 use super::{
-    Mode, Receipt,
+    Mode, Receipt, geopackage,
     sql::{self, Attachments, Database, ForeignKey},
 };
 use crate::{
@@ -26,11 +26,15 @@ const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
 /// Each table has two inserts, and few loads have more than thirty tables that fill batches.
 const CACHED_STATEMENTS: usize = 64;
 
-pub struct Sqlite(Connection);
+pub struct Sqlite {
+    connection: Connection,
+    /// Plain SQLite, or a GeoPackage.
+    dialect: Dialect,
+}
 
 pub fn load(path: &Path, plan: &mut Plan, mode: &Mode) -> Result<Receipt> {
     let is_new = !path.exists();
-    let loaded = Sqlite::begin(path).and_then(|database| super::database::load(database, plan, mode));
+    let loaded = Sqlite::begin(path, plan.dialect).and_then(|database| super::database::load(database, plan, mode));
     if loaded.is_err() {
         // Whatever fails here, the first error is the one to report.
         let _ = roll_back(path);
@@ -52,19 +56,22 @@ fn open(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
 }
 
 impl Sqlite {
-    pub fn begin(path: &Path) -> Result<Self> {
+    pub fn begin(path: &Path, dialect: Dialect) -> Result<Self> {
         let connection = open(path, OpenFlags::default())?;
         connection.busy_timeout(WAIT_FOR_LOCK)?;
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         // Children are written before their parents. The page size counts only in a new file.
         connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA page_size = 32768; BEGIN IMMEDIATE")?;
-        Ok(Self(connection))
+        if dialect == Dialect::GeoPackage {
+            geopackage::prepare(&connection)?;
+        }
+        Ok(Self { connection, dialect })
     }
 
     /// The statement that made each table, index, trigger or view, after the name of its table.
     fn definitions(&self, kind: &str) -> Result<Vec<(String, String)>> {
         let mut select =
-            self.0.prepare_cached("SELECT tbl_name, sql FROM sqlite_schema WHERE type = ? AND sql > ''")?;
+            self.connection.prepare_cached("SELECT tbl_name, sql FROM sqlite_schema WHERE type = ? AND sql > ''")?;
         let rows = select.query_map([kind], |row| Ok((row.get(0)?, row.get(1)?)))?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
@@ -80,13 +87,13 @@ impl Sqlite {
             return Ok(());
         }
         let row = format!("({})", vec!["?"; batch.width].join(","));
-        let mut statement = self.0.prepare_cached(&format!("{head} {}", vec![row; rows].join(",")))?;
+        let mut statement = self.connection.prepare_cached(&format!("{head} {}", vec![row; rows].join(",")))?;
         let mut before: &[Cell] = &[];
         for cells in cells.chunks(rows * batch.width) {
             for (position, cell) in cells.iter().enumerate() {
                 // A binding stays until it is replaced, which spares copying `_source` and most nulls.
                 if before.get(position) != Some(cell) {
-                    bind(&mut statement, position + 1, *cell, &batch.text)?;
+                    bind(&mut statement, position + 1, *cell, batch)?;
                 }
             }
             statement.raw_execute()?;
@@ -105,7 +112,7 @@ fn mentions(sql: &str, name: &str) -> bool {
 }
 
 #[inline]
-fn bind(statement: &mut Statement<'_>, position: usize, cell: Cell, text: &str) -> rusqlite::Result<()> {
+fn bind(statement: &mut Statement<'_>, position: usize, cell: Cell, batch: &Batch) -> rusqlite::Result<()> {
     match cell {
         Cell::Null => statement.raw_bind_parameter(position, Null),
         Cell::Boolean(value) => statement.raw_bind_parameter(position, value),
@@ -113,23 +120,26 @@ fn bind(statement: &mut Statement<'_>, position: usize, cell: Cell, text: &str) 
         // SQLite would store it as null.
         Cell::Real(value) if value.is_nan() => statement.raw_bind_parameter(position, "NaN"),
         Cell::Real(value) => statement.raw_bind_parameter(position, value),
-        Cell::Text { start, end } => statement.raw_bind_parameter(position, &text[start..end]),
+        Cell::Text { start, end } => statement.raw_bind_parameter(position, &batch.text[start..end]),
+        Cell::Blob { start, end } => statement.raw_bind_parameter(position, &batch.blobs[start..end]),
     }
 }
 
 impl Database for Sqlite {
-    const DIALECT: Dialect = Dialect::Sqlite;
+    fn dialect(&self) -> Dialect {
+        self.dialect
+    }
 
     fn qualified(&self, table: &str) -> String {
         quote(table)
     }
 
     fn execute(&mut self, sql: &str) -> Result<u64> {
-        Ok(self.0.execute(sql, [])? as u64)
+        Ok(self.connection.execute(sql, [])? as u64)
     }
 
     fn query(&mut self, sql: &str) -> Result<Vec<Vec<String>>> {
-        let mut statement = self.0.prepare(sql)?;
+        let mut statement = self.connection.prepare(sql)?;
         let width = statement.column_count();
         let rows =
             statement.query_map([], |row| (0..width).map(|i| row.get(i).map(Option::unwrap_or_default)).collect())?;
@@ -143,6 +153,12 @@ impl Database for Sqlite {
              WHERE t.type = 'table' AND t.rootpage > 0",
         )?;
         let kind = |declared: &str| {
+            let mut own_types = [Type::Geometry, Type::Date, Type::UtcTimestamp].into_iter();
+            if let Some(kind) =
+                own_types.find(|kind| self.dialect == Dialect::GeoPackage && kind.sql(self.dialect) == declared)
+            {
+                return kind;
+            }
             let affinities =
                 [("BOOL", Type::Boolean), ("INT", Type::BigInteger), ("CHAR", Type::Text), ("CLOB", Type::Text)];
             let more = [("TEXT", Type::Text), ("REAL", Type::Real), ("FLOA", Type::Real), ("DOUB", Type::Real)];
@@ -157,7 +173,7 @@ impl Database for Sqlite {
 
     fn widen(&mut self, table: &str, column: &Column) -> Result<()> {
         // SQLite's own text for a double is not always the shortest that is exact.
-        self.0.create_scalar_function("jhound_spell", 1, FunctionFlags::SQLITE_UTF8, |call| {
+        self.connection.create_scalar_function("jhound_spell", 1, FunctionFlags::SQLITE_UTF8, |call| {
             Ok(match call.get(0)? {
                 Value::Real(value) => Value::Text(super::csv::Real(value).to_string()),
                 other => other,
@@ -166,8 +182,8 @@ impl Database for Sqlite {
         let in_use = || Error::ColumnInUse { table: table.into(), column: column.name.clone() };
         let table = quote(table);
         let name = quote(&column.name);
-        let kind = column.kind.sql(Self::DIALECT);
-        let widened = self.0.execute_batch(&format!(
+        let kind = column.kind.sql(self.dialect);
+        let widened = self.connection.execute_batch(&format!(
             "ALTER TABLE {table} ADD COLUMN _jhound_wider {kind};
              UPDATE {table} SET _jhound_wider = jhound_spell({name});
              ALTER TABLE {table} DROP COLUMN {name};
@@ -189,7 +205,7 @@ impl Database for Sqlite {
 
     fn read(&mut self, table: &Table, condition: &str, mut take: impl FnMut(Batch) -> Result<()>) -> Result<()> {
         let select = format!("SELECT {} FROM {} WHERE {condition}", sql::names(&table.columns), quote(&table.name));
-        let mut statement = self.0.prepare(&select)?;
+        let mut statement = self.connection.prepare(&select)?;
         let mut rows = statement.raw_query();
         let mut batch = Batch::new(0, table.columns.len());
         while let Some(row) = rows.next()? {
@@ -199,6 +215,7 @@ impl Database for Sqlite {
                     (ValueRef::Integer(value @ (0 | 1)), Type::Boolean) => Cell::Boolean(value == 1),
                     (ValueRef::Integer(value), _) => Cell::Integer(value),
                     (ValueRef::Real(value), _) => Cell::Real(value),
+                    (ValueRef::Blob(bytes), Type::Geometry) => batch.write_blob(bytes),
                     (ValueRef::Text(b"NaN"), Type::Real) => Cell::Real(f64::NAN),
                     (ValueRef::Text(text) | ValueRef::Blob(text), _) => batch.write(|out| match str::from_utf8(text) {
                         Ok(text) => out.push_str(text),
@@ -221,7 +238,7 @@ impl Database for Sqlite {
 
     fn attachments(&mut self, table: &Table) -> Result<Attachments> {
         let triggers = self.has("trigger", &table.name)?;
-        let as_created = (table.name.clone(), sql::create(table, &quote(&table.name), Self::DIALECT));
+        let as_created = (table.name.clone(), sql::create(table, &quote(&table.name), self.dialect));
         let tables = self.definitions("table")?;
         // SQLite does not record what a view, a trigger or a virtual table reads.
         let mut readers = [self.definitions("view")?, self.definitions("trigger")?].concat();
@@ -237,7 +254,7 @@ impl Database for Sqlite {
     /// The link from a child table's `_parent_id` is jhound's own, and is left out.
     fn foreign_keys_to(&mut self, table: &str) -> Result<Vec<ForeignKey>> {
         // A key that names no columns refers to the primary key.
-        let mut select = self.0.prepare_cached(
+        let mut select = self.connection.prepare_cached(
             "SELECT t.name, k.seq, k.\"from\", \
                  coalesce(k.\"to\", (SELECT name FROM pragma_table_info(?1) WHERE pk = k.seq + 1), 'rowid') \
              FROM sqlite_schema t, pragma_foreign_key_list(t.name) k \
@@ -268,7 +285,21 @@ impl Database for Sqlite {
         Ok(())
     }
 
+    fn unregister(&mut self, table: &str) -> Result<()> {
+        if self.dialect == Dialect::GeoPackage {
+            geopackage::unregister(&self.connection, table)?;
+        }
+        Ok(())
+    }
+
+    fn register(&mut self, table: &Table) -> Result<()> {
+        if self.dialect == Dialect::GeoPackage {
+            geopackage::register(&self.connection, table)?;
+        }
+        Ok(())
+    }
+
     fn commit(self) -> Result<()> {
-        Ok(self.0.execute_batch("COMMIT")?)
+        Ok(self.connection.execute_batch("COMMIT")?)
     }
 }

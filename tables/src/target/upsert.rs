@@ -43,7 +43,7 @@ pub struct Deleted {
 
 impl Upsert {
     /// The key is that of each main table. The rows of the others follow their parents.
-    pub fn begin<D: Database>(database: &mut D, plan: &Plan, changes: &Changes, key: &Key) -> Result<Self> {
+    pub fn begin(database: &mut impl Database, plan: &Plan, changes: &Changes, key: &Key) -> Result<Self> {
         let was_real = |table: usize, column: &Column| {
             let mut widened = changes.extensions[table].iter().flat_map(|extension| &extension.widened);
             widened.any(|(now, was)| now.name == column.name && *was == Type::Real)
@@ -59,7 +59,7 @@ impl Upsert {
                     }
                     Type::Json => "it holds JSON, or values of several types",
                     // As text, a stored `1.0` would no longer be the new `1`.
-                    Type::Decimal if !D::DIALECT.has_decimals() && was_real(index, column) => {
+                    Type::Decimal if !database.dialect().has_decimals() && was_real(index, column) => {
                         "no one type holds both its stored and its new numbers; choose another"
                     }
                     _ => continue,
@@ -67,12 +67,12 @@ impl Upsert {
                 return Err(no_key(table, &column.name, reason));
             }
             let name = format!("_jhound_new_{index}");
-            let arrival = match (key.repeats, D::DIALECT) {
+            let arrival = match (key.repeats, database.dialect()) {
                 (RepeatedKeys::Refuse, _) => String::new(),
                 (_, Dialect::Postgres) => format!(", {ARRIVAL} bigint GENERATED ALWAYS AS IDENTITY"),
                 _ => format!(", {ARRIVAL} INTEGER PRIMARY KEY"),
             };
-            let definitions = sql::definitions(&table.columns, D::DIALECT);
+            let definitions = sql::definitions(&table.columns, database.dialect());
             database.execute(&format!("CREATE TABLE {} ({definitions}{arrival})", database.qualified(&name)))?;
             stages.push(Stage { table: index, name, key: columns.iter().map(|column| column.name.clone()).collect() });
         }

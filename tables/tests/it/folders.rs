@@ -28,6 +28,27 @@ fn parquet_rows(file: &Path) -> Vec<String> {
 }
 
 #[test]
+fn sparse_rows_share_one_row_group_and_keep_their_places() {
+    use parquet::file::reader::{FileReader, SerializedFileReader};
+
+    let row = |n: usize| format!(r#"{{"n":{n},"c{}":"v{n}"}}"#, n % 300);
+    let rows = format!("[{}]", (0..5000).map(row).collect::<Vec<_>>().join(","));
+    let folder = tempfile::tempdir().unwrap();
+    let target = Target::Folder(folder.path().into(), FileFormat::Parquet);
+    let mut options = options(target.dialect());
+    options.profile.maps = false;
+    support::load(&target, texts(&[&rows]), &Mode::Refresh, &options).unwrap();
+    let file = SerializedFileReader::new(std::fs::File::open(folder.path().join("t.parquet")).unwrap()).unwrap();
+    assert_eq!((file.num_row_groups(), file.metadata().file_metadata().num_rows()), (1, 5000));
+    for (n, row) in file.into_iter().enumerate() {
+        let row = row.unwrap();
+        let cells = row.get_column_iter().skip(2).filter(|(_, cell)| **cell != parquet::record::Field::Null);
+        let cells: Vec<_> = cells.map(|(name, cell)| format!("{name}={cell}")).collect();
+        assert_eq!(cells, [format!("n={n}"), format!("c{}=\"v{n}\"", n % 300)]);
+    }
+}
+
+#[test]
 fn csv_is_no_formula_and_loses_nothing() {
     let strings = ["=1+1", " @x", "+44", "-2+3", "-1.5", "'a", "\tb", "two\r\n\"lines\",", "", "plain"];
     let rows: Vec<_> = strings.iter().map(|s| serde_json::json!({"s": s})).chain([serde_json::json!({})]).collect();

@@ -11,4 +11,5 @@ mod mapping;
 mod reloads;
 mod reruns;
 mod support;
+mod tidy;
 mod trino;

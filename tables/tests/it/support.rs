@@ -15,6 +15,7 @@ pub fn options(dialect: Dialect) -> PlanOptions {
         profile: Options::default(),
         dialect,
         cast: false,
+        style: Default::default(),
         types: Vec::new(),
         on_drift: Default::default(),
         mixed_crs: Default::default(),
