@@ -20,8 +20,8 @@ libfuzzer_sys::fuzz_target!(|case: &str| {
     }
     let limits = Limits { memory: 1 << 20, steps: 100_000, padding: 1_000 };
     let scope = if case.len().is_multiple_of(8) { Scope::Rows } else { Scope::Whole };
-    let (options, mut out) =
-        (Options { scope, pretty: false, explain: case.len().is_multiple_of(3), limits }, Vec::new());
+    let options = Options { scope, explain: case.len().is_multiple_of(3), limits, ..Options::default() };
+    let mut out = Vec::new();
     if let Ok(summary) = jolt.transform(&document, &options, &mut out) {
         assert_eq!(out.iter().filter(|&&byte| byte == b'\n').count() as u64, summary.results);
     }
