@@ -22,21 +22,19 @@ impl Store {
     ///
     /// A portal that has only ever been down goes by the address itself. Its history then moves to its real name.
     pub async fn note_portal_at(&self, address: &str, portal: &str) -> Result<()> {
-        retry(|| async {
-            let mut tx = self.transaction().await?;
-            let sql = "SELECT count(*) > 0 AND count(*) = count(*) FILTER (WHERE portal <> $2 AND status = 'failed')
+        // As the first write of a run it is not tried again, so that a locked database is soon told of.
+        let mut tx = self.transaction().await?;
+        let sql = "SELECT count(*) > 0 AND count(*) = count(*) FILTER (WHERE portal <> $2 AND status = 'failed')
                        FROM run_rows WHERE portal IN ($1, $2)";
-            if tx.one(sql, &params![address, portal]).await? {
-                for table in ["run_rows", "finding_rows"] {
-                    let sql = format!("UPDATE {table} SET portal = $2 WHERE portal = $1");
-                    tx.execute(&sql, &params![address, portal]).await?;
-                }
+        if tx.one(sql, &params![address, portal]).await? {
+            for table in ["run_rows", "finding_rows"] {
+                let sql = format!("UPDATE {table} SET portal = $2 WHERE portal = $1");
+                tx.execute(&sql, &params![address, portal]).await?;
             }
-            let replace = "ON CONFLICT (fingerprint) DO UPDATE SET portal = excluded.portal";
-            tx.insert("address_rows (fingerprint, portal)", &[params![fingerprint(&address), portal]], replace).await?;
-            tx.commit().await
-        })
-        .await
+        }
+        let replace = "ON CONFLICT (fingerprint) DO UPDATE SET portal = excluded.portal";
+        tx.insert("address_rows (fingerprint, portal)", &[params![fingerprint(&address), portal]], replace).await?;
+        tx.commit().await
     }
 
     /// Each publisher of a portal as it was typed, with the id of an organization that has answered to that.
