@@ -31,6 +31,7 @@ mod finding;
 pub mod gate;
 pub mod history;
 mod hosts;
+mod meanings;
 pub mod news;
 pub mod own_checks;
 mod policy;
@@ -50,6 +51,7 @@ pub use crate::{
     files::{Documents, FileComparison, MemberDrift, compare_documents},
     finding::{Category, Fate, Finding, Resolution, Sighting, State},
     hosts::{DownHosts, judge_hosts},
+    meanings::meaning,
     policy::{Level, Policy},
     portal::{Listing, Loss, judge_portal},
     resource::{Before, Judgement, Lineage, judge},

@@ -26,6 +26,11 @@ impl Command {
         Self(format!("{self} {name}"))
     }
 
+    /// The same, with one more argument, which must not look like a flag.
+    pub fn argument(self, value: &str) -> Self {
+        Self(format!("{self} {}", quoted(value)))
+    }
+
     /// The same, with a flag and its value.
     pub fn option(self, name: &'static str, value: &str) -> Self {
         // Standing alone, such a value would be read as another flag.

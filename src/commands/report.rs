@@ -56,12 +56,17 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 pub async fn write(store: &Store, scope: &Scope, out: &Path) -> anyhow::Result<Written> {
     let snapshot = store.snapshot(scope).await?;
     let commands = scope::command_context(store, scope);
-    let report = Report::begin(&snapshot, &commands, out)?;
-    for batch in report.documents() {
-        store.stored_profiles(&batch).await?.into_par_iter().try_for_each(|stored| {
-            let profile = store.parse_profile(&stored)?;
-            anyhow::Ok(report.add_profile(stored.document_id, profile)?)
-        })?;
+    let mut report = Report::begin(&snapshot, &commands, out)?;
+    for resources in report.batches() {
+        let batch = report.batch(&resources, store.details(scope, &snapshot, &resources).await?);
+        for documents in batch.documents() {
+            store
+                .stored_documents(&documents)
+                .await?
+                .into_par_iter()
+                .try_for_each(|stored| anyhow::Ok(batch.add_document(&store.parse_document(stored)?)?))?;
+        }
+        batch.finish()?;
     }
     Ok(report.finish(&|figure| figure_sql(figure, scope))?)
 }

@@ -53,7 +53,7 @@ pub use crate::{
     outcome::{Content, ContentBuilder, Outcome, fault_of},
     record::StoredPart,
     run::{NewRun, Run},
-    snapshot::StoredProfile,
+    snapshot::StoredDocument,
     sql::{NAMED_QUERIES, NamedQuery, Question, View, figure_sql, views},
     store::Store,
     workers::Worker,

@@ -74,9 +74,11 @@ async fn delete_unused(tx: &mut Session) -> Result<()> {
         "DELETE FROM link_resource_rows WHERE link_key IN (SELECT link_key FROM link_resource_rows
              EXCEPT SELECT link_key FROM link_rows)",
         "DELETE FROM part_rows WHERE content IN (SELECT content FROM part_rows EXCEPT SELECT content FROM validator_rows)",
+        // The first entry of a publisher stays, since its files in the report are named after the title that it had then.
         "DELETE FROM entry_rows WHERE entry_key IN (SELECT entry_key FROM entry_rows
              EXCEPT SELECT entry_key FROM check_rows EXCEPT SELECT entry_key FROM state_rows
-             EXCEPT SELECT entry_key FROM validator_rows EXCEPT SELECT entry_key FROM listed_rows)",
+             EXCEPT SELECT entry_key FROM validator_rows EXCEPT SELECT entry_key FROM listed_rows
+             EXCEPT SELECT min(entry_key) FROM entry_rows WHERE publisher_id IS NOT NULL GROUP BY portal, publisher_id)",
     ];
     for statement in statements {
         tx.execute(statement, &[]).await?;

@@ -60,6 +60,21 @@ impl Browser {
         self.post("/url", json!({"url": format!("file://{}", file.display())}));
     }
 
+    /// Presses one of the browser's own buttons: `back` or `refresh`.
+    pub fn press(&self, button: &str) {
+        self.post(&format!("/{button}"), json!({}));
+    }
+
+    /// What the body of an async function returns.
+    pub fn run(&self, script: &str) -> Value {
+        self.post("/execute/sync", json!({"script": format!("return (async () => {{ {script} }})()"), "args": []}))
+    }
+
+    /// Makes the browser behave as another device or medium would, by a command of Chromium's `Emulation` domain.
+    pub fn emulate(&self, command: &str, parameters: Value) {
+        self.post("/goog/cdp/execute", json!({"cmd": format!("Emulation.{command}"), "params": parameters}));
+    }
+
     /// Clicks the first element at an XPath, once there is one.
     pub fn click(&self, xpath: &str) {
         self.post(&format!("/element/{}/click", self.wait_for(xpath)), json!({}));

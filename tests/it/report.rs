@@ -38,23 +38,27 @@ fn files(folder: &Path) -> BTreeMap<String, String> {
 }
 
 fn unescape(html: &str) -> String {
-    html.replace("&#39;", "'").replace("&#60;", "<").replace("&#62;", ">")
+    html.replace("&#39;", "'").replace("&#60;", "<").replace("&#62;", ">").replace("&#34;", "\"").replace("&#38;", "&")
 }
 
 /// Reads each figure from the page, follows its link, and runs the SQL that stands there.
 fn assert_figures_equal_their_sql(project: &TempProject, db: &str, flags: &str) {
     project.ok(&format!("report --db {db} {flags}"));
-    let link = Regex::new(r#"<a href="(figures/[^"]+)".*?</svg><span[^>]*>([\d,]+)<"#).unwrap();
+    let link = Regex::new(r#"<a href="(figures/[^"\x23]+)".*?</(?:svg|i)><span[^>]*>([\d,]+)<"#).unwrap();
     let tile = Regex::new(r#"<a href="(figures/[^"]+)">\w+<b>([\d,]+)<"#).unwrap();
     let [structure, overview] = ["structure", "index"].map(|page| project.read(&format!("report/{page}.html")));
     let (mut shown, mut queries) = (Vec::new(), Vec::new());
     for found in link.captures_iter(&structure).chain(tile.captures_iter(&overview)) {
         let page = project.read(&format!("report/{}", &found[1]));
-        let sql = page.split_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
-        queries.push(format!("({}) AS \"{}\"", unescape(sql), &found[1]));
+        let command =
+            shlex::split(&unescape(page.split_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0)).unwrap();
+        assert_eq!(command[..2], ["jhound", "sql"]);
+        queries.push(format!("({}) AS \"{}\"", command.last().unwrap(), &found[1]));
         shown.push((found[1].to_owned(), found[2].replace(',', "").parse::<u64>().unwrap()));
     }
-    assert_eq!(shown.len(), structure.matches("href=\"figures/").count() + 3);
+    // Links that narrow a figure to one portal are followed in the browser.
+    let whole_figure = Regex::new(r#"<a href="figures/[^"\x23]+""#).unwrap();
+    assert_eq!(shown.len(), whole_figure.find_iter(&structure).count() + 3);
     assert!(shown.iter().filter(|figure| figure.1 > 0).count() > 40, "{shown:?}");
     let mut sql = project.command(&format!("sql --db {db} --format json"));
     let answers = Ran::of(sql.arg(format!("SELECT {}", queries.join(", ")))).ends_with(0).json().remove(0);
@@ -84,12 +88,13 @@ fn every_link_leads_to_a_file_of_the_report() {
     let (project, portal) = (TempProject::new(), portal());
     crawl(&project, &portal, "");
     project.ok("report");
-    let address = Regex::new(r#" (?:href|src|data-rows)="([^"]*)""#).unwrap();
+    let address = Regex::new(r##" (?:href|src)="([^"#]+)"##).unwrap();
     for (name, html) in files(&project.path("report")).iter().filter(|file| file.0.ends_with(".html")) {
         for link in address.captures_iter(html).map(|found| found[1].to_owned()) {
             let is_ours = !link.starts_with(&portal.url("/"));
             assert!(!is_ours || project.path("report").join(name).with_file_name(&link).is_file(), "{link} in {name}");
-            assert!(!is_ours || !name.starts_with("publishers/"), "{name} cannot be forwarded alone: {link}");
+            let is_own_list = name.starts_with(&format!("publishers/{}", link.split('.').next().unwrap()));
+            assert!(!is_ours || !name.starts_with("publishers/") || is_own_list, "{name} needs {link}");
         }
     }
 }
@@ -121,14 +126,18 @@ fn the_second_report_says_what_is_new_fixed_and_changed() {
     let list = |name: &str| project.read(&format!("report/lists/{name}.csv"));
     project.ok("report");
     let new = list("state-new");
-    assert!(new.contains("error,not_found,point,") && !new.contains("/gone.json"), "{new}");
-    assert!(list("state-fixed").contains("error,html,page,"));
-    assert!(list("changes").lines().any(|line| line.starts_with("breaking,") && line.contains(",place,nested,")));
+    assert!(new.contains(",not_found,point,") && !new.contains("/gone.json"), "{new}");
+    assert!(list("state-fixed").contains(",html,page,"));
+    assert!(
+        list("changes")
+            .lines()
+            .any(|line| line.starts_with("breaking,") && line.contains(",nested,") && line.contains(",place,"))
+    );
     assert!(project.read("report/index.html").contains("Run by run"));
     assert_eq!(files(&project.path("report/resources")).values().filter(|it| it.contains("<h2>History")).count(), 9);
 
     project.ok("report --run 1");
-    assert!(list("state-new").contains("error,html,page,") && !list("findings").contains("not_found,point"));
+    assert!(list("state-new").contains(",html,page,") && !list("findings").contains("not_found,point"));
     assert_eq!((list("state-fixed").lines().count(), list("runs").lines().count()), (1, 2));
     assert!(project.run("report --run 9").ends_with(2).err.contains("there is no run 9"));
 }
@@ -184,7 +193,7 @@ fn a_host_that_is_down_is_one_task_and_counts_no_private_dataset() {
         "{list}"
     );
     assert!(
-        project.read("report/lists/publishers.csv").ends_with(",0,1,0\n"),
+        project.read("report/lists/publishers.csv").contains(",3,0%,3,0,1,"),
         "{}",
         project.read("report/lists/publishers.csv")
     );
@@ -228,4 +237,30 @@ fn a_failed_report_leaves_the_one_before_it_whole() {
     let failed = Ran::of(limited.current_dir(project.path("")).env_remove("JHOUND_DB")).ends_with(3);
     assert!(failed.err.contains("cannot write report/"), "{failed:?}");
     assert!(files(&project.path("report")) == before);
+}
+
+#[test]
+fn a_publishers_files_keep_their_names_under_a_new_title_and_after_pruning() {
+    let project = TempProject::new();
+    let portal = Portal::start();
+    project.write("jhound.toml", format!("rate = 0\nkeep_runs = 1\n[[portal]]\nurl = '{}'", portal.root()));
+    let mut names = Vec::new();
+    for title in ["Parks", "Green Spaces", "Green Spaces"] {
+        let organization = serde_json::json!({"id": "7", "name": title.to_lowercase(), "title": title});
+        let dataset = Dataset::new("ponds").with("organization", organization).contact("ann@example.org");
+        portal.publish(dataset.link("ponds", portal.serve("/gone.json", Reply::status(404))));
+        project.ok("audit");
+        names.push(Vec::from_iter(files(&project.path("report/publishers")).into_keys()));
+    }
+    assert!(names[0].len() == 3 && names.iter().all(|it| *it == names[0]), "{names:?}");
+    let row = format!(",ann@example.org,publishers/{}\n", names[0][1]);
+    assert!(project.read("report/lists/publishers.csv").ends_with(&row));
+
+    // The example's script writes the mails, where it is not told to send them.
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/audit/mail_publishers.py");
+    let mut python = std::process::Command::new("python3");
+    python.args([script, "report", "--sender", "audit@example.org"]).current_dir(project.path(""));
+    let Ok(output) = python.output() else { return jhound_testkit::skip_without("Python") };
+    let mail = String::from_utf8_lossy(&output.stdout);
+    assert!(mail.contains("To: ann@example.org") && mail.contains("The link is dead"), "{output:?}");
 }

@@ -1,5 +1,8 @@
 //! The report, as a person uses it.
 
+mod lists;
+mod truth;
+
 use jhound_testkit::{Dataset, Portal, Reply, Server};
 use serde_json::json;
 
@@ -33,11 +36,11 @@ fn follow_a_bar_to_its_resource(browser: &Browser, project: &TempProject, markup
     browser.click("//section[h2='Types, by value']//a[span='number']");
     browser.wait_for("//h1[.='number: 22']");
     assert!(browser.texts("pre")[0].contains("sum(d.number_count)"));
-    assert_eq!(browser.texts("tbody td:nth-child(3)"), ["18", "4"]);
+    assert_eq!(browser.texts("tbody td:last-child"), ["18", "4"]);
     browser.click("//tbody//a");
     browser.click("//summary[contains(., 'onerror')]");
     assert_eq!(browser.texts("h1"), [format!("large {markup}")]);
-    assert!(browser.texts("details[open] dd").contains(&"in 9 of 9 rows (100%)".into()));
+    assert!(browser.texts("details[open] dd").contains(&"9 string".into()), "{:?}", browser.texts("details[open] dd"));
 }
 
 #[test]
@@ -49,27 +52,31 @@ fn markup_stays_text_from_the_overview_to_a_resource() {
 
     // The rows that a search finds on another page come by way of a script.
     browser.click("//nav/a[.='Fields']");
-    browser.wait_for("//output[.='1 to 500 of 604']");
+    browser.wait_for("//output[.='1 to 100 of 603']");
     browser.type_into("//input", "ZONE_99");
-    browser.wait_for("//output[.='1 of 604']");
+    browser.wait_for("//output[.='1 found, out of 603']");
     assert_eq!(browser.texts("tbody td:first-child"), ["zone_99"]);
 
     browser.click("//nav/a[.='Findings']");
     browser.click("//select[@aria-label='publisher']/option[contains(., 'onerror')]");
-    browser.click("//select[@aria-label='rule']/option[.='numbers_as_text']");
-    browser.wait_for("//output[starts-with(., '2 of ')]");
+    browser.click("//select[@aria-label='rule']/option[@value='numbers_as_text']");
+    browser.wait_for("//output[starts-with(., '2 found')]");
 
     browser.click("//nav/a[.='Resources']");
     browser.click("//th/button[.='rows']");
-    browser.wait_for("//output[.='4 of 4']");
+    browser.wait_for("//th[@aria-sort]");
     assert_eq!(browser.texts("tbody td:nth-child(5)"), ["9", "2", "2", ""]);
 
-    let folders = ["families", "figures", "lists", "publishers", "resources"];
+    let folders = ["families", "figures", "lists", "portals", "publishers", "resources"];
     let files = folders.into_iter().flat_map(|folder| project.path("report").join(folder).read_dir().unwrap());
     let pages = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "html");
     for page in pages.filter(|page| !page.to_str().unwrap().contains("/figures/") || page.ends_with("listed.html")) {
         browser.open(&page);
-        assert_eq!(browser.texts("img, body script, [onerror], [href^='javascript' i]"), [""; 0], "{page:?}");
+        assert_eq!(
+            browser.texts("img, body script:not([src='../lists.js']), [onerror], [href^='javascript' i]"),
+            [""; 0],
+            "{page:?}"
+        );
     }
     assert_eq!(browser.console(), [json!(null); 0]);
     let requests = browser.requests();
@@ -83,8 +90,12 @@ fn the_report_reads_without_javascript() {
     let (project, markup) = report_of_markup(&Server::start());
     follow_a_bar_to_its_resource(&browser, &project, &markup);
     browser.click("//nav/a[.='Findings']");
-    browser.click("//a[starts-with(., 'numbers_as_text')]");
-    browser.click("//nav[@aria-label='Pages']/a[.='2']");
-    browser.wait_for("//output[.='501 to 602 of 602']");
-    browser.wait_for("//input[@hidden]");
+    browser.click("//a[contains(., '(numbers_as_text)')]");
+    browser.wait_for("//output[.='3 in all']");
+    browser.click("//nav/a[.='Fields']");
+    browser.click("//nav[@aria-label='Pages']/a[.='7']");
+    browser.wait_for("//output[.='601 to 603 of 603']");
+    browser.click("//td//summary");
+    browser.click("//td//details/a");
+    assert_eq!(browser.texts("h1, input"), ["wide"]);
 }

@@ -3,9 +3,9 @@
 use std::{borrow::Cow, fmt::Write};
 
 use askama::Template;
-use jhound_analyzer::{Field, Geo, Profile, Type};
+use jhound_analyzer::{Field, Kind, Profile, Type};
 
-use super::{Bar, Bars, Share, Value, brief, render};
+use super::{Share, Value, brief, render};
 use crate::{
     human,
     profile::{
@@ -14,10 +14,15 @@ use crate::{
     },
 };
 
-/// A field's chart takes ten times the room of its line.
-const MOST_CHARTS: usize = 250;
-/// The fields that get a line in the map of missing values.
-const MOST_GAPS: usize = 100;
+/// How much of a document a page shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// The lines in each list of fields.
+    pub fields: usize,
+    /// How many of them unfold into all their figures and a chart, which take four times the room of the line.
+    /// As many get a line in the map of missing values.
+    pub unfolding: usize,
+}
 
 #[derive(Template)]
 #[template(path = "document.html")]
@@ -40,13 +45,19 @@ struct FieldLine<'a> {
     depth: usize,
     own: Cow<'a, str>,
     present: String,
-    /// Each type, where its part of the bar starts, and how long it is.
-    types: Vec<(Type, Share, Share)>,
+    /// Each type, and how long its part of the bar is.
+    types: Vec<(Type, Share)>,
     mixed: bool,
     mix: String,
     values: String,
     figures: Vec<(&'static str, String)>,
-    chart: Option<(String, Bars)>,
+    chart: Option<Chart>,
+}
+
+struct Chart {
+    title: String,
+    /// Each with its label, its count and its length.
+    bars: Vec<(String, String, Share)>,
 }
 
 struct Gap<'a> {
@@ -63,14 +74,14 @@ struct Extent {
     on_globe: Option<[i32; 4]>,
 }
 
-/// The sections on a document's fields, with at most so many in each list.
-pub(crate) fn document<'a>(profile: &'a Profile, most_fields: usize) -> String {
+/// The sections on a document's fields.
+pub(crate) fn document<'a>(profile: &'a Profile, room: Room) -> String {
     let list = |(title, fields): (_, Vec<&'a Field>)| {
-        let shown = &fields[..fields.len().min(most_fields)];
+        let shown = &fields[..fields.len().min(room.fields)];
         let lines = shown.iter().zip(words::nesting(shown)).enumerate();
         let lines = lines.map(|(at, (field, Nested { depth, own, .. }))| {
             let line = line(field, depth, own);
-            if at < MOST_CHARTS { with_details(line, field, own) } else { line }
+            if at < room.unfolding { with_details(line, field, own) } else { line }
         });
         FieldList { title, fields: lines.collect(), left_out: (fields.len() - shown.len()) as u64 }
     };
@@ -79,9 +90,9 @@ pub(crate) fn document<'a>(profile: &'a Profile, most_fields: usize) -> String {
         lists: words::field_lists(profile).map(list).collect(),
         rows: profile.row_count,
         stretches: profile.stretches.len(),
-        gaps: gappy.by_ref().take(MOST_GAPS).map(|field| gap(profile, field)).collect(),
+        gaps: gappy.by_ref().take(room.unfolding).map(|field| gap(profile, field)).collect(),
         gaps_left_out: gappy.count() as u64,
-        extent: profile.geo.as_ref().and_then(extent),
+        extent: extent(profile),
     })
 }
 
@@ -97,19 +108,27 @@ pub(crate) fn document_facts(profile: &Profile) -> Vec<(&'static str, Value<'_>)
         ("keys", format!("{required} required, {optional} optional")),
         ("nesting", format!("tree level {}, bulk level {}", profile.tree_level, profile.bulk_level)),
     ];
+    if matches!(profile.kind, Kind::Jsonstat | Kind::Sdmx) {
+        facts.push(("dimensions", dimensions(profile)));
+    }
     facts.extend(profile.geo.iter().map(|geo| ("geometry", words::geography(geo))));
     facts.into_iter().map(|(label, fact)| (label, fact.into())).collect()
+}
+
+/// A cube's dimensions, each with how many categories it has. Each gives a row a column of codes and one of labels.
+fn dimensions(profile: &Profile) -> String {
+    // The attributes of SDMX, which may have labels too, come after the value.
+    let columns = || profile.row_fields().take_while(|field| words::label(field) != "value");
+    let names: Vec<_> = columns().map(words::label).collect();
+    let has_labels = |field: &&Field| names.contains(&format!("{}_label", words::label(field)).as_str());
+    let spelled = |field: &Field| format!("{} ({})", words::label(field), values::distinct(field)).replace(" ()", "");
+    human::list(columns().filter(has_labels).map(spelled), usize::MAX)
 }
 
 fn line<'a>(field: &'a Field, depth: usize, own: &'a str) -> FieldLine<'a> {
     let (present, all) = words::presence(field);
     let held = present as f64 / all.max(1) as f64 / field.counts.value_count.max(1) as f64;
-    let mut from = 0.0;
-    let part = |(kind, count): (Type, u64)| {
-        let start: f64 = from;
-        from = start + count as f64 * held;
-        (kind, Share::from(start.min(0.98)), Share::from(from - start))
-    };
+    let part = |(kind, count): (Type, u64)| (kind, Share::from(count as f64 * held));
     FieldLine {
         depth,
         own: brief(own.trim_start_matches('.')),
@@ -128,16 +147,18 @@ fn with_details<'a>(mut line: FieldLine<'a>, field: &Field, own: &str) -> FieldL
     if field.path != own {
         line.figures.push(("path", brief(&field.path).into()));
     }
-    line.figures.extend(values::figures(field).into_iter().map(|(label, figure)| (label, brief(&figure).into())));
+    // The line itself says in how many rows it is.
+    let figures = values::figures(field).into_iter().filter(|&(label, _)| label != "present" || line.present != "100%");
+    line.figures.extend(figures.map(|(label, figure)| (label, brief(&figure).into())));
     FieldLine { chart: chart(field), ..line }
 }
 
 /// Values that each stand once make no chart, and the field's line has shown some.
-fn chart(field: &Field) -> Option<(String, Bars)> {
-    let bar = |(label, count): (String, _)| Bar { label: brief(&label).into(), count, class: "", page: None };
-    let bars: Vec<_> = values::bars(field).into_iter().map(bar).collect();
-    (bars.len() > 1 && bars.iter().any(|bar| bar.count > 1))
-        .then(|| (values::chart_title(field), Bars::new(bars, field.sampled)))
+fn chart(field: &Field) -> Option<Chart> {
+    let bars = values::bars(field);
+    let longest = bars.iter().map(|&(_, count)| count).max().filter(|&longest| longest > 1 && bars.len() > 1)?;
+    let bar = |(label, count): (String, u64)| (brief(&label).into(), human::count(count), Share::of(count, longest));
+    Some(Chart { title: values::chart_title(field), bars: bars.into_iter().map(bar).collect() })
 }
 
 fn gap<'a>(profile: &Profile, field: &'a Field) -> Gap<'a> {
@@ -156,7 +177,7 @@ fn gap<'a>(profile: &Profile, field: &'a Field) -> Gap<'a> {
     Gap { name: brief(words::label(field)), share, outline: outline + "V10z" }
 }
 
-fn extent(geo: &Geo) -> Option<Extent> {
+fn extent(profile: &Profile) -> Option<Extent> {
     const LONGEST_HALF: f64 = 72.0;
     const KM_PER_DEGREE: f64 = 111.2;
     // Where the template draws the world, less the margin that keeps a single point visible.
@@ -164,10 +185,13 @@ fn extent(geo: &Geo) -> Option<Extent> {
     const GLOBE_LEFT: i32 = 298;
     const GLOBE_TOP: i32 = 53;
     const MARGINS: i32 = 4;
-    let edges @ [west, south, east, north] = geo.bbox?;
+    // A profile that an earlier version stored has only the plain extremes.
+    let edges @ [west, south, east, north] = profile.bounds.or(profile.geo.as_ref()?.bbox)?;
+    // As in RFC 7946, a box whose west lies east of its east spans the 180th meridian.
+    let span = if west > east { east - west + 360.0 } else { east - west };
     let y = south.midpoint(north);
-    let is_degrees = geo.positions_out_of_range == 0;
-    let across = (east - west) * if is_degrees { y.to_radians().cos() } else { 1.0 };
+    let is_degrees = west.abs().max(east.abs()) <= 180.0 && south.abs().max(north.abs()) <= 90.0;
+    let across = span * if is_degrees { y.to_radians().cos() } else { 1.0 };
     let up = north - south;
     let half = |side: f64| ((side / across.max(up) * LONGEST_HALF) as i32).max(2);
     let km = |km: f64| if km < 10.0 { format!("{km:.1}") } else { human::count(km.round() as u64) };
@@ -180,7 +204,7 @@ fn extent(geo: &Geo) -> Option<Extent> {
     } else {
         format!("About {wide} km from west to east, and {tall} km from south to north.")
     };
-    let in_degrees = [west + 180.0, 90.0 - north, east - west, north - south];
+    let in_degrees = [west + 180.0, 90.0 - north, span.min(180.0 - west), north - south];
     let [left, top, width, height] = in_degrees.map(|degrees| (degrees * GLOBE_WIDTH / 360.0) as i32);
     let on_globe = is_degrees.then_some([left + GLOBE_LEFT, top + GLOBE_TOP, width + MARGINS, height + MARGINS]);
     Some(Extent { caption, edges: edges.map(words::coordinate), half_size: (half(across), half(up)), on_globe })

@@ -1,33 +1,28 @@
-//! A table that is written both as HTML and as CSV.
+//! Columns and values, which are written as HTML, as CSV, and as data for the script that searches a list.
 
 use std::borrow::Cow;
 
 use askama::Template;
 
-use super::{Share, brief, render};
-use crate::{csv, human, text::web_address};
+use super::{brief, render};
+use crate::{human, text::web_address};
 
 /// A longer address is shown as text, since no browser is sure to follow it.
 const LONGEST_LINK: usize = 4096;
 
-/// Rows of values under headings.
-pub(crate) struct Grid<'a> {
-    pub columns: Vec<Column<'a>>,
-    pub rows: Vec<Vec<Value<'a>>>,
-    /// Many narrow columns, which stay side by side on a phone.
-    pub is_matrix: bool,
-}
-
+/// A heading, and how the values under it are shown.
+#[derive(Clone)]
 pub(crate) struct Column<'a> {
     pub title: &'a str,
     style: Style,
     /// The heading in CSV of the notes under the values.
-    notes: Option<&'static str>,
+    pub notes: Option<&'static str>,
     /// Whether CSV has the values' addresses too.
-    has_urls: bool,
+    pub has_urls: bool,
+    /// A list can be narrowed to one of its values.
     pub is_filter: bool,
-    /// No row has a value in it, so only CSV has it.
-    is_empty: bool,
+    /// Only CSV and the filters have it.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +38,7 @@ enum Style {
 
 impl<'a> Column<'a> {
     pub fn text(title: &'a str) -> Self {
-        Self { title, style: Style::Text, notes: None, has_urls: false, is_filter: false, is_empty: false }
+        Self { title, style: Style::Text, notes: None, has_urls: false, is_filter: false, is_hidden: false }
     }
 
     pub fn prose(title: &'a str) -> Self {
@@ -81,12 +76,15 @@ impl<'a> Column<'a> {
         Self { notes: Some(heading), ..self }
     }
 
-    /// Lets a list be narrowed to one value of this column.
     pub fn filter(self) -> Self {
         Self { is_filter: true, ..self }
     }
 
-    fn class(&self) -> &'static str {
+    pub fn hidden(self) -> Self {
+        Self { is_hidden: true, ..self }
+    }
+
+    pub fn class(&self) -> &'static str {
         match self.style {
             Style::Text | Style::Labelled => "",
             Style::Prose => "wide",
@@ -101,12 +99,8 @@ impl<'a> Column<'a> {
         self.style == Style::State
     }
 
-    fn is_number(&self) -> bool {
-        self.style == Style::Number
-    }
-
     /// Whether its values mean nothing without the heading.
-    fn is_labelled(&self) -> bool {
+    pub fn is_labelled(&self) -> bool {
         matches!(self.style, Style::Number | Style::Date | Style::Labelled)
     }
 }
@@ -121,9 +115,19 @@ pub(crate) struct Value<'a> {
     pub url: &'a str,
     /// What sorting and CSV take in place of the text.
     pub number: Option<u64>,
-    pub share: Option<Share>,
-    /// Texts and pages that unfold under the text.
-    pub links: Vec<(&'a str, &'a str)>,
+    /// What sorting alone takes in place of it.
+    pub rank: Option<u64>,
+    /// What it answers to in a filter, if not to its text.
+    pub choices: Vec<Choice<'a>>,
+    /// Texts and pages that unfold under the text, for a reader without JavaScript.
+    pub links: Vec<(&'a str, String)>,
+}
+
+/// One entry of a filter's menu.
+pub(crate) struct Choice<'a> {
+    /// What stands for it in the page's address.
+    pub key: &'a str,
+    pub label: Cow<'a, str>,
 }
 
 #[derive(Default)]
@@ -155,9 +159,14 @@ impl<'a> Value<'a> {
         Self { number: Some(bytes), ..human::size(bytes).into() }
     }
 
-    /// A percentage with a bar.
+    /// A percentage, or nothing where there is no whole.
     pub fn share(part: u64, whole: u64) -> Self {
-        Self { share: Some(Share::of(part, whole)), ..human::percent(part, whole).into() }
+        let millionths = (u128::from(part) * 1_000_000).checked_div(whole.into());
+        millionths.map(|rank| Self::from(human::percent(part, whole)).ranked(rank as u64)).unwrap_or_default()
+    }
+
+    pub fn ranked(self, rank: u64) -> Self {
+        Self { rank: Some(rank), ..self }
     }
 
     pub fn noted(self, note: impl Into<Cow<'a, str>>) -> Self {
@@ -170,6 +179,12 @@ impl<'a> Value<'a> {
 
     pub fn linking(self, address: Option<&'a str>) -> Self {
         Self { link: address.map_or(Link::None, Link::Web), ..self }
+    }
+
+    /// Makes it answer to a filter under this key, among any others.
+    pub fn chosen_by(mut self, key: &'a str, label: impl Into<Cow<'a, str>>) -> Self {
+        self.choices.push(Choice { key, label: label.into() });
+        self
     }
 
     pub fn shown(&self) -> Cow<'_, str> {
@@ -195,69 +210,52 @@ impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
     }
 }
 
+/// A few rows that are held whole, for a table within a page.
+#[derive(Template)]
+#[template(path = "table.html")]
+pub(crate) struct Grid<'a> {
+    columns: Vec<Column<'a>>,
+    rows: Vec<Vec<Value<'a>>>,
+    /// The way from the page to the report's folder.
+    root: &'static str,
+    left_out: u64,
+    style: &'static str,
+}
+
 impl<'a> Grid<'a> {
-    pub fn new<const N: usize>(columns: [Column<'a>; N], rows: impl IntoIterator<Item = [Value<'a>; N]>) -> Self {
-        let rows: Vec<Vec<Value>> = rows.into_iter().map(Vec::from).collect();
-        let marked =
-            |(at, column): (usize, _)| Column { is_empty: rows.iter().all(|row| row[at].text.is_empty()), ..column };
-        Self { columns: columns.into_iter().enumerate().map(marked).collect(), rows, is_matrix: false }
+    pub fn new(columns: impl Into<Vec<Column<'a>>>, rows: impl IntoIterator<Item = impl Into<Vec<Value<'a>>>>) -> Self {
+        let rows = rows.into_iter().map(Into::into).collect();
+        Self { columns: columns.into(), rows, root: "../", left_out: 0, style: "cards" }
     }
 
-    /// Each row as HTML, for a page from which `root` leads to the report's folder.
-    pub fn html_rows(&self, root: &str) -> impl Iterator<Item = String> {
-        #[derive(Template)]
-        #[template(path = "row.html")]
-        struct Row<'a> {
-            columns: &'a [Column<'a>],
-            values: &'a [Value<'a>],
-            root: &'a str,
+    /// Hides each column in which no row has a value.
+    pub fn without_empty_columns(mut self) -> Self {
+        for (at, column) in self.columns.iter_mut().enumerate() {
+            column.is_hidden |= self.rows.iter().all(|row| row[at].text.is_empty());
         }
-        self.rows.iter().map(move |values| render(&Row { columns: &self.columns, values, root }))
+        self
     }
 
-    /// A table of some of [`html_rows`](Self::html_rows).
-    pub fn table_of(&self, rows: &[String]) -> String {
-        self.table_leaving_out(rows, 0)
+    /// Says that it shows only the first of so many rows.
+    pub fn first_of(self, all: usize) -> Self {
+        Self { left_out: all.saturating_sub(self.rows.len()) as u64, ..self }
     }
 
-    pub fn table_leaving_out(&self, rows: &[String], left_out: usize) -> String {
-        #[derive(Template)]
-        #[template(path = "table.html")]
-        struct Table<'a> {
-            columns: &'a [Column<'a>],
-            rows: &'a [String],
-            left_out: u64,
-            style: &'a str,
-        }
-        render(&Table {
-            columns: &self.columns,
-            rows,
-            left_out: left_out as u64,
-            style: if self.is_matrix { "matrix" } else { "cards" },
-        })
+    /// For a page from which `root` leads to the report's folder. That is `../` unless this says otherwise.
+    pub fn rooted_at(self, root: &'static str) -> Self {
+        Self { root, ..self }
     }
 
-    /// A table of the first rows, which says how many are left out.
-    pub fn table(&self, root: &str, most: usize) -> String {
-        let rows: Vec<_> = self.html_rows(root).take(most).collect();
-        self.table_leaving_out(&rows, self.rows.len() - rows.len())
+    /// Keeps its columns side by side on a phone, where rows otherwise become cards.
+    pub fn side_by_side(self) -> Self {
+        Self { style: "matrix", ..self }
     }
 
-    pub fn csv(&self) -> String {
-        // The last columns may have no title, and hold links that mean nothing in a spreadsheet.
-        let columns =
-            &self.columns[..self.columns.iter().rposition(|it| !it.title.is_empty()).map_or(0, |last| last + 1)];
-        let headings =
-            columns.iter().flat_map(|column| [Some(column.title), column.notes, column.has_urls.then_some("url")]);
-        let mut out = csv::Lines::default();
-        out.push(headings.flatten());
-        for row in &self.rows {
-            let cells = columns.iter().zip(row).flat_map(|(column, value)| {
-                let text = value.number.map_or(Cow::from(&*value.text), |number| number.to_string().into());
-                [Some(text), column.notes.map(|_| Cow::from(&*value.note)), column.has_urls.then(|| value.url.into())]
-            });
-            out.push(cells.flatten());
-        }
-        out.finish()
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn html(&self) -> String {
+        render(self)
     }
 }

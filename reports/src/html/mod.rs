@@ -10,8 +10,8 @@ use askama::Template;
 
 pub use self::page::profile_page;
 pub(crate) use self::{
-    document::{document, document_facts},
-    grid::{Column, Grid, Value},
+    document::{Room, document, document_facts},
+    grid::{Column, Grid, Link, Value},
     page::ProfilePage,
 };
 use crate::{human, printable, text::cut_end};
@@ -21,6 +21,7 @@ pub(crate) const STYLE_SHEET: &str = include_str!("../../assets/style.css");
 /// The pages that every page of a report links to.
 const TABS: &[(&str, &str)] = &[
     ("Overview", "index.html"),
+    ("Portals", "lists/portals.html"),
     ("Structure", "structure.html"),
     ("Resources", "lists/resources.html"),
     ("Publishers", "lists/publishers.html"),
@@ -63,7 +64,7 @@ pub(crate) fn brief(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// A length in an SVG, as a share of its room. Whatever is there at all can be seen.
+/// A length, as a share of its room. Whatever is there at all can be seen.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Share(u16);
 
@@ -96,8 +97,11 @@ pub(crate) struct Bars {
     whole: u64,
 }
 
+#[derive(Default)]
 pub(crate) struct Bar {
     pub label: String,
+    /// The stable name of what the label says in words.
+    pub code: String,
     pub count: u64,
     /// The name of a JSON type or of a severity gives the bar its colour.
     pub class: &'static str,

@@ -5,8 +5,11 @@ use std::borrow::Cow;
 use askama::Template;
 use jhound_analyzer::Profile;
 
-use super::{Column, Grid, Value, brief, document, document_facts, page};
+use super::{Column, Grid, Room, Value, brief, document, document_facts, page};
 use crate::profile::words;
+
+/// More would make the page slow to open.
+const MOST_UNFOLDING: usize = 250;
 
 /// The body of the page of a file, or of a portal's resource.
 #[derive(Template, Default)]
@@ -27,23 +30,14 @@ pub(crate) struct ProfilePage<'a> {
 /// A whole profile as one web page, which needs no other file.
 pub fn profile_page(source: &str, profile: &Profile) -> String {
     let findings = profile.findings.iter().map(|finding| {
-        let (severity, rule): (&str, &str) = (finding.severity.into(), finding.rule.into());
-        let path = finding.path.as_deref().map(|path| words::short_path(profile, path));
-        let first = finding.first.map(|place| format!("first at {place}")).unwrap_or_default();
-        [severity.into(), rule.into(), path.into(), Value::from(&*finding.detail).noted(first), (&*finding.fix).into()]
+        let rule = Value::from(finding.rule.meaning().trim_end_matches('.')).noted(finding.rule.to_string());
+        [finding.severity.to_string().into(), rule, Value::from(&*finding.detail), Value::from(&*finding.fix)]
     });
-
-    let columns = [
-        Column::state("severity"),
-        Column::text("rule"),
-        Column::code("field"),
-        Column::prose("evidence"),
-        Column::prose("fix"),
-    ];
+    let columns = [Column::state("severity"), Column::prose("rule"), Column::prose("evidence"), Column::prose("fix")];
     let findings = Grid::new(columns, findings);
     let mut tables = Vec::new();
-    if !findings.rows.is_empty() {
-        tables.push(("Findings", findings.table("", usize::MAX)));
+    if !findings.is_empty() {
+        tables.push(("Findings", findings.html()));
     }
     let answer = words::answer(profile);
     let body = ProfilePage {
@@ -52,7 +46,7 @@ pub fn profile_page(source: &str, profile: &Profile) -> String {
         answer: brief(&answer),
         facts: vec![("Document", document_facts(profile))],
         tables,
-        document: &document(profile, usize::MAX),
+        document: &document(profile, Room { fields: usize::MAX, unfolding: MOST_UNFOLDING }),
         ..ProfilePage::default()
     };
     page(source, None, &body)

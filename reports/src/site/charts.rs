@@ -1,13 +1,11 @@
 //! The charts of the structure page: which figures of the paper each shows, and under what names.
 
-use std::collections::BTreeSet;
-
-use jhound_analyzer::{Geojson, Kind, Profile, Type};
+use jhound_analyzer::{Geojson, Kind, Type};
 use jhound_audit::figures::{Column, Comparison, Condition, Figure, STRING_ABUSES};
 use jhound_model::Cause;
 use strum::VariantArray;
 
-use super::index::name;
+use super::{index::name, tasks::title};
 use crate::human::size;
 
 /// Deeper levels are shown as one, so that a freak document adds no hundred bars.
@@ -16,11 +14,18 @@ pub const DEEPEST: u32 = 9;
 const FIRST_POWER: u32 = 2;
 const LAST_POWER: u32 = 9;
 
+pub const LEVELS_TITLE: &str = "Tree level against bulk level";
+/// The names of the entries that others are a share of.
+pub const LISTED: &str = "listed";
+pub const USABLE: &str = "usable";
+
 /// One bar, or one cell.
 pub struct Entry {
     /// The name of its page. It is ours, never a portal's.
     pub name: String,
     pub label: String,
+    /// The stable name of what the label says in words, if it has one.
+    pub code: &'static str,
     /// What is summed, or none where resources are counted.
     pub unit: Option<&'static str>,
     pub class: &'static str,
@@ -39,6 +44,7 @@ pub struct Chart {
 /// What a chart's percentages are of.
 pub enum Whole {
     Sum,
+    Resources,
     Documents,
     Strings,
 }
@@ -51,11 +57,13 @@ pub enum Order {
     Scale,
     /// Those above nought, the greatest first.
     Ranked,
+    /// Those above nought, by [`level_pairs`].
+    Grid,
 }
 
 impl Entry {
     fn new(name: impl Into<String>, label: impl Into<String>, figure: Figure) -> Self {
-        Self { name: name.into(), label: label.into(), unit: None, class: "", figure }
+        Self { name: name.into(), label: label.into(), code: "", unit: None, class: "", figure }
     }
 
     fn count(name: impl Into<String>, label: impl Into<String>, condition: Condition) -> Self {
@@ -73,24 +81,36 @@ impl Entry {
 }
 
 /// Links, downloaded and usable.
-pub fn funnel() -> [Entry; 3] {
-    [
-        Entry::new("listed", "Listed as JSON", Figure::Count(None)),
+pub fn funnel() -> Chart {
+    let entries = vec![
+        Entry::new(LISTED, "Listed as JSON", Figure::Count(None)),
         Entry::count("downloaded", "Downloaded", Condition::downloaded()),
-        Entry::count("usable", "Usable", Condition::usable()),
-    ]
+        Entry::count(USABLE, "Usable", Condition::usable()),
+    ];
+    let note = "The resources that are listed, those whose bytes came, and those that could be read.";
+    Chart { title: "Resources", note, whole: Whole::Resources, order: Order::Fixed, entries }
 }
 
-/// The documents with each tree level and bulk level that occur.
-pub fn level_cells<'a>(profiles: impl Iterator<Item = &'a Profile>) -> Vec<((u32, u32), Entry)> {
-    let cell = |profile: &Profile| (profile.tree_level.min(DEEPEST), profile.bulk_level.min(DEEPEST));
+/// Every tree level, with every bulk level that it can have.
+pub fn level_pairs() -> impl Iterator<Item = (u32, u32)> {
+    (0..=DEEPEST).flat_map(|tree| (0..=tree).map(move |bulk| (tree, bulk)))
+}
+
+fn level_grid() -> Chart {
     let is_level = |column: Column, level: u32| column.compared(level_comparison(level), level.into());
-    let entry = |levels @ (tree, bulk)| {
+    let entry = |(tree, bulk)| {
         let label = format!("tree level {}, bulk level {}", level_name(tree), level_name(bulk));
         let condition = Condition::All(vec![is_level(Column::TREE_LEVEL, tree), is_level(Column::BULK_LEVEL, bulk)]);
-        (levels, Entry::count(format!("tree-{tree}-bulk-{bulk}"), label, condition))
+        Entry::count(format!("tree-{tree}-bulk-{bulk}"), label, condition)
     };
-    profiles.map(cell).collect::<BTreeSet<_>>().into_iter().map(entry).collect()
+    let note = "Documents by how deep their objects nest, and by the level that holds most values.";
+    Chart {
+        title: LEVELS_TITLE,
+        note,
+        whole: Whole::Sum,
+        order: Order::Grid,
+        entries: level_pairs().map(entry).collect(),
+    }
 }
 
 pub fn level_name(level: u32) -> String {
@@ -101,7 +121,7 @@ fn level_comparison(level: u32) -> Comparison {
     if level < DEEPEST { Comparison::Equal } else { Comparison::AtLeast }
 }
 
-/// The charts, in the order of the page. The grid of levels stands before the third.
+/// The charts, in the order of the page.
 pub fn all() -> Vec<Chart> {
     let chart = |title, note, whole, entries| Chart { title, note, whole, order: Order::Fixed, entries };
     let ordered = |title, note, order, entries| Chart { title, note, whole: Whole::Sum, order, entries };
@@ -117,8 +137,20 @@ pub fn all() -> Vec<Chart> {
     let by_value = STRING_ABUSES.map(|abuse| Entry::sum(abuse.column, abuse.label, "strings")).into();
     let by_document = STRING_ABUSES.map(|abuse| Entry::any(abuse.column, abuse.label)).into();
     vec![
-        chart("Types, by value", "All values in all documents.", Whole::Sum, types_by_value),
-        chart("Types, by document", "Documents that hold the type at all.", Whole::Documents, types_by_document),
+        funnel(),
+        level_grid(),
+        chart(
+            "Types, by value",
+            "All values inside the records of all documents. A record that is an object is not counted itself.",
+            Whole::Sum,
+            types_by_value,
+        ),
+        chart(
+            "Types, by document",
+            "Documents in which a field or an item has the type. The records themselves, such as the objects of a list that is the whole file, are not counted.",
+            Whole::Documents,
+            types_by_document,
+        ),
         ordered("Values by level", "A value is on the level of the nearest object round it.", Order::Scale, levels()),
         chart(
             "Required and optional, by level",
@@ -147,7 +179,10 @@ pub fn all() -> Vec<Chart> {
 }
 
 pub fn causes() -> Chart {
-    let entry = |&cause: &Cause| Entry::count(format!("cause-{cause}"), name(cause), Condition::cause(cause));
+    let entry = |&cause: &Cause| Entry {
+        code: name(cause),
+        ..Entry::count(format!("cause-{cause}"), title(name(cause)), Condition::cause(cause))
+    };
     Chart {
         title: "Error causes",
         note: "Why resources are not usable.",

@@ -4,8 +4,8 @@
 
 use std::{
     collections::BTreeSet,
-    fs,
-    io::{self, ErrorKind},
+    fs::{self, File},
+    io::{self, BufWriter, ErrorKind, Write},
     path::{Component, Path, PathBuf},
     sync::Mutex,
 };
@@ -16,7 +16,7 @@ use super::Error;
 
 const MANIFEST: &str = ".jhound-report";
 const WORK: &str = ".jhound-work";
-const FOLDERS: [&str; 5] = ["families", "figures", "lists", "publishers", "resources"];
+const FOLDERS: [&str; 7] = ["data", "families", "figures", "lists", "portals", "publishers", "resources"];
 
 /// The files of a report in the making.
 pub struct Folder {
@@ -52,7 +52,16 @@ impl Folder {
 
     /// Adds a file, which lies at the top or in one of [`FOLDERS`].
     pub fn write(&self, name: &str, content: &str) -> Result<(), Error> {
-        fs::write(self.staging.file(name), content).map_err(at(&self.path_of(name)))?;
+        self.write_pieces(name, [content])
+    }
+
+    /// Adds a file that is too long to hold whole.
+    pub fn write_pieces(&self, name: &str, pieces: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Error> {
+        let written = File::create(self.staging.file(name)).map(BufWriter::new).and_then(|mut file| {
+            pieces.into_iter().try_for_each(|piece| file.write_all(piece.as_ref().as_bytes()))?;
+            file.flush()
+        });
+        written.map_err(at(&self.path_of(name)))?;
         self.new.lock().expect("no holder panics").insert(name.into());
         Ok(())
     }

@@ -1,37 +1,43 @@
-//! A list of any length: its pages, its CSV, and its rows as a script so that search spans the pages.
+//! The pages that show a table, or a selection of its rows.
 
-use std::{borrow::Cow, collections::BTreeSet};
+use std::borrow::Cow;
 
 use askama::Template;
+use rayon::prelude::*;
+use serde_json::{Value as Json, json};
 
-use super::{Error, folder::Folder};
+use super::{
+    Error,
+    folder::Folder,
+    table::{Table, described, write_script},
+};
 use crate::{
-    html::{self, Grid, InSite, brief},
+    html::{self, Column, Grid, InSite, Value, brief},
     human::count,
 };
 
-/// A browser lays out a page of this size at once.
-const ROWS_PER_PAGE: usize = 500;
-const BYTES_PER_PAGE: usize = 1 << 20;
-/// Past this many, a menu or a row of links is no help.
-const MOST_CHOICES: usize = 300;
+/// `lists.js` has the same.
+const ROWS_PER_PAGE: usize = 100;
 /// The pages on either side of this one that get a link.
 const PAGES_NEARBY: usize = 3;
 
-pub struct List<'a> {
-    /// The files' name in the report's folder, without an extension.
+pub struct List<'l, 'a> {
+    /// The pages' name in the report's folder, without an extension.
     pub name: String,
     pub tab: &'static str,
-    pub above: &'a str,
+    pub above: &'l str,
     pub title: String,
     pub lead: String,
-    /// A heading, and a command or query to copy.
-    pub code: Option<(&'a str, String)>,
+    /// A heading, and a command to copy.
+    pub code: Option<(&'l str, String)>,
     /// Labelled rows of words, each perhaps a link to a page.
-    pub chips: &'a [(&'a str, Vec<Chip<'a>>)],
-    pub grid: Grid<'a>,
-    /// Whether search and sorting take in every page, which doubles the room that the list takes.
-    pub searched_whole: bool,
+    pub chips: &'l [(&'l str, Vec<Chip<'l>>)],
+    pub table: &'l Table<'a>,
+    /// Its rows, if not all of the table's.
+    pub selection: Option<Selection>,
+    pub written: Written,
+    /// The script narrows it to the resources with the field that the address names.
+    pub is_by_field: bool,
 }
 
 pub struct Chip<'a> {
@@ -40,92 +46,151 @@ pub struct Chip<'a> {
     pub list: Option<String>,
 }
 
+/// Whether a row of chips would push the list out of sight, and so is folded.
+fn is_long(chips: &[Chip]) -> bool {
+    const TWO_LINES: usize = 280;
+    chips.iter().map(|chip| chip.text.len()).sum::<usize>() > TWO_LINES
+}
+
+/// Some rows of a table, in an order of their own.
+pub struct Selection {
+    pub rows: Vec<usize>,
+    /// One more column: its heading, and a count for each row.
+    pub counts: Option<(&'static str, Vec<u64>)>,
+}
+
+impl From<Vec<usize>> for Selection {
+    fn from(rows: Vec<usize>) -> Self {
+        Self { rows, counts: None }
+    }
+}
+
+/// How much of a list is there for a reader without JavaScript.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Written {
+    /// Every page, and a CSV file.
+    Whole,
+    /// The first page, and a CSV file.
+    FirstPageAndCsv,
+    /// The first page. A resource is in dozens of lists, which would otherwise take more room than all else.
+    FirstPage,
+}
+
 #[derive(Template)]
 #[template(path = "list.html")]
-struct Page<'a> {
-    list: &'a List<'a>,
+struct Page<'p, 'l, 'a> {
+    list: &'p List<'l, 'a>,
+    page: usize,
+    is_empty: bool,
+    is_cut: bool,
     table: String,
     status: String,
-    has_script: bool,
-    /// A column's number and title, and its values.
-    filters: &'a [(usize, &'a str, BTreeSet<Cow<'a, str>>)],
+    selection: Option<String>,
+    csv: Option<String>,
     /// The pages nearby: a label, and an address unless it is this page or a gap.
     pages: Vec<(String, Option<String>)>,
 }
 
-impl Page<'_> {
-    fn search_prompt(&self) -> &'static str {
-        if self.has_script || self.pages.len() == 1 { "Search" } else { "Search this page" }
+impl<'l, 'a> List<'l, 'a> {
+    pub fn new(name: impl Into<String>, tab: &'static str, title: impl Into<String>, table: &'l Table<'a>) -> Self {
+        Self {
+            name: name.into(),
+            tab,
+            above: "",
+            title: title.into(),
+            lead: String::new(),
+            code: None,
+            chips: &[],
+            table,
+            selection: None,
+            written: Written::Whole,
+            is_by_field: false,
+        }
     }
-}
 
-impl<'a> List<'a> {
-    pub fn new(name: impl Into<String>, tab: &'static str, title: impl Into<String>, grid: Grid<'a>) -> Self {
-        let name = name.into();
-        let title = title.into();
-        let lead = String::new();
-        Self { name, tab, above: "", title, lead, code: None, chips: &[], grid, searched_whole: false }
-    }
-
+    /// Writes its pages. The table's data is written apart, since many lists may share it.
     pub fn write(&self, folder: &Folder) -> Result<(), Error> {
-        let rows: Vec<_> = self.grid.html_rows("../").collect();
-        let pages = paginate(&rows);
-        let has_script = self.searched_whole && pages.len() > 1;
-        let filters = if has_script || pages.len() == 1 { self.filters() } else { Vec::new() };
-        let mut before = 0;
-        for (at, shown) in pages.iter().enumerate() {
-            let from = count(before + 1);
-            let to = count(before + shown.len() as u64);
-            let all = count(rows.len() as u64);
-            let status = if pages.len() == 1 { format!("{all} in all") } else { format!("{from} to {to} of {all}") };
-            let table = self.grid.table_of(shown);
-            let pages = self.nearby(at, pages.len());
-            let body = Page { list: self, table, status, has_script, filters: &filters, pages };
-            folder
-                .write(&self.page(at), &html::page(&self.title, Some(InSite { root: "../", tab: self.tab }), &body))?;
-            before += shown.len() as u64;
+        if let Some((selection, file)) = self.selection.as_ref().zip(self.selection_file()) {
+            let columns = selection.counts.iter().map(|(title, _)| described(&Column::number(title)));
+            let cells = selection.counts.iter().flat_map(|(_, counts)| counts.iter().map(|count| json!([count])));
+            let data =
+                json!({"rows": selection.rows, "columns": Json::from_iter(columns), "cells": Json::from_iter(cells)});
+            write_script(folder, &file, &data)?;
         }
-        if has_script {
-            let script = format!("window.jhoundRows = {};\n", serde_json::Value::from(rows));
-            folder.write(&format!("{}.js", self.name), &script)?;
+        if let Some(name) = self.csv_file() {
+            self.table.write_csv(&name, (0..self.len()).map(|at| self.place_in_table(at)), folder)?;
         }
-        folder.write(&format!("{}.csv", self.name), &self.grid.csv())
+        (0..self.pages_written()).into_par_iter().try_for_each(|page| self.write_page(page, folder))
+    }
+
+    fn len(&self) -> usize {
+        self.selection.as_ref().map_or(self.table.len, |selection| selection.rows.len())
+    }
+
+    fn place_in_table(&self, at: usize) -> usize {
+        self.selection.as_ref().map_or(at, |selection| selection.rows[at])
+    }
+
+    /// Even no rows make a page.
+    fn pages_written(&self) -> usize {
+        if self.written == Written::Whole { self.len().div_ceil(ROWS_PER_PAGE).max(1) } else { 1 }
+    }
+
+    fn selection_file(&self) -> Option<String> {
+        self.selection.as_ref().filter(|it| !it.rows.is_empty()).map(|_| self.name.replace('/', "-"))
+    }
+
+    fn csv_file(&self) -> Option<String> {
+        (self.written != Written::FirstPage).then(|| format!("{}.csv", self.name))
+    }
+
+    fn write_page(&self, page: usize, folder: &Folder) -> Result<(), Error> {
+        let shown = page * ROWS_PER_PAGE..self.len().min((page + 1) * ROWS_PER_PAGE);
+        let all = count(self.len() as u64);
+        let status = if shown.len() == self.len() {
+            format!("{all} in all")
+        } else {
+            format!("{} to {} of {all}", count(shown.start as u64 + 1), count(shown.end as u64))
+        };
+        let counts = self.selection.as_ref().and_then(|selection| selection.counts.as_ref());
+        let mut columns = self.table.columns.clone();
+        columns.extend(counts.map(|(title, _)| Column::number(title)));
+        let rows = shown.map(|at| {
+            let mut row = self.table.row(self.place_in_table(at));
+            row.extend(counts.map(|(_, counts)| Value::count(counts[at])));
+            row
+        });
+        let body = Page {
+            list: self,
+            page: page + 1,
+            is_empty: self.len() == 0,
+            is_cut: self.pages_written() * ROWS_PER_PAGE < self.len(),
+            table: Grid::new(columns, rows).html(),
+            status,
+            selection: self.selection_file(),
+            csv: self.csv_file(),
+            pages: self.nearby(page),
+        };
+        folder.write(&self.page(page), &html::page(&self.title, Some(InSite { root: "../", tab: self.tab }), &body))
     }
 
     fn page(&self, at: usize) -> String {
         if at == 0 { format!("{}.html", self.name) } else { format!("{}.{}.html", self.name, at + 1) }
     }
 
-    fn nearby(&self, here: usize, all: usize) -> Vec<(String, Option<String>)> {
-        let link = |at: usize| ((at + 1).to_string(), (at != here).then(|| self.page(at)));
-        let is_near = |at: usize| at == 0 || at + 1 == all || at.abs_diff(here) <= PAGES_NEARBY;
-        let mut pages: Vec<_> = (0..all).map(|at| if is_near(at) { link(at) } else { ("…".into(), None) }).collect();
-        pages.dedup();
+    fn nearby(&self, here: usize) -> Vec<(String, Option<String>)> {
+        let last = self.pages_written() - 1;
+        let mut near = vec![0];
+        near.extend(here.saturating_sub(PAGES_NEARBY)..=last.min(here + PAGES_NEARBY));
+        near.push(last);
+        near.dedup();
+        let mut pages = Vec::new();
+        for (place, &page) in near.iter().enumerate() {
+            if place > 0 && page > near[place - 1] + 1 {
+                pages.push(("…".into(), None));
+            }
+            pages.push(((page + 1).to_string(), (page != here).then(|| self.page(page))));
+        }
         pages
     }
-
-    fn filters(&self) -> Vec<(usize, &str, BTreeSet<Cow<'_, str>>)> {
-        let columns = self.grid.columns.iter().enumerate().filter(|(_, column)| column.is_filter);
-        let values = |at: usize| self.grid.rows.iter().map(|row| &*row[at].text).collect::<BTreeSet<_>>();
-        let choices = |at| values(at).into_iter().filter(|text| !text.is_empty()).map(brief).collect::<BTreeSet<_>>();
-        let filters = columns.map(|(at, column)| (at, column.title, choices(at)));
-        filters.filter(|(.., choices)| (2..=MOST_CHOICES).contains(&choices.len())).collect()
-    }
-}
-
-/// Even no rows make a page.
-fn paginate(mut rows: &[String]) -> Vec<&[String]> {
-    let mut pages = Vec::new();
-    while pages.is_empty() || !rows.is_empty() {
-        let mut bytes = 0;
-        let fitting = rows.iter().take(ROWS_PER_PAGE).take_while(|row| {
-            let fits = bytes < BYTES_PER_PAGE;
-            bytes += row.len();
-            fits
-        });
-        let (page, rest) = rows.split_at(fitting.count());
-        pages.push(page);
-        rows = rest;
-    }
-    pages
 }

@@ -1,179 +1,235 @@
 //! The page of each resource.
 
-use std::collections::HashMap;
+use std::fmt::Write;
 
-use jhound_analyzer::{Profile, Type};
-use jhound_audit::report::PastCheck;
-use jhound_model::DocumentId;
-use rayon::prelude::*;
+use askama::Template;
+use jhound_analyzer::Profile;
+use jhound_audit::{
+    Category,
+    report::{FindingRecord, PastChange, PastCheck},
+};
+use jhound_model::Cause;
 
 use super::{
     Error,
     folder::Folder,
-    index::{Resource, SiteIndex, day, name, slug, state_of},
+    index::{Resource, SiteIndex, day, name},
+    tasks::{self, Standing, rule_value},
 };
 use crate::{
-    html::{self, Column, Grid, InSite, ProfilePage, Value, brief},
-    human::{count, plural},
+    html::{self, Column, Grid, InSite, ProfilePage, Room, Value, brief},
+    human::{count, percent, plural},
     profile::{self, words},
 };
 
-/// The fields on a page. Its CSV file has all.
-const MOST_FIELDS: usize = 1000;
+/// A report has thousands of these pages, so each is kept small. A document with more fields gets a CSV file of all.
+const ROOM: Room = Room { fields: 100, unfolding: 24 };
 /// The findings, changes or stretches of history on a page.
-const MOST_ROWS: usize = 300;
+const MOST_ROWS: usize = 40;
+/// The findings of one rule, which are much alike.
+const MOST_OF_A_RULE: usize = 5;
 
-pub type Digests = HashMap<DocumentId, Digest>;
-
-/// What the lists need of a profile once its page is written.
-pub struct Digest {
-    /// Without its fields and findings.
-    pub profile: Profile,
-    /// The name and the commonest type of each field of the rows.
-    pub fields: Vec<(String, Type)>,
+/// What has happened to a resource.
+pub struct Past<'a> {
+    pub findings: Vec<&'a FindingRecord>,
+    /// The oldest first.
+    pub history: Vec<&'a PastCheck>,
+    pub changes: &'a [&'a PastChange],
 }
 
-impl Digest {
-    pub fn of(profile: Profile) -> Self {
-        let commonest = |counts: &jhound_analyzer::Counts| {
-            counts.types().into_iter().map(|(kind, _)| kind).find(|&kind| kind != Type::Null).unwrap_or(Type::Null)
-        };
-        let fields = profile.row_fields().map(|field| (words::label(field).into(), commonest(&field.counts))).collect();
-        Self { profile: Profile { fields: vec![], columns: vec![], findings: vec![], ..profile }, fields }
-    }
-}
-
-/// Writes the pages of all resources that hold a document.
-pub fn write_documented(site: &SiteIndex, id: DocumentId, profile: &Profile, folder: &Folder) -> Result<(), Error> {
-    let document = html::document(profile, MOST_FIELDS);
-    site.by_document[&id].par_iter().map(|&at| &site.resources[at]).try_for_each(|resource| {
-        let csv = resource.page.replace(".html", ".csv");
-        folder.write(&csv, &(profile::csv_headings() + &profile::csv(&resource.check.url, profile)))?;
-        let mut actual = html::document_facts(profile);
-        actual.extend(resource.family.map(|family| {
-            let size = format!("{}, of {}", family.id, plural(family.members.len() as u64, "document"));
-            ("family", Value::from(size).opening(format!("families/{}.html", family.id)))
-        }));
-        actual.push(("fields", Value::from("Download CSV").opening(csv)));
-        folder.write(&resource.page, &page(site, resource, Some((profile, &document)), actual))
-    })
-}
-
-/// Writes the pages of the others.
-pub fn write_failed(site: &SiteIndex, folder: &Folder) -> Result<(), Error> {
-    site.resources.par_iter().filter(|resource| resource.check.document_id.is_none()).try_for_each(|resource| {
-        let check = resource.check;
-        let actual = [("content", check.actual_format.as_deref()), ("cause", check.cause.map(name))];
-        let actual = actual.map(|(label, text)| (label, text.into())).into();
-        folder.write(&resource.page, &page(site, resource, None, actual))
-    })
-}
-
-fn page<'a>(
+pub fn write(
     site: &SiteIndex,
-    resource: &'a Resource,
-    document: Option<(&Profile, &str)>,
-    actual: Vec<(&'static str, Value<'a>)>,
-) -> String {
-    let check = resource.check;
-    let profile = document.map(|(profile, _)| profile);
-    let answer = profile.map_or_else(|| check.detail.clone().unwrap_or_default(), words::answer);
-    let to_do = slug(resource.publisher(), &check.portal);
-    let declared = vec![
-        ("format", check.declared_format.as_deref().into()),
-        ("address", Value::from(&*check.url).linking(Some(&check.url))),
-        ("dataset", Value::from(resource.dataset()).linking(check.dataset_url.as_deref())),
-        ("publisher", Value::from(check.publisher.as_deref()).opening(format!("publishers/{to_do}.html"))),
-        ("contact", check.contact.as_deref().into()),
-        ("visibility", check.visibility.is_private().then_some("private").into()),
-    ];
+    it: &Resource,
+    profile: Option<&Profile>,
+    past: Past,
+    folder: &Folder,
+) -> Result<(), Error> {
+    let check = it.check;
+    let page = it.page();
     let status = check.http_status.map(|status| format!("HTTP {status}"));
-    let served = [Some(day(check.checked_at)), status, check.content_type.clone()].into_iter().flatten();
-    let actual = [("checked", served.collect::<Vec<_>>().join(", ").into())].into_iter().chain(actual).collect();
-    let mut facts =
-        vec![(if check.dataset_url.is_some() { "Declared" } else { "Source" }, declared), ("Actual", actual)];
+    let served = [Some(day(check.checked_at)), status, check.content_type.as_deref().map(Into::into)];
+    let mut actual = vec![("checked", Vec::from_iter(served.into_iter().flatten()).join(", ").into())];
+    match profile {
+        Some(profile) => actual.extend(html::document_facts(profile)),
+        None => actual.extend([("content", check.actual_format.as_deref().into()), ("cause", cause(check.cause))]),
+    }
+    if let Some(id) = check.family_id.as_deref().filter(|id| site.family_sizes[id] > 1) {
+        let size = format!("{id}, of {}", plural(site.family_sizes[id] as u64, "document"));
+        actual.push(("family", Value::from(size).opening(format!("families/{id}.html"))));
+    }
+    if let Some(profile) = profile.filter(|it| words::field_lists(it).any(|(_, fields)| fields.len() > ROOM.fields)) {
+        let csv = page.replace(".html", ".csv");
+        folder.write(&csv, &(profile::csv_headings() + &profile::csv(&it.title(), profile)))?;
+        actual.push(("fields", Value::from("Download CSV").opening(csv)));
+    }
+    let source = if check.dataset_url.is_some() { "Declared" } else { "Source" };
+    let mut facts = vec![(source, declared(site, it)), ("Actual", actual)];
     facts.iter_mut().for_each(|(_, lines)| lines.retain(|(_, value)| !value.text.is_empty()));
 
-    let tables = [("Findings", findings(resource, profile)), ("Changes", changes(site, resource))];
-    let tables = tables.into_iter().chain([("History", history(site, &resource.history))]);
-    let tables = tables.filter(|(_, grid)| !grid.rows.is_empty());
+    let grids = [
+        ("Findings", findings(site, it, past.findings)),
+        ("Changes", changes(site, past.changes)),
+        ("History", history(site, &past.history)),
+    ];
+    let grids = grids.into_iter().filter(|(_, grid)| !grid.is_empty());
+    let mut tables: Vec<_> = grids.map(|(heading, grid)| (heading, grid.without_empty_columns().html())).collect();
+    tables.extend(Course::of(site, &past.history).map(|course| ("Over time", html::render(&course))));
+
+    let answer = profile.map_or_else(|| check.detail.as_deref().unwrap_or_default().into(), words::answer);
+    let title = it.title();
     let body = ProfilePage {
-        above: brief(resource.dataset()),
-        title: brief(&resource.title),
+        above: brief(it.dataset()),
+        title: brief(&title),
         verdict: check.verdict.into(),
         answer: brief(&answer),
         facts,
-        tables: tables.map(|(heading, grid)| (heading, grid.table("../", MOST_ROWS))).collect(),
-        document: document.map_or("", |(_, html)| html),
+        tables,
+        document: &profile.map(|profile| html::document(profile, ROOM)).unwrap_or_default(),
     };
-    html::page(&resource.title, Some(InSite { root: "../", tab: "Resources" }), &body)
+    folder.write(&page, &html::page(&title, Some(InSite { root: "../", tab: "Resources" }), &body))
 }
 
-fn findings<'a>(resource: &'a Resource, profile: Option<&'a Profile>) -> Grid<'a> {
-    let short = |path| profile.map_or(path, |profile| words::short_path(profile, path));
-    let rows = resource.findings.iter().map(|it| {
-        let fix = it.waiver.as_ref().map_or_else(|| Value::from(&*it.fix), |reason| format!("Waived: {reason}").into());
-        let severity = name(it.severity).into();
-        let path = it.path.as_deref().map(short).into();
-        [severity, (&*it.rule).into(), path, (&*it.detail).into(), fix, state_of(it).into(), day(it.opened_at).into()]
-    });
+fn cause(cause: Option<Cause>) -> Value<'static> {
+    cause.map(|cause| format!("{} ({cause})", tasks::title(name(cause)))).into()
+}
 
-    Grid::new(
+fn declared<'a>(site: &'a SiteIndex, it: &Resource<'a>) -> Vec<(&'static str, Value<'a>)> {
+    let check = it.check;
+    let mut lines = vec![
+        ("format", check.declared_format.as_deref().into()),
+        ("address", Value::from(&*check.url).linking(Some(&check.url))),
+        ("dataset", Value::from(it.dataset()).linking(check.dataset_url.as_deref())),
+        ("publisher", Value::from(check.publisher.as_deref()).opening(site.publishers[it.publisher].file("html"))),
+        ("contact", check.contact.as_deref().into()),
+    ];
+    if site.has_many_portals() {
+        lines.push(("portal", site.portal_value(it.portal).opening(site.portals[it.portal].page())));
+    }
+    if check.visibility.is_private() {
+        lines.push(("visibility", "private".into()));
+    }
+    lines
+}
+
+/// Its own findings, and that of its host if it could not be reached.
+fn findings<'a>(site: &SiteIndex<'a>, it: &Resource, mut findings: Vec<&'a FindingRecord>) -> Grid<'a> {
+    if it.check.cause.is_some_and(Cause::is_outage) {
+        let of_hosts = site.snapshot.other_findings.iter().filter(|finding| finding.category == Category::Host);
+        findings.extend(
+            of_hosts.filter(|of| *of.portal == *it.check.portal && of.host.as_deref() == it.check.host.as_deref()),
+        );
+    }
+    let kind = |it: &'a FindingRecord| (Standing::of(site, it).max(Standing::Open), it.severity, &it.rule);
+    findings.sort_by_key(|it| kind(it));
+    let row = |(nth, &it): (usize, &&'a FindingRecord)| {
+        let advice = it.waiver.as_ref().map_or_else(|| it.fix.clone(), |reason| format!("Waived: {reason}"));
+        let standing = Standing::of(site, it);
+        let is_advised = nth == 0 && standing <= Standing::Waived;
         [
-            Column::state("severity"),
-            Column::text("rule"),
-            Column::code("field"),
-            Column::prose("evidence"),
-            Column::prose("fix"),
-            Column::state("state"),
-            Column::date("since"),
-        ],
-        rows,
-    )
+            name(it.severity).into(),
+            if nth == 0 { rule_value(&it.rule) } else { Value::default() },
+            Value::from(&*it.detail).noted(if is_advised { advice } else { String::new() }),
+            standing.name().into(),
+            day(tasks::since(it)).into(),
+            it.finding_id.to_string().into(),
+        ]
+    };
+    let alike = findings.chunk_by(|a, b| kind(a) == kind(b));
+    let rows = alike.flat_map(|alike| alike.iter().take(MOST_OF_A_RULE).enumerate().map(row)).take(MOST_ROWS);
+    let columns = [
+        Column::state("severity"),
+        Column::prose("rule"),
+        Column::prose("evidence"),
+        Column::state("state"),
+        Column::date("since"),
+        Column::number("id"),
+    ];
+    Grid::new(columns, rows).first_of(findings.len())
 }
 
-fn changes<'a>(site: &SiteIndex, resource: &'a Resource) -> Grid<'a> {
-    let rows = resource.changes.iter().map(|it| {
-        let effect = crate::changes::effect(it.breaking);
-        let path = it.path.as_deref().into();
-        let old = it.old_value.as_deref().into();
-        let new = it.new_value.as_deref().into();
-        [effect.into(), (&*it.change).into(), path, old, new, site.day_of_run(it.run_id).into()]
-    });
-
-    Grid::new(
+fn changes<'a>(site: &SiteIndex, changes: &[&'a PastChange]) -> Grid<'a> {
+    let rows = changes.iter().take(MOST_ROWS).map(|it| {
         [
-            Column::state("effect"),
-            Column::text("change"),
-            Column::code("field"),
-            Column::labelled("from"),
-            Column::labelled("to"),
-            Column::date("seen"),
-        ],
-        rows,
-    )
+            crate::changes::effect(it.breaking).into(),
+            rule_value(&it.change),
+            it.path.as_deref().into(),
+            it.old_value.as_deref().into(),
+            it.new_value.as_deref().into(),
+            site.day_of_run(it.run_id).into(),
+        ]
+    });
+    let columns = [
+        Column::state("effect"),
+        Column::prose("change"),
+        Column::code("field"),
+        Column::labelled("from"),
+        Column::labelled("to"),
+        Column::date("seen"),
+    ];
+    Grid::new(columns, rows).first_of(changes.len())
 }
 
-/// A line for each stretch of runs that saw the same, the latest first. One run makes no history.
+/// A line for each stretch of runs that had the same verdict, the latest first. One run makes no history.
 fn history<'a>(site: &SiteIndex, checks: &[&PastCheck]) -> Grid<'a> {
-    let stretches = checks.chunk_by(|a, b| (a.cause, a.document_id) == (b.cause, b.document_id));
-    let rows = stretches.rev().filter(|_| checks.len() > 1).map(|same| {
+    let stretches: Vec<_> = checks.chunk_by(|a, b| a.cause == b.cause).rev().filter(|_| checks.len() > 1).collect();
+    let rows = stretches.iter().take(MOST_ROWS).map(|same| {
         let first = same[0];
         let last = same[same.len() - 1];
-        let what = first.cause.map(|it| it.to_string()).or(first.row_count.map(|rows| plural(rows, "row")));
-        let from = site.day_of_run(first.run_id).into();
-        let to = site.day_of_run(last.run_id).into();
-        [name(first.verdict).into(), what.into(), from, to, count(same.len() as u64).into()]
-    });
-
-    Grid::new(
+        let found = last.row_count.map_or_else(|| cause(last.cause), |rows| plural(rows, "row").into());
         [
-            Column::state("verdict"),
-            Column::text("found"),
-            Column::date("from"),
-            Column::date("to"),
-            Column::number("runs"),
-        ],
-        rows,
-    )
+            name(first.verdict).into(),
+            found,
+            site.day_of_run(first.run_id).into(),
+            site.day_of_run(last.run_id).into(),
+            count(same.len() as u64).into(),
+        ]
+    });
+    let columns = [
+        Column::state("verdict"),
+        Column::text("found"),
+        Column::date("from"),
+        Column::date("to"),
+        Column::number("runs"),
+    ];
+    Grid::new(columns, rows).first_of(stretches.len())
+}
+
+/// How a resource's rows and nulls have gone, run by run.
+#[derive(Template)]
+#[template(path = "course.html")]
+struct Course {
+    lines: [Line; 2],
+}
+
+struct Line {
+    title: &'static str,
+    /// In per cent of the chart, from its top left.
+    points: String,
+    first: String,
+    last: String,
+}
+
+impl Course {
+    /// None unless the resource has had two versions.
+    fn of(site: &SiteIndex, checks: &[&PastCheck]) -> Option<Self> {
+        let usable: Vec<_> = checks.iter().copied().filter(|check| check.row_count.is_some()).collect();
+        usable.iter().find(|check| check.document_id != usable[0].document_id)?;
+        let line = |title, height: fn(&PastCheck) -> f64, spelled: fn(&PastCheck) -> String| {
+            let tallest = usable.iter().map(|check| height(check)).fold(f64::MIN_POSITIVE, f64::max);
+            let mut points = String::new();
+            for (at, check) in usable.iter().enumerate() {
+                let _ =
+                    write!(points, "{},{:.0} ", at * 100 / (usable.len() - 1), 100.0 - height(check) / tallest * 100.0);
+            }
+            let end = |check: &PastCheck| format!("{}: {}", site.day_of_run(check.run_id), spelled(check));
+            Line { title, points, first: end(usable[0]), last: end(usable[usable.len() - 1]) }
+        };
+        let rows = line("Rows", |it| it.row_count.unwrap_or(0) as f64, |it| plural(it.row_count.unwrap_or(0), "row"));
+        let nulls = line(
+            "Nulls among all values",
+            |it| it.null_count.unwrap_or(0) as f64 / it.value_count.unwrap_or(0).max(1) as f64,
+            |it| percent(it.null_count.unwrap_or(0), it.value_count.unwrap_or(0).max(1)),
+        );
+        Some(Self { lines: [rows, nulls] })
+    }
 }

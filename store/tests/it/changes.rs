@@ -182,5 +182,5 @@ async fn what_only_the_token_opens_is_private_in_every_scope(database: Database)
     assert_eq!(rows(&store, "SELECT run_id, resource_id FROM checks WHERE private").await, ["2|b"]);
     let first = Scope { run: Some(store.runs().await.unwrap()[0].run_id), ..Scope::default() };
     let checks = store.snapshot(&first).await.unwrap().checks;
-    assert_eq!(Vec::from_iter(checks.iter().map(|check| &check.resource_id)), ["a"]);
+    assert_eq!(Vec::from_iter(checks.iter().map(|check| &*check.resource_id)), ["a"]);
 }

@@ -35,8 +35,8 @@ async fn a_profile_reads_back_whole_and_through_the_views(database: Database) {
         ]
     );
     let made = Input::bytes("download", text).profile(&Options::default()).remove(0).result.unwrap();
-    let stored = store.stored_profiles(&[jhound_model::DocumentId(1)]).await.unwrap().remove(0);
-    assert_eq!(store.parse_profile(&stored).unwrap(), made);
+    let stored = store.stored_documents(&[jhound_model::DocumentId(1)]).await.unwrap().remove(0);
+    assert_eq!(store.parse_document(stored).unwrap().profile, made);
 }
 
 async fn equal_content_is_stored_once_for_each_set_of_options(database: Database) {

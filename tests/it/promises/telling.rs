@@ -147,7 +147,7 @@ fn a_task_is_one_rule_in_one_resource_and_a_note_is_none() {
         assert!(out.contains("all new: 1 warning."), "{out}");
         assert_eq!(audited.rows("SELECT count(*) FROM findings WHERE rule = 'numbers_as_text'"), ["4"]);
 
-        audited.portal.add("fares", table(&sloppy.replace("REMARK", "")));
+        audited.portal.add("fares", table(&sloppy.replace("REMARK", "[#]")));
         audited.assert_silent();
         assert_eq!(audited.rows("SELECT count(*) FROM findings WHERE severity = 'note'"), ["1"]);
 
