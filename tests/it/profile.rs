@@ -211,7 +211,7 @@ fn another_encoding_is_advised_for_the_one_file_and_never_in_a_crawl() {
     portal.add("latin", Reply::json(LATIN));
     portal.add("wide", Reply::json(b"[\x001\x00]\x00"));
     let crawled = project.run(&format!("crawl {} --rate 0", portal.root())).ends_with(0);
-    let stored = String::from_utf8_lossy(&std::fs::read(project.path("jhound.db")).unwrap()).into_owned();
+    let stored = project.all_text_of("jhound.db");
     assert!(stored.contains("a byte that is not UTF-8") && stored.contains("UTF-16 with no byte-order mark"));
     assert!(![stored, crawled.out, crawled.err].concat().contains("--encoding"));
 }
@@ -222,6 +222,6 @@ fn without_values_no_key_that_looks_like_data_is_stored() {
     for text in [r#"{"ann@example.org": 52000, "bo@example.org": 61000}"#, r#"{"bo@example.org": "n/a", "sum": 1}"#] {
         project.write("in/pay.json", text).ok("profile in --no-values --db jhound.db");
     }
-    let stored = String::from_utf8_lossy(&std::fs::read(project.path("jhound.db")).unwrap()).into_owned();
+    let stored = project.all_text_of("jhound.db");
     assert!(stored.contains("pay.json") && !stored.contains("@example.org"));
 }

@@ -1,7 +1,5 @@
 //! The key in an address that the user typed is sent to its server, and goes nowhere else.
 
-use std::fs;
-
 use jhound_testkit::{Portal, Postgres, Reply, Server};
 use serde_json::{Value, json};
 
@@ -37,9 +35,8 @@ fn ask(project: &TempProject, db: &str, sql: &str) -> Vec<Value> {
 #[track_caller]
 fn assert_no_file_has_the_key(project: &TempProject) {
     for file in walkdir::WalkDir::new(project.path("")).into_iter().flatten().filter(|it| it.path().is_file()) {
-        let content = fs::read(file.path()).unwrap();
         let name = file.path().display().to_string();
-        assert!(!String::from_utf8_lossy(&content).contains(KEY) && !name.contains(KEY), "{name}");
+        assert!(!project.all_text_of(file.path()).contains(KEY) && !name.contains(KEY), "{name}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Output, Stdio},
 };
 
@@ -37,6 +37,23 @@ impl TempProject {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// All that a file holds, as text to search. Of a metrics database, that includes what is packed in it.
+    pub fn all_text_of(&self, file: impl AsRef<Path>) -> String {
+        let path = self.0.path().join(file);
+        let mut bytes = fs::read(&path).unwrap();
+        if bytes.starts_with(b"SQLite format") {
+            let database = rusqlite::Connection::open(&path).unwrap();
+            let sql = "SELECT CAST(profile AS BLOB) FROM profile_rows UNION ALL SELECT CAST(findings AS BLOB) FROM profile_rows
+                       UNION ALL SELECT CAST(versions AS BLOB) FROM trend_rows";
+            if database.table_exists(None, "trend_rows").unwrap() {
+                let mut statement = database.prepare(sql).unwrap();
+                let packed = statement.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap().map(Result::unwrap);
+                bytes.extend(packed.filter_map(|packed| zstd::decode_all(&packed[..]).ok()).flatten());
+            }
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     /// The command with these arguments, which have spaces between them, and none of the caller's settings.

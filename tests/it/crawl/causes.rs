@@ -133,7 +133,7 @@ fn certificates_are_checked_against_the_ca_file_too() {
     project.ok(&crawl(&portal, "--allow-private --ca-file ca.pem"));
     let causes = rows(&project, DB, "SELECT resource_id, cause FROM checks ORDER BY 1");
     assert_eq!(causes, ["expired,tls", "misnamed,tls", "sound,", "untrusted,tls"]);
-    assert!(!String::from_utf8_lossy(&std::fs::read(project.path(DB)).unwrap()).contains("c2VjcmV0a2V5"));
+    assert!(!project.all_text_of(DB).contains("c2VjcmV0a2V5"));
 }
 
 #[test]

@@ -43,12 +43,7 @@ fn rows(project: &TempProject, db: &str, sql: &str) -> Vec<String> {
 
 /// Whether a text is anywhere in the SQLite database, or in a profile that is packed there.
 fn stores(project: &TempProject, text: &str) -> bool {
-    let file = std::fs::read(project.path(DB)).unwrap();
-    let database = rusqlite::Connection::open(project.path(DB)).unwrap();
-    let mut profiles = database.prepare("SELECT CAST(profile AS BLOB) FROM profile_rows").unwrap();
-    let packed = profiles.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap().map(Result::unwrap);
-    let mut all = packed.filter_map(|packed| zstd::decode_all(&packed[..]).ok()).chain([file]);
-    all.any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+    project.all_text_of(DB).contains(text)
 }
 
 /// All that a run stored, but for times and row numbers.

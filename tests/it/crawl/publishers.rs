@@ -78,7 +78,7 @@ fn one_resource_is_checked_by_id_address_or_page() {
     assert_eq!(rows(&project, DB, "SELECT resource_id FROM checks"), ["lanes"; 4]);
     // Its dataset is known by now, so the catalogue is not listed again.
     assert_eq!(portal.requests_for("/api/3/action/package_show").len(), 3);
-    assert!(!String::from_utf8_lossy(&std::fs::read(project.path(DB)).unwrap()).contains("s3cret"));
+    assert!(!project.all_text_of(DB).contains("s3cret"));
 
     assert!(project.run(&crawl(&portal, "--resource lnaes")).ends_with(3).err.contains("lnaes"));
     assert_eq!(rows(&project, DB, "SELECT count(*) FROM runs"), ["4"]);

@@ -179,7 +179,7 @@ fn no_figure_of_private_data_is_stored_or_told() {
         }
         assert_eq!(audited.rows("SELECT count(*) FROM documents"), ["2"]);
         assert_eq!(audited.rows("SELECT rule FROM findings WHERE category = 'drift'"), [""; 0]);
-        let stored = String::from_utf8_lossy(&std::fs::read(audited.path("jhound.db")).unwrap()).into_owned();
+        let stored = audited.all_text_of("jhound.db");
         assert!(["7373", "7374", "13.13", "52.52", "1971-07"].iter().all(|figure| !stored.contains(figure)), "{top}");
     }
 }
