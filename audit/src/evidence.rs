@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use jhound_analyzer::{Diff, Finding};
+use jhound_analyzer::{Diff, Finding, Profile, diff};
 use jhound_model::DocumentId;
 
 use crate::drift::Measures;
@@ -62,6 +62,8 @@ pub struct Origin {
     pub hash: String,
     /// Stands for the options that decide which paths there are.
     pub shaping: String,
+    /// The version of the analyzer.
+    pub analyzer: u32,
 }
 
 impl Origin {
@@ -72,5 +74,26 @@ impl Origin {
         } else {
             (self.shaping != later.shaping).then_some(Comparison::OtherOptions)
         }
+    }
+
+    /// How a later profile stands to this one's where that is not [settled](Self::settles), with the measures of both.
+    ///
+    /// Another analyzer may find other rows and columns in the same kind of file, and that is no change of the publisher's.
+    /// Two such profiles are compared as the files are written, which every analyzer sees alike.
+    pub fn compare(&self, later: &Self, mut old: Profile, mut new: Profile) -> (Comparison, [Measures; 2]) {
+        let mut measures = [&old, &new].map(Measures::of);
+        let is_read_alike = old.rows_path == new.rows_path && old.columns.is_empty() && new.columns.is_empty();
+        if self.analyzer != later.analyzer && !is_read_alike {
+            measures[0] = measures[1].clone();
+            let has_emptied = new.row_count == 0;
+            for profile in [&mut old, &mut new] {
+                profile.rows_path = None;
+                profile.columns.clear();
+            }
+            if !has_emptied {
+                new.row_count = old.row_count;
+            }
+        }
+        (Comparison::Changed(diff(&old, &new)), measures)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use jhound_analyzer::{Finding, Profile, diff};
-use jhound_audit::{Comparison, Evidence, Origin, Seen, drift::Measures};
+use jhound_analyzer::Finding;
+use jhound_audit::{Evidence, Origin, Seen};
 use jhound_model::DocumentId;
 use rayon::prelude::*;
 
@@ -23,9 +23,10 @@ pub(crate) async fn of_pairs(session: &mut Session, mut pairs: Vec<[DocumentId; 
     }
     pairs.sort_unstable();
     pairs.dedup();
-    let sql = "SELECT document_id, hash, shaping FROM document_rows WHERE document_id IN (EACH $1)";
-    let rows: Vec<(DocumentId, String, String)> = session.all(sql, &[ids(&pairs)]).await?;
-    let origins: HashMap<_, _> = rows.into_iter().map(|(id, hash, shaping)| (id, Origin { hash, shaping })).collect();
+    let sql = "SELECT document_id, hash, shaping, analyzer_version FROM document_rows WHERE document_id IN (EACH $1)";
+    let rows: Vec<(DocumentId, String, String, u32)> = session.all(sql, &[ids(&pairs)]).await?;
+    let origins: HashMap<_, _> =
+        rows.into_iter().map(|(id, hash, shaping, analyzer)| (id, Origin { hash, shaping, analyzer })).collect();
     let mut to_read = Vec::new();
     for pair in pairs {
         let [Some(old), Some(new)] = pair.map(|id| origins.get(&id)) else { continue };
@@ -39,9 +40,11 @@ pub(crate) async fn of_pairs(session: &mut Session, mut pairs: Vec<[DocumentId; 
         let sql = "SELECT document_id, profile FROM profile_rows WHERE document_id IN (EACH $1)";
         let texts: HashMap<DocumentId, Packed> = session.all(sql, &[ids(pairs)]).await?.into_iter().collect();
         // Parsing the profiles is nearly all of the work.
-        let read =
-            |pair: &[DocumentId; 2]| Some(compare([texts.get(&pair[0])?, texts.get(&pair[1])?]).map(|it| (*pair, it)));
-        let compared: serde_json::Result<Vec<_>> = pairs.par_iter().filter_map(read).collect();
+        let is_stored = |pair: &&[DocumentId; 2]| pair.iter().all(|id| texts.contains_key(id));
+        let read = |&[old, new]: &[DocumentId; 2]| {
+            Ok(([old, new], origins[&old].compare(&origins[&new], texts[&old].parse()?, texts[&new].parse()?)))
+        };
+        let compared: serde_json::Result<Vec<_>> = pairs.par_iter().filter(is_stored).map(read).collect();
         for (pair, (comparison, measures)) in compared.map_err(|error| session.error(error))? {
             evidence.comparisons.insert(pair, comparison);
             evidence.measures.extend(pair.into_iter().zip(measures));
@@ -60,10 +63,4 @@ pub(crate) async fn findings_in(session: &mut Session, seen: &[Seen]) -> Result<
 
 fn ids(pairs: &[[DocumentId; 2]]) -> Param<'static> {
     Param::ints(pairs.iter().flatten().copied())
-}
-
-fn compare([old, new]: [&Packed; 2]) -> serde_json::Result<(Comparison, [Measures; 2])> {
-    let old: Profile = old.parse()?;
-    let new: Profile = new.parse()?;
-    Ok((Comparison::Changed(diff(&old, &new)), [&old, &new].map(Measures::of)))
 }

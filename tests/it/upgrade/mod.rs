@@ -270,3 +270,17 @@ fn what_was_open_counts_as_told_and_what_had_ended_says_how() {
         );
     }
 }
+
+#[test]
+fn rows_that_the_release_read_otherwise_have_not_moved_when_their_values_change() {
+    for released in both() {
+        let serve = |name, text| released.story.serve(name, Reply::json(text));
+        serve("header", r#"[["town","people"],["Ash",121],["Elm",81]]"#);
+        serve("order", r#"{"results":[{"id":8,"lines":[{"n":1},{"n":2}]}]}"#);
+        serve("steady", r#"{"data":[{"id":1,"name":"Mill Pond"},{"id":2,"name":"Long Water"}]}"#);
+        released.story.run("audit").ends_with(0);
+        let broken =
+            released.rows("SELECT DISTINCT resource_id FROM findings WHERE state = 'new' AND severity = 'error'");
+        assert_eq!(broken, ["steady"]);
+    }
+}
