@@ -281,7 +281,7 @@ fn a_header_goes_to_its_own_site_and_is_never_shown() {
     let ran = run(&format!("profile {url} --all-pages --db p.db --format json -v")).ends_with(0);
     assert_eq!(ran.json()[0]["row_count"], TOTAL);
     assert_eq!(ask(&project, "p.db", "SELECT pages FROM resources"), ["3"]);
-    let stored = String::from_utf8_lossy(&std::fs::read(project.path("p.db")).unwrap()).into_owned();
+    let stored = project.all_text_of("p.db");
     assert!(![ran.out, ran.err, stored, run("load --help").out].iter().any(|text| text.contains(KEY)));
     project.ok(&format!("schema {url} --header X-Key:{KEY}"));
 
