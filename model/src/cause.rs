@@ -113,7 +113,7 @@ macro_rules! causes {
 
 causes! {
     /// The address is empty, or is no address.
-    BadUrl, NoAddress, "The link is no web address.", "Give the resource a whole address that starts with https://.";
+    BadUrl, NoAddress, "The link is not a web address.", "Give the resource a whole address that starts with https://.";
     /// 404 or 410.
     NotFound, DeadLink, "The link is dead.", "Link to where the file is now, or remove the resource.";
     /// Any other status that is the request's fault.
@@ -132,12 +132,12 @@ causes! {
     /// Delimited text.
     Csv, OtherFormat, "The file is CSV, not JSON.", "Publish JSON, or label the resource with the format that it has.";
     /// A script, such as JSONP.
-    Javascript, OtherFormat, "The file is a script, not JSON.", "Publish the JSON with no script round it.";
+    Javascript, OtherFormat, "The file is a script, not JSON.", "Publish only the JSON, without the script around it.";
     /// Other text.
     Text, OtherFormat, "The file is plain text, not JSON.",
         "Publish JSON, or label the resource with the format that it has.";
     /// Not text.
-    Binary, OtherFormat, "The file is not text, let alone JSON.",
+    Binary, OtherFormat, "The file is binary data, not JSON.",
         "Publish JSON, or label the resource with the format that it has.";
     /// Not UTF-8, or not the encoding that was named.
     BadEncoding, BadContent, "The file is not in UTF-8.", "Save the file as UTF-8.";

@@ -97,7 +97,9 @@ async fn repeat(session: &Session, schedule: &Schedule, args: &Args, mut config:
         // Waivers and portals may be edited meanwhile.
         match Config::load(args) {
             Ok(edited) => config = edited,
-            Err(error) => exit::complain(format_args!("{error:#}; going on with the file as it was")),
+            Err(error) => {
+                exit::complain(format_args!("{error:#}; using the last version of the file that could be read"))
+            }
         }
         match audit(session, &config).await {
             _ if session.stop.is_cancelled() => break,

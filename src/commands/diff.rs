@@ -237,7 +237,7 @@ fn pairs<'a>(
     let pairs = runs_to_compare(runs, from.map(named).transpose()?, to.map(named).transpose()?);
     if pairs.is_empty() {
         return Err(exit::usage(
-            "there are no two runs of one portal to compare; crawl it again, with a keep_runs above 1 if any, or name two files",
+            "there are no two runs of one portal to compare; crawl it again or name two files (keep_runs, if set, must be 2 or more)",
         ));
     }
     Ok(pairs)

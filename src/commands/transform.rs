@@ -156,7 +156,7 @@ impl Args {
                 failed |= match result {
                     Ok(summary) if is_replaced && summary.nulls > 0 && summary.nulls == summary.results => {
                         exit::complain(format_args!(
-                            "{name} would be replaced by null alone; see why with --explain, or try --each"
+                            "{name} was not replaced, because the whole result is null; see why with --explain, or try --each"
                         ));
                         true
                     }
@@ -206,7 +206,7 @@ impl Args {
 fn explain(source: &str, dropped: &Dropped) -> io::Result<()> {
     let total = dropped.paths().map(|path| path.count).sum::<u64>() + dropped.unlisted();
     let mut lines = vec![match total {
-        0 => format!("{source}: no shift left any value behind"),
+        0 => format!("{source}: every value was matched by a rule"),
         _ => format!("{source}: {} went nowhere", human::plural(total, "value")),
     }];
     for at in dropped.paths() {

@@ -55,7 +55,7 @@ pub enum Problem {
     ReadOnly(String),
     #[error("another program holds the database locked; let it finish or close it, and try again")]
     Locked,
-    #[error("the database is damaged, or is no database ({0}); restore a copy, or name another with --db")]
+    #[error("the database is damaged, or is not a database ({0}); restore a copy, or name another with --db")]
     Damaged(String),
     #[error("the database has no room to grow ({0}); free some space and try again: what was stored is kept")]
     Full(String),
@@ -111,7 +111,7 @@ impl From<sqlx::Error> for Problem {
             }
             sqlx::Error::Io(error) => Self::Unreachable(error.to_string()),
             sqlx::Error::Tls(error) | sqlx::Error::Configuration(error) => Self::Refused(error.to_string()),
-            sqlx::Error::PoolTimedOut => Self::Unreachable("no connection came in time".into()),
+            sqlx::Error::PoolTimedOut => Self::Unreachable("no connection to it could be opened in time".into()),
             other => Self::Other(other.to_string()),
         }
     }

@@ -49,7 +49,7 @@ fn damaged() {
     for bytes in [&whole[..whole.len() / 2], &scrambled, "a file of the user's own\n".repeat(50).as_bytes()] {
         project.write("jhound.db", bytes);
         for command in [&*crawl, "runs", "sql unusable"] {
-            says(project.run(command), "jhound.db: the database is damaged, or is no database");
+            says(project.run(command), "jhound.db: the database is damaged, or is not a database");
         }
         assert_eq!(fs::read(project.path("jhound.db")).unwrap(), bytes);
     }

@@ -168,7 +168,7 @@ impl Case<'_> {
     fn of_label(&self, check: &Check, now: Usable) -> Option<Sighting> {
         // A zip of layers may well hold a file of notes too.
         let is_mislabelled = self.seen.is_labelled_geojson && self.seen.checks.len() == 1 && !check.is_geojson;
-        let detail = "it is labelled GeoJSON, and is other JSON, which no map will open";
+        let detail = "it is labelled GeoJSON but is another kind of JSON, so mapping software will not open it";
         let fix = "Publish a FeatureCollection, or label the resource JSON.";
         (is_mislabelled && !now.is_empty()).then(|| Sighting::of(&NOT_GEOJSON, detail.into(), fix))
     }

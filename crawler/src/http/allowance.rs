@@ -35,7 +35,7 @@ impl Allowance {
     pub(super) fn fault(self) -> Fault {
         let detail = match self.purpose {
             Purpose::Robots => format!("its host's robots.txt did not come in {:?}", self.whole),
-            _ => format!("it had not ended after {:?}; --max-time allows longer", self.whole),
+            _ => format!("the download had not ended after {:?}; raise --max-time to allow longer", self.whole),
         };
         Fault::new(Cause::Timeout, detail)
     }

@@ -138,7 +138,9 @@ impl<'a> Wire<'a> {
                 return None;
             }
             Ok(Err(error)) => transport_error(&error, self.response.url()),
-            Err(_) => Fault::new(Cause::Timeout, format!("next to nothing came for {:?}", self.stall)).into(),
+            Err(_) => {
+                Fault::new(Cause::Timeout, format!("the download had all but stopped for {:?}", self.stall)).into()
+            }
         };
         self.failure = Some(failure);
         None

@@ -65,8 +65,9 @@ impl Client {
     fn leave_out(&self, host: &Host, delay: Duration) -> Fault {
         let mut left_out = self.shared.left_out.lock().expect("nothing panics while it is held");
         left_out.entry(host.name.clone()).or_insert((delay, 0)).1 += 1;
-        let detail =
-            format!("its host's robots.txt asks for {delay:?} between requests, and --max-time left no turn for it");
+        let detail = format!(
+            "its host's robots.txt asks for {delay:?} between requests, and --max-time ran out before this link's turn came"
+        );
         Fault::new(Cause::Robots, detail)
     }
 

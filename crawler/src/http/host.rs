@@ -61,7 +61,7 @@ struct Absence {
 
 impl Absence {
     fn new(length: Duration, fault: Fault) -> Self {
-        info!("giving a host up for {} s: {fault}", length.as_secs());
+        info!("giving up on a host for {} s: {fault}", length.as_secs());
         Self { until: Instant::now() + length, fault }
     }
 }
@@ -139,9 +139,10 @@ impl Host {
             health.waited += added;
         } else {
             let fault = match asked {
-                Some(_) => {
-                    Fault::new(cause, format!("{} asked to be left alone for {} s", self.name, length.as_secs()))
-                }
+                Some(_) => Fault::new(
+                    cause,
+                    format!("{} asked jhound to wait {} s before its next request", self.name, length.as_secs()),
+                ),
                 None => Fault::new(Cause::HostDown, format!("{} kept answering 429 Too Many Requests", self.name)),
             };
             health.closed = Some(Absence::new(length.clamp(GIVEN_UP_FOR, LONGEST_ABSENCE), fault));

@@ -42,7 +42,8 @@ impl Suspects {
             0 => Admission::WithOthers { _guard: profiling.read().await },
             1..MOST_DEATHS => Admission::Alone { _guard: profiling.write().await },
             _ => {
-                let fault = Fault::new(Cause::Crashed, format!("{deaths} crawls died while they profiled it"));
+                let fault =
+                    Fault::new(Cause::Crashed, format!("{deaths} crawls died while they were profiling this document"));
                 return Ok(Admission::Refused(fault));
             }
         };

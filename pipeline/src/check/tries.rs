@@ -45,7 +45,7 @@ impl Tries {
             deaths @ MOST_DEATHS.. => {
                 return Ok(Admission::Refused(Fault::new(
                     Cause::Crashed,
-                    format!("{deaths} workers died while they had it"),
+                    format!("{deaths} workers died while they were checking this resource"),
                 )));
             }
             deaths if deaths == MOST_DEATHS - 1 => Admission::Alone { _guard: self.solo_lock.write().await },

@@ -107,9 +107,9 @@ fn shortfall(Summary { run, .. }: &Summary) -> Option<Block> {
     let text = match run.status {
         RunStatus::Incomplete => {
             let why = note.unwrap_or("some resources were not checked");
-            format!("Incomplete: {why}. Nothing unseen counts as fixed or removed.")
+            format!("Incomplete: {why}. Resources that were not seen are not counted as fixed or removed.")
         }
-        RunStatus::Failed => "Nothing was checked, so every other finding stands as it was.".into(),
+        RunStatus::Failed => "No resource was checked, so the other findings are unchanged.".into(),
         RunStatus::Running | RunStatus::Complete => format!("Note: {}.", note?),
     };
     Some(Block::Paragraph(Tone::Warn, text))

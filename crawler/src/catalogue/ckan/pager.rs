@@ -266,15 +266,17 @@ impl<'a> CkanPager<'a> {
         }
         match self.all_names().await {
             Ok(names) => {
-                let unseen = if coverage.clearance.is_private() { ", and no private one" } else { "" };
+                let unseen = if coverage.clearance.is_private() { ", which leaves out the private ones" } else { "" };
                 coverage.clearance = Visibility::Public;
                 coverage.notes.push(format!("{reason}, so datasets were listed one by one{unseen}"));
                 self.show_these(names, coverage);
             }
             Err(error) => {
                 let fault = error.refusal()?.fault;
-                coverage.shortfall =
-                    Some(Fault::new(fault.cause, format!("{reason}, and so did its list of names: {fault}")));
+                coverage.shortfall = Some(Fault::new(
+                    fault.cause,
+                    format!("{reason}, and its list of dataset names could not be read either: {fault}"),
+                ));
             }
         }
         Ok(())
