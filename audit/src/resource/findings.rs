@@ -84,9 +84,11 @@ impl Case<'_> {
             let inherited = self.before.lineage.inherited();
             let document = breaking::Document { now, last, findings: &of(Category::Change), inherited };
             let changes = breaking::judge(&document, self.evidence, self.context);
-            // Rows that have all gone are one problem, which the change tells.
+            // Rows that have all gone are one problem, which the change tells. Accepting that change settles it.
+            let had_emptied = last.is_some_and(|last| last.is_empty() && last.with_rows.is_some());
             let told = findings.iter().filter(|known| known.persists()).map(|known| &known.last);
-            if changes.sightings.iter().chain(told).any(|it| it.rule == <&str>::from(ChangeKind::RowCountCollapsed)) {
+            let mut known = changes.sightings.iter().chain(told);
+            if had_emptied || known.any(|it| it.rule == <&str>::from(ChangeKind::RowCountCollapsed)) {
                 sightings.retain(|it| it.rule != <&str>::from(Rule::NoRows));
             }
             sightings.extend(changes.sightings);
