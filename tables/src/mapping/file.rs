@@ -124,7 +124,13 @@ impl Entry {
         slots.extend(queries(self.members.unwrap_or_default(), Fill::Member)?);
         let rename = self.rename.unwrap_or_default();
         rename.values().try_for_each(|name| names::check(name)).map_err(|error| error.to_string())?;
-        let rows = self.rows.as_deref().unwrap_or("$").parse()?;
+        let rows = match self.rows.as_deref().unwrap_or("$") {
+            // A profile writes `[]` for the records, which is where the paths of a table without a parent start.
+            "[]" if parent.is_none() => "$",
+            rows if parent.is_none() && rows.starts_with("[][") => &rows["[]".len()..],
+            rows => rows,
+        };
+        let rows = rows.parse()?;
         Ok(MappedTable {
             name: self.name,
             parent,
@@ -140,7 +146,7 @@ impl Entry {
 fn queries(paths: toml::Table, fill: fn(Query) -> Fill) -> Result<Vec<Slot>, String> {
     let slot = |(name, path): (String, toml::Value)| {
         names::check(&name).map_err(|error| error.to_string())?;
-        let query = path.as_str().ok_or(format!("{name} must be a JSONPath in quotes, such as \"$.id\""))?.parse()?;
+        let query = path.as_str().ok_or(format!("{name} must be a path in quotes, such as \"$.id\""))?.parse()?;
         Ok(Slot { name, fill: fill(query) })
     };
     paths.into_iter().map(slot).collect()

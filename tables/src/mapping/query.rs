@@ -2,7 +2,7 @@
 
 use std::{str::FromStr, sync::LazyLock};
 
-use jhound_analyzer::Step;
+use jhound_analyzer::{Path, Step};
 use regex::Regex;
 use serde_json_path::JsonPath;
 
@@ -27,10 +27,24 @@ pub struct Rest {
     pub is_wrapped: bool,
 }
 
+/// Takes a JSONPath, or a path as a profile shows it.
 impl FromStr for Query {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        // A key may begin with a dollar, as `$schema` does.
+        let is_json_path = text.split(['.', '[', ' ']).next() == Some("$");
+        match text.parse() {
+            Ok(Path(steps)) if !(is_json_path || text.is_empty() || text.starts_with('.')) => {
+                Self::of_json_path(&json_path(&steps))
+            }
+            _ => Self::of_json_path(text),
+        }
+    }
+}
+
+impl Query {
+    fn of_json_path(text: &str) -> Result<Self, String> {
         let parse = |path: &str| JsonPath::parse(path).map_err(|error| format!("{text} is no JSONPath: {error}"));
         parse(text)?;
         let all = &text[1..];

@@ -101,7 +101,8 @@ fn a_printed_mapping_makes_the_tables_of_its_plan() {
 fn mistakes_are_named() {
     for (table, words) in [
         ("row = '$'", "line 3: unknown field `row`"),
-        ("rows = 'pets[*]'", "table t: pets[*] is no JSONPath"),
+        ("rows = '$.pets[*'", "table t: $.pets[* is no JSONPath"),
+        ("rows = '.pets[]'", "table t: .pets[] is no JSONPath"),
         ("parent = 'x'", "no table x stands above it"),
         ("add = ['_parent_id']", "needs a parent"),
         ("keep = ['nme']", "no nme in these inputs; their first fields are id, name, pets"),
