@@ -20,6 +20,7 @@ mod suggest;
 mod summary;
 mod teller;
 mod verbose;
+mod version;
 mod web;
 
 /// A small document costs more in allocation than in scanning, with the system's allocator.

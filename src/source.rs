@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, io, path::Path};
 
-use jhound_analyzer::{Found, Input, Options, Outcome, Profile, find_files};
+use jhound_analyzer::{Found, Input, Options, Outcome, Precedents, Profile, find_files};
 use jhound_crawler::{Address, Secrets};
 use jhound_model::{Cause, Fault};
 use jhound_pipeline::{FetchError, Fetching, LocalRun, Pages, are_pages_of_one, profile_without};
@@ -178,7 +178,7 @@ impl Source {
         let mut tried = |outcome: Outcome<Profile>| each(Read::Tried(outcome.into()));
         match (self.fetch(options), run) {
             (Ok(input), Some(run)) => run.profile(&secrets, input, tried),
-            (Ok(input), None) => profile_without(&secrets, input, options).for_each(tried),
+            (Ok(input), None) => profile_without(&secrets, input, options, Precedents::new()).for_each(tried),
             (Err(FetchError::Unavailable(fault)), _) => {
                 if let Some(run) = run {
                     run.failed(&source, fault.clone());

@@ -86,7 +86,7 @@ pub use crate::{
     path::{BARE_RECORD, BadPath, FieldPath, Path, Step},
     place::Place,
     profile::*,
-    reading::{Poll, Precedent, Reading},
+    reading::{Poll, Precedent, Precedents, Reading},
     values::literal,
 };
 

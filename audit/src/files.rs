@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jhound_analyzer::{Profile, diff};
+use jhound_analyzer::{Precedent, Precedents, Profile, diff};
 use serde::Serialize;
 
 use crate::{
@@ -30,6 +30,17 @@ pub struct MemberDrift {
     pub member: Option<String>,
     #[serde(flatten)]
     pub drift: Drift,
+}
+
+/// How the old version of a file was read. The name is the file's in its folder, or empty if it is the whole version.
+pub fn precedents_in(old: &Documents, name: &str) -> Precedents {
+    let prefix = if name.is_empty() { String::new() } else { format!("{name}/") };
+    let members =
+        old.range(prefix.clone()..).map_while(|(key, it)| Some((Some(key.strip_prefix(&prefix)?.into()), it)));
+    let only = old.values().next().filter(|_| name.is_empty() && old.len() == 1);
+    let documents = members.chain(old.get(name).or(only).map(|whole| (None, whole)));
+    let with_rows = documents.filter_map(|(member, it)| Some((member, it.as_ref().filter(|it| it.row_count > 0)?)));
+    with_rows.map(|(member, profile)| (member, Precedent::of(profile))).collect()
 }
 
 /// Compares two versions. None if each is one document, and either could not be read.

@@ -48,7 +48,7 @@ mod waivers;
 pub use crate::{
     coverage::{Context, Unseen},
     evidence::{Comparison, Evidence, Origin},
-    files::{Documents, FileComparison, MemberDrift, compare_documents},
+    files::{Documents, FileComparison, MemberDrift, compare_documents, precedents_in},
     finding::{Category, Fate, Finding, Resolution, Sighting, State},
     hosts::{DownHosts, judge_hosts},
     meanings::meaning,

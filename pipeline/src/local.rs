@@ -9,7 +9,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use jhound_analyzer::{Input, Options, Outcome, Profile};
+use jhound_analyzer::{Input, Options, Outcome, Precedents, Profile};
 use jhound_crawler::{Address, Secrets};
 use jhound_model::{Cause, Fault, Resource, RunId, RunKind, Transfer};
 use jhound_store::{Content, ContentKey, Location, NewRun, Run, Store, fault_of};
@@ -77,7 +77,7 @@ impl LocalRun {
         let key = ContentKey::new(&hash, &name, &self.options).known_to_be(completeness);
         let mut content = Content::builder(key, &self.options);
         let mut is_whole = true;
-        for mut outcome in profile_without(secrets, input, &self.options) {
+        for mut outcome in profile_without(secrets, input, &self.options, Precedents::new()) {
             let part = match &outcome.result {
                 Ok(profile) => Some(Ok(profile)),
                 Err(error) => fault_of(error).map(Err),

@@ -1,22 +1,20 @@
 //! Profiles of answers that quote their own request, as a link to the next page or a complaint about a key does.
 
-use jhound_analyzer::{Error, Input, Options, Outcome, Profile};
+use jhound_analyzer::{Error, Input, Options, Outcome, Precedents, Profile};
 use jhound_crawler::Secrets;
 use serde_json::Value;
 
 /// The members of a profile that name fields. They must stay as they are, for one version to be compared with the next.
 const NAMES: [&str; 3] = ["path", "name", "rows_path"];
 
-/// Profiles an input as [`Input::profiles`] does, with the secrets of its address taken out of all that is quoted.
-pub fn profile_without(secrets: &Secrets, input: Input, options: &Options) -> impl Iterator<Item = Outcome<Profile>> {
-    scrubbed(secrets, input.profiles(options))
-}
-
-pub(crate) fn scrubbed(
+/// Profiles an input as [`Input::profiles_after`] does, with the secrets of its address taken out of all that is quoted.
+pub fn profile_without(
     secrets: &Secrets,
-    outcomes: impl Iterator<Item = Outcome<Profile>>,
+    input: Input,
+    options: &Options,
+    precedents: Precedents,
 ) -> impl Iterator<Item = Outcome<Profile>> {
-    outcomes.map(|mut outcome| {
+    input.profiles_after(options, precedents).map(|mut outcome| {
         match &mut outcome.result {
             _ if secrets.is_empty() => {}
             Ok(profile) => scrub_profile(secrets, profile),

@@ -9,6 +9,7 @@ use jhound_analyzer::{Input, Options, Profile};
 use jhound_audit::{
     Documents, compare_documents,
     gate::{self, Objection},
+    precedents_in,
     rules::SCHEMA_VIOLATED,
 };
 use jhound_contract::{Contract, Quoting, read_schema};
@@ -16,7 +17,6 @@ use jhound_pipeline::{FetchError, Fetching, profile_without};
 use jhound_reports::{human::plural, printable};
 use serde::Serialize;
 
-use super::diff;
 use crate::{
     database::DbFlag,
     exit::{self, Status},
@@ -24,6 +24,7 @@ use crate::{
     scope,
     source::{Source, Sources, addresses_among},
     summary,
+    version::read_version,
     web::FirstPageByDefault,
 };
 
@@ -120,7 +121,7 @@ fn contract(path: &Path) -> anyhow::Result<Contract> {
 impl Args {
     fn old_version(&self, old: &Path, fetching: &Fetching, options: &Options) -> anyhow::Result<Documents> {
         let Some(id) = old.to_str().filter(|text| !(old.exists() || text.contains("://") || *text == "-")) else {
-            let documents = diff::documents(old, fetching, options)?;
+            let documents = read_version(old, fetching, options, &Documents::new())?;
             let is_unread = documents.values().any(Option::is_none);
             return if is_unread {
                 Err(exit::failed("the old version cannot be read, so nothing was checked"))
@@ -166,7 +167,8 @@ impl Standard {
         };
 
         let mut new = Documents::new();
-        for outcome in profile_without(&secrets, input, &self.options) {
+        let precedents = self.old.as_ref().map(|old| precedents_in(old, "")).unwrap_or_default();
+        for outcome in profile_without(&secrets, input, &self.options, precedents) {
             let objections =
                 outcome.result.as_ref().map_or_else(|error| vec![Objection::of_error(error)], gate::of_document);
             checked.add(&outcome.source, objections);

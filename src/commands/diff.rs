@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use jhound_analyzer::{Options, Profile};
+use jhound_analyzer::Profile;
 use jhound_audit::{Compared, Documents, compare_documents, history::runs_to_compare};
 use jhound_model::{RunId, RunRecord, Visibility};
-use jhound_pipeline::Fetching;
 use jhound_reports::{Table, Terminal, Tone, changes, human::plural, markdown};
 use jhound_store::Store;
 use serde::Serialize;
@@ -14,8 +13,9 @@ use crate::{
     database::{self, DbFlag},
     exit::{self, Status},
     flags::{ProfileFlags, ReadFlags},
-    source::{Read, Sources, addresses_among},
+    source::addresses_among,
     summary::{self, Format},
+    version::read_version,
     web::FirstPageByDefault,
 };
 
@@ -165,8 +165,8 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     let options = args.profile.options(&args.read);
     let fetching = args.web.fetching()?;
     addresses_among(&[old, new], &fetching)?;
-    let old = documents(old, &fetching, &options)?;
-    let new = documents(new, &fetching, &options)?;
+    let old = read_version(old, &fetching, &options, &Documents::new())?;
+    let new = read_version(new, &fetching, &options, &old)?;
     let is_whole = |profile: &Profile| profile.malformed_lines == 0 && !profile.max_paths_met;
     let all_read = old.values().chain(new.values()).all(|read| read.as_ref().is_some_and(is_whole));
     let Some(found) = compare_documents(&old, &new) else { return Ok((Vec::new(), false)) };
@@ -179,33 +179,6 @@ fn compare_files(args: &Args, old: &Path, new: &Path) -> anyhow::Result<(Vec<Com
     }
     let drifts = found.drifts.len() as u64;
     Ok((vec![Comparison { drifts, compared: *compared, not_compared: *not_compared, ..one }], all_read))
-}
-
-/// The profiles of what an argument names. It complains of each that it cannot read whole.
-pub(super) fn documents(argument: &Path, fetching: &Fetching, options: &Options) -> anyhow::Result<Documents> {
-    let mut all = Documents::new();
-    let found = Sources::find(&[argument], fetching)?.whole()?;
-    for read in found.into_iter().flat_map(|source| source.profile(options, None)) {
-        let name = read.name();
-        let result = match read {
-            Read::Tried(outcome) => outcome.result.map_err(|error| error.to_string()),
-            Read::Unfetched { fault, .. } => Err(fault.detail),
-        };
-        match &result {
-            Err(error) => exit::complain(format_args!("{name}: {error}")),
-            Ok(profile) if profile.malformed_lines > 0 => {
-                exit::complain(format_args!("{name}: skipped {}", plural(profile.malformed_lines, "malformed line")));
-            }
-            Ok(profile) if profile.max_paths_met => exit::complain(format_args!(
-                "{name}: only the first {} paths were compared; raise --max-paths",
-                options.max_paths
-            )),
-            Ok(_) => {}
-        }
-        let inside = Path::new(&name).strip_prefix(argument).unwrap_or(name.as_ref());
-        all.insert(inside.display().to_string(), result.ok());
-    }
-    Ok(all)
 }
 
 async fn compare_runs(args: &Args, store: &Store) -> anyhow::Result<Vec<Comparison>> {

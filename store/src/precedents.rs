@@ -1,8 +1,6 @@
 //! How a resource's last good version was read, which settles what its next version leaves open.
 
-use std::collections::HashMap;
-
-use jhound_analyzer::{Options, Precedent, VERSION};
+use jhound_analyzer::{Options, Precedent, Precedents, VERSION};
 use jhound_model::ResourceKey;
 
 use crate::{
@@ -12,7 +10,7 @@ use crate::{
 };
 
 impl Store {
-    /// For each member of a zip, or else under `None`, from its last good version that had rows.
+    /// How the last good version that had rows was read.
     ///
     /// The resources have one address. A version that other options or another analyzer read is no precedent.
     pub async fn precedents(
@@ -20,7 +18,7 @@ impl Store {
         resources: &[ResourceKey],
         content: &ContentKey,
         options: &Options,
-    ) -> Result<HashMap<Option<String>, Precedent>> {
+    ) -> Result<Precedents> {
         let sql = "SELECT b.member, p.profile FROM baseline_rows b
                    JOIN document_rows d ON d.document_id = b.with_rows
                    JOIN profile_rows p ON p.document_id = d.document_id

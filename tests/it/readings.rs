@@ -43,6 +43,33 @@ fn a_name_that_profile_shows_works_in_every_command() {
 }
 
 #[test]
+fn a_mapping_takes_the_paths_that_profile_shows() {
+    let days = r#"[{"on": {"$day": "Mon"}, "mm": 1}, {"on": {"$day": "Tue"}, "mm": 2}]"#;
+    for (text, rows) in [
+        (days.to_owned(), "[]"),
+        (format!(r#"[{{"page": 1}}, {days}]"#), "[1][]"),
+        (format!(r#"{{"$all": {{"a.b": {days}}}}}"#), r#"$all["a.b"][]"#),
+    ] {
+        let project = TempProject::new();
+        let profile = &project.write("t.json", &text).run("profile t.json --format json").json()[0];
+        assert_eq!(profile["rows_path"].as_str().unwrap_or("[]"), rows);
+        project.write("t.toml", format!("[[table]]\nname = 't'\nrows = '{rows}'\ncolumns = {{ day = 'on.$day' }}"));
+        project.ok("load t.json --mapping t.toml --into data.db");
+        assert_eq!(ask(&project, "SELECT day FROM t"), ["Mon", "Tue"], "{text}");
+    }
+}
+
+#[test]
+fn the_old_version_settles_what_the_new_one_leaves_open() {
+    let project = TempProject::new();
+    project.write("old/t.json", r#"{"export": {"row": [{"id": 2, "town": "Rye"}, {"id": 3, "town": "Wem"}]}}"#);
+    project.write("new/t.json", r#"{"export": {"row": {"id": 1, "town": "Ely"}}}"#);
+    for command in ["diff old/t.json new/t.json", "diff old new", "check new/t.json --against old/t.json"] {
+        assert_eq!(project.ok(&format!("{command} --format json")), "", "{command}");
+    }
+}
+
+#[test]
 fn a_cube_is_one_table_beside_its_description() {
     let project = TempProject::new();
     project.write("t.json", CUBE).ok("load t.json --into data.db");

@@ -15,10 +15,7 @@ mod repeats;
 mod rows;
 mod summary;
 
-use std::{
-    collections::HashMap,
-    panic::{AssertUnwindSafe, catch_unwind},
-};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 
@@ -32,7 +29,8 @@ pub(crate) use self::{
     findings::{Claim, DraftFindings, subject},
 };
 use crate::{
-    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Precedent, Profile, Reading, Rule, TopLevel,
+    Deviation, Document, Error, Input, Kind, Layout, Options, Outcome, Precedent, Precedents, Profile, Reading, Rule,
+    TopLevel,
     formats::{Authorship, bounds::Positions, geojson, paging},
     outline::Outline,
     reading::Arrangement,
@@ -48,14 +46,14 @@ impl Input {
 
     /// The same, one document at a time, so that a zip of any number of them needs the memory of one.
     pub fn profiles(self, options: &Options) -> impl Iterator<Item = Outcome<Profile>> {
-        self.profiles_after(options, HashMap::new())
+        self.profiles_after(options, Precedents::new())
     }
 
-    /// The same for a new version of an input. It has a precedent for each member of a zip, or else one under `None`.
+    /// The same for a new version of an input.
     pub fn profiles_after(
         self,
         options: &Options,
-        mut precedents: HashMap<Option<String>, Precedent>,
+        mut precedents: Precedents,
     ) -> impl Iterator<Item = Outcome<Profile>> {
         let name = self.name().to_owned();
         let mut documents = Some(self.open(&options.read));

@@ -22,7 +22,7 @@ use std::{
 
 use tempfile::{SpooledData, SpooledTempFile};
 
-pub use self::precedent::{Poll, Precedent};
+pub use self::precedent::{Poll, Precedent, Precedents};
 pub(crate) use self::{
     children::{Child, Children},
     writer::{Form, Halt, RowWriter},

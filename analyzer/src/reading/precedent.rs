@@ -21,6 +21,9 @@ pub struct Precedent {
     pub maps: HashMap<Path, Vec<String>>,
 }
 
+/// The precedents of one input: one for each member of a zip, or else one under `None`.
+pub type Precedents = HashMap<Option<String>, Precedent>;
+
 impl Precedent {
     /// How the document of a profile was read, for its next version.
     pub fn of(profile: &Profile) -> Self {

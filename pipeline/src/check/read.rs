@@ -1,14 +1,14 @@
 //! Profiling a download on rayon.
 
-use std::{collections::HashMap, convert::identity, sync::mpsc};
+use std::{convert::identity, sync::mpsc};
 
-use jhound_analyzer::{Input, Options, Precedent, Profile};
+use jhound_analyzer::{Input, Options, Precedents, Profile};
 use jhound_crawler::{Client, Spool};
 use jhound_model::{Cause, Fault};
 use jhound_store::{Content, ContentKey, fault_of};
 use tokio::sync::oneshot;
 
-use crate::{Error, Result, scrub::scrubbed};
+use crate::{Error, Result, profile_without};
 
 /// How much of some content is of use.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub(super) async fn read(
     input: Input,
     key: ContentKey,
     options: &Options,
-    precedents: HashMap<Option<String>, Precedent>,
+    precedents: Precedents,
 ) -> Result<Reading> {
     let client = client.clone();
     let options = options.clone();
@@ -68,7 +68,7 @@ fn read_here(
     input: Input,
     key: ContentKey,
     options: &Options,
-    precedents: HashMap<Option<String>, Precedent>,
+    precedents: Precedents,
 ) -> Result<Reading> {
     let (tell, passed_over) = mpsc::channel();
     let name = input.name().to_owned();
@@ -79,7 +79,7 @@ fn read_here(
     let mut are_usable = Vec::new();
     let mut not_ready = None;
     let ours = |reason| Error::Profile { name: name.clone(), reason };
-    for outcome in scrubbed(&secrets, input.profiles_after(options, precedents)) {
+    for outcome in profile_without(&secrets, input, options, precedents) {
         let result = match outcome.result {
             Ok(profile) => stand_in(&profile).map_or(Ok(profile), Err),
             Err(reason) => Err(fault_of(&reason).ok_or(Error::Profile { name: outcome.source, reason })?),
