@@ -69,7 +69,7 @@ rules! {
     GeojsonMember, Error, "A GeoJSON object lacks a member that it needs, or has one of the wrong type.",
         "Give each GeoJSON object the members that RFC 7946 asks of its type.";
     GeojsonCoordinates, Error, "Coordinates do not fit their geometry's type.",
-        "Write positions of two or more numbers, nested as deep as the type needs.";
+        "Redraw or remove the shape. A point needs two numbers, a line two points and a polygon four.";
     GeojsonBbox, Error, "A bbox is not four or six numbers.", "Write west, south, east and north, or leave the bbox out.";
     EncodedTwice, Warning, "The whole document is JSON inside a string.",
         "Write the data as it is: it was turned into JSON twice.";
@@ -91,7 +91,7 @@ rules! {
     FormattedNumbers, Warning, "Numbers are text with decimal commas or grouped digits.",
         "Write JSON numbers: a decimal point, no grouping, no quotes.";
     GeojsonOutOfRange, Warning, "Positions lie outside longitude and latitude.",
-        "Reproject to WGS 84, with the longitude first.";
+        "Export the file with longitudes and latitudes (WGS 84), and put the longitude first.";
     NumbersAsText, Warning, "Numbers are written as strings.", "Write them without quotes.";
     BooleansAsText, Warning, "Booleans are written as strings.", "Write true and false without quotes.";
     Bom, Note, "The text starts with a byte-order mark, which some parsers refuse.",

@@ -36,7 +36,7 @@ pub enum Mistake {
     BadNumber,
     #[error("a backslash that starts no escape; write a backslash as two")]
     BadEscape,
-    #[error("a string is not closed on its line, or holds a raw line break, which is a control character")]
+    #[error("a string is not closed on its line; add the missing quote, or write the line break as \\n")]
     UnclosedString,
     #[error("a raw control character, such as a tab; in a string it must be escaped")]
     ControlCharacter,

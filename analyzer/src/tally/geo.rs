@@ -168,7 +168,8 @@ pub(crate) struct GeoTally {
     pub(crate) empty: Seen,
     pub(crate) bad_positions: Seen,
     pub(crate) bad_nesting: Seen,
-    pub(crate) short_runs: Seen,
+    pub(crate) short_lines: Seen,
+    pub(crate) short_rings: Seen,
 }
 
 impl GeoTally {
@@ -188,7 +189,10 @@ impl GeoTally {
             Nesting { depths: 0, flaws: 0, .. } => {}
             found if found.depths != depths && found.depths != 0 => self.bad_nesting.add(offset),
             found if found.flaws != 0 => self.bad_positions.add(offset),
-            found if found.short_runs & ((1 << fewest) - 1) != 0 => self.short_runs.add(offset),
+            found if found.short_runs & ((1 << fewest) - 1) != 0 => match kind {
+                GeoType::LineString | GeoType::MultiLineString => self.short_lines.add(offset),
+                _ => self.short_rings.add(offset),
+            },
             _ => {}
         }
     }
@@ -205,6 +209,7 @@ impl GeoTally {
         self.empty += later.empty;
         self.bad_positions += later.bad_positions;
         self.bad_nesting += later.bad_nesting;
-        self.short_runs += later.short_runs;
+        self.short_lines += later.short_lines;
+        self.short_rings += later.short_rings;
     }
 }

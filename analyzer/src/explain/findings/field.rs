@@ -61,11 +61,11 @@ impl DraftFindings {
         let subject = || field.map_or_else(|| "The document".into(), |field| subject(at, field.label()));
         let repeats = at.counts.repeats;
         self.add(Rule::DuplicateKeys, path, repeats, || {
-            let times = plural(repeats.count, "time");
             if field.is_some() && at.key().is_some() {
+                let times = plural(repeats.count, "time");
                 return format!("{} is given again in an object that already has it, {times}", subject()).into();
             }
-            let text = format!("{} has a key that is given again in the same object, {times}", subject());
+            let text = format!("{} has {} of a key in the same object", subject(), plural(repeats.count, "repeat"));
             Claim::with_example(text, at, repeats)
         });
         let mut holds = |rule, seen: Seen, noun: &str, what: &str| {

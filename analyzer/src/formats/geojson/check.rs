@@ -167,8 +167,9 @@ impl Checker<'_> {
         let faults = [
             (Rule::GeojsonMember, tally.without_properties, "a Feature without properties"),
             (Rule::GeojsonCoordinates, tally.bad_nesting, "coordinates nested too deep or too shallow for the type"),
-            (Rule::GeojsonCoordinates, tally.bad_positions, "a position of under two numbers"),
-            (Rule::GeojsonCoordinates, tally.short_runs, "a line of under two points or an outline of under four"),
+            (Rule::GeojsonCoordinates, tally.bad_positions, "a point with fewer than two numbers"),
+            (Rule::GeojsonCoordinates, tally.short_lines, "a line with fewer than the two points that it needs"),
+            (Rule::GeojsonCoordinates, tally.short_rings, "a polygon with fewer than the four points that it needs"),
             (Rule::GeojsonNoGeometry, tally.empty, "a shape with no position"),
         ];
         for (rule, seen, detail) in faults {
