@@ -44,6 +44,11 @@ impl Address {
         Secrets::of(self.revealed())
     }
 
+    /// Whether it holds more than is shown of it.
+    pub(crate) fn has_secrets(&self) -> bool {
+        self.login.is_some() || self.mark.is_some()
+    }
+
     pub(crate) fn url(&self) -> &Url {
         &self.url
     }

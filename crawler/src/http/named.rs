@@ -15,16 +15,22 @@ pub(super) struct Named {
 }
 
 impl Client {
-    pub(crate) fn with_named(&self, addresses: &[Address]) -> Self {
+    /// The same client, with links that the user has typed.
+    pub fn with_named(&self, addresses: &[Address]) -> Self {
         let all = addresses.iter().map(|address| (address.to_string(), Arc::new(address.clone()))).collect();
         let mut client = self.clone();
         client.named.all = Some(Arc::new(all));
         client
     }
 
-    /// Whether its links are the user's own. Nobody else can fetch them as it would.
+    /// Whether its links are the user's own.
     pub fn has_named_links(&self) -> bool {
         self.named.all.is_some()
+    }
+
+    /// Whether the user typed this link with a password or a key, which only this client knows.
+    pub fn keeps_secret_of(&self, url: &str) -> bool {
+        self.named.all.as_ref().and_then(|all| all.get(url)).is_some_and(|address| address.has_secrets())
     }
 
     /// The client for one listed link. If the user typed that, it trusts the link's host and knows its secrets.

@@ -175,13 +175,14 @@ async fn a_hubs_layer_keeps_its_id_when_its_addresses_change() {
 
 #[tokio::test]
 async fn every_recorded_catalogue_lists_its_files() {
+    const OWN: &str = r#""127.0.0.1""#;
     let Some(folder) = shared_data("catalogues") else { return };
     let text = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
     let listed = async |path: &str, name: &str, platform| {
         let server = Server::start();
         let body = match platform {
             "udata" => format!(r#"{{"total": 1, "data": [{}]}}"#, text(name)),
-            _ => text(name).replace(r#""data.cityofchicago.org""#, r#""127.0.0.1""#),
+            _ => text(name).replace(r#""data.cityofchicago.org""#, OWN).replace(r#""data.cityofnewyork.us""#, OWN),
         };
         server.serve(path, Reply::json(&body));
         if platform == "opendatasoft" {
@@ -198,6 +199,8 @@ async fn every_recorded_catalogue_lists_its_files() {
         ("/data.json", "dcat-us/v3-nested-catalog.SYNTHETIC.json", "dcat", 3, 0),
         ("/data.json", "socrata/data-json-macoupin.json", "dcat", 33, 33),
         ("/api/catalog/v1", "socrata/discovery-one-domain.json", "socrata", 10, 10),
+        // The other eight are stories, or datasets of other domains.
+        ("/api/catalog/v1", "socrata/discovery-clamped.json", "socrata", 2, 2),
         ("/data.json", "arcgis-hub/dcat-us-bigstone-2021-12.json", "arcgis", 15, 13),
         (HUB_FEED, "arcgis-hub/dcat-us-bigstone-2022-04.json", "arcgis", 15, 13),
         (HUB_FEED, "arcgis-hub/dcat-us-evian.json", "arcgis", 8, 5),
@@ -207,6 +210,7 @@ async fn every_recorded_catalogue_lists_its_files() {
     ] {
         let (found, coverage) = listed(path, name, platform).await;
         assert_eq!((coverage.datasets, found.len()), (datasets, resources), "{name}");
+        assert!(!name.contains("clamped") || coverage.shortfall.is_some());
         if name.contains("bigstone") {
             big_stone.push(found.into_iter().map(|resource| resource.id).collect::<std::collections::BTreeSet<_>>());
         }

@@ -19,6 +19,9 @@ pub(super) struct Batch {
     /// How many lanes share the host's rate.
     pub(super) lanes: u32,
     pub(super) needs_token: bool,
+    /// The user has typed its addresses in a list, so each is trusted as a portal's own is.
+    #[serde(default)]
+    pub(super) is_typed: bool,
     pub(super) keys: Vec<ResourceKey>,
     /// Where the leader has a token or a password for this host: the way to hand it what a worker is refused.
     pub(super) referral: Option<Referral>,
@@ -63,19 +66,20 @@ pub(super) struct Terms<'a> {
 pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Queued> {
     let mut queued = Vec::new();
     let lanes = terms.client.settings().per_host.get();
+    let is_secret = |job: &Job| terms.client.keeps_secret_of(&job.url);
     for (host, jobs) in work.by_host() {
         let a_lane = jobs.len().div_ceil(lanes);
         let size = a_lane.div_ceil(a_lane.div_ceil(ADDRESSES).min(BATCHES_A_LANE));
         let (private, public): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.visibility.is_private());
-        for (index, jobs) in public.chunks(size).chain(private.chunks(size)).enumerate() {
+        let (secret, public): (Vec<&Job>, Vec<_>) = public.into_iter().partition(|job| is_secret(job));
+        for (index, jobs) in [&public, &private, &secret].into_iter().flat_map(|jobs| jobs.chunks(size)).enumerate() {
             let token = terms.access.token.as_ref().filter(|_| jobs[0].visibility.is_private());
             // Runs with little to fetch from a host would otherwise all crowd into its first lane.
             let lane = format!("jhound:{}:{}", digest(&host), (index + terms.run.0 as usize) % lanes);
             let has_credentials = jobs.iter().any(|job| terms.client.has_credentials_for(&job.url));
             let referral = has_credentials.then(|| Referral { lane: lane.clone(), label: terms.leader.into() });
             let mut labels = vec![terms.leader.into()];
-            // Only the leader knows the secrets in a list of the user's, and may trust its hosts.
-            if !terms.client.has_named_links() {
+            if !is_secret(jobs[0]) {
                 labels.push(needs(terms.access.allow_private, token));
             }
             queued.push(Queued {
@@ -84,6 +88,7 @@ pub(super) fn plan(work: Work, terms: &Terms<'_>) -> Vec<Queued> {
                     host: host.clone(),
                     lanes: lanes as u32,
                     needs_token: token.is_some(),
+                    is_typed: terms.client.has_named_links(),
                     keys: keys(jobs),
                     referral,
                 },

@@ -8,7 +8,7 @@ use std::{
 };
 
 use futures_util::FutureExt;
-use jhound_crawler::{Access, Client, HostPool};
+use jhound_crawler::{Access, Client, HostPool, Token};
 use jhound_model::RunId;
 use jhound_store::Store;
 use tokio::time::{interval, timeout};
@@ -167,7 +167,7 @@ impl Shift {
     }
 
     async fn do_batch(&self, queue: &Queue, batch: Batch) -> Result<bool> {
-        let Batch { run, ref host, lanes, needs_token, ref keys, .. } = batch;
+        let Batch { run, ref host, lanes, needs_token, is_typed, ref keys, .. } = batch;
         let pending = self.store.pending_among(run, keys).await?;
         if pending.is_empty() {
             return Ok(true);
@@ -178,7 +178,10 @@ impl Shift {
             return Ok(false);
         }
         info!("taking {} resources on {host} of run {run}", pending.len());
-        let client = client.with_share(host, lanes);
+        let mut client = client.with_share(host, lanes);
+        if is_typed && !is_leader {
+            client = client.with_named(&Vec::from_iter(pending.iter().filter_map(|it| it.url.parse().ok())));
+        }
         let mut work = Work::default();
         work.extend(pending);
         let refers = batch.referral.is_some() && !is_leader;
@@ -211,14 +214,15 @@ impl Shift {
         let Stored { home, with_token, settings, .. } = stored.ok_or(Error::OtherVersion(run))?;
         // Files go where the user of this machine says, never where a database does.
         let settings = Settings { keep: None, ..settings };
-        let root = portal.parse()?;
+        // A list of addresses is named by its file.
+        let is_of_portal = |token: &Token| portal.parse().is_ok_and(|root| token.belongs_to(&root));
         let access = Access {
             allow_private: self.access.allow_private && settings.allow_private,
             token: self
                 .access
                 .token
                 .clone()
-                .filter(|token| with_token && token.origin() == home && token.belongs_to(&root)),
+                .filter(|token| with_token && token.origin() == home && is_of_portal(token)),
             ..Access::default()
         };
         self.forget_ended(&mut runs).await?;

@@ -73,6 +73,35 @@ fn a_worker_finishes_the_work_of_a_crawl_that_was_stopped() {
 }
 
 #[test]
+fn a_worker_fetches_the_addresses_of_a_list_that_hold_no_secret() {
+    let Some(server) = Postgres::shared() else { return };
+    let (project, one, other, db) = (TempProject::new(), Server::start(), Server::start(), server.database());
+    other.serve("/robots.txt", Reply::json("User-agent: *\nDisallow: /"));
+    let serve = |reply: Reply| {
+        let keyed = one.serve("/keyed", reply.clone()) + "?api_key=s3cret";
+        let with_login = other.serve("/login", reply.clone()).replace("://", "://me:s3cret@");
+        [one.serve("/plain", reply.clone()), keyed, with_login, other.serve("/plain", reply)].join("\n")
+    };
+    project.write("feeds.txt", serve(Reply::silence()));
+    let arguments = format!("crawl feeds.txt --db {db} --distributed --timeout 3600");
+    let leader = Running::start(project.command(&arguments));
+    one.wait_for("/", 1);
+    other.wait_for("/", 1);
+    drop(leader);
+    server.psql(&db, "UPDATE jhound_queue._private_workers SET last_heartbeat_at = now() - interval '1 hour'");
+
+    serve(Reply::json("[1]"));
+    let _worker = worker(&project, (server, &db), "");
+    let done = "SELECT count(*) FROM checks WHERE verdict = 'ok'";
+    until(|| server.psql(&db, done).trim() == "2");
+    [&one, &other].into_iter().for_each(Server::forget_requests);
+    project.ok(&arguments);
+    let asked = [&one, &other].map(|host| Vec::from_iter(host.requests().into_iter().map(|request| request.target)));
+    assert_eq!(asked, [["/keyed?api_key=s3cret"], ["/login"]]);
+    assert_eq!(rows(&project, &db, "SELECT run_id, status, ok FROM runs"), ["1,complete,4"]);
+}
+
+#[test]
 fn the_limits_of_a_host_hold_over_all_workers() {
     let Some(server) = Postgres::shared() else { return };
     let (project, portal, db) = (TempProject::new(), Portal::start(), server.database());
