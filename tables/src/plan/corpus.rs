@@ -12,7 +12,10 @@ use crate::{
     shape::{self, Shape},
     sources::{KEPT_OPEN, Source, Sources},
     survey::{Rewriting, Survey},
-    tidy::{declared, envelope::Envelope},
+    tidy::{
+        declared,
+        envelope::{Envelope, GEOMETRY},
+    },
 };
 
 /// The steps from a record to its rows, or none where the records are the rows.
@@ -137,9 +140,13 @@ impl Gathering {
         self.non_finite |= survey.profile.deviations.contains(&Deviation::NonFinite);
         let path = survey.rows().filter(|path| survey.record.reaches(path));
         if self.style == Style::Tidy {
+            let awaits_features = survey.profile.row_count == 0 && is_layer(&survey);
             let row = path.iter().flatten().fold(&mut survey.record, Shape::step);
+            if awaits_features {
+                row.keys.entry(GEOMETRY.into()).or_default().is_spatial = true;
+            }
             surveyed.envelope = Envelope::remove(row, &survey.profile);
-            self.is_geographic |= survey.crs.is_some() || survey.profile.kind == Kind::Esri;
+            self.is_geographic |= survey.crs.is_some() || survey.profile.kind == Kind::Esri || awaits_features;
             for (key, binding) in survey.declared {
                 self.declared.entry(key).or_insert(binding);
             }
@@ -235,6 +242,15 @@ impl Corpus {
             declared,
             notes,
         })
+    }
+}
+
+/// Whether a document's rows have geometries, which is known even on a day when there are none.
+fn is_layer(survey: &Survey) -> bool {
+    match survey.profile.kind {
+        Kind::Geojson | Kind::Topojson => true,
+        Kind::Esri => survey.record.keys.contains_key("geometryType"),
+        _ => false,
     }
 }
 

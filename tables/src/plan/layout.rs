@@ -263,7 +263,9 @@ impl<'t> TreeBuilder<'t> {
     fn objects(&mut self, shape: &Shape, spot: &Spot) -> Option<Object> {
         match &shape.entries {
             Some(entries) => self.rows(entries, spot, Step::Entry).map(Object::Map),
-            None if shape.objects > 0 => Some(self.members(shape, spot)),
+            None if shape.objects > 0 || shape.keys.values().any(|member| member.is_spatial) => {
+                Some(self.members(shape, spot))
+            }
             None => None,
         }
     }

@@ -54,6 +54,8 @@ pub(crate) struct Origin {
     /// See [`PlanOptions::renamed`].
     pub renamed: Vec<(String, String)>,
     pub values: u64,
+    /// Some row is an object, and so may have a geometry.
+    pub has_objects: bool,
     pub non_finite: bool,
     pub crs: Option<Crs>,
     pub declared: HashMap<String, binding::Binding>,
@@ -73,6 +75,7 @@ impl Origin {
             identities: corpus.sources.iter().map(|source| source.identity.as_deref().map(spelled)).collect(),
             renamed: options.renamed.iter().map(|(old, new)| (spelled(old), spelled(new))).collect(),
             values,
+            has_objects: corpus.rows.objects > 0,
             rows_guessed: values > 0 && options.profile.rows.is_none(),
             non_finite: corpus.non_finite,
             crs: corpus.crs.clone(),
@@ -88,7 +91,8 @@ impl Plan {
     pub fn notes(&self) -> Vec<Note> {
         let columns = self.tables.iter().flat_map(|table| table.columns.iter().map(move |column| (table, column)));
         let of_types = columns.flat_map(|(table, column)| Note::of_type(table, column, self.dialect));
-        let of_geometries = self.tables.iter().filter_map(|table| Note::of_geometries(table, self.dialect));
+        let with_rows = self.tables.iter().filter(|_| self.origin.has_objects);
+        let of_geometries = with_rows.filter_map(|table| Note::of_geometries(table, self.dialect));
         self.notes.iter().cloned().chain(of_types).chain(of_geometries).collect()
     }
 }

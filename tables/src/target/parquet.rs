@@ -20,13 +20,14 @@ use parquet::{
     record::Field,
     schema::types::Type as Schema,
 };
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::parquet_column::{EPOCH, HOURS_PER_DAY, WaitingColumn};
 use crate::{
     geo::{Crs, WGS_84},
     rows::{Batch, Cell},
-    table::{Table, Type},
+    table::{Role, Table, Type},
     tidy::envelope::GEOMETRY,
 };
 
@@ -52,11 +53,20 @@ impl ParquetFile {
         });
         let schema = Schema::group_type_builder("row").with_fields(fields.collect::<Result<_>>()?).build()?;
         // An index of each page would stay in memory until the file is closed.
-        let properties = WriterProperties::builder()
+        let mut properties = WriterProperties::builder()
             .set_compression(Compression::SNAPPY)
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_offset_index_disabled(true)
             .set_key_value_metadata(geo_metadata(table).map(|geo| vec![geo]));
+        for column in columns {
+            let path = || column.name.as_str().into();
+            if matches!(column.role, Role::Id | Role::ParentId) {
+                properties = properties.set_column_dictionary_enabled(path(), false);
+            } else if types(column.kind).0 == Physical::BYTE_ARRAY {
+                // The least and the greatest text take a tenth of the time to find, and keep their group in memory.
+                properties = properties.set_column_statistics_enabled(path(), EnabledStatistics::None);
+            }
+        }
         let file = SerializedFileWriter::new(file, schema.into(), properties.build().into())?;
         let waiting = columns.iter().map(|column| WaitingColumn::new(column.kind)).collect();
         Ok(Self { file: Arc::new(file.into()), encoding: None, waiting, waiting_rows: 0, waiting_bytes: 0 })
@@ -90,16 +100,8 @@ impl ParquetFile {
         let columns: Vec<_> = self.waiting.iter_mut().map(WaitingColumn::take).collect();
         self.waiting_bytes = 0;
         let file = Arc::clone(&self.file);
-        self.encoding = Some(thread::Builder::new().spawn(move || {
-            let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut group = file.next_row_group()?;
-            for column in columns {
-                let Some(mut out) = group.next_column()? else { break };
-                column.write(rows, &mut out)?;
-                out.close()?;
-            }
-            group.close().map(drop)
-        })?);
+        let write = move || write_row_group(&mut file.lock().unwrap_or_else(PoisonError::into_inner), rows, columns);
+        self.encoding = Some(thread::Builder::new().spawn(write)?);
         Ok(())
     }
 
@@ -115,6 +117,19 @@ impl ParquetFile {
         file.finish()?;
         Ok(file.inner().try_clone()?)
     }
+}
+
+/// Encodes the columns side by side on rayon's pool.
+fn write_row_group(file: &mut SerializedFileWriter<File>, rows: u32, columns: Vec<WaitingColumn>) -> Result<()> {
+    let properties = file.properties();
+    let columns = columns.into_par_iter().zip(file.schema_descr().columns()).with_max_len(1);
+    let encoded: Result<Vec<_>> =
+        columns.map(|(values, column)| values.encode(rows, column.clone(), properties.clone())).collect();
+    let mut group = file.next_row_group()?;
+    for (pages, description) in encoded? {
+        group.append_column(&pages, description)?;
+    }
+    group.close().map(drop)
 }
 
 /// What makes a file GeoParquet, if it has geometries. An empty list of their types allows any.

@@ -1,15 +1,21 @@
 //! The values of one column that wait for their row group. A null takes no room, so sparse tables get large groups too.
 
-use std::io;
+use std::{io, mem};
 
+use bytes::Bytes;
 use jiff::{
     SignedDuration,
     civil::{self, DateTime},
 };
 use parquet::{
+    column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer, get_typed_column_writer},
     data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type},
     errors::Result,
-    file::writer::SerializedColumnWriter,
+    file::{
+        properties::WriterPropertiesPtr,
+        writer::{SerializedPageWriter, TrackedWrite},
+    },
+    schema::types::ColumnDescPtr,
 };
 
 use crate::{
@@ -38,7 +44,7 @@ impl WaitingColumn {
 
     /// Empties the column, and gives what it held.
     pub fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::new(self.kind))
+        mem::replace(self, Self::new(self.kind))
     }
 
     pub fn size(&self) -> usize {
@@ -73,29 +79,38 @@ impl WaitingColumn {
         self.bytes.len() as i64
     }
 
-    /// Writes a group of this many rows.
-    pub fn write(self, rows: u32, out: &mut SerializedColumnWriter<'_>) -> Result<()> {
+    /// Its pages in a group of this many rows, and what the file must know of them.
+    pub fn encode(
+        mut self,
+        rows: u32,
+        column: ColumnDescPtr,
+        properties: WriterPropertiesPtr,
+    ) -> Result<(Bytes, ColumnCloseResult)> {
+        let mut pages = TrackedWrite::new(Vec::new());
+        let out = get_column_writer(column, properties, Box::new(SerializedPageWriter::new(&mut pages)));
+        let bytes = Bytes::from(mem::take(&mut self.bytes));
         let mut start = 0;
-        match self.kind {
-            Type::Boolean => self.write_as::<BoolType>(rows, out, |value| value != 0),
-            Type::Real => self.write_as::<DoubleType>(rows, out, |bits| f64::from_bits(bits.cast_unsigned())),
-            Type::Date => self.write_as::<Int32Type>(rows, out, |days| days as i32),
+        let description = match self.kind {
+            Type::Boolean => self.write::<BoolType>(rows, out, |value| value != 0),
+            Type::Real => self.write::<DoubleType>(rows, out, |bits| f64::from_bits(bits.cast_unsigned())),
+            Type::Date => self.write::<Int32Type>(rows, out, |days| days as i32),
             Type::Integer | Type::BigInteger | Type::Timestamp | Type::UtcTimestamp => {
-                self.write_as::<Int64Type>(rows, out, |value| value)
+                self.write::<Int64Type>(rows, out, |value| value)
             }
-            // Each is copied: a share of `bytes` would stay alive in the statistics until the file is closed.
-            _ => self.write_as::<ByteArrayType>(rows, out, |end| {
-                self.bytes[std::mem::replace(&mut start, end as usize)..end as usize].into()
+            _ => self.write::<ByteArrayType>(rows, out, |end| {
+                bytes.slice(mem::replace(&mut start, end as usize)..end as usize).into()
             }),
-        }
+        }?;
+        Ok((pages.into_inner()?.into(), description))
     }
 
-    fn write_as<T: DataType>(
+    fn write<T: DataType>(
         &self,
         rows: u32,
-        out: &mut SerializedColumnWriter<'_>,
+        out: ColumnWriter<'_>,
         mut convert: impl FnMut(i64) -> T::T,
-    ) -> Result<()> {
+    ) -> Result<ColumnCloseResult> {
+        let mut out = get_typed_column_writer::<T>(out);
         let mut waiting = self.rows.iter().zip(&self.values).peekable();
         let mut values = Vec::new();
         for first in (0..rows).step_by(STRETCH as usize) {
@@ -105,9 +120,9 @@ impl WaitingColumn {
                 defined[(row - first) as usize] = 1;
                 values.push(convert(value));
             }
-            out.typed::<T>().write_batch(&values, Some(&defined), None)?;
+            out.write_batch(&values, Some(&defined), None)?;
         }
-        Ok(())
+        out.close()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tidy tables, and their geometries in each target.
 
-use std::fs::File;
+use std::{fs::File, path::Path};
 
 use jhound_tables::{Dialect, FileFormat, Mode, Note, Style, Target};
 use parquet::{
@@ -29,6 +29,14 @@ fn in_mercator(mut collection: Value) -> String {
 
 fn point(coordinates: &[f64]) -> Value {
     json!({"type": "Point", "coordinates": coordinates})
+}
+
+/// What GeoParquet's metadata says of the geometries of the table `t`.
+fn geometry_column(folder: &Path) -> Value {
+    let file = SerializedFileReader::new(File::open(folder.join("t.parquet")).unwrap()).unwrap();
+    let metadata = &file.metadata().file_metadata().key_value_metadata().unwrap()[0];
+    let mut geo: Value = serde_json::from_str(metadata.value.as_ref().unwrap()).unwrap();
+    geo["columns"]["geometry"].take()
 }
 
 #[test]
@@ -160,12 +168,26 @@ fn geoparquet_has_wkb_and_its_system_after_an_append() {
             .unwrap();
     }
     let file = SerializedFileReader::new(File::open(folder.path().join("t.parquet")).unwrap()).unwrap();
-    let metadata = &file.metadata().file_metadata().key_value_metadata().unwrap()[0];
-    let geo: Value = serde_json::from_str(metadata.value.as_ref().unwrap()).unwrap();
-    assert_eq!(geo["columns"]["geometry"]["crs"]["id"]["code"], 3857);
+    assert_eq!(geometry_column(folder.path())["crs"]["id"]["code"], 3857);
     let wkb = [&[1, 1, 0, 0, 0][..], &1_f64.to_le_bytes(), &2_f64.to_le_bytes()].concat();
     let geometries: Vec<_> = file.into_iter().map(|row| row.unwrap().get_bytes(3).unwrap().data().to_vec()).collect();
     assert_eq!(geometries, [wkb.clone(), wkb]);
+}
+
+#[test]
+fn a_first_day_without_features_makes_a_layer_and_leaves_its_system_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let target = Target::Folder(folder.path().into(), FileFormat::Parquet);
+    let mut options = options(Dialect::Parquet);
+    options.style = Style::Tidy;
+    let system_after = |text: &str| {
+        let receipt = support::load(&target, texts(&[text]), &Mode::Append, &options).unwrap();
+        assert!(!receipt.notes.iter().any(|note| matches!(note, Note::UndefinedCrs { .. })), "{receipt:?}");
+        geometry_column(folder.path())["crs"]["id"]["code"].as_u64()
+    };
+    assert_eq!(system_after(&collection([]).to_string()), None);
+    assert_eq!(system_after(&in_mercator(collection([point(&[1.0, 2.0])]))), Some(3857));
+    assert_eq!(system_after(&collection([]).to_string()), Some(3857));
 }
 
 #[test]
