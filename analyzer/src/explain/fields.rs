@@ -16,6 +16,8 @@ use crate::{
 
 /// Sampled values above which it pays to wake the other threads.
 const WORTH_SHARING: usize = 30_000;
+/// A field takes as long to describe as so many sampled values, however few it has.
+const WORK_OF_A_FIELD: usize = 15;
 
 /// The paths to describe, in tree order, with their names.
 pub(crate) struct Listing<'a> {
@@ -116,7 +118,7 @@ impl<'a> Listing<'a> {
             .map(|values| values.value_set.sample.len())
             .sum();
         let fill = |(field, entry)| self.fill(field, entry);
-        if sampled > WORTH_SHARING {
+        if sampled + fields.len() * WORK_OF_A_FIELD > WORTH_SHARING {
             fields.par_iter_mut().zip(&self.entries).try_for_each(fill)
         } else {
             fields.iter_mut().zip(&self.entries).try_for_each(fill)
