@@ -58,7 +58,8 @@ pub(crate) async fn findings_in(session: &mut Session, seen: &[Seen]) -> Result<
     let ids = Param::ints(seen.iter().flat_map(|seen| &seen.checks).filter_map(|check| Some(check.usable?.document)));
     let sql = "SELECT document_id, findings FROM profile_rows WHERE document_id IN (EACH $1) AND length(findings) > 2";
     let rows: Vec<(DocumentId, Packed)> = session.all(sql, &[ids]).await?;
-    rows.into_iter().map(|(id, json)| Ok((id, session.unpack(&json)?))).collect()
+    let parsed: serde_json::Result<_> = rows.par_iter().map(|(id, json)| Ok((*id, json.parse()?))).collect();
+    parsed.map_err(|error| session.error(error))
 }
 
 fn ids(pairs: &[[DocumentId; 2]]) -> Param<'static> {

@@ -42,24 +42,36 @@ impl Store {
 }
 
 async fn newcomers(session: &mut Session) -> Result<(Vec<DocumentId>, Vec<Newcomer>)> {
-    let sql = "SELECT document_id, hash, kind FROM document_rows d
+    let sql = "SELECT document_id, hash, kind, shape_key, field_count FROM document_rows d
                WHERE NOT EXISTS (SELECT 1 FROM family_member_rows m WHERE m.document_id = d.document_id)
                ORDER BY document_id";
-    let documents: Vec<(DocumentId, String, Kind)> = session.all(sql, &[]).await?;
-    let mut newcomers = Vec::with_capacity(documents.len());
-    for batch in documents.chunks(BATCH) {
-        // A row for each document, not each field, is several times as quick. A column's name with a line end in it
-        // counts as two, which does no harm.
-        let sql = "SELECT d.document_id, p.position >= d.field_count AS is_positional, string_agg(p.name, $2)
-                   FROM document_rows d JOIN path_rows p ON p.shape_key = d.shape_key
-                   WHERE d.document_id IN (EACH $1) AND p.name IS NOT NULL GROUP BY 1, 2 ORDER BY 2";
-        let wanted = [Param::ints(batch.iter().map(|document| document.0)), "\n".into()];
-        let lists: Vec<(DocumentId, bool, String)> = session.all(sql, &wanted).await?;
-        let names: HashMap<_, _> = lists.iter().map(|(id, _, names)| (id, names)).collect();
-        newcomers.extend(batch.iter().map(|(id, hash, kind)| {
-            let names: Vec<_> = names.get(id).into_iter().flat_map(|names| names.split('\n')).collect();
-            Newcomer { hash: hash.clone(), fields: data_fields(*kind, &names) }
-        }));
+    let documents: Vec<(DocumentId, String, Kind, i64, u64)> = session.all(sql, &[]).await?;
+    // The versions of a feed and the files of a series have the same fields, so one of them speaks for all.
+    let mut examples = HashMap::new();
+    let example_of: Vec<DocumentId> = (documents.iter())
+        .map(|&(id, _, kind, shape, field_count)| *examples.entry((kind, shape, field_count)).or_insert(id))
+        .collect();
+    let examples = Vec::from_iter(examples.into_iter().map(|((kind, ..), id)| (id, kind)));
+    let mut fields = HashMap::new();
+    for batch in examples.chunks(BATCH) {
+        fields.extend(fields_of(session, batch).await?);
     }
-    Ok((documents.into_iter().map(|(id, ..)| id).collect(), newcomers))
+    let newcomers = documents.into_iter().zip(example_of);
+    Ok(newcomers.map(|((id, hash, ..), example)| (id, Newcomer { hash, fields: fields[&example].clone() })).unzip())
+}
+
+async fn fields_of(session: &mut Session, documents: &[(DocumentId, Kind)]) -> Result<Vec<(DocumentId, Vec<String>)>> {
+    // A row for each document, not each field, is several times as quick. A column's name with a line end in it
+    // counts as two, which does no harm.
+    let sql = "SELECT d.document_id, p.position >= d.field_count AS is_positional, string_agg(p.name, $2)
+               FROM document_rows d JOIN path_rows p ON p.shape_key = d.shape_key
+               WHERE d.document_id IN (EACH $1) AND p.name IS NOT NULL GROUP BY 1, 2 ORDER BY 2";
+    let wanted = [Param::ints(documents.iter().map(|document| document.0)), "\n".into()];
+    let lists: Vec<(DocumentId, bool, String)> = session.all(sql, &wanted).await?;
+    let names: HashMap<_, _> = lists.iter().map(|(id, _, names)| (id, names)).collect();
+    let fields = documents.iter().map(|&(id, kind)| {
+        let names: Vec<_> = names.get(&id).into_iter().flat_map(|names| names.split('\n')).collect();
+        (id, data_fields(kind, &names))
+    });
+    Ok(fields.collect())
 }
