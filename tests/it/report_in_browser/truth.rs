@@ -150,7 +150,7 @@ fn paper_is_light_and_has_the_addresses(browser: &Browser, project: &TempProject
 }
 
 #[test]
-fn a_resource_shows_its_drift_its_dimensions_and_its_place() {
+fn a_resource_shows_its_drift_its_dimensions_its_place_and_its_dates() {
     let Some(browser) = Browser::start(true) else { return };
     let project = TempProject::new();
     let portal = Portal::start();
@@ -163,6 +163,7 @@ fn a_resource_shows_its_drift_its_dimensions_and_its_place() {
     let point = |x: f64, y: f64| json!({"type": "Feature", "properties": {}, "geometry": {"type": "Point", "coordinates": [x, y]}});
     let islands = json!({"type": "FeatureCollection", "features": [point(178.4, -18.1), point(-179.9, -16.8)]});
     portal.add("islands", Reply::json(islands.to_string()));
+    portal.add("diary", Reply::json(r#"[{"day": "30.11.2024"}, {"day": "02.01.2025"}, {"day": "17.03.2019"}]"#));
     for week in 0..5 {
         let level = |id| (week < 4 || id < 8).then_some(id + week);
         let rows = Vec::from_iter((0..100).map(|id| json!({"id": id, "level": level(id)})));
@@ -175,7 +176,11 @@ fn a_resource_shows_its_drift_its_dimensions_and_its_place() {
     browser.click("//section[h2/text()='Stale or drifting']//a[.='feed']");
     browser.wait_for("//section[h2='Over time']");
     assert!(browser.texts(".ends span").last().unwrap().ends_with(": 46%"), "{:?}", browser.texts(".ends span"));
-    for (name, words) in [("cube", "ward (2) and year (3)"), ("islands", "About 180 km from west to east")] {
+    for (name, words) in [
+        ("cube", "ward (2) and year (3)"),
+        ("islands", "About 180 km from west to east"),
+        ("diary", "2019-03-17 to 2025-01-02"),
+    ] {
         browser.open(&project.path("report/lists/resources.html"));
         rows(&browser);
         browser.click(&format!("//td/a[.='{name}']"));
