@@ -69,7 +69,7 @@ pub enum Error {
         value: String,
         /// The column or the path, and what it holds.
         place: String,
-        /// Where the value stands. The values that a mapping selects have no line.
+        /// Where the value stands or, with a mapping, where its row starts.
         line: Option<u64>,
     },
     /// The inputs, or they and the stored table, have different coordinate systems.

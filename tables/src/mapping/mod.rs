@@ -9,12 +9,16 @@ mod filter;
 mod fit;
 mod project;
 mod query;
+mod row_starts;
 mod select;
+
+use std::sync::Arc;
 
 use jhound_analyzer::{Input, Options, ReadOptions};
 
 pub use self::file::Mapping;
 use self::file::{Fill, MappedTable};
+pub(crate) use self::row_starts::RowStarts;
 use crate::{
     Error, Plan, PlanOptions, Result, Style,
     names::{Names, Wish},
@@ -37,16 +41,16 @@ const FIELDS_NAMED: usize = 20;
 impl Plan {
     /// Profiles what a mapping selects from the inputs, and lays out its tables.
     pub fn mapped(inputs: Vec<Input>, mapping: &Mapping, options: &PlanOptions) -> Result<Self> {
-        let corpus = Corpus::survey(inputs, options, Style::Full, |survey| fit::better(mapping, survey))?;
+        let corpus = Arc::new(Corpus::survey(inputs, options, Style::Full, |survey| fit::better(mapping, survey))?);
         let paths = select::Paths::of(mapping);
         let mut projection = project::Projection::new(mapping)?;
         corpus.sources.each(|position, source, document| {
-            projection.begin_source(&source.name);
+            projection.begin_source(position, &source.name);
             paths.select(document, &corpus.documents[position], &mut projection)
         })?;
         let mut tree = Tree::default();
         let mut feeds = Vec::new();
-        for (index, (table, rows)) in mapping.tables.iter().zip(projection.finish()?).enumerate() {
+        for (index, (table, (rows, starts))) in mapping.tables.iter().zip(projection.finish(&corpus)?).enumerate() {
             let mut surveyed = None;
             let survey = |document: &_| survey_rows(document, table, &options.profile);
             let input = Input::reader(&table.name, rows);
@@ -57,7 +61,7 @@ impl Plan {
             let survey = surveyed.ok_or(Error::NoInputs)?;
             let node = lay_out(&mut tree, table, &survey.record, corpus.non_finite)?;
             let roots = Roots { rows: RowRoute { table: Some(index), node }, outside: None };
-            feeds.push(Feed { sources, documents: vec![Surveyed::of(&survey)], roots });
+            feeds.push(Feed { sources, documents: vec![Surveyed::of(&survey)], roots, row_starts: Some(starts) });
         }
         Self::settle(tree, feeds, Origin::of(&corpus, options), options)
     }

@@ -4,6 +4,7 @@ use std::{
     fmt::Write as _,
     fs::File,
     io::{self, BufRead, BufReader, BufWriter, Seek, Write},
+    sync::Arc,
 };
 
 use tempfile::SpooledTempFile;
@@ -12,8 +13,9 @@ use super::{
     Mapping,
     file::{Fill, MappedTable},
     filter::Position,
+    row_starts::{Recorder, RowStart, RowStarts},
 };
-use crate::{Error, Result, table::Role};
+use crate::{Error, Result, plan::corpus::Corpus, table::Role};
 
 /// Rows that wait for their parent's members go to disk past this size.
 const WAITING_BYTES: usize = 4 << 20;
@@ -32,6 +34,8 @@ pub struct Projection<'m> {
     tables: Vec<ProjectedTable<'m>>,
     /// As JSON.
     source: String,
+    /// Of the value that the inputs have come to.
+    at: RowStart,
 }
 
 struct ProjectedTable<'m> {
@@ -43,25 +47,34 @@ struct ProjectedTable<'m> {
     count: u64,
     /// The key of the current row or of the nearest parent that has one, as JSON.
     key: Option<String>,
-    /// ProjectedTable whose members may yet come, each ended by a NUL, which JSON text never holds.
+    /// Rows whose members may yet come, each ended by a NUL, which JSON text never holds.
     waiting: SpooledTempFile,
     out: BufWriter<File>,
     separator: &'static [u8],
+    /// Of the current row, and of all before it.
+    start: RowStart,
+    starts: Recorder,
 }
 
 impl<'m> Projection<'m> {
     pub fn new(mapping: &'m Mapping) -> Result<Self> {
         let tables = mapping.tables.iter().map(ProjectedTable::new).collect::<io::Result<_>>().map_err(temporary)?;
-        Ok(Self { tables, source: String::new() })
+        Ok(Self { tables, source: String::new(), at: RowStart::default() })
     }
 
-    pub fn begin_source(&mut self, name: &str) {
+    pub fn begin_source(&mut self, position: usize, name: &str) {
         self.source = serde_json::Value::from(name).to_string();
+        self.at.document = position;
     }
 
-    /// One document for each table.
-    pub fn finish(self) -> Result<Vec<File>> {
-        self.tables.into_iter().map(ProjectedTable::finish).collect::<io::Result<_>>().map_err(temporary)
+    /// The rows that begin next start at this offset of the source.
+    pub fn move_to(&mut self, offset: u64) {
+        self.at.offset = offset;
+    }
+
+    /// One document for each table, and where its rows come from.
+    pub fn finish(self, corpus: &Arc<Corpus>) -> Result<Vec<(File, RowStarts)>> {
+        self.tables.into_iter().map(|table| table.finish(corpus)).collect::<io::Result<_>>().map_err(temporary)
     }
 
     pub fn begin_row(&mut self, index: usize, position: &Position) {
@@ -71,6 +84,7 @@ impl<'m> Projection<'m> {
         let key = position.key.clone().or_else(|| parent?.key.clone());
         let rows = &mut self.tables[index];
         rows.count += 1;
+        rows.start = self.at;
         for (slot, own) in table.slots.iter().enumerate() {
             match own.fill {
                 Fill::Own(Role::Id) => rows.fill(slot, &rows.count.to_string()),
@@ -114,6 +128,8 @@ impl<'m> ProjectedTable<'m> {
             waiting: tempfile::spooled_tempfile(WAITING_BYTES),
             out,
             separator: b"",
+            start: RowStart::default(),
+            starts: Recorder::new()?,
         })
     }
 
@@ -146,6 +162,7 @@ impl<'m> ProjectedTable<'m> {
     }
 
     fn end_row(&mut self) -> io::Result<()> {
+        self.starts.add(self.start)?;
         let mut row = self.members(0..self.first_member);
         if !self.has_members() {
             return write_row(&mut self.out, &mut self.separator, row.as_bytes());
@@ -166,10 +183,11 @@ impl<'m> ProjectedTable<'m> {
         self.waiting.rewind()
     }
 
-    fn finish(mut self) -> io::Result<File> {
+    fn finish(mut self, corpus: &Arc<Corpus>) -> io::Result<(File, RowStarts)> {
         self.out.write_all(b"]")?;
         let mut file = self.out.into_inner()?;
-        file.rewind().map(|()| file)
+        file.rewind()?;
+        Ok((file, self.starts.finish(Arc::clone(corpus))?))
     }
 }
 

@@ -139,6 +139,7 @@ impl<'a, 'm, 'p> Selector<'a, 'm, 'p> {
     /// Moves along every path, and gives the value if any goes on here.
     fn begin(&mut self, parent: &mut Open, container: Option<Container>, offset: u64) -> Option<Open> {
         let forks = &self.paths.forks;
+        self.scanned.tell_offset(offset, self.projection);
         let first = self.reached.len();
         let in_object = parent.container == Some(Container::Object);
         let is_record = parent.container.is_none();
@@ -193,6 +194,7 @@ impl<'a, 'm, 'p> Selector<'a, 'm, 'p> {
                     match usage {
                         Use::Slot { table, slot } => self.projection.fill(table, slot, json),
                         Use::Row { table } => {
+                            self.scanned.tell_offset(value.offset, self.projection);
                             self.projection.begin_row(table, position.as_ref().unwrap_or(&value.position));
                             let mut selector = Selector::new(self.paths, table, Scanned::Row(json), self.projection);
                             walk_str(json, Open::default(), &mut selector)?;
@@ -207,6 +209,13 @@ impl<'a, 'm, 'p> Selector<'a, 'm, 'p> {
 }
 
 impl Scanned<'_> {
+    /// What lies inside a filtered row goes by the start of the value that was filtered.
+    fn tell_offset(self, offset: u64, projection: &mut Projection<'_>) {
+        if let Self::Document(_) = self {
+            projection.move_to(offset);
+        }
+    }
+
     fn read(self, start: u64, end: u64) -> Result<String> {
         match self {
             Self::Document(document) => String::from_utf8(document.read(start..end)?).map_err(|_| Error::Changed),

@@ -27,7 +27,7 @@ use self::{
     layout::Roots,
     tree::Tree,
 };
-use crate::{Dialect, geo::Crs, sources::Sources, table::Table, values::text::spelled};
+use crate::{Dialect, geo::Crs, mapping::RowStarts, sources::Sources, table::Table, values::text::spelled};
 
 /// Inputs that have been profiled, and the tables that will hold them.
 pub struct Plan {
@@ -45,6 +45,8 @@ pub(crate) struct Feed {
     pub sources: Sources,
     pub documents: Vec<Surveyed>,
     pub roots: Roots,
+    /// Where the rows come from, if a mapping has made these documents.
+    pub row_starts: Option<RowStarts>,
 }
 
 /// What the user's inputs were. With a mapping, the feeds are made from them.

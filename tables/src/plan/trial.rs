@@ -18,7 +18,7 @@ impl Plan {
         let corpus = Corpus::survey(inputs, options, style, |survey| survey)?;
         let (tree, roots) = layout::infer(&corpus, &name.to_string(), options);
         let origin = Origin::of(&corpus, options);
-        let feed = Feed { sources: corpus.sources, documents: corpus.documents, roots };
+        let feed = Feed { sources: corpus.sources, documents: corpus.documents, roots, row_starts: None };
         Self::settle(tree, vec![feed], origin, options)
     }
 

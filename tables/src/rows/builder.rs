@@ -168,6 +168,12 @@ impl<'a> BatchBuilder<'a> {
         self.written + self.passed + self.tally.outside + self.tally.constant
     }
 
+    /// The place of the row that has begun among the new rows of its table.
+    pub fn open_row(&self) -> Option<u64> {
+        let table = &self.tables[*self.open.last()?];
+        Some(table.id.abs_diff(table.first_id) - 1)
+    }
+
     pub fn finish(mut self) -> Result<Written> {
         let rows = self.tables.iter().map(|table| table.id.abs_diff(table.first_id)).collect();
         self.send_all()?;

@@ -33,7 +33,11 @@ pub fn write_all(plan: &Plan, last_ids: &[i64], write: impl FnMut(Batch) -> Resu
                         Style::Full => Reader::default(),
                     };
                     let before = builder.begin_source(&source.name, reader);
-                    Router::route(&plan.tree, feed.roots, surveyed, document, &mut builder)?;
+                    let routed = Router::route(&plan.tree, feed.roots, surveyed, document, &mut builder);
+                    routed.map_err(|error| match feed.row_starts.as_ref().zip(builder.open_row()) {
+                        Some((starts, row)) => starts.locate(error, row),
+                        None => error,
+                    })?;
                     if builder.values_seen() - before == surveyed.values { Ok(()) } else { Err(Error::Changed) }
                 })?;
             }

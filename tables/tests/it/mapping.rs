@@ -98,6 +98,18 @@ fn a_printed_mapping_makes_the_tables_of_its_plan() {
 }
 
 #[test]
+fn a_value_that_does_not_fit_is_told_with_the_line_of_its_row() {
+    let later = ["{\"pets\": [{\"age\": 2}]}", "{\"pets\": [\n{\"age\": 3},\n{\"age\": \"old\"}]}"];
+    for rows in ["$.pets[*]", "$.pets[?@.age]"] {
+        let mut database = Database::sqlite();
+        database.options.types = vec!["age=integer".parse().unwrap()];
+        let mapping = format!("[[table]]\nname = 't'\nrows = '{rows}'").parse().unwrap();
+        let plan = Plan::mapped(texts(&later), &mapping, &database.options).unwrap();
+        assert_fails(database.target.load(plan, &Mode::Refresh), r#"2.json: line 3: "old" does not fit t.age"#);
+    }
+}
+
+#[test]
 fn mistakes_are_named() {
     for (table, words) in [
         ("row = '$'", "line 3: unknown field `row`"),
