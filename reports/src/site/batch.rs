@@ -47,13 +47,17 @@ pub struct DocumentFacts {
 }
 
 /// The resources that add to a figure, and what each adds.
-#[derive(Default)]
 pub struct Parts {
     pub resources: Vec<u32>,
     pub amounts: Vec<u64>,
 }
 
 impl Parts {
+    /// Room that is never written to takes no memory, whereas growing leaves each smaller copy behind.
+    pub fn with_room_for(resources: usize) -> Self {
+        Self { resources: Vec::with_capacity(resources), amounts: Vec::with_capacity(resources) }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (usize, u64)> {
         self.resources.iter().map(|&at| at as usize).zip(self.amounts.iter().copied())
     }

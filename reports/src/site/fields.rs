@@ -12,7 +12,7 @@ use super::{
     Error, Site,
     index::{filter, name},
     list::List,
-    table::{Table, described, write_script},
+    table::{Table, described, text_of, write_script},
 };
 use crate::{
     html::{Column, Value, brief},
@@ -119,7 +119,7 @@ fn write_holders(site: &Site, groups: &[(&String, &Group)]) -> Result<(), Error>
         let fields = groups.into_iter().map(|(key, group)| {
             let (rows, variants): (Vec<_>, Vec<_>) = group.holders.iter().copied().unzip();
             let cells = group.variants().into_iter().map(|(spelling, kind)| json!([brief(spelling), kind]));
-            json!([key, brief(group.spellings()[0]), rows, variants, Json::from_iter(cells)]).to_string()
+            text_of(&(key, brief(group.spellings()[0]), rows, variants, Json::from_iter(cells)))
         });
         let fields = Vec::from_iter(fields).join(",\n");
         write_script(

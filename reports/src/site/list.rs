@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use askama::Template;
 use rayon::prelude::*;
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::Value as Json;
 
 use super::{
     Error,
     folder::Folder,
-    table::{Table, described, write_script},
+    table::{Table, described, text_of, write_script},
 };
 use crate::{
     html::{self, Column, Grid, InSite, Value, brief},
@@ -65,6 +66,15 @@ impl From<Vec<usize>> for Selection {
     }
 }
 
+/// A selection as `lists.js` takes it.
+#[derive(Serialize)]
+struct Selected<'s> {
+    rows: &'s [usize],
+    columns: Vec<Json>,
+    /// For each row, the cell of its one more column.
+    cells: &'s [[u64; 1]],
+}
+
 /// How much of a list is there for a reader without JavaScript.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Written {
@@ -112,10 +122,9 @@ impl<'l, 'a> List<'l, 'a> {
     pub fn write(&self, folder: &Folder) -> Result<(), Error> {
         if let Some((selection, file)) = self.selection.as_ref().zip(self.selection_file()) {
             let columns = selection.counts.iter().map(|(title, _)| described(&Column::number(title)));
-            let cells = selection.counts.iter().flat_map(|(_, counts)| counts.iter().map(|count| json!([count])));
-            let data =
-                json!({"rows": selection.rows, "columns": Json::from_iter(columns), "cells": Json::from_iter(cells)});
-            write_script(folder, &file, &data)?;
+            let counts = selection.counts.as_ref().map_or(&[][..], |(_, counts)| counts);
+            let data = Selected { rows: &selection.rows, columns: columns.collect(), cells: counts.as_chunks().0 };
+            write_script(folder, &file, &text_of(&data))?;
         }
         if let Some(name) = self.csv_file() {
             self.table.write_csv(&name, (0..self.len()).map(|at| self.place_in_table(at)), folder)?;

@@ -93,7 +93,10 @@ impl<'a> Report<'a> {
         }
         let collected = Collected {
             documents: site.resources.iter().map(|_| None).collect(),
-            parts: entries.iter().map(|entry| (entry.name.clone(), Parts::default())).collect(),
+            parts: entries
+                .iter()
+                .map(|entry| (entry.name.clone(), Parts::with_room_for(site.resources.len())))
+                .collect(),
             tasks: tasks::gather(&site, &snapshot.other_findings),
             ..Collected::default()
         };

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::{Error, folder::Folder};
@@ -145,6 +146,11 @@ pub fn packed(value: &Value) -> Json {
     ];
     while parts.len() > 1 && parts.pop_if(|last| last.is_null() || last == "").is_some() {}
     parts.into()
+}
+
+/// For data with a number for each resource, which as a tree of values would take twenty times the memory.
+pub fn text_of(data: &impl Serialize) -> String {
+    serde_json::to_string(data).expect("it has only numbers, texts and lists")
 }
 
 /// Data comes as a script, since a page that is opened from disk may fetch nothing else.
