@@ -66,7 +66,8 @@ impl Fetching {
         Ok(input_of(body.take(), &address.to_string()).known_to_be(completeness))
     }
 
-    async fn download(
+    /// The same through a client that the caller has made, with its own manners and headers.
+    pub async fn download(
         &self,
         client: &Client,
         url: &str,

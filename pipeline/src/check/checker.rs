@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use jhound_analyzer::Options;
+use jhound_analyzer::{Options, Precedents};
 use jhound_crawler::{Body, Client, Spool};
 use jhound_model::{Cause, Completeness, Fault, Packing, RunId, Transfer, Visibility};
 use jhound_store::{Content, ContentKey, Outcome, Store, Writer};
@@ -173,7 +173,10 @@ impl Checker {
         let _alone = self.capacity.room.write().await;
         let checked = self.check_once(client, job, None).await;
         let Some(place) = checked.as_ref().err().and_then(Error::lack_of_room) else { return checked };
-        let fault = Fault::new(Cause::TooLarge, format!("even alone, it does not fit in {place}"));
+        let fault = Fault::new(
+            Cause::TooLarge,
+            format!("it does not fit in {place}, even when nothing else is being downloaded"),
+        );
         self.fail(job, Transfer::default(), fault).await.map(|()| None)
     }
 
@@ -282,7 +285,10 @@ impl Checker {
         let Reading { content, usable } = match slot.clone() {
             Some(usable) => Reading { content: Content::stored(key), usable },
             None => {
-                let precedents = self.store.precedents(&job.keys, &key, options).await?;
+                let precedents = match job.asked_in {
+                    Some(_) => self.store.precedents(&job.keys, &key, options).await?,
+                    None => Precedents::new(),
+                };
                 let input = input_of(spool, &job.url).known_to_be(transfer.completeness);
                 read(client, input, key, options, precedents).await?
             }

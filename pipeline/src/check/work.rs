@@ -24,7 +24,7 @@ pub(crate) struct Job {
     /// How often a worker has begun it.
     pub(super) tries: u64,
     /// The last run that asked for it.
-    asked_in: Option<RunId>,
+    pub(super) asked_in: Option<RunId>,
     /// At its last check it was an export that was not ready.
     pub(super) was_pending: bool,
     /// The run's leader has a token or a password for it. A refusal is then no outcome, and is left to the leader.

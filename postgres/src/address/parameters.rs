@@ -79,6 +79,10 @@ impl Parameters {
 
     /// A later value replaces an earlier one.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), BadAddress> {
+        // It would end the value early in the protocol, and start a parameter of its own.
+        if value.contains('\0') {
+            return Err(BadAddress::Malformed);
+        }
         let Some((name, ..)) = KNOWN.iter().find(|(known, ..)| *known == name) else {
             return Err(BadAddress::Unknown(name.to_owned()));
         };

@@ -60,8 +60,7 @@ fn host_and_port(server: &str) -> Result<(&str, &str), BadAddress> {
 }
 
 fn decode(text: &str) -> Result<String, BadAddress> {
-    let decoded = percent_decode_str(text).decode_utf8().or(Err(BadAddress::Malformed))?;
-    if decoded.contains('\0') { Err(BadAddress::Malformed) } else { Ok(decoded.into_owned()) }
+    percent_decode_str(text).decode_utf8().map(String::from).or(Err(BadAddress::Malformed))
 }
 
 /// Reads `host=db dbname='open data'`.
@@ -106,4 +105,13 @@ fn set_all(mut parameters: Parameters, pairs: Vec<(String, String)>) -> Result<P
         follows_password = name.ends_with("password");
     }
     Ok(parameters)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_spelling_takes_a_nul() {
+        assert!(super::keywords("user=ann\0options").is_err());
+        assert!(super::uri("ann%00options@db").is_err());
+    }
 }
