@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use jhound_analyzer::{Input, Options};
-use jhound_model::Completeness;
+use jhound_model::{Cause, Completeness};
 use jhound_pipeline::FetchError;
 use jhound_tables::{
     BadLines, ColumnType, Dialect, Error, Mapping, MixedCrs, OnDrift, Plan, PlanOptions, StandIns, StoredLayout, Style,
@@ -67,6 +67,9 @@ impl InputFlags {
             match source.fetch(options) {
                 Ok(input) if self.pick.web.first_page => Ok(input.known_to_be(Completeness::AllWanted { pages: 1 })),
                 Ok(input) => Ok(input),
+                Err(FetchError::Unavailable(fault)) if fault.cause == Cause::Incomplete => {
+                    Err(exit::failed(format!("{name}: {fault}; --first-page takes only its first page")))
+                }
                 Err(FetchError::Unavailable(fault)) => Err(exit::failed(format!("{name}: {fault}"))),
                 Err(FetchError::Local(error)) => Err(error.into()),
             }
@@ -133,7 +136,9 @@ impl PlanFlags {
 pub fn blame(error: anyhow::Error) -> anyhow::Error {
     match error.downcast_ref() {
         Some(Error::Input { error: cause, .. }) if cause.is_out_of_memory() => error,
-        Some(Error::Input { .. } | Error::NoInputs | Error::Misfit { .. }) => exit::failed(format_args!("{error:#}")),
+        Some(Error::Input { .. } | Error::NoInputs | Error::Misfit { .. } | Error::TypeConflict { .. }) => {
+            exit::failed(format_args!("{error:#}"))
+        }
         Some(Error::Name { .. } | Error::Mapping(_) | Error::Type { .. } | Error::NotTidy(_)) => {
             exit::usage(format_args!("{error:#}"))
         }

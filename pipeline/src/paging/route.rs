@@ -7,7 +7,7 @@ use url::Url;
 use super::{
     incomplete,
     page::{Page, Place, segment},
-    protocols::{next_link, whole_number},
+    protocols::{next_by_number, next_link, whole_number},
     query::Query,
 };
 
@@ -37,6 +37,8 @@ enum Start {
 pub(super) enum Way {
     /// Each page names the next.
     Links,
+    /// A parameter gives the number of the page.
+    Numbers,
     /// A parameter says how many rows to pass over.
     Offsets(Offsets),
     /// The addresses are known beforehand.
@@ -103,6 +105,7 @@ impl Route {
         Ok(match &mut self.way {
             Way::Links if self.empty_pages == MOST_EMPTY_PAGES => None,
             Way::Links => next_link(page),
+            Way::Numbers => next_by_number(page)?,
             Way::Addresses(addresses) => addresses.next().filter(|_| !is_empty),
             Way::Offsets(offsets) => {
                 let is_flagged = offsets.has_more.map(|has_more| has_more(&page.envelope));

@@ -4,6 +4,7 @@ use jhound_model::Fault;
 use serde_json::{Map, Value};
 use url::Url;
 
+use super::numbered;
 use crate::paging::{
     FirstPage, cannot_follow,
     page::Page,
@@ -17,32 +18,39 @@ const ADDRESSES: [&str; 7] =
 /// Keys whose value may be an address, or else a cursor or a number.
 const MAYBE_ADDRESSES: [&str; 3] = ["next", "nextpage", "hydranextpage"];
 /// Keys of objects in which such a key is about the pages. Elsewhere it leads through a relation or a facet.
-const ABOUT_PAGES: [&str; 12] =
+pub(super) const ABOUT_PAGES: [&str; 12] =
     ["d", "graph", "hydraview", "info", "links", "meta", "metadata", "page", "pagination", "paging", "result", "view"];
 /// Parameters that pass over so many rows.
 const OFFSETS: [&str; 6] = ["offset", "$offset", "skip", "$skip", "start", "startindex"];
-/// Parameters that start at a page by its number, which is the first if it is 0 or 1, or by a cursor.
-const POSITIONS: [&str; 8] = ["page", "_page", "pageNumber", "page[number]", "cursor", "after", "_next", "$skiptoken"];
+/// Parameters that start at a cursor.
+const CURSORS: [&str; 4] = ["cursor", "after", "_next", "$skiptoken"];
 /// ArcGIS Hub and Elasticsearch stop counting there.
 const COUNT_CEILING: u64 = 10_000;
 
 pub(super) fn route(first: &FirstPage) -> Result<Option<Route>, Fault> {
     let page = &first.page;
     let skipped = OFFSETS.iter().find_map(|name| page.url.number(name)).unwrap_or(0);
-    let starts_midway = POSITIONS.iter().any(|name| page.url.get(name).is_some_and(|at| at != "0" && at != "1"));
+    // The first page has the number 0 or 1.
+    let mut positions = numbered::PARAMETERS.iter().chain(&CURSORS).filter_map(|name| page.url.get(name));
+    let starts_midway = positions.any(|at| at != "0" && at != "1");
+    let total = first.total.filter(|&total| total != COUNT_CEILING && !starts_midway);
     if next_link(page).is_some() {
-        let total = first.total.filter(|&total| total != COUNT_CEILING && !starts_midway);
         return Ok(Some(Route::new(Way::Links, total, skipped, page)));
     }
     // A last page has fewer rows than its total too.
     let reaches_total = first.total.is_some_and(|total| skipped.saturating_add(page.row_count()) >= total);
     let is_last = reaches_total || (starts_midway && page.envelope.get("next").is_some_and(Value::is_null));
-    first.says_more.as_ref().filter(|_| !is_last).map_or(Ok(None), |reason| Err(cannot_follow(reason)))
+    match first.says_more.as_ref().filter(|_| !is_last) {
+        Some(_) if numbered::number_of(page).is_some() => Ok(Some(Route::new(Way::Numbers, total, skipped, page))),
+        Some(reason) => Err(cannot_follow(reason)),
+        None => Ok(None),
+    }
 }
 
 /// What the addresses of all pages of one answer have in common.
 pub(crate) fn without_position(address: &str) -> Option<Url> {
-    Some(address.parse::<Url>().ok()?.without(&OFFSETS).without(&POSITIONS).without(&["resultOffset"]))
+    let positions = [&OFFSETS[..], &numbered::PARAMETERS, &CURSORS, &["resultOffset"]].concat();
+    Some(address.parse::<Url>().ok()?.without(&positions))
 }
 
 /// The address of the page after this one.
@@ -69,19 +77,21 @@ fn link_in(value: &Value) -> Option<&str> {
     }
 }
 
+/// The members that have one of these names, which are in lower case and have only letters.
+pub(super) fn named<'a>(members: &'a Map<String, Value>, names: &'static [&str]) -> impl Iterator<Item = &'a Value> {
+    let letters = |key: &str| key.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase();
+    members.iter().filter(move |(key, _)| names.contains(&letters(key).as_str())).map(|(_, value)| value)
+}
+
 fn link_among(members: &Map<String, Value>) -> Option<&str> {
-    let named = |names: &'static [&str]| {
-        let letters = |key: &str| key.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase();
-        members.iter().filter(move |(key, _)| names.contains(&letters(key).as_str())).map(|(_, value)| value)
-    };
     let is_address = |text: &&str| text.starts_with(['/', '?']) || text.contains("://") || text.contains('?');
-    named(&ADDRESSES)
+    named(members, &ADDRESSES)
         .find_map(target_of)
         .or_else(|| {
-            named(&MAYBE_ADDRESSES)
+            named(members, &MAYBE_ADDRESSES)
                 .find_map(|value| target_of(value).filter(|text| !value.is_string() || is_address(text)))
         })
-        .or_else(|| named(&ABOUT_PAGES).find_map(link_in))
+        .or_else(|| named(members, &ABOUT_PAGES).find_map(link_in))
 }
 
 /// A link is an address, an object that has one, or a list of those.

@@ -5,6 +5,7 @@
 mod arcgis;
 mod ckan;
 mod links;
+mod numbered;
 mod opendatasoft;
 mod soda;
 mod wfs;
@@ -13,7 +14,7 @@ mod world_bank;
 use serde_json::Value;
 
 pub(crate) use self::links::without_position;
-pub(super) use self::{links::next_link, soda::silent_limit};
+pub(super) use self::{links::next_link, numbered::next_by_number, soda::silent_limit};
 use super::{FirstPage, Result, requests::Requests, route::Route};
 
 /// The route to the other pages, if there are any.
