@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use jhound_analyzer::{Options, Profile};
-use jhound_audit::{Documents, precedents_in};
+use jhound_audit::{Documents, gate, precedents_in};
 use jhound_pipeline::{FetchError, Fetching, profile_without};
 use jhound_reports::human::plural;
 
@@ -23,6 +23,9 @@ pub fn read_version(
     let mut add = |name: &str, result: Result<Profile, String>| {
         if let Some(gap) = result.as_ref().map_or_else(|error| Some(error.clone()), |it| gap_in(it, options)) {
             exit::complain(format_args!("{name}: {gap}"));
+        }
+        if let Some(part) = result.as_ref().ok().and_then(gate::of_a_part) {
+            exit::complain(format_args!("{name}: {}: {}", part.rule, part.detail));
         }
         all.insert(inside(name), result.ok());
     };

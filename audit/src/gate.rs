@@ -1,6 +1,6 @@
 //! What stops a file from being published, as `jhound check` tells it.
 
-use jhound_analyzer::{Error, Place, Profile, Severity};
+use jhound_analyzer::{Error, Place, Profile, Rule, Severity};
 use serde::Serialize;
 
 use crate::{Documents, FileComparison};
@@ -32,6 +32,13 @@ impl Objection {
             other => Self::new(other.cause(), other),
         }
     }
+}
+
+/// That a document is only one page of its data. It is no fault, but whoever checks it should know.
+pub fn of_a_part(profile: &Profile) -> Option<Objection> {
+    let capped = profile.findings.iter().find(|finding| finding.rule == Rule::CappedPage)?;
+    let sign = capped.detail.trim_end_matches('.');
+    Some(Objection::new(capped.rule, format_args!("{sign}. For an address, --all-pages fetches the rest.")))
 }
 
 /// What is wrong with a document in itself: it stands in for the data, or it breaks a rule that is an error.

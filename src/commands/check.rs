@@ -80,6 +80,8 @@ struct Standard {
 #[derive(Default)]
 struct Checked {
     faults: Vec<Fault>,
+    /// The documents that are only one page of their data.
+    parts: Vec<Fault>,
     /// Violations of the schema that are counted and not listed.
     unlisted: u64,
 }
@@ -124,7 +126,10 @@ impl Args {
             let documents = read_version(old, fetching, options, &Documents::new())?;
             let is_unread = documents.values().any(Option::is_none);
             return if is_unread {
-                Err(exit::failed("the old version cannot be read, so nothing was checked"))
+                Err(exit::failed(
+                    "the old version cannot be read, so nothing was checked; leave out --against, \
+                     or give it the id of a crawled resource to compare with that one's last good version",
+                ))
             } else {
                 Ok(documents)
             };
@@ -172,6 +177,8 @@ impl Standard {
             let objections =
                 outcome.result.as_ref().map_or_else(|error| vec![Objection::of_error(error)], gate::of_document);
             checked.add(&outcome.source, objections);
+            let part = outcome.result.as_ref().ok().and_then(gate::of_a_part);
+            checked.parts.extend(part.map(|objection| Fault { source: outcome.source, objection }));
             let kept: Option<Profile> = outcome.result.ok().filter(|_| self.old.is_some());
             new.insert(outcome.member.unwrap_or_default(), kept);
         }
@@ -196,7 +203,7 @@ impl Standard {
         if let Some(found) = self.old.as_ref().and_then(|old| compare_documents(old, &new)) {
             if found.shapes.compared == 0 {
                 exit::complain(format_args!(
-                    "{name}: it could not be compared, since the old version has no rows or no such file"
+                    "{name}: it was not compared, because the old version has no rows, or has no file of this name"
                 ));
             }
             for (member, objection) in gate::of_comparison(&found, &new) {
@@ -221,7 +228,9 @@ impl Checked {
     fn text(&self, name: &str) -> String {
         let mut text = String::new();
         let mut line = |line: String| _ = writeln!(text, "{}", printable(&line));
-        for Fault { source, objection: Objection { rule, path, place, detail } } in &self.faults {
+        for Fault { source, objection: Objection { rule, path, place, detail } } in
+            self.parts.iter().chain(&self.faults)
+        {
             let place = place.map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
             let path = path
                 .as_ref()
@@ -241,6 +250,9 @@ impl Checked {
     }
 
     fn json(&self, name: &str) -> serde_json::Result<String> {
+        for Fault { source, objection } in &self.parts {
+            exit::complain(format_args!("{source}: {}: {}", objection.rule, objection.detail));
+        }
         if self.unlisted > 0 {
             exit::complain(format_args!("{name}: left out {}", plural(self.unlisted, "more violation")));
         }

@@ -171,6 +171,40 @@ fn offsets_are_raised_where_there_is_no_link_to_trust() {
     loads(&soda(&server, 1000), 0..1000);
 }
 
+/// Pages by number, from `first`, in the envelope that `wrap` makes of the rows and the page's place from 1.
+fn numbered(server: &Server, path: &str, first: usize, wrap: fn(Value, usize) -> Value) -> String {
+    serve(server, path, move |request| {
+        let index = number(request, "page").unwrap_or(first) - first;
+        wrap(rows(TOTAL.min(index * PAGE)..TOTAL.min((index + 1) * PAGE)), index + 1)
+    })
+}
+
+#[test]
+fn numbered_pages_are_counted_through() {
+    let server = Server::start();
+    let counted = numbered(&server, "/a", 1, |rows, page| json!({"page": page, "total_pages": 3, "data": rows}));
+    loads(&counted, 0..TOTAL);
+    loads(&format!("{counted}?page=2"), PAGE..TOTAL);
+    let flagged = numbered(&server, "/b", 1, |rows, page| json!({"data": rows, "has_more": page < 3}));
+    loads(&format!("{flagged}?page=1"), 0..TOTAL);
+    let from_zero = |rows, page| json!({"data": rows, "meta": {"pagination": {"page": page - 1, "total": TOTAL}}});
+    loads(&numbered(&server, "/c", 0, from_zero), 0..TOTAL);
+
+    let off_by_one = numbered(&server, "/d", 0, |rows, page| json!({"page": page, "has_more": page < 3, "data": rows}));
+    fails(&off_by_one, "asked for page 2, and sent page 3");
+    fails(&flagged, "--first-page");
+}
+
+#[test]
+fn a_check_or_a_diff_of_a_first_page_says_that_it_is_one() {
+    let (server, project) = (Server::start(), TempProject::new());
+    let url = linked(&server, "/a", |rows, next| json!({"results": rows, "next": next}));
+    let out = project.run(&format!("check {url}")).ends_with(0).out;
+    assert!(out.contains("capped_page") && out.contains("--all-pages"), "{out}");
+    assert!(project.run(&format!("diff {url} {url}")).ends_with(0).err.contains("capped_page"));
+    assert!(!project.run(&format!("check {url} --all-pages")).ends_with(0).out.contains("capped_page"));
+}
+
 #[test]
 fn an_arcgis_layer_is_paged_by_offsets_or_by_ids() {
     for takes_offsets in [true, false] {
