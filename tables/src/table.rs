@@ -195,6 +195,16 @@ pub enum Type {
 }
 
 impl Type {
+    /// What messages call its values.
+    pub fn in_words(self) -> String {
+        match self {
+            Self::BigInteger => Self::Integer.to_string(),
+            Self::LooseJson => Self::Json.to_string(),
+            Self::UtcTimestamp => "UTC timestamp".into(),
+            plain => plain.to_string(),
+        }
+    }
+
     pub fn sql(self, dialect: Dialect) -> &'static str {
         // SQLite reads a type named JSON, DECIMAL or DATE as a wish to turn text into numbers.
         let (sqlite, postgres) = match self {

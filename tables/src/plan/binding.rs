@@ -117,6 +117,7 @@ pub fn bind_by_name(tree: &mut Tree, options: &PlanOptions) -> Result<()> {
             field.binding = options.stored.column(table, column).and_then(Binding::of_stored);
         }
     }
+    let has_no_rows = named.iter().all(|it| tree.fields[it.field].table != 0);
     for ColumnType { column, binding } in &options.types {
         let wanted = fold(column);
         let is_meant =
@@ -131,7 +132,7 @@ pub fn bind_by_name(tree: &mut Tree, options: &PlanOptions) -> Result<()> {
                 }
             }
             // A day without that field, or without any rows, is no fault.
-            None if named.is_empty() || options.stored.has_column(column) => {}
+            None if has_no_rows || options.stored.has_column(column) => {}
             None => {
                 let some: Vec<_> = named.iter().take(COLUMNS_NAMED).map(|it| it.column.as_str()).collect();
                 let reason = format!("there is no such column; the first are {}", some.join(", "));

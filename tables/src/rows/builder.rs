@@ -303,6 +303,11 @@ impl OpenBatch {
             (kind, Scalar::Number(number)) if kind.is_number() && field.cast != Some(Cast::Integer) => {
                 self.number(field, number.raw())
             }
+            (_, Scalar::Boolean(value))
+                if field.cast == Some(Cast::Integer) && field.bound_by != Some(Authority::Format) =>
+            {
+                self.number(field, if value { "1" } else { "0" })
+            }
             (_, Scalar::Number(number)) => self.cast(field, number.raw()),
             (_, Scalar::String(string)) => self.cast(field, string.decode(scratch)),
             _ => None,

@@ -65,7 +65,7 @@ impl Place<'_> {
             value.push('…');
         }
         let place = match self.column {
-            Some(column) => format!("{}, which holds {} values", self.name(), column.kind),
+            Some(column) => format!("{}, which holds {} values", self.name(), column.kind.in_words()),
             None => format!("{}, which is laid out as other columns or a table of its own", self.name()),
         };
         Error::Misfit { value, place, line: None }

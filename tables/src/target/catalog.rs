@@ -18,6 +18,7 @@ const TABLES: (&str, &str) = ("_jhound_tables", "table_name, load_name, parent_t
 const LATER_COLUMNS: [&str; 2] = ["digest", "crs"];
 const COLUMNS: (&str, &str) = ("_jhound_columns", "table_name, column_name, role, type, path_in_row, path, strings_as");
 const SOURCES: (&str, &str) = ("_jhound_sources", "load_name, source");
+pub const NAMES: [&str; 3] = [TABLES.0, COLUMNS.0, SOURCES.0];
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Catalog {

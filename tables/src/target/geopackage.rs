@@ -5,7 +5,10 @@
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
-use super::rtree::{self, Entry};
+use super::{
+    catalog,
+    rtree::{self, Entry},
+};
 use crate::{
     geo::{Crs, Encoding},
     names::quote,
@@ -57,6 +60,21 @@ pub fn prepare(connection: &Connection) -> Result<()> {
         connection.pragma_update(None, "user_version", VERSION)?;
     }
     connection.execute_batch(TABLES)
+}
+
+/// Gives jhound's own tables a type of their own, so that a GIS does not offer them as layers.
+pub fn hide_catalog(connection: &Connection) -> Result<()> {
+    for table in catalog::NAMES {
+        let unlisted = "FROM sqlite_schema WHERE name = ? AND name NOT IN (SELECT table_name FROM gpkg_contents)";
+        let describe = format!(
+            "INSERT INTO gpkg_extensions SELECT name, NULL, 'jhound_catalog', 'What jhound has loaded', 'write-only' {unlisted}"
+        );
+        connection.execute(&describe, [table])?;
+        let list =
+            format!("INSERT INTO gpkg_contents (table_name, data_type) SELECT name, 'jhound_catalog' {unlisted}");
+        connection.execute(&list, [table])?;
+    }
+    Ok(())
 }
 
 fn index_name(table: &str, column: &str) -> String {

@@ -196,9 +196,9 @@ fn conflict(table: &str, stored: &Column, new: &Column) -> Error {
         }
         Some((_, text)) => format!("the new string {text:?} does not convert; mend it"),
         None if stored.cast.is_some() && new.kind == Type::Text => "the new ones are text; add --cast".into(),
-        None => format!("the new ones are {}; mend them", new.kind),
+        None => format!("the new ones are {}; mend them", new.kind.in_words()),
     };
-    Error::TypeConflict { table: table.into(), column: new.name.clone(), stored: stored.kind.to_string(), reason }
+    Error::TypeConflict { table: table.into(), column: new.name.clone(), stored: stored.kind.in_words(), reason }
 }
 
 /// The type in which new values are written to a stored column. Someone else's column is never altered.

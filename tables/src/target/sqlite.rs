@@ -300,6 +300,9 @@ impl Database for Sqlite {
     }
 
     fn commit(self) -> Result<()> {
+        if self.dialect == Dialect::GeoPackage {
+            geopackage::hide_catalog(&self.connection)?;
+        }
         Ok(self.connection.execute_batch("COMMIT")?)
     }
 }

@@ -93,9 +93,20 @@ fn a_type_that_is_set_once_holds_for_later_days() {
     append(&database, day).unwrap();
     let row = "2024-01-01T09:00:00Z|1970-01-01T00:00:01.5Z|1969-12-31T23:59:59.999Z|501|7|2.0|1|2024-01-31";
     assert_eq!(database.rows("SELECT at, s, ms, zip, n, x, ok, d FROM t"), [row; 2]);
-    assert_fails(append(&database, r#"[{"n":1.5}]"#), "1.5 does not fit t.n");
+    assert_fails(append(&database, r#"[{"n":1.5}]"#), "1.5 does not fit t.n, which holds integer values");
+    append(&database, r#"[{"n":true}]"#).unwrap();
+    assert_eq!(database.rows("SELECT n FROM t"), ["7", "7", "1"]);
     database.options.types = vec!["nothing=text".parse().unwrap()];
     assert_fails(append(&database, day), "no such column");
+}
+
+#[test]
+fn a_type_may_be_set_on_a_first_day_that_has_no_rows() {
+    let mut database = Database::sqlite();
+    database.options.types = vec!["zip=text".parse().unwrap()];
+    append(&database, r#"{"count":0,"data":[]}"#).unwrap();
+    append(&database, r#"{"count":1,"data":[{"zip":501}]}"#).unwrap();
+    assert_eq!(database.rows("SELECT typeof(zip) FROM t"), ["text"]);
 }
 
 #[test]

@@ -148,8 +148,10 @@ fn a_geopackage_has_a_true_index_after_each_kind_of_load() {
         let found =
             "SELECT count(*) FROM t, rtree_t_geometry r WHERE r.id = _id AND minx <= t.id + 0.1 AND maxx >= t.id + 0.1";
         assert_eq!(database.rows(found), [total.to_string()]);
-        assert_eq!(database.rows("SELECT table_name, data_type, srs_id FROM gpkg_contents"), ["t|features|3857"]);
+        let layers = "SELECT table_name, data_type, srs_id FROM gpkg_contents WHERE data_type <> 'jhound_catalog'";
+        assert_eq!(database.rows(layers), ["t|features|3857"]);
     }
+    assert_eq!(database.rows("SELECT count(*) FROM gpkg_extensions WHERE extension_name = 'jhound_catalog'"), ["3"]);
     assert_eq!(database.rows("SELECT DISTINCT hex(substr(geometry, 1, 8)) FROM t"), ["47500003110F0000"]);
     assert_eq!(
         database.rows("SELECT substr(definition_12_063, 1, 7) FROM gpkg_spatial_ref_sys WHERE srs_id = 3857"),
