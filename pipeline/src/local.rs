@@ -15,7 +15,7 @@ use jhound_model::{Cause, Fault, Resource, RunId, RunKind, Transfer};
 use jhound_store::{Content, ContentKey, Location, NewRun, Run, Store, fault_of};
 use tokio::{runtime::Runtime, sync::mpsc, task::JoinHandle};
 
-use crate::{Error, Result, profile_without};
+use crate::{Error, Result, check::stand_in, profile_without};
 
 /// What the `portal` of a run over anything but one folder is.
 const LOCAL: &str = "local";
@@ -79,7 +79,7 @@ impl LocalRun {
         let mut is_whole = true;
         for mut outcome in profile_without(secrets, input, &self.options, Precedents::new()) {
             let part = match &outcome.result {
-                Ok(profile) => Some(Ok(profile)),
+                Ok(profile) => Some(stand_in(profile).map_or(Ok(profile), Err)),
                 Err(error) => fault_of(error).map(Err),
             };
             if let Some(Err(error)) = part.map(|part| content.add(outcome.member.clone(), part)) {

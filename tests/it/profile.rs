@@ -225,3 +225,11 @@ fn without_values_no_key_that_looks_like_data_is_stored() {
     let stored = project.all_text_of("jhound.db");
     assert!(stored.contains("pay.json") && !stored.contains("@example.org"));
 }
+
+#[test]
+fn a_saved_error_message_is_stored_as_broken() {
+    let project = TempProject::new();
+    project.write("in/a.json", r#"{"error": {"code": 400, "message": "Unable to complete."}}"#);
+    project.ok("profile in --db jhound.db");
+    assert!(project.ok("sql unusable --format csv").contains("broken,error_body,an error message: "));
+}

@@ -21,7 +21,7 @@ pub(crate) use self::{
     checker::Checker,
     contracts::Contracts,
     keep::Keeper,
-    read::input_of,
+    read::{input_of, stand_in},
     tries::Tries,
     work::{Job, Work},
 };

@@ -99,7 +99,7 @@ fn read_here(
 }
 
 /// The fault of sound JSON that a server sent in place of the data.
-fn stand_in(profile: &Profile) -> Option<Fault> {
+pub(crate) fn stand_in(profile: &Profile) -> Option<Fault> {
     let cause = profile.kind.stand_in_cause()?;
     let what = if cause == Cause::Pending { "the export is not ready" } else { "an error message" };
     let detail = profile.message.as_ref().map_or_else(|| what.into(), |message| format!("{what}: {message}"));
