@@ -28,7 +28,7 @@ impl Error {
         let command = |words| Command::new(words).option("--db", &self.database);
         match self.problem {
             Problem::Missing => format!(
-                "; make one with `{}` or `{}`, or name another with --db",
+                "; name yours with --db or JHOUND_DB, or make one with `{}` or `{}`",
                 command("crawl URL"),
                 command("profile FOLDER")
             ),

@@ -127,11 +127,19 @@ fn for_operators() -> Vec<NamedQuery> {
     vec![
         NamedQuery::new(
             "unusable",
-            "every resource that is of no use, and why",
+            "every JSON resource that is of no use, and why",
             "SELECT portal, publisher, dataset, resource_id, member, verdict, cause, detail, url
 FROM resources
 WHERE verdict <> 'ok'
 ORDER BY portal, publisher NULLS LAST, dataset, resource_id, member",
+        ),
+        NamedQuery::new(
+            "broken-links",
+            "every link that is broken, in any format that was checked, and since when",
+            "SELECT portal, publisher, dataset, resource_id, rule AS cause, opened_at AS since, detail, url
+FROM findings
+WHERE category = 'broken' AND state <> 'fixed'
+ORDER BY opened_at, portal, resource_id, finding_id",
         ),
         NamedQuery::new(
             "formats",

@@ -50,6 +50,7 @@ async fn every_named_query_gives_its_answer(database: Database) {
             &[3, 4, 5],
             &["|host_down|new", "d|field_retyped|new", "flaps|not_found|new", "page|html|open"],
         ),
+        ("broken-links", None, &[3, 4], &["flaps|not_found", "page|html"]),
         ("dead", None, &[3, 4, 5], &["page|html|2020-01-01T00:00:00Z"]),
         ("dead", Some("0"), &[3], &["page", "flaps", "x", "y"]),
         ("mislabelled", None, &[3, 4, 5], &["page|JSON|html"]),
