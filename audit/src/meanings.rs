@@ -31,7 +31,7 @@ pub fn meaning(name: &str) -> Option<&'static str> {
 fn of_change(change: ChangeKind) -> &'static str {
     match change {
         ChangeKind::RowsMoved => "The rows have moved.",
-        ChangeKind::RowCountCollapsed => "Most of the rows are gone.",
+        ChangeKind::RowCountCollapsed => "Most or all of the rows are gone.",
         ChangeKind::FieldRemoved => "A field is gone.",
         ChangeKind::FieldRetyped => "A field has another type.",
         ChangeKind::BecameOptional => "A field is no longer in every row.",

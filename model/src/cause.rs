@@ -132,7 +132,7 @@ causes! {
     /// Delimited text.
     Csv, OtherFormat, "The file is CSV, not JSON.", "Publish JSON, or label the resource with the format that it has.";
     /// A script, such as JSONP.
-    Javascript, OtherFormat, "The file is a script, not JSON.", "Publish only the JSON, without the script around it.";
+    Javascript, OtherFormat, "The file is a script, not JSON.", "Export the data as JSON, and publish that instead.";
     /// Other text.
     Text, OtherFormat, "The file is plain text, not JSON.",
         "Publish JSON, or label the resource with the format that it has.";

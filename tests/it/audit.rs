@@ -198,7 +198,7 @@ fn five_runs(db: &str) {
     let summary = project.run("audit --format markdown --fail-on new,broken,breaking").ends_with(0).out;
     assert!(
         summary.contains(
-            "Now: none.\n\nNew: none.\n\nFixed: 4 errors.\n\nEnded without a mend: 1 withdrawn and 6 accepted."
+            "Now: none.\n\nNew: none.\n\nFixed: 4 errors.\n\nEnded without a fix: 1 withdrawn and 6 accepted."
         ),
         "{summary}"
     );

@@ -65,6 +65,10 @@ impl Authorship {
     pub(crate) fn is_publishers(&self, at: Cursor<'_>, field: &Field) -> bool {
         let format = self.kind.format();
         match &field.name {
+            // A document that is one row has its notes and its metadata inside that row.
+            Some(name) if at.outline().is_one_object && field.path == **name && collections::is_description(at) => {
+                false
+            }
             Some(name) => !format.is_system_column(self.column(name)) && !is_system_column(self.column(name)),
             // JSON of no known format may have other tables beside its rows.
             None => {

@@ -77,8 +77,8 @@ rules! {
     CappedPage, Warning, "The document is only part of its data.",
         "Link to a full export, not to one page of a query.";
     DuplicateKeys, Warning, "A key stands twice in one object, and most parsers drop a value.",
-        "Write each key once; put several values in an array.";
-    MixedTypes, Warning, "A field holds several types.", "Use one type for the field, and null where there is no value.";
+        "Remove the repeats. If their values differ, put them together in one list.";
+    MixedTypes, Warning, "A field holds several types.", "Give all its values one type, text if need be, and null for no value.";
     NonFinite, Warning, "NaN and Infinity are not JSON, and strict parsers refuse the file.", "Write null instead.";
     LoneSurrogate, Warning, "An escape stands for half a character.", "Cut text between characters, not inside them.";
     Utf16, Warning, "The text is UTF-16, which many parsers refuse.", "Save the file as UTF-8.";

@@ -42,6 +42,7 @@ fn what_the_platform_wrote_is_no_finding() {
     check("{'meta':{'view':{'columns':[{'name':'meta'},{'name':'n'}]}},'data':[['{}','1'],['{}','22']]}", &[]);
     check("[{'day':'2020-01-31T00:00:00.000','cases':'1'},{'day':'2020-02-01T00:00:00.000','cases':'22'}]", &[]);
     check("[{'page':1,'pages':1,'per_page':'50'},[{'decimal':'0'},{'decimal':'1'}]]", &[]);
+    check("{'id':1,'notes':[1,2,'a'],'sizes':[1,2,'a']}", &["mixed_types sizes[]"]);
     let declared =
         "{'schema':{'fields':[{'name':'a','type':'string'},{'name':'b','type':'number'}]},'data':[{'a':'1','b':'1'}]}";
     check(declared, &["numbers_as_text data[].b"]);
@@ -85,6 +86,16 @@ fn coordinates_are_never_missing_and_their_axes_stay_apart() {
     let numbers = found.field("geometry.coordinates[][][][]").unwrap().numbers.clone().unwrap();
     assert_eq!(numbers.axes.unwrap().map(|axis| axis.map(|end| end.to_f64())), [[10.0, 11.0], [50.0, 51.0]]);
     assert_eq!((numbers.min, numbers.spread), (None, None));
+}
+
+#[test]
+fn a_bad_shape_is_told_by_the_number_of_its_feature() {
+    let feature = |line| {
+        format!("{{'type':'Feature','properties':{{}},'geometry':{{'type':'LineString','coordinates':{line}}}}}")
+    };
+    let features = ["[[1,2],[3,4]]", "[[1,2]]", "[[1,2],[3,4]]"].map(feature).join(",");
+    let found = profile(&format!("{{'type':'FeatureCollection','features':[{features}]}}")).findings;
+    assert!(found[0].detail.ends_with("the two points that it needs: feature 2 on line 1."), "{}", found[0].detail);
 }
 
 #[test]

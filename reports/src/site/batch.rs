@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
+    iter,
     ops::Range,
     sync::Mutex,
 };
@@ -48,8 +49,9 @@ pub struct DocumentFacts {
 
 /// The resources that add to a figure, and what each adds.
 pub struct Parts {
-    pub resources: Vec<u32>,
-    pub amounts: Vec<u64>,
+    resources: Vec<u32>,
+    /// It ends with the last that is not 1, so a plain count has none.
+    amounts: Vec<u64>,
 }
 
 impl Parts {
@@ -59,7 +61,15 @@ impl Parts {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.resources.iter().map(|&at| at as usize).zip(self.amounts.iter().copied())
+        self.resources.iter().map(|&at| at as usize).zip(self.amounts.iter().copied().chain(iter::repeat(1)))
+    }
+
+    fn add(&mut self, resource: usize, amount: u64) {
+        if amount != 1 {
+            self.amounts.resize(self.resources.len(), 1);
+            self.amounts.push(amount);
+        }
+        self.resources.push(resource as u32);
     }
 }
 
@@ -193,8 +203,7 @@ impl Collected {
     fn add(&mut self, digest: Digest, entries: &[Entry]) {
         for (entry, amount) in digest.parts {
             let parts = self.parts.get_mut(&entries[entry].name).expect("every entry has its parts");
-            parts.resources.push(digest.resource as u32);
-            parts.amounts.push(amount);
+            parts.add(digest.resource, amount);
         }
         for (name, kind) in digest.fields {
             self.fields.add(name, kind, digest.resource);

@@ -57,7 +57,7 @@ impl<'a> View<'a> {
     /// What has ended although nobody mended it.
     pub fn ended_otherwise() -> Self {
         let test = |it: &Task| matches!(it.standing, Standing::Ended(_)) && it.standing != Standing::FIXED;
-        Self::new("state-ended", "ended", "Ended without a mend", "Withdrawn, replaced or accepted.", test)
+        Self::new("state-ended", "ended", "Ended without a fix", "Withdrawn, replaced or accepted.", test)
     }
 
     pub fn of_standing(standing: Standing) -> Self {

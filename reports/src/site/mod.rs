@@ -126,7 +126,10 @@ impl<'a> Report<'a> {
         let of_portals =
             collected.tasks.iter().filter(|task| task.subject == Subject::Portal && task.is_to_do()).collect();
         Site { index: &index, collected: &collected, tasks_per_resource, of_portals, folder: &folder }.write(sql_of)?;
-        Ok(Written { index: folder.path_of("index.html"), resources: index.resources.len(), files: folder.publish()? })
+        let resources = index.resources.len();
+        // Removing the old report takes memory of its own.
+        drop((index, collected));
+        Ok(Written { index: folder.path_of("index.html"), resources, files: folder.publish()? })
     }
 }
 

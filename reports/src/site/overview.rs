@@ -236,7 +236,7 @@ impl<'a> Overview<'a> {
             tile("Fixed", View::of_standing(Standing::FIXED), "in the last run"),
         ]);
         let only_if_any =
-            [tile("Ended", View::ended_otherwise(), "without a mend"), tile("Drifting", View::drift(), "or stale")];
+            [tile("Ended", View::ended_otherwise(), "without a fix"), tile("Drifting", View::drift(), "or stale")];
         tiles.extend(only_if_any.into_iter().filter(|tile| tile.figure > 0));
         tiles
     }

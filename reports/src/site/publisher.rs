@@ -279,7 +279,10 @@ fn markdown(
         start += "\nThere is nothing to do.\n";
     }
     let line = move |it: &Item| {
-        let evidence = escape(format!("{} {}", it.detail, it.likewise()).trim_end());
+        let evidence = match it.likewise() {
+            others if others.is_empty() => escape(it.detail),
+            others => escape(&format!("{}. {others}", it.detail.trim_end_matches('.'))),
+        };
         let dataset = link(it.dataset, it.dataset_url.unwrap_or_default());
         let age = it.task.map(|_| format!(" ({})", it.age(now))).unwrap_or_default();
         format!("- [ ] {} in {dataset}: {evidence}{age}\n", link(&it.name, it.url))

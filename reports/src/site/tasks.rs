@@ -1,6 +1,9 @@
 //! Findings, gathered into tasks. A task is one rule in one resource, host or portal, with its fields inside.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use jhound_analyzer::Severity;
 use jhound_audit::{Category, Resolution, State, meaning, report::FindingRecord};
@@ -59,13 +62,13 @@ pub struct Task {
     pub publisher: Option<usize>,
     pub subject: Subject,
     pub category: Category,
-    pub rule: Box<str>,
+    pub rule: Arc<str>,
     pub severity: Severity,
     pub standing: Standing,
     /// When it was found, or when it ended.
     pub since: Timestamp,
     /// What to do, or why it is waived.
-    pub advice: Box<str>,
+    pub advice: Arc<str>,
     /// Of a note, only the first: there may be hundreds, and its resource's page has them.
     pub evidence: Box<[Evidence]>,
     pub finding_count: usize,
@@ -108,6 +111,9 @@ pub fn gather<'a>(site: &SiteIndex<'a>, findings: &'a [FindingRecord]) -> Vec<Ta
         groups.entry((subject, &finding.rule, standing)).or_default().push(finding);
     }
     let unreached = if findings.iter().any(is_of_host) { unreached_by_host(site) } else { HashMap::new() };
+    // Many thousands of tasks have the same few rules and fixes.
+    let mut texts = HashMap::new();
+    let mut shared = |text: &'a str| Arc::clone(texts.entry(text).or_insert_with(|| text.into()));
     let task = |findings: Vec<&'a FindingRecord>| {
         let first = findings[0];
         let portal = site.portal_at(&first.portal);
@@ -129,11 +135,11 @@ pub fn gather<'a>(site: &SiteIndex<'a>, findings: &'a [FindingRecord]) -> Vec<Ta
             publisher: site.publisher_at(&first.portal, first.publisher.as_deref()).filter(|_| is_of_publisher),
             subject,
             category: first.category,
-            rule: first.rule.as_str().into(),
+            rule: shared(&first.rule),
             severity,
             standing: findings.iter().map(|it| Standing::of(site, it)).min().unwrap_or(Standing::Open),
             since: findings.iter().map(|it| since(it)).min().unwrap_or(first.opened_at),
-            advice: first.waiver.as_deref().unwrap_or(&first.fix).into(),
+            advice: shared(first.waiver.as_deref().unwrap_or(&first.fix)),
             evidence: kept.iter().map(|it| evidence(it)).collect(),
             finding_count: findings.len(),
         }
@@ -213,8 +219,8 @@ impl Task {
         let others = list(self.evidence[1..].iter().filter_map(|it| it.place.as_ref()), MOST_FIELDS);
         match self.finding_count as u64 - 1 {
             0 => String::new(),
-            more if others.is_empty() => format!("Likewise {}.", plural(more, "more field")),
-            _ => format!("Likewise {others}."),
+            more if others.is_empty() => format!("The same goes for {}.", plural(more, "more field")),
+            _ => format!("The same goes for {others}."),
         }
     }
 }

@@ -33,7 +33,13 @@ pub struct Room {
 }
 
 pub fn title(Summary { run, .. }: &Summary) -> String {
-    format!("{}: run {}, {}{}", run.portal, run.run_id, run.status, if run.narrowed { ", of a part only" } else { "" })
+    format!(
+        "{}: run {}, {}{}",
+        run.portal,
+        run.run_id,
+        run.status,
+        if run.narrowed { ", of the selected datasets" } else { "" }
+    )
 }
 
 /// All that there is to say of a run.
@@ -100,7 +106,7 @@ fn ended_count(summary: &Summary) -> Option<Block> {
 }
 
 /// What the findings are called that have ended although nobody mended them.
-const ENDED: &str = "Ended without a mend";
+const ENDED: &str = "Ended without a fix";
 
 fn shortfall(Summary { run, .. }: &Summary) -> Option<Block> {
     let note = run.note.as_deref().map(|note| note.trim_end_matches('.'));

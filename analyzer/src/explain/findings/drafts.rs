@@ -26,6 +26,11 @@ impl From<String> for Claim {
 }
 
 impl Claim {
+    /// With an example that says where to look, and quotes no value.
+    pub(crate) fn pointing_to(text: String, example: Option<String>) -> Self {
+        Self { text, example }
+    }
+
     /// With the first of some values at a path as its example, if values may be shown.
     pub(crate) fn with_example(text: String, at: Cursor<'_>, seen: Seen) -> Self {
         let document = at.outline().document;

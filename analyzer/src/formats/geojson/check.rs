@@ -5,13 +5,14 @@ use std::fmt::Display;
 use strum::VariantArray;
 
 use crate::{
-    FieldPath, Geo, Kind, Rule, Type,
+    Error, FieldPath, Geo, Kind, Rule, Step, Type,
     explain::{Claim, DraftFindings, Listing, subject},
     formats::bounds::Positions,
     outline::Cursor,
     tally::{GeoTally, GeoType, Member, NodeId},
     values::Seen,
-    words::plural,
+    walk::FoundRow,
+    words::{self, plural},
 };
 
 /// What may stand at a path.
@@ -242,9 +243,28 @@ impl Checker<'_> {
         let name = path.as_deref().map(|path| path.rsplit_once("features[].").map_or(path, |(_, inside)| inside));
         let subject = name.map_or_else(|| "The document".into(), |name| subject(at, name));
         let times = if seen.count > 1 { format!(" in {}", plural(seen.count, "place")) } else { String::new() };
-        let claim = || Claim::with_example(format!("{subject} has {fault}{times}"), at, seen);
+        let text = format!("{subject} has {fault}{times}");
+        // A GIS shows no lines, and many files are a single line.
+        let claim = || match rule {
+            Rule::GeojsonCoordinates => Claim::pointing_to(text, feature_at(at, seen)),
+            _ => Claim::with_example(text, at, seen),
+        };
         self.drafts.add(rule, path.as_ref(), seen, claim);
     }
+}
+
+/// The feature of a collection in which the first of some values stands, by its number from 1.
+fn feature_at(at: Cursor<'_>, seen: Seen) -> Option<String> {
+    let outline = at.outline();
+    let features = [Step::Key("features".into()), Step::Item];
+    let offset = seen.first().filter(|_| outline.is_one_object && at.path().0.starts_with(&features))?;
+    let mut number = 0;
+    let count = |feature: FoundRow| {
+        number += u64::from(feature.span.start <= offset);
+        Ok::<_, Error>(())
+    };
+    outline.document.find_rows(outline.layout, &features, count).ok()?;
+    Some(format!("feature {}", words::count(number)))
 }
 
 /// Whether the name in a `crs` is that of the system which GeoJSON has anyway.
