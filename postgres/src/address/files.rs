@@ -23,7 +23,8 @@ pub fn service(name: &str) -> Result<Parameters, BadAddress> {
     let system_folder = env::var_os("PGSYSCONFDIR").unwrap_or_else(|| "/etc/postgresql-common".into());
     let heading = format!("[{name}]");
     for path in own.into_iter().chain([Path::new(&system_folder).join("pg_service.conf")]) {
-        let text = fs::read_to_string(path).unwrap_or_default();
+        let bytes = fs::read(path).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
         let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
         if lines.any(|line| line == heading) {
             return section(name, lines.take_while(|line| !line.starts_with('[')));
@@ -46,8 +47,8 @@ pub fn password(file: &Path, wanted: [&str; 4]) -> Option<String> {
     if others_may_read(file) {
         return None;
     }
-    let text = fs::read_to_string(file).ok()?;
-    text.lines().filter(|line| !line.starts_with('#')).find_map(|line| {
+    let bytes = fs::read(file).ok()?;
+    String::from_utf8_lossy(&bytes).lines().filter(|line| !line.starts_with('#')).find_map(|line| {
         let mut fields = fields(line).into_iter();
         let matches = wanted.iter().all(|wanted| fields.next().is_some_and(|field| field == "*" || field == *wanted));
         if matches { fields.next() } else { None }
