@@ -139,7 +139,9 @@ fn resource(name: String, file: Option<&str>) -> Resource {
     let place = file.unwrap_or(&name).to_owned();
     let folder = file.and_then(|file| Path::new(file).parent()?.file_name());
     let dataset = folder.map_or_else(|| LOCAL.into(), |folder| folder.to_string_lossy().into_owned());
-    Resource { id: place.clone(), name: Some(name), url: place, dataset, ..Resource::default() }
+    // The name of a file is all the label that it has.
+    let declared_format = place.to_lowercase().ends_with(".geojson").then(|| "GeoJSON".into());
+    Resource { id: place.clone(), name: Some(name), url: place, dataset, declared_format, ..Resource::default() }
 }
 
 /// The first release stored an address with all of its query. Each becomes the resource that it would be today.

@@ -116,7 +116,7 @@ pub(super) fn rows(root: Cursor<'_>) -> Option<Path> {
 }
 
 /// Whether a path lies in what describes the data, such as `meta` or `links`.
-pub(super) fn is_description(at: Cursor<'_>) -> bool {
+pub(crate) fn is_description(at: Cursor<'_>) -> bool {
     at.outline().tree.line(at.id).filter_map(|node| node.key()).any(|key| ends_in(key, DESCRIPTIONS))
 }
 

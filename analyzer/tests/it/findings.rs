@@ -1,6 +1,6 @@
 //! Findings are about what the publisher can mend, in words that the publisher can read.
 
-use jhound_analyzer::{Kind, Options, Profile, formats::publisher_fields};
+use jhound_analyzer::{Kind, Options, Profile, Rule, Severity, formats::publisher_fields};
 
 use crate::profile_with;
 
@@ -53,6 +53,23 @@ fn what_breaks_other_programs_is_a_finding_wherever_it_stands() {
     check("{'meta':{'n':1,'n':NaN},'data':[{'OBJECTID':1}]}", &["duplicate_keys meta.n", "non_finite meta.n"]);
     check("{'data':[{'a':1}],'stops':[{'n':1},{'n':'few'}]}", &["mixed_types stops[].n"]);
     check("[{'class':'low'},{'class':'high'},{'class':NaN}]", &["non_finite class"]);
+}
+
+#[test]
+fn a_mixture_of_types_that_leaves_no_doubt_is_only_a_note() {
+    let severity = |key: &str, usual: &str, times: usize, odd: &str| {
+        let rows: Vec<_> =
+            [vec![usual; times], vec![odd]].concat().iter().map(|it| format!("{{'{key}':{it}}}")).collect();
+        let found = profile(&format!("[{}]", rows.join(","))).findings;
+        found.iter().find(|it| it.rule == Rule::MixedTypes).unwrap().severity
+    };
+    assert_eq!(severity("zip_code", "'0425'", 99, "8001"), Severity::Note);
+    assert_eq!(severity("zip_code", "'0425'", 9, "8001"), Severity::Warning);
+    assert_eq!(severity("street", "'Quay'", 99, "8001"), Severity::Warning);
+    assert_eq!(severity("lines", "['a','b']", 99, "'a'"), Severity::Note);
+    assert_eq!(severity("lines", "[1,2]", 99, "'none'"), Severity::Warning);
+    assert_eq!(severity("notes", "['a']", 2, "{'en':'a'}"), Severity::Note);
+    assert_eq!(severity("lines", "['a']", 2, "{'en':'a'}"), Severity::Warning);
 }
 
 #[test]

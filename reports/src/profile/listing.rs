@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, fmt::Write, ops::AddAssign, path::is_separator};
 
-use jhound_analyzer::{Error, Profile, Rule};
+use jhound_analyzer::{Error, Profile, Rule, Severity};
 
 use super::{Failure, words};
 use crate::{
@@ -119,7 +119,7 @@ pub struct Total {
     rows: u64,
     bytes: u64,
     causes: BTreeMap<&'static str, u64>,
-    rules: BTreeMap<Rule, u64>,
+    rules: BTreeMap<(Rule, Severity), u64>,
 }
 
 impl Total {
@@ -132,7 +132,9 @@ impl Total {
         self.read += 1;
         self.rows += if words::is_message(profile) { 0 } else { profile.row_count };
         self.bytes += profile.bytes;
-        words::by_rule(profile).iter().for_each(|findings| *self.rules.entry(findings[0].rule).or_default() += 1);
+        for findings in words::by_rule(profile) {
+            *self.rules.entry((findings[0].rule, findings[0].severity)).or_default() += 1;
+        }
     }
 
     /// Counts an input that gave no document.
@@ -142,7 +144,7 @@ impl Total {
 
     /// Whether a document failed, or a line of one.
     pub fn any_failed(&self) -> bool {
-        !self.causes.is_empty() || self.rules.contains_key(&Rule::MalformedLines)
+        !self.causes.is_empty() || self.rules.keys().any(|&(rule, _)| rule == Rule::MalformedLines)
     }
 
     /// The total for a terminal.
@@ -183,11 +185,11 @@ impl Total {
 
     fn rule_table(&self) -> Table {
         let mut rules: Vec<_> = self.rules.iter().collect();
-        rules.sort_by_key(|&(rule, n)| (rule.severity(), Reverse(n)));
+        rules.sort_by_key(|&(&(_, severity), n)| (severity, Reverse(n)));
         let columns = [Column::whole("severity"), Column::whole("rule"), Column::number("documents")];
         let mut table = Table::new(columns.into_iter().chain([Column::text("meaning").at_least(50).optional()]));
-        for (rule, &n) in rules {
-            let severity = Cell::toned(rule.severity().into(), rule.severity().to_string());
+        for (&(rule, severity), &n) in rules {
+            let severity = Cell::toned(severity.into(), severity.to_string());
             table.row([severity, rule.to_string().into(), count(n).into(), Cell::toned(Tone::Faint, rule.meaning())]);
         }
         table

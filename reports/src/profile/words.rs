@@ -91,7 +91,7 @@ pub fn by_severity(counts: [u64; 3]) -> impl Iterator<Item = String> {
 pub fn by_rule(profile: &Profile) -> Vec<Vec<&Finding>> {
     let mut findings: Vec<_> = profile.findings.iter().collect();
     findings.sort_by_key(|finding| (finding.severity, finding.rule));
-    findings.chunk_by(|a, b| a.rule == b.rule).map(<[_]>::to_vec).collect()
+    findings.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule)).map(<[_]>::to_vec).collect()
 }
 
 /// A path as the list of fields shows it: from the row, if it lies in the rows.

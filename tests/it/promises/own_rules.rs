@@ -4,6 +4,7 @@ use jhound_testkit::{Dataset, Quirks};
 use serde_json::json;
 
 use super::{dead, on_both_databases, sound, table};
+use crate::temp_project::{Ran, TempProject};
 
 #[test]
 fn a_rule_may_be_made_graver_or_turned_off_and_a_crawl_in_between_judges_alike() {
@@ -128,4 +129,8 @@ fn a_resource_that_is_labelled_geojson_must_be() {
     };
     assert_eq!(publish("GeoJSON"), ["not_geojson,warning,"]);
     assert_eq!(publish("JSON"), ["not_geojson,warning,mended"]);
+
+    let project = TempProject::new();
+    project.write("ponds.geojson", r#"[{"id": 1}]"#).ok("profile ponds.geojson --db jhound.db");
+    assert!(Ran::of(project.command("sql").arg("SELECT rule FROM findings")).ends_with(0).out.contains("not_geojson"));
 }

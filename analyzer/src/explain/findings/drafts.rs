@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use indexmap::{IndexMap, map::Entry};
 
-use crate::{FieldPath, Finding, Place, Rule, Step, outline::Cursor, values::Seen};
+use crate::{FieldPath, Finding, Place, Rule, Severity, Step, outline::Cursor, values::Seen};
 
 /// Characters of a name or an example that fit in a sentence.
 const LONGEST_QUOTE: usize = 60;
@@ -17,18 +17,24 @@ const MOST_SENTENCES: usize = 4;
 pub(crate) struct Claim {
     text: String,
     example: Option<String>,
+    /// It is only worth a note, whatever the severity of its rule.
+    is_slight: bool,
 }
 
 impl From<String> for Claim {
     fn from(text: String) -> Self {
-        Self { text, example: None }
+        Self::pointing_to(text, None)
     }
 }
 
 impl Claim {
     /// With an example that says where to look, and quotes no value.
     pub(crate) fn pointing_to(text: String, example: Option<String>) -> Self {
-        Self { text, example }
+        Self { text, example, is_slight: false }
+    }
+
+    pub(crate) fn slight_if(self, is_slight: bool) -> Self {
+        Self { is_slight, ..self }
     }
 
     /// With the first of some values at a path as its example, if values may be shown.
@@ -42,7 +48,7 @@ impl Claim {
                 _ => None,
             }
         };
-        Self { text, example: example() }
+        Self::pointing_to(text, example())
     }
 }
 
@@ -76,7 +82,7 @@ struct Draft {
 
 impl Draft {
     fn sentence(self, place: Option<Place>) -> String {
-        let Claim { mut text, example } = self.claim;
+        let Claim { mut text, example, .. } = self.claim;
         match (example, place) {
             (Some(example), _) if self.count == 1 => text.extend([": ", &example]),
             (Some(example), _) => text.extend([", such as ", &example]),
@@ -137,12 +143,12 @@ impl DraftFindings {
         let mut findings = IndexMap::<_, (Finding, usize), foldhash::fast::FixedState>::default();
         for mut draft in self.0 {
             let Draft { rule, count, .. } = draft;
+            let severity = if draft.claim.is_slight { Severity::Note } else { rule.severity() };
             let first = draft.offset.and_then(|_| places.next());
             let entry = findings.entry((rule, draft.path.take()));
             let detail = draft.sentence(first);
             match entry {
                 Entry::Vacant(free) => {
-                    let severity = rule.severity();
                     free.insert((
                         Finding { rule, severity, path: None, count, first, detail, fix: rule.fix().into() },
                         1,

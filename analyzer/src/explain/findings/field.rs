@@ -6,7 +6,8 @@ use super::{Claim, DraftFindings, document::is_encoded_twice, drafts::shortened,
 use crate::{
     Field, Rule, Step, Type,
     explain::Listing,
-    formats::Authorship,
+    formats::{Authorship, is_description},
+    names_a_code,
     outline::Cursor,
     tally::{MOST_LABELS, Member},
     values::Seen,
@@ -18,6 +19,8 @@ const POSTGRES_COLUMNS: u64 = 1600;
 const SQLITE_COLUMNS: u64 = 2000;
 /// The bytes of a name that PostgreSQL keeps.
 const POSTGRES_NAME: usize = 63;
+/// A type is rare in a field if at most one value in so many has it.
+const RARE: u64 = 100;
 
 impl DraftFindings {
     pub(crate) fn check_fields(
@@ -113,7 +116,7 @@ impl DraftFindings {
                 share(odd.count, at.value_count()),
                 others.join(" or "),
             );
-            Claim::with_example(text, at, odd)
+            Claim::with_example(text, at, odd).slight_if(is_slight_mixture(at, main, &odd_types, odd.count))
         });
     }
 
@@ -171,6 +174,18 @@ impl DraftFindings {
             }
             self.add_unplaced(Rule::TooManyColumns, None, text);
         }
+    }
+}
+
+/// Whether a mixture of types leaves no doubt about what the data says.
+fn is_slight_mixture(at: Cursor<'_>, main: Type, odd_types: &[Type], odd_count: u64) -> bool {
+    let is_rare = odd_count * RARE <= at.value_count();
+    match (main, odd_types) {
+        (Type::String, [Type::Number]) => is_rare && at.key().is_some_and(names_a_code),
+        (Type::Array, [Type::Object]) | (Type::Object, [Type::Array]) => is_description(at),
+        // One value where a list of one was meant.
+        (Type::Array, &[single]) => is_rare && at.item().is_some_and(|item| item.seen(single).any()),
+        _ => false,
     }
 }
 
