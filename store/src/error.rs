@@ -104,7 +104,7 @@ impl From<sqlx::Error> for Problem {
             sqlx::Error::Database(error) => {
                 let code = error.code().unwrap_or_default();
                 let message = error.message().to_owned();
-                match error.try_downcast_ref::<sqlx::sqlite::SqliteError>() {
+                match error.try_downcast_ref::<sqlx_sqlite::SqliteError>() {
                     Some(_) => of_sqlite(code.parse().unwrap_or_default(), message),
                     None => of_postgres(&code, message),
                 }

@@ -3,7 +3,8 @@
 use std::{fs, process::Command};
 
 use jhound_testkit::{Portal, Postgres, Reply};
-use sqlx::{ConnectOptions, Executor, sqlite::SqliteConnectOptions};
+use sqlx::{ConnectOptions, Executor};
+use sqlx_sqlite::SqliteConnectOptions;
 
 use crate::temp_project::{Ran, TempProject};
 

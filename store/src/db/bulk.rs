@@ -98,8 +98,8 @@ fn as_values<'a>(
     rows: &[impl AsRef<[Param<'a>]>],
     width: usize,
     tail: &str,
-) -> sqlx::Result<sqlx::query::Query<'static, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>> {
-    let mut arguments = sqlx::sqlite::SqliteArguments::default();
+) -> sqlx::Result<sqlx::query::Query<'static, sqlx_sqlite::Sqlite, sqlx_sqlite::SqliteArguments>> {
+    let mut arguments = sqlx_sqlite::SqliteArguments::default();
     arguments.reserve(rows.len() * width, 0);
     for param in rows.iter().flat_map(AsRef::as_ref) {
         param.add_to_sqlite(&mut arguments).map_err(sqlx::Error::Encode)?;

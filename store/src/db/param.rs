@@ -10,8 +10,8 @@ use sqlx::{
     encode::IsNull,
     error::BoxDynError,
     postgres::{PgArgumentBuffer, PgArguments, PgTypeInfo, types::Oid},
-    sqlite::SqliteArguments,
 };
+use sqlx_sqlite::SqliteArguments;
 
 use super::value::POSTGRES_EPOCH_MICROS;
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use sqlx::{
-    AssertSqlSafe, PgConnection, PgPool, Postgres, Sqlite, SqliteConnection, SqlitePool, Transaction,
-    pool::PoolConnection, postgres::PgArguments, query::Query, sqlite::SqliteArguments,
+    AssertSqlSafe, PgConnection, PgPool, Postgres, Transaction, pool::PoolConnection, postgres::PgArguments,
+    query::Query,
 };
+use sqlx_sqlite::{Sqlite, SqliteArguments, SqliteConnection, SqlitePool};
 use tokio::sync::OwnedMutexGuard;
 
 use super::{Packed, Param, postgres_values, row, sqlite_values};

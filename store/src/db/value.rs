@@ -5,17 +5,17 @@ use std::fmt::Write;
 use jhound_model::Value;
 use jiff::Timestamp;
 use sqlx::{
-    Column, Decode, Postgres, Row, Sqlite, TypeInfo, ValueRef,
+    Column, Decode, Postgres, Row, TypeInfo, ValueRef,
     error::BoxDynError,
     postgres::{PgRow, PgValueFormat, PgValueRef},
-    sqlite::SqliteRow,
 };
+use sqlx_sqlite::{Sqlite, SqliteRow};
 
 /// PostgreSQL counts time from the year 2000.
 pub(super) const POSTGRES_EPOCH_MICROS: i64 = 946_684_800_000_000;
 
 pub(crate) fn sqlite_values(row: &SqliteRow) -> sqlx::Result<Vec<Value>> {
-    let cell = |column: &sqlx::sqlite::SqliteColumn| {
+    let cell = |column: &sqlx_sqlite::SqliteColumn| {
         let value = row.try_get_raw(column.ordinal())?;
         if value.is_null() {
             return Ok(Value::Null);

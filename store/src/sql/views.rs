@@ -1,7 +1,8 @@
 //! The public views.
 
 use jhound_migrations::{Dialect, migrator};
-use sqlx::{Connection, Executor, SqliteConnection, Statement};
+use sqlx::{Connection, Executor, Statement};
+use sqlx_sqlite::SqliteConnection;
 
 use super::{names, owned};
 use crate::Problem;

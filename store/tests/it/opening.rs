@@ -4,7 +4,8 @@ use jhound_migrations::{Dialect, migrator};
 use jhound_model::RunId;
 use jhound_store::*;
 use jhound_testkit::Postgres;
-use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
+use sqlx::ConnectOptions;
+use sqlx_sqlite::SqliteConnectOptions;
 
 use crate::support::{Is::*, *};
 

@@ -5,7 +5,8 @@ use jhound_audit::report::Summary;
 use jhound_model::{Answer, Cause, Fault, Resource, ResourceKey, RunId, Transfer, Value};
 use jhound_store::*;
 use jhound_testkit::Postgres;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, sqlite::SqliteConnectOptions};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor};
+use sqlx_sqlite::SqliteConnectOptions;
 
 pub const PORTAL: &str = "https://data.example.org";
 
