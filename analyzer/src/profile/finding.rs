@@ -78,7 +78,8 @@ rules! {
         "Link to a full export, not to one page of a query.";
     DuplicateKeys, Warning, "A key stands twice in one object, and most parsers drop a value.",
         "Remove the repeats. If their values differ, put them together in one list.";
-    MixedTypes, Warning, "A field holds several types.", "Give all its values one type, text if need be, and null for no value.";
+    MixedTypes, Warning, "A field holds several types.",
+        "Use one type, and null for no value, or many programs cannot load it.";
     NonFinite, Warning, "NaN and Infinity are not JSON, and strict parsers refuse the file.", "Write null instead.";
     LoneSurrogate, Warning, "An escape stands for half a character.", "Cut text between characters, not inside them.";
     Utf16, Warning, "The text is UTF-16, which many parsers refuse.", "Save the file as UTF-8.";
@@ -92,7 +93,8 @@ rules! {
         "Write JSON numbers: a decimal point, no grouping, no quotes.";
     GeojsonOutOfRange, Warning, "Positions lie outside longitude and latitude.",
         "Export the file with longitudes and latitudes (WGS 84), and put the longitude first.";
-    NumbersAsText, Warning, "Numbers are written as strings.", "Write them without quotes.";
+    NumbersAsText, Warning, "Numbers are written as strings.",
+        "Write them without quotes, or programs cannot sort, add or map them.";
     BooleansAsText, Warning, "Booleans are written as strings.", "Write true and false without quotes.";
     Bom, Note, "The text starts with a byte-order mark, which some parsers refuse.",
         "Save the file as UTF-8 without a byte-order mark.";

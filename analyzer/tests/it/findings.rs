@@ -73,6 +73,16 @@ fn a_mixture_of_types_that_leaves_no_doubt_is_only_a_note() {
 }
 
 #[test]
+fn a_key_that_a_map_repeats_with_the_same_value_is_only_a_note() {
+    let severity = |last: &str| {
+        let years: Vec<_> = (1990..2020).map(|year| format!("'{year}':[{year}]")).collect();
+        let found = profile(&format!("{{{},'1999':{last}}}", years.join(","))).findings;
+        found.iter().find(|it| it.rule == Rule::DuplicateKeys).unwrap().severity
+    };
+    assert_eq!([severity("[1999]"), severity("[0]")], [Severity::Note, Severity::Warning]);
+}
+
+#[test]
 fn codes_are_no_numbers_and_no_placeholders() {
     check("[{'pruid':'1','tract':'12.01','version':[{'value':'1.1'}]}]", &[]);
     check("[{'area':'2091000010'},{'area':'2091000020'}]", &[]);

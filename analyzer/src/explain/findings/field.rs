@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::{Claim, DraftFindings, document::is_encoded_twice, drafts::shortened, subject};
+use super::{Claim, DraftFindings, document::is_encoded_twice, drafts::shortened, repeated_keys, subject};
 use crate::{
     Field, Rule, Step, Type,
     explain::Listing,
@@ -69,7 +69,7 @@ impl DraftFindings {
                 return format!("{} is given again in an object that already has it, {times}", subject()).into();
             }
             let text = format!("{} has {} of a key in the same object", subject(), plural(repeats.count, "repeat"));
-            Claim::with_example(text, at, repeats)
+            Claim::with_example(text, at, repeats).slight_if(repeated_keys::lose_nothing(at))
         });
         let mut holds = |rule, seen: Seen, noun: &str, what: &str| {
             let text = || format!("{} has {} {what}", subject(), plural(seen.count, noun));

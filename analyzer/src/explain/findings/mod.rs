@@ -7,6 +7,7 @@
 mod document;
 mod drafts;
 mod field;
+mod repeated_keys;
 mod strings;
 
 pub(crate) use self::drafts::{Claim, DraftFindings, subject};
