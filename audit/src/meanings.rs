@@ -12,6 +12,7 @@ const OTHERS: &[(&str, &str)] = &[
     (LISTING_INCOMPLETE.name, "Only a part of the catalogue could be read."),
     (CATALOGUE_SHRANK.name, "The catalogue has lost many datasets."),
     (NOT_GEOJSON.name, "The file is labelled GeoJSON, and is other JSON."),
+    (LINES_AS_JSON.name, "The file is JSON Lines, but is named as plain JSON."),
     (STALE.name, "The data is no longer being updated."),
     (NULLS_JUMPED.name, "A field is empty far more often than it was."),
     (VALUES_JUMPED.name, "A field's numbers have moved tenfold or more."),

@@ -44,6 +44,8 @@ pub const LISTING_INCOMPLETE: Rule = rule("listing_incomplete", Portal, Error, (
 pub const CATALOGUE_SHRANK: Rule<Shrinking> = rule("catalogue_shrank", Portal, Error, Shrinking { of: 10, one_in: 5 });
 /// A resource is labelled GeoJSON, and is other JSON.
 pub const NOT_GEOJSON: Rule = rule("not_geojson", Quality, Warning, ());
+/// A resource is named and labelled as plain JSON, and is JSON Lines.
+pub const LINES_AS_JSON: Rule = rule("lines_as_json", Quality, Warning, ());
 /// Nothing in a dataset has changed for too long.
 pub const STALE: Rule<Overdue> =
     rule("stale", Drift, Warning, Overdue { periods: 2, grace: DAYS_2, changes: 3, unevenness: 4 });
@@ -170,7 +172,7 @@ pub fn names() -> impl Iterator<Item = &'static str> + Clone {
         T::VARIANTS.iter().map(|&variant| variant.into())
     }
     let of_portals = [PORTAL_DOWN.name, LISTING_INCOMPLETE.name, CATALOGUE_SHRANK.name];
-    let of_resources = [NOT_GEOJSON.name, STALE.name, SCHEMA_VIOLATED.name];
+    let of_resources = [NOT_GEOJSON.name, LINES_AS_JSON.name, STALE.name, SCHEMA_VIOLATED.name];
     all::<Cause>()
         .chain(all::<jhound_analyzer::Rule>())
         .chain(all::<ChangeKind>())

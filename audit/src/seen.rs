@@ -23,6 +23,8 @@ pub struct Seen {
     pub is_reread: bool,
     /// Its label says GeoJSON.
     pub is_labelled_geojson: bool,
+    /// Its address ends in `.json`, and its label does not speak of lines.
+    pub is_named_json: bool,
     /// What tells of its age.
     pub dates: Dates,
     /// One check, or one for each member of a zip.
@@ -42,6 +44,8 @@ pub struct Check {
     pub usable: Option<Usable>,
     /// That is a GeoJSON object.
     pub is_geojson: bool,
+    /// That has several values, one after another.
+    pub is_lines: bool,
     /// How it stands to the JSON Schema that is expected of it, if it was held against one.
     pub violations: Option<Violations>,
 }

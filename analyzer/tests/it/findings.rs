@@ -68,6 +68,8 @@ fn a_mixture_of_types_that_leaves_no_doubt_is_only_a_note() {
     assert_eq!(severity("street", "'Quay'", 99, "8001"), Severity::Warning);
     assert_eq!(severity("lines", "['a','b']", 99, "'a'"), Severity::Note);
     assert_eq!(severity("lines", "[1,2]", 99, "'none'"), Severity::Warning);
+    assert_eq!(severity("fiscal_year", "'2018/19'", 10, "2020"), Severity::Note);
+    assert_eq!(severity("fiscal_year", "2020", 10, "'n/a'"), Severity::Warning);
     assert_eq!(severity("notes", "['a']", 2, "{'en':'a'}"), Severity::Note);
     assert_eq!(severity("lines", "['a']", 2, "{'en':'a'}"), Severity::Warning);
 }

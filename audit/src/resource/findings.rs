@@ -10,7 +10,7 @@ use crate::{
     Category, Check, Comparison, Context, DownHosts, Evidence, Fate, Finding, Resolution, Seen, Sighting, Usable,
     breaking,
     drift::life::{self, Trend},
-    rules::{BROKEN, NOT_GEOJSON, QUALITY, SCHEMA_VIOLATED, STALE, UNREACHABLE},
+    rules::{BROKEN, LINES_AS_JSON, NOT_GEOJSON, QUALITY, SCHEMA_VIOLATED, STALE, UNREACHABLE},
 };
 
 /// All that bears on one resource.
@@ -169,10 +169,19 @@ impl Case<'_> {
 
     fn of_label(&self, check: &Check, now: Usable) -> Option<Sighting> {
         // A zip of layers may well hold a file of notes too.
-        let is_mislabelled = self.seen.is_labelled_geojson && self.seen.checks.len() == 1 && !check.is_geojson;
-        let detail = "it is labelled GeoJSON but is another kind of JSON, so mapping software will not open it";
-        let fix = "Publish a FeatureCollection, or label the resource JSON.";
-        (is_mislabelled && !now.is_empty()).then(|| Sighting::of(&NOT_GEOJSON, detail.into(), fix))
+        if self.seen.checks.len() > 1 || now.is_empty() {
+            None
+        } else if self.seen.is_labelled_geojson && !check.is_geojson {
+            let detail = "it is labelled GeoJSON but is another kind of JSON, so mapping software will not open it";
+            Some(Sighting::of(&NOT_GEOJSON, detail.into(), "Publish a FeatureCollection, or label the resource JSON."))
+        } else if self.seen.is_named_json && check.is_lines {
+            let detail =
+                "it has one record after another with no list round them, so most programs stop after the first";
+            let fix = "Publish the records as one JSON array, or end the file's name in .jsonl.";
+            Some(Sighting::of(&LINES_AS_JSON, detail.into(), fix))
+        } else {
+            None
+        }
     }
 
     /// The publisher never said that it is JSON.
@@ -204,7 +213,7 @@ impl Case<'_> {
             return None;
         }
         match last.map(|last| self.evidence.between(last.to_compare_with(now), now.document)) {
-            _ if known.last.rule == NOT_GEOJSON.name => Some(Resolution::Mended),
+            _ if [NOT_GEOJSON.name, LINES_AS_JSON.name].contains(&known.last.rule.as_str()) => Some(Resolution::Mended),
             Some(Comparison::SameBytes | Comparison::OtherOptions | Comparison::Unread) => Some(Resolution::Withdrawn),
             Some(Comparison::Changed(_)) | None => Some(Resolution::Mended),
         }

@@ -32,7 +32,9 @@ struct CheckRow {
     is_only_guessed: bool,
     is_reread: bool,
     is_labelled_geojson: bool,
+    is_named_json: bool,
     is_geojson: bool,
+    is_lines: bool,
     violations: Option<String>,
     checked_at: Timestamp,
     last_modified: Option<String>,
@@ -49,6 +51,8 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                        AS is_reread,
                    coalesce(lower(e.declared_format) LIKE '%geo%json%' AND lower(e.declared_format) NOT LIKE '%topo%', FALSE)
                        AS is_labelled_geojson,
+                   lower(e.url) LIKE '%.json' AND lower(coalesce(e.declared_format, 'json')) = 'json' AS is_named_json,
+                   coalesce(d.layout <> 'document' AND d.record_count > 1, FALSE) AS is_lines,
                    coalesce(d.geojson = 'root', FALSE) AS is_geojson, c.checked_at, v.last_modified,
                    (SELECT max(x.violations) FROM violation_rows x WHERE x.run_id = $1 AND x.resource_key = c.resource_key
                        AND coalesce(x.member, '') = coalesce(c.member, '')) AS violations,
@@ -73,6 +77,7 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
             detail: row.detail,
             usable,
             is_geojson: row.is_geojson,
+            is_lines: row.is_lines,
             violations,
         };
         match all.last_mut().filter(|last| last.key == row.resource_key) {
@@ -86,6 +91,7 @@ pub(super) async fn seen(tx: &mut Session, run: RunId) -> Result<Vec<Seen>> {
                 is_only_guessed: row.is_only_guessed,
                 is_reread: row.is_reread,
                 is_labelled_geojson: row.is_labelled_geojson,
+                is_named_json: row.is_named_json,
                 dates: Dates {
                     checked_at: row.checked_at,
                     last_modified: row.last_modified.and_then(|text| Some(rfc2822::parse(&text).ok()?.timestamp())),

@@ -129,8 +129,14 @@ fn a_resource_that_is_labelled_geojson_must_be() {
     };
     assert_eq!(publish("GeoJSON"), ["not_geojson,warning,"]);
     assert_eq!(publish("JSON"), ["not_geojson,warning,mended"]);
+}
 
+#[test]
+fn a_file_must_be_what_its_name_says() {
     let project = TempProject::new();
-    project.write("ponds.geojson", r#"[{"id": 1}]"#).ok("profile ponds.geojson --db jhound.db");
-    assert!(Ran::of(project.command("sql").arg("SELECT rule FROM findings")).ends_with(0).out.contains("not_geojson"));
+    let lines = "{\"id\": 1}\n{\"id\": 2}\n";
+    project.write("in/a.geojson", r#"[{"id": 1}]"#).write("in/b.json", lines).write("in/c.jsonl", lines);
+    project.ok("profile in --db jhound.db");
+    let found = Ran::of(project.command("sql --format csv").arg("SELECT rule FROM findings ORDER BY resource_id"));
+    assert_eq!(Vec::from_iter(found.ends_with(0).out.lines().skip(1)), ["not_geojson", "lines_as_json"]);
 }

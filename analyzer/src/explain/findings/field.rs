@@ -7,6 +7,7 @@ use crate::{
     Field, Rule, Step, Type,
     explain::Listing,
     formats::{Authorship, is_description},
+    key_words::{is_among, words_of},
     names_a_code,
     outline::Cursor,
     tally::{MOST_LABELS, Member},
@@ -21,6 +22,8 @@ const SQLITE_COLUMNS: u64 = 2000;
 const POSTGRES_NAME: usize = 63;
 /// A type is rare in a field if at most one value in so many has it.
 const RARE: u64 = 100;
+/// It is common if at least so many values have it, and one in so many.
+const COMMON: u64 = 10;
 
 impl DraftFindings {
     pub(crate) fn check_fields(
@@ -181,12 +184,21 @@ impl DraftFindings {
 fn is_slight_mixture(at: Cursor<'_>, main: Type, odd_types: &[Type], odd_count: u64) -> bool {
     let is_rare = odd_count * RARE <= at.value_count();
     match (main, odd_types) {
+        // Statistics have 2018 beside "2018/19" and "2016 to 2018". A few texts are more likely gaps.
+        (Type::Number, [Type::String]) | (Type::String, [Type::Number]) if at.key().is_some_and(names_a_period) => {
+            let texts = at.count(Type::String);
+            texts >= COMMON && texts * COMMON >= at.value_count()
+        }
         (Type::String, [Type::Number]) => is_rare && at.key().is_some_and(names_a_code),
         (Type::Array, [Type::Object]) | (Type::Object, [Type::Array]) => is_description(at),
         // One value where a list of one was meant.
         (Type::Array, &[single]) => is_rare && at.item().is_some_and(|item| item.seen(single).any()),
         _ => false,
     }
+}
+
+fn names_a_period(key: &str) -> bool {
+    words_of(key).last().is_some_and(|word| is_among(word, &["period", "season", "year"]))
 }
 
 /// Whether the odd values among a map's entries are a few texts or numbers beside its containers.
