@@ -69,7 +69,7 @@ rules! {
     GeojsonMember, Error, "A GeoJSON object lacks a member that it needs, or has one of the wrong type.",
         "Give each GeoJSON object the members that RFC 7946 asks of its type.";
     GeojsonCoordinates, Error, "Coordinates do not fit their geometry's type.",
-        "Redraw or remove the shape. A point needs two numbers, a line two points and a polygon four.";
+        "Complete the shape. A point needs two numbers, a line two points, and a polygon four, of which the last is the first.";
     GeojsonBbox, Error, "A bbox is not four or six numbers.", "Write west, south, east and north, or leave the bbox out.";
     EncodedTwice, Warning, "The whole document is JSON inside a string.",
         "Write the data as it is: it was turned into JSON twice.";

@@ -175,8 +175,7 @@ impl Case<'_> {
             let detail = "it is labelled GeoJSON but is another kind of JSON, so mapping software will not open it";
             Some(Sighting::of(&NOT_GEOJSON, detail.into(), "Publish a FeatureCollection, or label the resource JSON."))
         } else if self.seen.is_named_json && check.is_lines {
-            let detail =
-                "it has one record after another with no list round them, so most programs stop after the first";
+            let detail = "it has one record after another with no list round them, so most programs refuse it";
             let fix = "Publish the records as one JSON array, or end the file's name in .jsonl.";
             Some(Sighting::of(&LINES_AS_JSON, detail.into(), fix))
         } else {
