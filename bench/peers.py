@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 
-def prepare(peer: str, source: Path) -> Callable[[], object]:
+def prepare(peer: str, source: Path, folder: str) -> Callable[[], object]:
     files = sorted(source.iterdir()) if source.is_dir() else [source]
     is_lines = source.suffix == ".jsonl"
     with files[0].open("rb") as first:
@@ -24,6 +24,7 @@ def prepare(peer: str, source: Path) -> Callable[[], object]:
         query = {
             "duckdb-describe": f"DESCRIBE SELECT * FROM read_json({reading}, {everything})",
             "duckdb-structure": f"SELECT json_group_structure(json) FROM read_json_objects({reading})",
+            "duckdb-parquet": f"COPY (SELECT * FROM read_json({reading}, {everything})) TO '{folder}/rows.parquet'",
         }[peer]
         connection = duckdb.connect(config={"memory_limit": "12GB", "autoinstall_known_extensions": False})
         connection.execute("PRAGMA disable_progress_bar")
@@ -42,9 +43,18 @@ def prepare(peer: str, source: Path) -> Callable[[], object]:
     if peer == "flatterer":
         import flatterer
 
-        folder, rows = tempfile.TemporaryDirectory(), ["features"] if source.suffix == ".geojson" else []
+        rows = ["features"] if source.suffix == ".geojson" else []
         settings = {"csv": False, "sqlite": True, "ndjson": is_lines, "path": rows, "threads": 0}
-        return lambda: flatterer.flatten(str(source), f"{folder.name}/tables", **settings)
+        return lambda: flatterer.flatten(str(source), f"{folder}/tables", **settings)
+    if peer == "gdal":
+        from pyogrio import raw
+
+        def convert() -> None:
+            layer, _, geometries, columns = raw.read(source)
+            like = {name: layer[name] for name in ("geometry_type", "crs")}
+            raw.write(f"{folder}/layer.gpkg", geometries, columns, layer["fields"], driver="GPKG", **like)
+
+        return convert
 
     import simdjson
 
@@ -62,7 +72,8 @@ def prepare(peer: str, source: Path) -> Callable[[], object]:
 
 
 if __name__ == "__main__":
-    job = prepare(sys.argv[1], Path(sys.argv[2]))
-    start = time.perf_counter()
-    job()
-    print(time.perf_counter() - start)
+    with tempfile.TemporaryDirectory() as out:
+        job = prepare(sys.argv[1], Path(sys.argv[2]), out)
+        start = time.perf_counter()
+        job()
+        print(time.perf_counter() - start)

@@ -16,8 +16,18 @@ import shapes
 
 BENCH = Path(__file__).parent
 PEERS = ["duckdb-describe", "duckdb-structure", "polars", "genson-rs"]
-PACKAGES = ["duckdb", "polars", "pysimdjson", "flatterer"]
+PACKAGES = ["duckdb", "polars", "pysimdjson", "flatterer", "pyogrio"]
 PEER_SECONDS = 8
+LOAD_SECONDS = 60
+# The input, where `jhound load` puts it, and the peer that does the same.
+LOADS = [
+    *((name, "tables.db", "flatterer") for name in ("records.json", "nested.jsonl", "polygons.geojson")),
+    *(
+        (name, "out --format parquet", "duckdb-parquet")
+        for name in ("records.json", "shuffled-keys.json", "nested.jsonl")
+    ),
+    *((name, "layer.gpkg", "gdal") for name in ("points.geojson", "polygons.geojson")),
+]
 
 
 @dataclass(frozen=True)
@@ -47,13 +57,13 @@ def install_peers(folder: Path) -> None:
         subprocess.run(["cargo", "install", "-q", "--root", folder, "genson-rs"], check=True)
 
 
-def peer_seconds(folder: Path, peer: str, source: Path) -> float | None:
+def peer_seconds(folder: Path, peer: str, source: Path, limit: float = PEER_SECONDS) -> float | None:
     """None if the peer fails on this input, or is far too slow to be the fastest."""
     command = [str(folder / "bin/python"), str(BENCH / "peers.py"), peer, str(source)]
     # In a group of its own, so that a program which it starts ends with it and does not slow the next timing.
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as timed:
         try:
-            printed, _ = timed.communicate(timeout=PEER_SECONDS)
+            printed, _ = timed.communicate(timeout=limit)
         except subprocess.TimeoutExpired:
             os.killpg(timed.pid, signal.SIGKILL)
             return None
@@ -70,6 +80,17 @@ def fastest(folder: Path, peers: list[str], source: Path, times: int) -> tuple[f
 
     # One slow try must not rule out the peer that is in fact the fastest.
     return min((median(first, peer), peer) for first, peer in tried if first < 2.5 * min(tried)[0])
+
+
+def race_loads(jhound: str, peers: Path, folder: Path) -> None:
+    print("| Input | Loaded into | Peer | Times as fast | Peak MB |\n|---|---|---|--:|--:|")
+    for name, target, peer in LOADS:
+        into, *options = target.split()
+        with tempfile.TemporaryDirectory() as out:
+            ours = run([jhound, "load", str(folder / name), "--into", f"{out}/{into}", *options], 1, warm=False)
+        theirs = peer_seconds(peers, peer, folder / name, LOAD_SECONDS)
+        lead = f"{theirs / ours.seconds:.1f}" if theirs else ""
+        print(f"| {name} | `{target}` | {peer} | {lead} | {ours.megabytes:.0f} |", flush=True)
 
 
 def main() -> None:
@@ -101,14 +122,8 @@ def main() -> None:
     if args.inputs:
         return
 
-    print("\n| Load into SQLite | Times as fast as flatterer | Peak MB |\n|---|--:|--:|")
-    for source in (folder / name for name in ("records.json", "nested.jsonl", "polygons.geojson")):
-        with tempfile.TemporaryDirectory() as out:
-            ours = run([args.jhound, "load", str(source), "--into", f"{out}/tables.db"], 1, warm=False)
-        theirs = peer_seconds(args.peers, "flatterer", source)
-        lead = f"{theirs / ours.seconds:.1f}" if theirs else ""
-        print(f"| {source.name} | {lead} | {ours.megabytes:.0f} |", flush=True)
-
+    print()
+    race_loads(args.jhound, args.peers, folder)
     tiny = BENCH.parent / "examples/stations.json"
     ratio = profile(tiny, times=500).seconds / run([args.jhound, "--version"], 500).seconds
     print(f"\nA 2 kB file takes {ratio:.2f} times as long as `jhound --version`.")
