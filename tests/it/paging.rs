@@ -193,6 +193,10 @@ fn numbered_pages_are_counted_through() {
     let off_by_one = numbered(&server, "/d", 0, |rows, page| json!({"page": page, "has_more": page < 3, "data": rows}));
     fails(&off_by_one, "asked for page 2, and sent page 3");
     fails(&flagged, "--first-page");
+    let gap = |rows, page| json!({"page": page, "total_pages": 3, "data": if page == 2 { json!([]) } else { rows }});
+    fails(&numbered(&server, "/e", 1, gap), "page 2 of 3 has no rows");
+    let cut_short = |rows, page| json!({"page": page, "total_pages": 1, "timed_out": true, "data": rows});
+    fails(&numbered(&server, "/f", 1, cut_short), "no way to its other pages");
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl DraftFindings {
                 return format!("{} is given again in an object that already has it, {times}", subject()).into();
             }
             let text = format!("{} has {} of a key in the same object", subject(), plural(repeats.count, "repeat"));
-            Claim::with_example(text, at, repeats).slight_if(repeated_keys::lose_nothing(at))
+            Claim::with_example(text, at, repeats).slight_if(field.is_some() && repeated_keys::lose_nothing(at))
         });
         let mut holds = |rule, seen: Seen, noun: &str, what: &str| {
             let text = || format!("{} has {} {what}", subject(), plural(seen.count, noun));

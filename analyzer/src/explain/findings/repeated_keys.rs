@@ -16,12 +16,13 @@ const MOST_VALUES: u64 = 100_000;
 
 /// Whether these are the entries of a single map, in which each key that is repeated has the same value each time.
 pub(super) fn lose_nothing(entries: Cursor<'_>) -> bool {
+    if entries.info.step != Step::Entry {
+        return false;
+    }
     let outline = entries.outline();
     let map = outline.at(entries.info.parent);
     let start = map.seen(Type::Object).first().filter(|_| map.count(Type::Object) == 1);
-    entries.info.step == Step::Entry
-        && map.weight() <= MOST_VALUES
-        && start.and_then(|start| outline.document.value_at::<AgreeingKeys>(start)).is_some()
+    map.weight() <= MOST_VALUES && start.and_then(|start| outline.document.value_at::<AgreeingKeys>(start)).is_some()
 }
 
 /// An object that fails to deserialize if a key has two different values.

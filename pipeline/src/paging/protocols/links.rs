@@ -41,7 +41,7 @@ pub(super) fn route(first: &FirstPage) -> Result<Option<Route>, Fault> {
     let reaches_total = first.total.is_some_and(|total| skipped.saturating_add(page.row_count()) >= total);
     let is_last = reaches_total || (starts_midway && page.envelope.get("next").is_some_and(Value::is_null));
     match first.says_more.as_ref().filter(|_| !is_last) {
-        Some(_) if numbered::number_of(page).is_some() => Ok(Some(Route::new(Way::Numbers, total, skipped, page))),
+        Some(_) if numbered::fits(page)? => Ok(Some(Route::new(Way::Numbers, total, skipped, page))),
         Some(reason) => Err(cannot_follow(reason)),
         None => Ok(None),
     }

@@ -18,19 +18,30 @@ const PAGE_COUNT: [&str; 6] = ["lastpage", "nbpages", "numpages", "pagecount", "
 /// Keys that are false or null on the last page.
 const GOES_ON: [&str; 5] = ["hasmore", "hasmorepages", "hasnext", "hasnextpage", "nextpage"];
 
+/// Whether a page that calls itself a part is one of a numbered series. It may be its last.
+pub(super) fn fits(page: &Page) -> Result<bool, Fault> {
+    Ok(number_of(page).is_some_and(|number| number > 1) || next_by_number(page)?.is_some())
+}
+
 /// The number of a page, from its address or else from its envelope.
-pub(super) fn number_of(page: &Page) -> Option<u64> {
+fn number_of(page: &Page) -> Option<u64> {
     asked_for(page).map(|(_, number)| number).or_else(|| stated(&page.envelope, &OWN_NUMBER))
 }
 
 /// The address of the page after this one. `None` at the end.
 pub(in crate::paging) fn next_by_number(page: &Page) -> Result<Option<Url>, Fault> {
-    let Some(number) = number_of(page).filter(|_| page.row_count() > 0) else { return Ok(None) };
+    let Some(number) = number_of(page) else { return Ok(None) };
     // A server that counts from 0 in the one and from 1 in the other would have a page skipped.
     if let Some(own) = stated(&page.envelope, &OWN_NUMBER).filter(|&own| own != number) {
         return Err(incomplete(format!("it was asked for page {number}, and sent page {own}")));
     }
-    let is_last = stated(&page.envelope, &PAGE_COUNT).is_some_and(|count| number >= count)
+    let count = stated(&page.envelope, &PAGE_COUNT);
+    let is_empty = page.row_count() == 0;
+    if let Some(count) = count.filter(|&count| is_empty && number < count) {
+        return Err(incomplete(format!("page {number} of {count} has no rows")));
+    }
+    let is_last = is_empty
+        || count.is_some_and(|count| number >= count)
         || members(&page.envelope, &GOES_ON).any(|value| value.is_null() || *value == false);
     let parameter = asked_for(page).map_or(PARAMETERS[0], |(parameter, _)| parameter);
     Ok(number.checked_add(1).filter(|_| !is_last).map(|next| page.url.with(parameter, next)))
