@@ -33,6 +33,7 @@ pub(crate) mod topojson;
 use jhound_model::{Cause, stable_names};
 use strum::VariantArray;
 
+pub use self::paging::PAGE_COUNT_KEYS;
 pub(crate) use self::{authorship::Authorship, collections::is_description};
 use crate::{
     Error, Layout, Path, Precedent, Reading,

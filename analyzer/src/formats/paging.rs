@@ -33,6 +33,8 @@ const TOTALS: &[&str] = &[
     "totalcount",
     "totalresults",
 ];
+/// The keys under which an answer says how many pages there are, each written as one word in lower case.
+pub const PAGE_COUNT_KEYS: [&str; 6] = ["lastpage", "nbpages", "numpages", "pagecount", "pages", "totalpages"];
 /// Keys of objects that are about pages, where a plain `total` cannot be a sum.
 const ABOUT_PAGES: &[&str] = &["hits", "info", "meta", "metadata", "page", "pager", "pagination", "paging"];
 /// Keys beside which the same holds.
@@ -189,7 +191,7 @@ impl Member<'_> {
             return (of_a_part.contains(&name.as_str()) || (is_true && last == "truncated"))
                 .then_some("says that there are more");
         }
-        if ["lastpage", "nbpages", "numpages", "pagecount", "pages", "totalpages"].contains(&name.as_str()) {
+        if PAGE_COUNT_KEYS.contains(&name.as_str()) {
             return (whole_number(self.at)? > 1).then_some("says that there are several pages");
         }
         let remark = self.at.first_text().filter(|_| ["message", "remark", "warning"].contains(&last))?.to_lowercase();

@@ -1,5 +1,6 @@
 //! Pages that have a number and no link, as in `?page=2` with `{"page": 2, "total_pages": 7, "data": […]}`.
 
+use jhound_analyzer::formats::PAGE_COUNT_KEYS;
 use jhound_model::Fault;
 use serde_json::Value;
 use url::Url;
@@ -14,7 +15,6 @@ use crate::paging::{incomplete, page::Page, query::Query};
 pub(super) const PARAMETERS: [&str; 5] = ["page", "_page", "pageNumber", "page_number", "page[number]"];
 /// Keys, in lower case and with only their letters, of a page's own number.
 const OWN_NUMBER: [&str; 3] = ["page", "currentpage", "pagenumber"];
-const PAGE_COUNT: [&str; 6] = ["lastpage", "nbpages", "numpages", "pagecount", "pages", "totalpages"];
 /// Keys that are false or null on the last page.
 const GOES_ON: [&str; 5] = ["hasmore", "hasmorepages", "hasnext", "hasnextpage", "nextpage"];
 
@@ -35,7 +35,7 @@ pub(in crate::paging) fn next_by_number(page: &Page) -> Result<Option<Url>, Faul
     if let Some(own) = stated(&page.envelope, &OWN_NUMBER).filter(|&own| own != number) {
         return Err(incomplete(format!("it was asked for page {number}, and sent page {own}")));
     }
-    let count = stated(&page.envelope, &PAGE_COUNT);
+    let count = stated(&page.envelope, &PAGE_COUNT_KEYS);
     let is_empty = page.row_count() == 0;
     if let Some(count) = count.filter(|&count| is_empty && number < count) {
         return Err(incomplete(format!("page {number} of {count} has no rows")));
