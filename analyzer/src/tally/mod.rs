@@ -6,8 +6,8 @@
 //!   that hold it.
 //! - The *walker* is the scanner's visitor. It keeps a *frame* for each open container, follows keys from node to
 //!   node, and notes where strings and numbers lie for [`values`](crate::values) to measure.
-//! - The [`Plan`] says which paths are maps and where the rows are. Presence cannot be regrouped after counting, so
-//!   both must be known before a pass starts.
+//! - The [`Plan`] says which paths are maps and where the rows are. Both must be known before a pass starts, since
+//!   the counts of each key do not show how many rows or entries had it.
 //! - A *pass* takes the text from start to end under one plan. One that finds a map too late goes on as a *dry run*,
 //!   which only looks for more maps. A [`Tally`] is a pass that ended with its plan unchanged.
 //! - A *piece* is a part of the text that another thread counts with a *fork* of the walker, from a guessed *split
