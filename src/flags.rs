@@ -15,6 +15,8 @@ use crate::exit;
 /// About what a command needs on large inputs.
 const BASE_MEMORY: u64 = 48_000_000;
 const MEMORY_PER_THREAD: u64 = 8_000_000;
+/// A stack of 2 MiB, with room for its guard pages and the stack for signals.
+const STACKS_PER_THREAD: u64 = (2 << 20) + (128 << 10);
 
 /// Parses a count that may not be zero, in plainer words than its own type has.
 pub fn above_zero(text: &str) -> Result<NonZeroUsize, &'static str> {
@@ -74,8 +76,15 @@ impl ReadFlags {
         let threads = self.threads.map_or_else(cores, NonZeroUsize::get) as u64;
         // Asked before any thread starts: glibc sets aside 64 MB of addresses for a new thread or not, by chance.
         let granted = memory::ask_for(MEMORY_PER_THREAD.saturating_mul(threads).saturating_add(BASE_MEMORY));
+        let cannot_start = |why: &dyn std::fmt::Display| {
+            anyhow::anyhow!("cannot start the threads: {why}; ask for fewer with --threads")
+        };
+        // A thread that gets its stack and then no more aborts the program, so that is not left to chance.
+        if granted.is_err() && memory::ask_for(STACKS_PER_THREAD.saturating_mul(threads)).is_err() {
+            return Err(cannot_start(&"there is too little memory for their stacks"));
+        }
         let started = pool.num_threads(self.threads.map_or(0, NonZeroUsize::get)).build_global();
-        started.map_err(|why| anyhow::anyhow!("cannot start the threads: {why}; ask for fewer with --threads"))?;
+        started.map_err(|why| cannot_start(&why))?;
         // Said now, since nothing can be said once a small allocation has failed.
         if let Err(refused) = granted {
             exit::complain(format_args!(
